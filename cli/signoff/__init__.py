@@ -1,0 +1,1 @@
+"""Signoff: the command line, the embedded host and the client SDK."""

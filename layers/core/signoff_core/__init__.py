@@ -1,0 +1,1 @@
+"""The code that every Signoff function shares. Internal: none of it is a public interface."""

@@ -1,0 +1,23 @@
+"""Times are integer milliseconds since the epoch everywhere but on the wire."""
+
+from datetime import UTC, datetime, timedelta
+
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def to_datetime(ms: int) -> datetime:
+    return _EPOCH + timedelta(milliseconds=ms)
+
+
+def to_ms(moment: datetime) -> int:
+    """Rounds up, so that nothing due at `moment` happens early."""
+    return -((_EPOCH - moment) // timedelta(milliseconds=1))
+
+
+def sortable(ms: int) -> str:
+    return f"{max(ms, 0):012x}"

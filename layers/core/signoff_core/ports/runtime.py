@@ -1,0 +1,47 @@
+"""The ports and settings of one installation."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import msgspec
+from msgspec import Struct
+
+from signoff_core.ports.blobs import Blobs
+from signoff_core.ports.messaging import EventBus, JobRunner, Mailer, Scheduler, StepQueue
+from signoff_core.ports.table import Table
+
+
+class Config(Struct, frozen=True):
+    """Each is read from the variable `SIGNOFF_<NAME>`; an empty one is unset."""
+
+    max_definitions: int = 100
+    max_versions: int = 100
+    retention_days: int = 365
+    console_url: str = ""
+    """Where links in mail point."""
+    mail_from: str = ""
+    """With no sender, no mail is sent."""
+    allow_private_webhooks: bool = False
+    oidc_issuers: str = "[]"
+    """A JSON list of `{issuer, audience, namespace, user_claim?, client_id?, jwks_url?}`."""
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str]) -> "Config":
+        stated = {name: environment.get(f"SIGNOFF_{name.upper()}") for name in cls.__struct_fields__}
+        return msgspec.convert({name: value for name, value in stated.items() if value}, cls, strict=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Runtime:
+    table: Table
+    blobs: Blobs
+    scheduler: Scheduler
+    steps: StepQueue
+    bus: EventBus
+    jobs: JobRunner
+    mailer: Mailer
+    clock: Callable[[], int]
+    """Milliseconds since the epoch."""
+    pause: Callable[[float], None]
+    """Waits that many seconds before a retry."""
+    config: Config

@@ -1,0 +1,111 @@
+"""The typed graph."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from zoneinfo import ZoneInfo
+
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.specification import Frozen, Specification
+from signoff_core.model.times import to_ms
+from signoff_core.process.formula import Formula
+from signoff_core.process.nodes import Approval, EdgeData, EdgeType, NodeData, Start
+from signoff_core.process.rules import Rule
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    id: str
+    source: str
+    target: str
+    data: EdgeData
+    stated: frozenset[str]
+    """The keys of `data` that the drawing gives a value."""
+
+
+@dataclass(slots=True)
+class Node:
+    id: str
+    title: str
+    data: NodeData
+    stated: frozenset[str]
+    outgoing: list[Edge] = field(default_factory=list)
+    """In the order in which they are tried or taken: by `order`, then by position in the drawing."""
+    incoming: list[Edge] = field(default_factory=list)
+
+    @property
+    def onward(self) -> Edge | None:
+        """The edge that an approval takes, and the only one of a node that makes no choice."""
+        return self.edge_of(EdgeType.APPROVED) or self.edge_of(EdgeType.NORMAL)
+
+    def edge_of(self, kind: EdgeType) -> Edge | None:
+        return next((edge for edge in self.outgoing if edge.data.edge_type is kind), None)
+
+    @property
+    def is_human_approval(self) -> bool:
+        return isinstance(self.data, Approval) and self.data.approve_type == "human"
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    """A policy with its condition parsed."""
+
+    name: str
+    when: Formula
+    nodes: tuple[str, ...]
+
+
+@dataclass
+class Process:
+    specification: Specification
+    frozen: Frozen
+    nodes: dict[str, Node]
+    edges: dict[str, Edge]
+    schema: JsonObject | None
+    """The input's JSON Schema, stated or frozen from a form."""
+    zone: ZoneInfo | None
+    policies: tuple[Requirement, ...]
+    excluded: tuple[Rule, ...]
+
+    @cached_property
+    def start(self) -> Node:
+        return next(node for node in self.nodes.values() if isinstance(node.data, Start))
+
+    @cached_property
+    def dominators(self) -> dict[str, frozenset[str]]:
+        """For each reachable node, the nodes on every route from the start to it, itself included."""
+        found = {self.start.id: frozenset([self.start.id])}
+        pending = {self.start.id: None}
+        while pending:
+            source = next(iter(pending))
+            del pending[source]
+            for edge in self.nodes[source].outgoing:
+                through = found[source] | {edge.target}
+                narrowed = found.get(edge.target, through) & through
+                if narrowed != found.get(edge.target):
+                    found[edge.target] = narrowed
+                    pending[edge.target] = None
+        return found
+
+    def leads_back(self, source: str, target: str) -> bool:
+        """Whether an edge between the two is a back edge."""
+        return target in self.dominators.get(source, ())
+
+    def awaited(self, join: Node) -> list[Edge]:
+        """The in-edges on which a parallel node waits for a token."""
+        if len(join.incoming) < 2:
+            return join.incoming
+        return [edge for edge in join.incoming if not self.leads_back(edge.source, join.id)]
+
+    def moment(self, text: str) -> int:
+        """A `targetTime` in milliseconds. Raises `ValueError` when it names no single moment.
+
+        A local time that a clock change skips or repeats takes the later of its two readings, so that a timer is
+        never early.
+        """
+        stated = datetime.fromisoformat(text)
+        if stated.tzinfo is not None:
+            return to_ms(stated)
+        if self.zone is None:
+            raise ValueError("a time with no offset needs settings.timezone")
+        return max(to_ms(stated.replace(tzinfo=self.zone, fold=fold)) for fold in (0, 1))

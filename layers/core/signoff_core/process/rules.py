@@ -1,0 +1,91 @@
+"""Assignee rules, such as `role:finance` or `dept-leader:sales:2`."""
+
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from signoff_core.model.exact import Json
+from signoff_core.process.formula import Formula
+
+HIGHEST_LEVEL = 32
+
+
+class Strategy(StrEnum):
+    USER = "user"
+    ROLE = "role"
+    POST = "post"
+    GROUP = "group"
+    DEPT = "dept"
+    DEPT_LEADER = "dept-leader"
+    DEPT_LEADERS = "dept-leaders"
+    STARTER = "starter"
+    STARTER_LEADER = "starter-leader"
+    STARTER_LEADERS = "starter-leaders"
+    STARTER_CHOICE = "starter-choice"
+    APPROVER_CHOICE = "approver-choice"
+    FIELD = "field"
+    FIELD_DEPT_LEADER = "field-dept-leader"
+    EXPR = "expr"
+
+
+class Form(NamedTuple):
+    ids: bool
+    level: Literal["never", "optional", "required"]
+    by_position: bool
+    """Whether it picks people for where they sit, so that it can be worked out again when one leaves."""
+    example: str
+
+
+FORMS = {
+    Strategy.USER: Form(True, "never", False, "user:ann,bob"),
+    Strategy.ROLE: Form(True, "never", True, "role:finance"),
+    Strategy.POST: Form(True, "never", True, "post:cfo"),
+    Strategy.GROUP: Form(True, "never", True, "group:audit"),
+    Strategy.DEPT: Form(True, "never", True, "dept:sales"),
+    Strategy.DEPT_LEADER: Form(True, "optional", True, "dept-leader:sales:2"),
+    Strategy.DEPT_LEADERS: Form(True, "required", True, "dept-leaders:sales:3"),
+    Strategy.STARTER: Form(False, "never", False, "starter"),
+    Strategy.STARTER_LEADER: Form(False, "optional", True, "starter-leader:2"),
+    Strategy.STARTER_LEADERS: Form(False, "required", True, "starter-leaders:3"),
+    Strategy.STARTER_CHOICE: Form(False, "never", False, "starter-choice"),
+    Strategy.APPROVER_CHOICE: Form(False, "never", False, "approver-choice"),
+    Strategy.FIELD: Form(True, "never", False, "field:reviewers"),
+    Strategy.FIELD_DEPT_LEADER: Form(True, "optional", True, "field-dept-leader:cost_centre:2"),
+    Strategy.EXPR: Form(False, "never", False, 'expr:amount > 100 ? "ann" : "bob"'),
+}
+
+
+class Rule:
+    """`ids` are user, role, post, group or department ids, or dotted field paths."""
+
+    __slots__ = ("formula", "ids", "level", "strategy", "text")
+
+    def __init__(self, text: Json) -> None:
+        """Raises `ValueError` with the reason when the text is not a rule."""
+        if not isinstance(text, str):
+            raise ValueError("a rule is text, such as role:finance")
+        name, _, rest = text.strip().partition(":")
+        if name not in FORMS:
+            raise ValueError(f"{text!r} is not a rule; a rule starts with one of {', '.join(FORMS)}")
+        self.text = text
+        self.strategy = Strategy(name)
+        self.formula = Formula(rest) if self.strategy is Strategy.EXPR else None
+        self.ids, self.level = ((), 1) if self.formula else _arguments(text, rest, FORMS[self.strategy])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rule) and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+
+def _arguments(text: str, rest: str, form: Form) -> tuple[tuple[str, ...], int]:
+    if form.level == "never":
+        names, level = rest, ""
+    else:
+        names, _, level = rest.partition(":") if form.ids else ("", "", rest)
+    ids = tuple(name.strip() for name in names.split(",")) if names else ()
+    if bool(ids) != form.ids or "" in ids or (form.level == "required" and not level):
+        raise ValueError(f"{text!r} should read like {form.example}")
+    if level and not (level.strip().isdecimal() and 1 <= int(level) <= HIGHEST_LEVEL):
+        raise ValueError(f"the level in {text!r} must be a number from 1 to {HIGHEST_LEVEL}")
+    return ids, int(level or 1)
