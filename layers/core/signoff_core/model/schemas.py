@@ -92,9 +92,7 @@ def with_defaults(root: JsonObject, value: Json, schema: Json = None) -> Json:
 
 def _follow(root: JsonObject, ref: Json) -> Json:
     if not isinstance(ref, str) or not (ref == "#" or ref.startswith("#/")):
-        raise InvalidArgument(
-            f"A remote $ref is not allowed: {ref!r}. Point inside the schema, as in #/$defs/x"
-        )
+        raise InvalidArgument(f"A remote $ref is not allowed: {ref!r}. Point inside the schema, as in #/$defs/x")
     from referencing import Registry
     from referencing.exceptions import Unresolvable
     from referencing.jsonschema import DRAFT202012

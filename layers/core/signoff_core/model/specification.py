@@ -114,9 +114,7 @@ def normalise_specification(document: Json) -> JsonObject:
     if isinstance(body, dict) and "graph" in body:
         document = {**document, "body": {**body, "graph": normalise(body["graph"])}}
     if len(exact.canonical(document)) > limits.SPECIFICATION_BYTES:
-        raise InvalidArgument(
-            f"The specification passes the limit of {limits.SPECIFICATION_BYTES // 1024} KiB"
-        )
+        raise InvalidArgument(f"The specification passes the limit of {limits.SPECIFICATION_BYTES // 1024} KiB")
     return dict(document)
 
 

@@ -32,9 +32,7 @@ def compile_process(specification: Specification, frozen: Frozen) -> tuple[Proce
     reader.read_graph(_STRAIGHT_THROUGH if graph is UNSET else graph)
     settings = specification.settings
     policies = [(p, reader.parse(Formula, p.when, f"The policy {p.name!r}")) for p in settings.policies]
-    excluded = [
-        reader.parse(Rule, text, "settings.separation.exclude") for text in settings.separation.exclude
-    ]
+    excluded = [reader.parse(Rule, text, "settings.separation.exclude") for text in settings.separation.exclude]
     form = frozen.forms.get(specification.input_type.form or "")
     process = Process(
         specification=specification,
@@ -89,9 +87,7 @@ class _Reader:
     def _claim_id(self, cell: JsonObject, kind: str, position: int) -> str | None:
         found = cells.cell_id(cell.get("id"))
         if found is None:
-            message = (
-                f"The {kind} at position {position} needs an id of 1 to {limits.ID_CHARACTERS} characters"
-            )
+            message = f"The {kind} at position {position} needs an id of 1 to {limits.ID_CHARACTERS} characters"
             self.problems.append(Problem("INVALID_ID", message))
         elif found in self._ids:
             node_id, edge_id = (found, None) if kind == "node" else (None, found)
@@ -116,9 +112,7 @@ class _Reader:
     def _read_edge(self, edge_id: str, cell: JsonObject) -> None:
         source, target = (self._attached(edge_id, cell, side) for side in ("source", "target"))
         data, stated, faults = cells.read_data(cell, EdgeData)
-        self.problems += [
-            Problem(code, f"Edge {edge_id!r}: {fault}", edge_id=edge_id) for code, fault in faults
-        ]
+        self.problems += [Problem(code, f"Edge {edge_id!r}: {fault}", edge_id=edge_id) for code, fault in faults]
         if source and target:
             edge = self.edges[edge_id] = Edge(edge_id, source.id, target.id, data, stated)
             source.outgoing.append(edge)
