@@ -1,0 +1,22 @@
+"""`python -m signoff.openapi` rewrites the OpenAPI document of a checkout."""
+
+import json
+import runpy
+from importlib.metadata import version
+from pathlib import Path
+
+from signoff_core.http import Api
+from signoff_core.http.openapi import document
+
+FUNCTIONS = Path(__file__).parents[2] / "functions"
+DOCUMENT = FUNCTIONS / "meta" / "openapi.json"
+
+
+def generate() -> str:
+    handlers = {app.parent.name: runpy.run_path(str(app))["handler"] for app in sorted(FUNCTIONS.glob("*/app.py"))}
+    apis = {name: handler for name, handler in handlers.items() if isinstance(handler, Api)}
+    return json.dumps(document(apis, version("signoff")), indent=1, ensure_ascii=False) + "\n"
+
+
+if __name__ == "__main__":
+    DOCUMENT.write_text(generate(), encoding="utf-8")

@@ -1,0 +1,129 @@
+"""A function's routes. Errors become HTTP here and nowhere else."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, Unpack
+
+from signoff_core import telemetry
+from signoff_core.http import parsing
+from signoff_core.http.dialects import PACKAGES, V1, Dialect
+from signoff_core.http.replies import File, Reply, file_response, json_response
+from signoff_core.http.routes import Options, Route
+from signoff_core.model.errors import MethodNotAllowed, NotFound, SignoffError, Unauthenticated, Unavailable
+from signoff_core.model.exact import JsonObject
+from signoff_core.ports.messaging import DeliveryFault
+from signoff_core.ports.table import Contention, StoreFault
+from signoff_core.services.access.authenticate import authenticate
+from signoff_core.services.call import Call, Idempotency
+from signoff_core.services.receipts import fingerprint
+from signoff_core.store.slots import new_id
+from signoff_core.wire.common import Strict
+from signoff_core.wiring import runtime_for
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Api:
+    def __init__(self, dialect: Dialect = V1) -> None:
+        self.dialect = dialect
+        self.routes: list[Route] = []
+
+    def get(self, path: str, **options: Unpack[Options]) -> Callable[[F], F]:
+        return self._add("GET", path, options)
+
+    def post(self, path: str, **options: Unpack[Options]) -> Callable[[F], F]:
+        return self._add("POST", path, options)
+
+    def put(self, path: str, **options: Unpack[Options]) -> Callable[[F], F]:
+        return self._add("PUT", path, options)
+
+    def patch(self, path: str, **options: Unpack[Options]) -> Callable[[F], F]:
+        return self._add("PATCH", path, options)
+
+    def delete(self, path: str, **options: Unpack[Options]) -> Callable[[F], F]:
+        return self._add("DELETE", path, options)
+
+    def __call__(self, event: JsonObject, context: Any) -> JsonObject:
+        request_id, dialect = new_id(), self.dialect
+        headers = {"X-Request-Id": request_id, "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+        method, path = event["requestContext"]["http"]["method"], event["rawPath"]
+        try:
+            route, parameters = self._find(method, path)
+            dialect = route.dialect
+            result = route.handler(**parameters, **_arguments(route, parameters, event, context, request_id))
+            response = _render(route, result, request_id, headers)
+        except Exception as caught:
+            error = _refusal(caught, request_id)
+            response = json_response(error.status, dialect.failure(request_id, error), headers | _advice(error))
+        telemetry.log().info("call", request_id=request_id, method=method, path=path, status=response["statusCode"])
+        return response
+
+    def _add(self, method: str, path: str, options: Options) -> Callable[[F], F]:
+        def register(handler: F) -> F:
+            stated: dict[str, Any] = {"dialect": self.dialect, **options}
+            self.routes.append(Route(method, path, handler, **stated))
+            # A fixed segment wins over a parameter.
+            self.routes.sort(key=lambda route: len(route.parameters))
+            return handler
+
+        return register
+
+    def _find(self, method: str, path: str) -> tuple[Route, dict[str, str]]:
+        segments, allowed = path.split("/"), []
+        for route in self.routes:
+            if (parameters := route.match(segments)) is not None:
+                if route.method == method:
+                    return route, parameters
+                allowed.append(route.method)
+        if allowed:
+            raise MethodNotAllowed(f"This route takes {' or '.join(allowed)}", allow=allowed)
+        raise NotFound("There is no such route")
+
+
+def _arguments(
+    route: Route, parameters: dict[str, str], event: JsonObject, context: Any, request_id: str
+) -> dict[str, Any]:
+    runtime = runtime_for(context)
+    if route.public:
+        return {"runtime": runtime} if "runtime" in route.hints else {}
+    headers = {name.lower(): value for name, value in (event.get("headers") or {}).items()}
+    also = route.prefetch(**parameters) if route.prefetch else ()
+    session, caller = authenticate(runtime, headers.get("authorization", ""), headers.get("act-as-user"), also)
+    if route.needs:
+        caller.require(route.needs)
+    arguments = {"query": parsing.typed_query(event.get("rawQueryString", ""), route.hints.get("query", Strict))}
+    idempotency = None
+    if route.consumes:
+        arguments["body"] = parsing.raw_body(event)
+    elif route.method != "GET":
+        document = parsing.json_body(parsing.raw_body(event), headers)
+        # The package routes have their own rule for the key, and their own error code.
+        key = None if route.dialect is PACKAGES else parsing.idempotency_key(headers, route.needs_key)
+        arguments["body"] = parsing.typed_body(document, route.hints.get("body", Strict))
+        idempotency = Idempotency(key, fingerprint(document)) if key else None
+    arguments["call"] = Call(session, caller, request_id, idempotency, headers)
+    return {name: value for name, value in arguments.items() if name in route.hints}
+
+
+def _render(route: Route, result: Any, request_id: str, headers: dict[str, str]) -> JsonObject:
+    if isinstance(result, File):
+        return file_response(result, headers)
+    reply = result if isinstance(result, Reply) else Reply(result)
+    status = reply.status or (200 if getattr(reply.body, "deduplicated", False) else route.status)
+    return json_response(status, route.dialect.success(request_id, reply.body), headers | reply.headers)
+
+
+def _refusal(error: Exception, request_id: str) -> SignoffError:
+    if isinstance(error, SignoffError) and error.status < 500:
+        return error
+    telemetry.log().exception("call failed", request_id=request_id)
+    if isinstance(error, SignoffError):
+        return error
+    if isinstance(error, Contention | StoreFault | DeliveryFault):
+        return Unavailable("The store did not answer. Repeat the same call")
+    return SignoffError("An internal error. The operator can find it by the request id")
+
+
+def _advice(error: SignoffError) -> dict[str, str]:
+    if isinstance(error, MethodNotAllowed):
+        return {"Allow": ", ".join(error.details["allow"])}
+    return {"WWW-Authenticate": "Bearer"} if isinstance(error, Unauthenticated) else {}

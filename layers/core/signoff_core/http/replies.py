@@ -1,0 +1,51 @@
+"""What a handler may return besides a plain body."""
+
+import base64
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+from urllib.parse import quote
+
+from signoff_core.model import exact
+from signoff_core.model.exact import JsonObject
+
+T = TypeVar("T")
+
+JSON = "application/json"
+
+
+@dataclass(frozen=True)
+class Reply(Generic[T]):
+    """A body with its own status or headers."""
+
+    body: T
+    status: int | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class File:
+    """Content with no envelope. With a filename, it is a download."""
+
+    content: bytes
+    content_type: str
+    filename: str | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+def json_response(status: int, body: Any, headers: dict[str, str]) -> JsonObject:
+    return {"statusCode": status, "headers": {"Content-Type": JSON, **headers}, "body": exact.dumps(body).decode()}
+
+
+def file_response(file: File, headers: dict[str, str]) -> JsonObject:
+    headers = {"Content-Type": file.content_type, **headers, **file.headers}
+    if file.filename:
+        headers["Content-Disposition"] = attachment(file.filename)
+    body = base64.b64encode(file.content).decode()
+    return {"statusCode": 200, "headers": headers, "body": body, "isBase64Encoded": True}
+
+
+def attachment(filename: str) -> str:
+    """A Content-Disposition value in which any filename stays a filename."""
+    encoded = quote(filename, safe="")
+    plain = f'attachment; filename="{encoded}"'
+    return plain if encoded == filename else f"{plain}; filename*=UTF-8''{encoded}"

@@ -1,0 +1,79 @@
+"""A route, and what its handler's signature says about it."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypedDict, get_type_hints
+from urllib.parse import unquote
+
+from signoff_core.http.dialects import Dialect
+from signoff_core.model import limits
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.people import Permission
+from signoff_core.store.slots import Slot
+
+_PARAMETER = re.compile(r"\{(\w+)\}")
+
+
+class Options(TypedDict, total=False):
+    status: int
+    needs: Permission
+    dialect: Dialect
+    changes: bool
+    public: bool
+    produces: tuple[str, ...]
+    consumes: dict[str, JsonObject]
+    headers: dict[str, bool]
+    prefetch: Callable[..., Sequence[Slot[Any]]]
+
+
+@dataclass
+class Route:
+    """The handler takes `call` (or `runtime` if it is public), the path's parameters, and `body` and `query`."""
+
+    method: str
+    path: str
+    handler: Callable[..., Any]
+    dialect: Dialect
+    status: int = 200
+    """Of a first success. A body whose `deduplicated` is true always goes with 200."""
+    needs: Permission | None = None
+    changes: bool = True
+    """False for a POST that only computes."""
+    public: bool = False
+    produces: tuple[str, ...] = ()
+    """The media types of a `File` reply."""
+    consumes: dict[str, JsonObject] | None = None
+    """Media types and schemas of a `body: bytes`, which the handler limits and parses itself."""
+    headers: dict[str, bool] | None = None
+    """Headers that the handler reads, and whether each is required."""
+    prefetch: Callable[..., Sequence[Slot[Any]]] | None = None
+    """From the path's parameters, what to read along with the credential."""
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        return get_type_hints(self.handler, include_extras=True)
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        return _PARAMETER.findall(self.path)
+
+    @property
+    def needs_key(self) -> bool:
+        return self.method == "POST" and self.changes and self.dialect.needs_key
+
+    def match(self, segments: list[str]) -> dict[str, str] | None:
+        """The path's parameters, if the path is this route's."""
+        pattern = self.path.split("/")
+        if len(pattern) != len(segments):
+            return None
+        values = {}
+        for expected, segment in zip(pattern, segments, strict=True):
+            if expected.startswith("{"):
+                value = values[expected[1:-1]] = unquote(segment)
+                if not 0 < len(value) <= limits.ID_CHARACTERS:
+                    return None
+            elif expected != segment:
+                return None
+        return values

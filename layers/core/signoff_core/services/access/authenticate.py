@@ -1,0 +1,64 @@
+"""From a call's headers to its caller."""
+
+import hmac
+from collections.abc import Sequence
+from typing import Any
+
+from signoff_core.model import limits
+from signoff_core.model.errors import InvalidArgument, PermissionDenied, Unauthenticated
+from signoff_core.model.people import Permission
+from signoff_core.ports.runtime import Runtime
+from signoff_core.services.access import tokens
+from signoff_core.services.call import Caller
+from signoff_core.services.directory.slots import user_slot
+from signoff_core.store.session import Session
+from signoff_core.store.slots import Slot
+
+# A credential's user never changes, so remembering it lets both be read in one round trip.
+_holders: dict[str, str] = {}
+_MOST_HOLDERS = 10_000
+
+
+def authenticate(
+    runtime: Runtime, authorization: str, act_as: str | None, also: Sequence[Slot[Any]] = ()
+) -> tuple[Session, Caller]:
+    """`also` is read in the same round trip as the credential."""
+    scheme, _, bearer = authorization.partition(" ")
+    token = tokens.parse(bearer.strip()) if scheme.lower() == "bearer" else None
+    if token is None:
+        raise Unauthenticated("Send a valid token as Authorization: Bearer <token>")
+    session = Session(runtime, token.namespace)
+    people = [user_id[: limits.ID_CHARACTERS] for user_id in (act_as, _holders.get(token.credential_id)) if user_id]
+    session.prefetch([tokens.credential_slot(token.credential_id), *map(user_slot, people), *also])
+    caller = _credential_caller(session, token)
+    return session, caller if act_as is None else _acting_as(session, caller, act_as)
+
+
+def _credential_caller(session: Session, token: tokens.Token) -> Caller:
+    credential = session.get(tokens.credential_slot(token.credential_id))
+    if credential is None or not hmac.compare_digest(credential.token_hash, token.hash):
+        raise Unauthenticated("The token is not known")
+    if credential.revoked_at is not None:
+        raise Unauthenticated("The token has been revoked")
+    if credential.expires_at is not None and credential.expires_at <= session.now:
+        raise Unauthenticated("The token has expired")
+    permissions = frozenset(credential.permissions)
+    queues = None if credential.queues is None else frozenset(credential.queues)
+    if credential.user_id is None:
+        return Caller(credential.id, None, permissions, queues)
+    if len(_holders) < _MOST_HOLDERS:
+        _holders[credential.id] = credential.user_id
+    user = session.get(user_slot(credential.user_id))
+    if user is None or not user.active:
+        raise Unauthenticated(f"The token's user {credential.user_id!r} is not active")
+    return Caller(credential.id, user, permissions.intersection(user.permissions), queues)
+
+
+def _acting_as(session: Session, caller: Caller, user_id: str) -> Caller:
+    caller.require(Permission.ACT_AS)
+    user = session.get(user_slot(user_id)) if len(user_id) <= limits.ID_CHARACTERS else None
+    if user is None:
+        raise InvalidArgument(f"Act-As-User names the unknown user {user_id[: limits.ID_CHARACTERS]!r}")
+    if not user.active:
+        raise PermissionDenied(f"Act-As-User names the inactive user {user_id!r}")
+    return Caller(caller.credential_id, user, caller.permissions.intersection(user.permissions), caller.queues)

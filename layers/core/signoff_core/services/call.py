@@ -1,0 +1,51 @@
+"""One authenticated call."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from signoff_core.model.errors import PermissionDenied
+from signoff_core.model.people import Permission, User
+from signoff_core.store.session import Session
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    credential_id: str | None
+    """None for someone who signed in with OIDC."""
+    user: User | None
+    permissions: frozenset[Permission]
+    queues: frozenset[str] | None = None
+    """None for every queue."""
+
+    @property
+    def user_id(self) -> str | None:
+        return self.user.id if self.user else None
+
+    def holds(self, permission: Permission) -> bool:
+        return permission in self.permissions
+
+    def require(self, permission: Permission) -> None:
+        if permission not in self.permissions:
+            raise PermissionDenied(f"This needs the permission {permission}", permission=str(permission))
+
+    def person(self) -> User:
+        if self.user is None:
+            raise PermissionDenied("Only a person can do this. Use a user's credential, or send Act-As-User")
+        return self.user
+
+
+@dataclass(frozen=True, slots=True)
+class Idempotency:
+    key: str
+    fingerprint: str
+    """Of the whole command, so that the key cannot be used for another."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    session: Session
+    caller: Caller
+    request_id: str
+    idempotency: Idempotency | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """With lower-case names."""

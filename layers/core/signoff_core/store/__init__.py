@@ -1,0 +1,1 @@
+"""Typed records on the item table, within one namespace."""

@@ -1,0 +1,72 @@
+"""What a transaction leaves to be done after its commit."""
+
+import hashlib
+import zlib
+
+from msgspec import Raw, Struct
+
+from signoff_core.model.times import sortable
+from signoff_core.store.slots import Slot, ordered_id
+
+SHARDS = 8
+"""Spreads the outbox and the pending errands over partitions. It may grow, but never shrink."""
+OUTBOX_PREFIX = "outbox|"
+
+
+class Dispatch(Struct, frozen=True, array_like=True):
+    """An errand for `step`. It stays in the table until it is done, so the sweep finds a lost one."""
+
+    name: str
+    due: int
+    errand: Raw
+
+
+class Revocation(Struct, frozen=True, array_like=True):
+    name: str
+    due: int
+
+
+class Notice(Struct, frozen=True, omit_defaults=True):
+    seq: int
+    type: str
+    node_id: str | None = None
+    task_id: str | None = None
+    hook: str | None = None
+    notify: str | None = None
+    """The person to tell by mail."""
+
+
+class Announcement(Struct, frozen=True):
+    """One command's public events."""
+
+    instance_id: str
+    definition_id: str
+    definition: str
+    business_key: str | None
+    status: str
+    at: int
+    notices: list[Notice]
+
+
+class Outbox(Struct, omit_defaults=True):
+    at: int
+    dispatches: list[Dispatch] = []
+    revocations: list[Revocation] = []
+    announcement: Announcement | None = None
+
+
+def errand_name(namespace: str, identity: str) -> str:
+    return hashlib.sha256(f"{namespace}|{identity}".encode()).hexdigest()[:32]
+
+
+def outbox_slot(now: int) -> Slot[Outbox]:
+    entry = ordered_id(now)
+    return Slot(f"outbox|{_shard(entry)}", OUTBOX_PREFIX + entry, Outbox)
+
+
+def pending_slot(name: str, due: int) -> Slot[Dispatch]:
+    return Slot(f"pending|{_shard(name)}", f"{sortable(due)}|{name}", Dispatch)
+
+
+def _shard(name: str) -> int:
+    return zlib.crc32(name.encode()) % SHARDS

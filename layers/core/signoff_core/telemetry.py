@@ -1,0 +1,19 @@
+"""Structured logs and metrics."""
+
+from functools import cache
+from typing import Literal
+
+from aws_lambda_powertools import Logger
+from aws_lambda_powertools.metrics import MetricUnit, single_metric
+
+_UNITS = {"OutboxAge": MetricUnit.Milliseconds, "Incidents": MetricUnit.Count, "Conflicts": MetricUnit.Count}
+
+
+@cache
+def log() -> Logger:
+    return Logger()
+
+
+def measure(name: Literal["OutboxAge", "Incidents", "Conflicts"], value: int) -> None:
+    with single_metric(name=name, unit=_UNITS[name], value=value, namespace="Signoff"):
+        pass

@@ -1,0 +1,1 @@
+"""Request and reply bodies, shared by the handlers, the OpenAPI document and the SDK."""

@@ -1,0 +1,34 @@
+"""What every route's bodies are made of."""
+
+from typing import Annotated, Generic, TypeAlias, TypeVar
+
+from msgspec import Meta, Struct
+
+from signoff_core.model import limits
+
+T = TypeVar("T")
+
+# `$` also matches before a final newline, hence the lookahead.
+Id: TypeAlias = Annotated[
+    str, Meta(min_length=1, max_length=limits.ID_CHARACTERS, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")
+]
+Line: TypeAlias = Annotated[str, Meta(max_length=256, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")]
+Text: TypeAlias = Annotated[str, Meta(max_length=limits.COMMENT_CHARACTERS, pattern=r"^[^\x00]*$")]
+
+
+class Strict(Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+    """A request body or query. An optional field has a default or is `UNSET`; it is never null."""
+
+
+class PageQuery(Strict, kw_only=True):
+    limit: Annotated[int, Meta(ge=1, le=limits.PAGE_ITEMS)] = 50
+    cursor: Annotated[str, Meta(max_length=2048)] = ""
+
+
+class Page(Struct, Generic[T]):
+    items: list[T]
+    next_cursor: str | None
+
+
+class Empty(Struct):
+    pass
