@@ -1,0 +1,187 @@
+"""Evaluation. A missing field or a mismatch of types is a failure, never false."""
+
+import operator
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from signoff_core.conditions import dates, numbers, tree
+from signoff_core.conditions.errors import EvaluationError
+from signoff_core.conditions.scope import Scope, has_date_format, lookup
+from signoff_core.conditions.text import to_text
+from signoff_core.conditions.tree import Expr
+from signoff_core.model.exact import Json
+
+RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+TYPE_NAMES = {
+    "boolean": "true or false",
+    "number": "a number",
+    "string": "text",
+    "array": "a list",
+    "object": "an object",
+    "null": "null",
+}
+
+
+def evaluate(expr: Expr, scope: Scope) -> Json:
+    """Raises `EvaluationError`."""
+    try:
+        return _to_json(_value(expr, scope))
+    except ArithmeticError as error:
+        raise EvaluationError("ARITHMETIC", f"{excerpt(expr)} {error}") from None
+
+
+def holds(expr: Expr, scope: Scope) -> bool:
+    """Raises `EvaluationError`."""
+    return bool(_typed(expr, scope, "boolean"))
+
+
+def type_of(value: Json) -> str:
+    """The name that JSON Schema gives to the value's type."""
+    match value:
+        case bool():
+            return "boolean"
+        case int() | Decimal() | Fraction():
+            return "number"
+        case str():
+            return "string"
+        case list() | tuple():
+            return "array"
+    return "null" if value is None else "object"
+
+
+def excerpt(expr: Expr) -> str:
+    text = to_text(expr)
+    return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def _value(expr: Expr, scope: Scope) -> Json:
+    match expr:
+        case tree.Const() | tree.Truth():
+            return expr.value
+        case tree.Field() | tree.StarterFact():
+            return _present(expr, scope)
+        case tree.Compare():
+            return _compare(expr, scope)
+        case tree.Logic(op, parts):
+            return (all if op == "and" else any)(holds(part, scope) for part in parts)
+        case tree.Not(operand):
+            return not holds(operand, scope)
+        case tree.Arithmetic():
+            return _calculate(expr, scope)
+        case tree.Conditional(test, then, otherwise):
+            return _value(then if holds(test, scope) else otherwise, scope)
+        case tree.Items(parts):
+            return [_value(part, scope) for part in parts]
+
+
+def _optional(expr: Expr, scope: Scope) -> Json:
+    match expr:
+        case tree.Field(path):
+            return lookup(scope.data, path)
+        case tree.StarterFact(name):
+            return getattr(scope.starter(), name)
+    return _value(expr, scope)
+
+
+def _present(expr: tree.Field | tree.StarterFact, scope: Scope) -> Json:
+    value = _optional(expr, scope)
+    if value is None:
+        raise EvaluationError("MISSING_FIELD", f"The field {excerpt(expr)} is missing")
+    if isinstance(value, str) and isinstance(expr, tree.Field) and has_date_format(scope.schema, expr.path):
+        return dates.DateText(value)
+    return value
+
+
+def _typed(expr: Expr, scope: Scope, wanted: str) -> Json:
+    value = _value(expr, scope)
+    if type_of(value) != wanted:
+        raise EvaluationError("TYPE_MISMATCH", f"{_described(expr, value)}, where {TYPE_NAMES[wanted]} is needed")
+    return value
+
+
+def _calculate(expr: tree.Arithmetic, scope: Scope) -> Fraction:
+    left, right = (Fraction(_typed(side, scope, "number")) for side in (expr.left, expr.right))
+    try:
+        return numbers.calculate(expr.op, left, right)
+    except ArithmeticError as error:
+        raise EvaluationError("ARITHMETIC", f"{excerpt(expr)} {error}") from None
+
+
+def _compare(expr: tree.Compare, scope: Scope) -> bool:
+    if (tested := expr.null_tested) is not None:
+        return (_optional(tested, scope) is None) == (expr.op == "==")
+    if expr.op in ("in", "contains"):
+        return _is_member(*expr.member_and_whole, scope)
+    return _relate(expr, _value(expr.left, scope), _value(expr.right, scope), scope)
+
+
+def _is_member(member: Expr, whole: Expr, scope: Scope) -> bool:
+    sought, among = _value(member, scope), _value(whole, scope)
+    if isinstance(among, str) and isinstance(sought, str):
+        return sought in among
+    if type_of(among) != "array":
+        message = f"{_described(whole, among)}, so it cannot contain {excerpt(member)}, which is"
+        raise EvaluationError("TYPE_MISMATCH", f"{message} {TYPE_NAMES[type_of(sought)]}")
+    for item in among:
+        if type_of(item) != type_of(sought):
+            message = f"{_described(member, sought)}, but {excerpt(whole)} holds {TYPE_NAMES[type_of(item)]}"
+            raise EvaluationError("TYPE_MISMATCH", message)
+    # Every item is compared, so that a bad one fails wherever it stands in the list.
+    equality = tree.Compare("==", member, whole)
+    return sum(_relate(equality, sought, item, scope) for item in among) > 0
+
+
+def _relate(expr: tree.Compare, left: Json, right: Json, scope: Scope) -> bool:
+    kind, ordered = type_of(left), expr.op not in ("==", "!=")
+    if kind != type_of(right) or (ordered and kind not in ("number", "string")):
+        message = f"{_described(expr.left, left)} and {_described(expr.right, right)}"
+        raise EvaluationError("TYPE_MISMATCH", f"{message}, so they cannot be compared with {expr.op}")
+    if kind == "string" and (ordered or dates.DateText in (type(left), type(right))):
+        left, right = dates.positions(_date(expr.left, left, scope), _date(expr.right, right, scope), scope.zone)
+    elif kind in ("array", "object"):
+        return same(left, right) == (expr.op == "==")
+    return RELATIONS[expr.op](left, right)
+
+
+def same(left: Json, right: Json) -> bool:
+    """Equality of JSON values, in which true is not 1."""
+    kind = type_of(left)
+    if kind != type_of(right):
+        return False
+    if kind == "array":
+        return len(left) == len(right) and all(map(same, left, right))
+    if kind == "object":
+        return left.keys() == right.keys() and all(same(value, right[key]) for key, value in left.items())
+    return bool(left == right)
+
+
+def _date(expr: Expr, text: str, scope: Scope) -> date:
+    try:
+        return dates.read_date(text, scope.zone, declared=isinstance(text, dates.DateText))
+    except ValueError as error:
+        raise EvaluationError("TYPE_MISMATCH", f"{excerpt(expr)} is compared as a date, but is {error}") from None
+
+
+def _described(expr: Expr, value: Json) -> str:
+    return f"{excerpt(expr)} is {TYPE_NAMES[type_of(value)]}"
+
+
+def _to_json(value: Json) -> Json:
+    match value:
+        case Fraction():
+            return numbers.to_number(value)
+        case dates.DateText():
+            return str(value)
+        case list() | tuple():
+            return [_to_json(item) for item in value]
+    return value

@@ -1,0 +1,140 @@
+"""The text form of a condition. Lark is slow to import, so this module loads on first use."""
+
+import re
+from decimal import Decimal
+from functools import cache
+from typing import cast
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
+
+from signoff_core.conditions import tree
+from signoff_core.conditions.errors import ParseError
+from signoff_core.conditions.tree import Expr
+from signoff_core.model import exact
+
+_GRAMMAR = r"""
+?start: either | either "?" start ":" start -> conditional
+?either: both (("||" | "or"i) both)*
+?both: denial (("&&" | "and"i) denial)*
+?denial: relation | "not"i denial -> deny
+?relation: sum | sum (COMPARISON | IN | CONTAINS) sum -> compare | sum "not"i IN sum -> outside
+?sum: product | sum (PLUS | MINUS) product -> arithmetic
+?product: unary | product TIMES unary -> arithmetic
+?unary: atom | "!" unary -> deny | MINUS unary -> negate
+?atom: NUMBER -> number | TEXT -> text | PATH -> field | VARIABLE -> variable
+    | "true"i -> true | "false"i -> false | "null"i -> null
+    | "[" (start ("," start)*)? "]" -> items | "(" start ")"
+
+COMPARISON: /[=!<>]=|[<>]/
+IN: "in"i
+CONTAINS: "contains"i
+PLUS: "+"
+MINUS: "-"
+TIMES: /[*\/]/
+NUMBER: /[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?/
+TEXT: /"([^"\\]|\\.)*"|'([^'\\]|\\.)*'/
+PATH: /([^\W\d]\w*|`([^`\\]|\\.)+`)(\.([^\W\d]\w*|`([^`\\]|\\.)+`))*/
+VARIABLE: /\$[\w.]*/
+%ignore /\s+/
+"""
+
+_SEGMENT = re.compile(r"`(?:[^`\\]|\\.)+`|\w+")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", **{mark: mark for mark in "\\\"'`"}}
+_HINTS = {
+    "=": "write == to compare",
+    "&": "write && or and",
+    "|": "write || or or",
+    **dict.fromkeys("\"'`", "the quote is never closed"),
+    **dict.fromkeys("“”‘’", "use straight quotes"),
+}
+
+
+def read_text(text: str) -> Expr:
+    try:
+        return cast(Expr, _parser().parse(text))
+    except UnexpectedCharacters as error:
+        hint = _HINTS.get(error.char, "it is no part of a condition")
+        raise ParseError(f"unexpected {error.char!r} at character {(error.pos_in_stream or 0) + 1}: {hint}") from None
+    except UnexpectedToken as error:
+        raise ParseError(_misplaced(error.token, error.expected)) from None
+
+
+def _misplaced(token: Token, expected: set[str]) -> str:
+    wanted = "a value" if "NUMBER" in expected else "an operator or a closing bracket"
+    if token.type == "$END":
+        return f"it ends too early: {'a value' if 'NUMBER' in expected else 'a closing bracket or a part'} is missing"
+    if token.type == "COMPARISON" and "NUMBER" not in expected:
+        wanted = "&& or || between two comparisons"
+    return f"unexpected {token[:40]!r} at character {(token.start_pos or 0) + 1}: expected {wanted}"
+
+
+def _unquote(quoted: str) -> str:
+    def unescape(match: re.Match[str]) -> str:
+        if match[1] not in _ESCAPES:
+            raise ParseError(f"unknown escape {match[0]} in {quoted[:40]}: write \\\\ for a backslash")
+        return _ESCAPES[match[1]]
+
+    return re.sub(r"\\(.)", unescape, quoted[1:-1])
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Expr]):
+    def conditional(self, test: Expr, then: Expr, otherwise: Expr) -> Expr:
+        return tree.Conditional(test, then, otherwise)
+
+    def either(self, *parts: Expr) -> Expr:
+        return tree.Logic("or", parts)
+
+    def both(self, *parts: Expr) -> Expr:
+        return tree.Logic("and", parts)
+
+    def deny(self, operand: Expr) -> Expr:
+        return tree.Not(operand)
+
+    def compare(self, left: Expr, op: Token, right: Expr) -> Expr:
+        return tree.Compare(op.lower(), left, right)
+
+    def outside(self, left: Expr, op: Token, right: Expr) -> Expr:
+        return tree.Not(self.compare(left, op, right))
+
+    def arithmetic(self, left: Expr, op: Token, right: Expr) -> Expr:
+        return tree.Arithmetic(str(op), left, right)
+
+    def negate(self, op: Token, operand: Expr) -> Expr:
+        if isinstance(operand, tree.Const) and isinstance(operand.value, Decimal):
+            return tree.Const(operand.value.copy_negate())
+        return self.arithmetic(tree.Const(Decimal(0)), op, operand)
+
+    def number(self, token: Token) -> Expr:
+        return tree.Const(exact.number(str(token)))
+
+    def text(self, token: Token) -> Expr:
+        return tree.Const(_unquote(token))
+
+    def field(self, token: Token) -> Expr:
+        return tree.Field(tuple(_unquote(name) if name[0] == "`" else name for name in _SEGMENT.findall(str(token))))
+
+    def variable(self, token: Token) -> Expr:
+        name, _, fact = token.partition(".")
+        if name != "$starter":
+            where = f"{token[:40]!r} at character {(token.start_pos or 0) + 1}"
+            raise ParseError(f"unexpected {where}: $ begins only $starter, or a ${{ }} around the whole condition")
+        return tree.StarterFact(fact)
+
+    def true(self) -> Expr:
+        return tree.Truth(True)
+
+    def false(self) -> Expr:
+        return tree.Truth(False)
+
+    def null(self) -> Expr:
+        return tree.NULL
+
+    def items(self, *parts: Expr) -> Expr:
+        return tree.Items(parts)
+
+
+@cache
+def _parser() -> Lark:
+    # Building the tree during the parse needs no recursion, however deep the brackets go.
+    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder())
