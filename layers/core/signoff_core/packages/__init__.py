@@ -1,0 +1,1 @@
+"""The `.csapkg.zip` container: one workflow, its manifest and their checksums."""

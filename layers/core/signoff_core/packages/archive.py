@@ -1,0 +1,66 @@
+"""Unpacking an upload, within limits. No message repeats an entry's name, which the uploader chose."""
+
+import io
+import posixpath
+import stat
+import zipfile
+import zlib
+
+from signoff_core.packages.errors import Fault
+
+MIB = 1024 * 1024
+UPLOAD_BYTES = 10 * MIB
+UNPACKED_BYTES = 20 * MIB
+MOST_ENTRIES = 1000
+
+_DIRECTORY_RECORD = b"PK\x01\x02"
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
+
+
+def unpack(upload: bytes) -> dict[str, bytes]:
+    if not upload:
+        raise Fault.FILE_REQUIRED.error("The upload is empty. Send a .csapkg.zip as the form field 'file'")
+    check_size(len(upload))
+    # zipfile builds an object for every record before it can be asked how many there are.
+    if upload.count(_DIRECTORY_RECORD) > MOST_ENTRIES:
+        raise Fault.INVALID_ARCHIVE.error(f"The archive has over {MOST_ENTRIES} entries; a package has three")
+    try:
+        with zipfile.ZipFile(io.BytesIO(upload)) as archive:
+            entries = archive.infolist()
+            _check_entries(entries)
+            return {entry.filename: _read(archive, entry) for entry in entries}
+    except _UNREADABLE:
+        raise Fault.INVALID_ARCHIVE.error("The file is not a zip archive, or it is damaged or encrypted") from None
+
+
+def check_size(size: int) -> None:
+    if size > UPLOAD_BYTES:
+        raise Fault.FILE_TOO_LARGE.error(f"The upload passes the limit of {UPLOAD_BYTES // MIB} MiB")
+
+
+def _check_entries(entries: list[zipfile.ZipInfo]) -> None:
+    for position, entry in enumerate(entries, 1):
+        if fault := _fault_of(entry):
+            raise Fault.INVALID_ARCHIVE.error(f"Entry {position} of the archive {fault}")
+    if len({entry.filename for entry in entries}) < len(entries):
+        raise Fault.INVALID_ARCHIVE.error("Two entries of the archive have the same name")
+    if sum(entry.file_size for entry in entries) > UNPACKED_BYTES:
+        raise Fault.INVALID_ARCHIVE.error(f"Unpacked, the archive passes the limit of {UNPACKED_BYTES // MIB} MiB")
+
+
+def _fault_of(entry: zipfile.ZipInfo) -> str | None:
+    name = entry.orig_filename
+    if name.endswith("/") or stat.S_IFMT(entry.external_attr >> 16) not in (0, stat.S_IFREG):
+        return "is a directory or a link; a package holds only files"
+    if name != entry.filename or "\\" in name or name != posixpath.normpath(name) or name.split("/")[0] in ("", ".."):
+        return "has an unsafe path"
+    # zipfile unpacks the other methods with no bound on their output.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        return "is neither stored nor deflated"
+    return None
+
+
+def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    # Given a size, read() inflates no more than that, whatever the entry really holds.
+    with archive.open(entry) as stream:
+        return stream.read(entry.file_size + 1)
