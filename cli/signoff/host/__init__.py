@@ -1,0 +1,1 @@
+"""The embedded host: the Lambda handlers of `template.yaml`, run on one machine."""

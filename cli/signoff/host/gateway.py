@@ -1,0 +1,76 @@
+"""HTTP to and from the events of API Gateway's payload format 2.0."""
+
+import base64
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, unquote
+from uuid import uuid4
+
+import msgspec
+
+from signoff.host.template import route_for
+
+_TEXT_TYPES = ("application/json", "text/", "application/xml")
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    """By lower-case name."""
+    body: bytes
+
+
+def json_reply(status: int, document: object) -> Reply:
+    return Reply(status, {"content-type": "application/json"}, msgspec.json.encode(document))
+
+
+def refusal(status: int, code: str, message: str) -> Reply:
+    """In the error body of `/v1`, for what the host answers itself."""
+    return json_reply(status, {"request_id": uuid4().hex, "error": {"code": code, "message": message, "details": {}}})
+
+
+def joined(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Repeated names become one value with commas."""
+    values: dict[str, str] = {}
+    for name, value in pairs:
+        values[name] = f"{values[name]},{value}" if name in values else value
+    return values
+
+
+def http_event(method: str, target: str, headers: Mapping[str, str], body: bytes, now: int) -> tuple[str, Any]:
+    """The function that serves the request, and its event."""
+    path, _, query = target.partition("?")
+    route, parameters = route_for(method, path)
+    event: dict[str, Any] = {
+        "version": "2.0",
+        "routeKey": route.key,
+        "rawPath": path,
+        "rawQueryString": query,
+        "headers": headers,
+        "requestContext": {
+            "http": {"method": method, "path": unquote(path), "protocol": "HTTP/1.1", "sourceIp": "127.0.0.1"},
+            "requestId": uuid4().hex,
+            "routeKey": route.key,
+            "stage": "$default",
+            "timeEpoch": now,
+        },
+        "isBase64Encoded": False,
+    }
+    if query:
+        event["queryStringParameters"] = joined(parse_qsl(query, keep_blank_values=True))
+    if parameters:
+        event["pathParameters"] = {name: unquote(value) for name, value in parameters.items()}
+    if body:
+        as_text = body.isascii() and headers.get("content-type", "").startswith(_TEXT_TYPES)
+        event["body"] = (body if as_text else base64.b64encode(body)).decode()
+        event["isBase64Encoded"] = not as_text
+    return route.function, event
+
+
+def http_reply(result: Mapping[str, Any]) -> Reply:
+    body = result.get("body") or ""
+    return Reply(
+        result["statusCode"],
+        {name.lower(): value for name, value in result.get("headers", {}).items()},
+        base64.b64decode(body) if result.get("isBase64Encoded") else body.encode(),
+    )

@@ -1,0 +1,89 @@
+"""What the host needs to know of `template.yaml`: its functions, and the routes to them."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePosixPath
+from typing import Any
+
+import yaml
+
+from signoff.host.assets import TEMPLATE
+
+DEFAULT_ROUTE = "$default"
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str
+    function: str
+
+    @property
+    def key(self) -> str:
+        return self.path if self.path == DEFAULT_ROUTE else f"{self.method} {self.path}"
+
+
+class _Loader(yaml.SafeLoader):
+    pass
+
+
+def _intrinsic(loader: yaml.SafeLoader, name: str, node: yaml.Node) -> dict[str, Any]:
+    key = name if name in {"Ref", "Condition"} else f"Fn::{name}"
+    if isinstance(node, yaml.SequenceNode):
+        return {key: loader.construct_sequence(node, deep=True)}
+    if isinstance(node, yaml.MappingNode):
+        return {key: loader.construct_mapping(node, deep=True)}
+    return {key: node.value.split(".", 1) if name == "GetAtt" else node.value}
+
+
+_Loader.add_multi_constructor("!", _intrinsic)
+
+
+@cache
+def template() -> dict[str, Any]:
+    """The whole document, with `!Ref` and its kin in their long form."""
+    document: dict[str, Any] = yaml.load(TEMPLATE.read_text(encoding="utf-8"), _Loader)
+    return document
+
+
+def functions() -> dict[str, str]:
+    """The logical id of each function, by the name of its folder."""
+    return {
+        PurePosixPath(resource["Properties"]["CodeUri"]).name: logical_id
+        for logical_id, resource in template()["Resources"].items()
+        if resource["Type"] == "AWS::Serverless::Function"
+    }
+
+
+def routes() -> list[Route]:
+    return [
+        Route(event["Properties"]["Method"], event["Properties"]["Path"], name)
+        for name, logical_id in functions().items()
+        for event in template()["Resources"][logical_id]["Properties"].get("Events", {}).values()
+        if event["Type"] == "HttpApi"
+    ]
+
+
+def route_for(method: str, path: str) -> tuple[Route, dict[str, str]]:
+    """The route that API Gateway would choose, and its path parameters."""
+    return next(
+        (route, found.groupdict())
+        for pattern, route in _most_specific_first()
+        if route.method in {"ANY", method} and (found := pattern.fullmatch(path))
+    )
+
+
+@cache
+def _most_specific_first() -> list[tuple[re.Pattern[str], Route]]:
+    def vagueness(route: Route) -> tuple[bool, bool, int]:
+        return route.path == DEFAULT_ROUTE, route.path.endswith("+}"), -route.path.count("/")
+
+    return [(_pattern(route.path), route) for route in sorted(routes(), key=vagueness)]
+
+
+def _pattern(path: str) -> re.Pattern[str]:
+    if path == DEFAULT_ROUTE:
+        return re.compile(".*", re.DOTALL)
+    greedy = re.sub(r"\{(\w+)\+\}", r"(?P<\1>.+)", path)
+    return re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", greedy), re.DOTALL)

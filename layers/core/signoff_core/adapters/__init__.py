@@ -1,0 +1,1 @@
+"""The ports, implemented once for AWS and once for a single machine."""

@@ -1,0 +1,67 @@
+"""Adapters for one machine: SQLite, files and memory."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from signoff_core.adapters.clock import wall_clock
+from signoff_core.adapters.embedded.blobs import FileBlobs
+from signoff_core.adapters.embedded.mail import FolderMailer, SmtpMailer
+from signoff_core.adapters.embedded.messaging import Backlog, MemoryBus, MemoryJobRunner, MemoryQueue, MemoryScheduler
+from signoff_core.adapters.embedded.stream import StreamedTable
+from signoff_core.adapters.embedded.table import SqliteTable
+from signoff_core.ports.blobs import Blobs
+from signoff_core.ports.runtime import Config, Runtime
+from signoff_core.ports.table import Key, Table
+
+DATABASE_FILE = "signoff.db"
+BLOB_FOLDER = "blobs"
+MAIL_FOLDER = "mail"
+
+
+@dataclass(frozen=True, eq=False)
+class EmbeddedRuntime(Runtime):
+    """Shows the host what is waiting to be delivered."""
+
+    scheduler: MemoryScheduler
+    steps: MemoryQueue
+    bus: MemoryBus
+    jobs: MemoryJobRunner
+    stream: Backlog[Key]
+    store: Table
+    """The table without its stream."""
+
+
+def embedded_runtime(
+    directory: Path,
+    config: Config | None = None,
+    clock: Callable[[], int] = wall_clock,
+    *,
+    origin: str = "http://127.0.0.1",
+    smtp_url: str = "",
+    table: Table | None = None,
+    blobs: Blobs | None = None,
+) -> EmbeddedRuntime:
+    """`origin` is where links to blobs point. A given `table` or `blobs` replaces that of the directory."""
+    config = config or Config()
+    directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+    sender = config.mail_from
+    mailer = SmtpMailer(smtp_url, sender) if smtp_url else FolderMailer(directory / MAIL_FOLDER, sender)
+    store = table or SqliteTable(directory / DATABASE_FILE)
+    stream: Backlog[Key] = Backlog()
+    steps = MemoryQueue()
+    return EmbeddedRuntime(
+        table=StreamedTable(store, stream),
+        blobs=blobs or FileBlobs(directory / BLOB_FOLDER, origin, clock),
+        scheduler=MemoryScheduler(steps),
+        steps=steps,
+        bus=MemoryBus(),
+        jobs=MemoryJobRunner(),
+        mailer=mailer,
+        clock=clock,
+        pause=time.sleep,
+        config=config,
+        stream=stream,
+        store=store,
+    )

@@ -1,0 +1,91 @@
+"""Queue, scheduler, bus and job runner in memory.
+
+Losing them is safe: whatever they hold also has a pending row in the table, from which the sweep sends it again.
+"""
+
+import threading
+from collections import OrderedDict, deque
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Generic, TypeVar
+
+from signoff_core.ports.messaging import BusEvent, JobRef
+
+Entry = TypeVar("Entry", bound=Hashable)
+
+_REMEMBERED_EVENTS = 10_000
+
+
+class Backlog(Generic[Entry]):
+    """Work in order of arrival. An entry waits at most once, and is never with two workers at a time."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._waiting: OrderedDict[Entry, None] = OrderedDict()
+        self._taken: set[Entry] = set()
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        if entries:
+            with self._changed:
+                self._waiting.update(dict.fromkeys(entries))
+                self._changed.notify(len(entries))
+
+    @contextmanager
+    def take(self, most: int, wait_seconds: float = 0) -> Iterator[list[Entry]]:
+        with self._changed:
+            entries = self._changed.wait_for(lambda: self._free(most), wait_seconds)
+            for entry in entries:
+                del self._waiting[entry]
+            self._taken.update(entries)
+        try:
+            yield entries
+        finally:
+            with self._changed:
+                self._taken.difference_update(entries)
+
+    def _free(self, most: int) -> list[Entry]:
+        return list(islice((entry for entry in self._waiting if entry not in self._taken), most))
+
+
+class MemoryQueue(Backlog[str]):
+    def send(self, messages: Sequence[str]) -> None:
+        self.add(messages)
+
+
+class MemoryJobRunner(Backlog[JobRef]):
+    def start(self, job: JobRef) -> None:
+        self.add([job])
+
+
+class MemoryScheduler:
+    def __init__(self, queue: MemoryQueue) -> None:
+        self._queue = queue
+        self._lock = threading.Lock()
+        self.schedules: dict[str, tuple[int, str]] = {}
+        """Due time and message, by name."""
+
+    def schedule(self, name: str, due: int, message: str) -> None:
+        with self._lock:
+            self.schedules.setdefault(name, (due, message))
+
+    def cancel(self, name: str) -> None:
+        with self._lock:
+            self.schedules.pop(name, None)
+
+    def fire(self, now: int) -> None:
+        with self._lock:
+            due = sorted((entry, name) for name, entry in self.schedules.items() if entry[0] <= now)
+            for _, name in due:
+                del self.schedules[name]
+        self._queue.send([message for (_, message), _ in due])
+
+
+class MemoryBus:
+    """One machine has no bus to subscribe to, so only the latest events are kept. Other programs use webhooks."""
+
+    def __init__(self) -> None:
+        self.events: deque[BusEvent] = deque(maxlen=_REMEMBERED_EVENTS)
+
+    def publish(self, events: Sequence[BusEvent]) -> None:
+        self.events.extend(events)

@@ -1,0 +1,145 @@
+"""The item table in one SQLite file."""
+
+import sqlite3
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+from signoff_core.adapters.table_rules import Bounds, refuse_over_limit
+from signoff_core.ports.table import (
+    ABSENT,
+    Contention,
+    Delete,
+    Index,
+    IndexEntry,
+    Item,
+    Key,
+    Put,
+    Range,
+    StoreFault,
+    Write,
+)
+
+_INDEXES: tuple[Index, ...] = get_args(Index)
+_PURGE_PAGE = 2000
+
+# Rows are clustered by key, so that the items of one request share pages and a commit syncs few of them.
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = FULL;
+PRAGMA cache_size = -32768;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS items (
+    pk TEXT NOT NULL, sk TEXT NOT NULL, rev INTEGER NOT NULL, fmt INTEGER NOT NULL, ttl INTEGER,
+    apk TEXT, ask TEXT, bpk TEXT, bsk TEXT, cpk TEXT, csk TEXT, body BLOB NOT NULL,
+    PRIMARY KEY (pk, sk)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS a ON items (apk, ask) WHERE apk IS NOT NULL;
+CREATE INDEX IF NOT EXISTS b ON items (bpk, bsk) WHERE bpk IS NOT NULL;
+CREATE INDEX IF NOT EXISTS c ON items (cpk, csk) WHERE cpk IS NOT NULL;
+COMMIT;
+"""
+_ROW = "INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_PUT = f"INSERT OR REPLACE {_ROW}"
+_CREATE = f"INSERT OR IGNORE {_ROW}"
+_UPDATE = (
+    "UPDATE items SET rev = ?3, fmt = ?4, ttl = ?5, apk = ?6, ask = ?7, bpk = ?8, bsk = ?9, cpk = ?10, csk = ?11,"
+    " body = ?12 WHERE pk = ?1 AND sk = ?2 AND rev = ?13"
+)
+_AT_KEY = "FROM items WHERE pk = ? AND sk = ?"
+_UNINDEXED = (None, None)
+
+
+class SqliteTable:
+    def __init__(self, path: Path | str) -> None:
+        self._lock = threading.Lock()
+        self._database = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
+        self._database.executescript(_SCHEMA)
+
+    def batch_get(self, keys: Sequence[Key]) -> dict[Key, Item]:
+        return {key: _item(row) for key in keys for row in self._rows(f"SELECT * {_AT_KEY}", key)}
+
+    def query(self, span: Range, limit: int) -> list[Item]:
+        return [_item(row) for row in self._range("*", "", span, limit)]
+
+    def query_index(self, index: Index, span: Range, limit: int) -> list[IndexEntry]:
+        rows = self._range(f"{index}sk, pk, sk", index, span, limit)
+        return [IndexEntry(index_sk, Key(pk, sk)) for index_sk, pk, sk in rows]
+
+    def transact(self, writes: Sequence[Write]) -> None:
+        refuse_over_limit(writes)
+        try:
+            with self._lock, self._database:
+                self._database.execute("BEGIN IMMEDIATE")
+                for write in writes:
+                    if not self._applied(write):
+                        raise Contention(f"{write.key} is not at revision {write.expect}")
+        except sqlite3.Error as error:
+            raise StoreFault(str(error)) from error
+
+    def purge(self, now_seconds: int) -> None:
+        """Delete what has expired. This walks the table in short steps: an index would cost every commit a page."""
+        start = ("", "")
+        after = "FROM items WHERE (pk, sk) > (?, ?)"
+        while ends := self._rows(f"SELECT pk, sk {after} ORDER BY pk, sk LIMIT 1 OFFSET {_PURGE_PAGE}", start):
+            self._rows(f"DELETE {after} AND (pk, sk) <= (?, ?) AND ttl < ?", (*start, *ends[0], now_seconds))
+            start = ends[0]
+        self._rows(f"DELETE {after} AND ttl < ?", (*start, now_seconds))
+
+    def close(self) -> None:
+        with self._lock:
+            self._database.close()
+
+    def _applied(self, write: Write) -> bool:
+        execute = self._database.execute
+        if isinstance(write, Put):
+            row = _row(write.item)
+            if write.expect is None:
+                return execute(_PUT, row).rowcount == 1
+            if write.expect == ABSENT:
+                return execute(_CREATE, row).rowcount == 1
+            return execute(_UPDATE, (*row, write.expect)).rowcount == 1
+        if write.expect is not None:
+            stored = execute(f"SELECT rev {_AT_KEY}", write.key).fetchone()
+            if stored != (None if write.expect == ABSENT else (write.expect,)):
+                return False
+        if isinstance(write, Delete):
+            execute(f"DELETE {_AT_KEY}", write.key)
+        return True
+
+    def _range(self, columns: str, index: str, span: Range, limit: int) -> list[Any]:
+        low, includes_low, high = Bounds.of(span)
+        where = f"{index}pk = ? AND {index}sk {'>=' if includes_low else '>'} ?"
+        values = [span.pk, low]
+        if high is not None:
+            where += f" AND {index}sk < ?"
+            values.append(high)
+        order = f"{index}sk {'DESC' if span.descending else 'ASC'}"
+        return self._rows(f"SELECT {columns} FROM items WHERE {where} ORDER BY {order} LIMIT ?", (*values, limit))
+
+    def _rows(self, statement: str, values: Sequence[object]) -> list[Any]:
+        try:
+            with self._lock:
+                return self._database.execute(statement, values).fetchall()
+        except sqlite3.Error as error:
+            raise StoreFault(str(error)) from error
+
+
+def _row(item: Item) -> tuple[object, ...]:
+    index = item.indexes.get
+    return (
+        *item.key,
+        item.revision,
+        item.format,
+        item.expires_at,
+        *index("a", _UNINDEXED),
+        *index("b", _UNINDEXED),
+        *index("c", _UNINDEXED),
+        item.body,
+    )
+
+
+def _item(row: Any) -> Item:
+    indexes = {name: Key(row[at], row[at + 1]) for name, at in zip(_INDEXES, (5, 7, 9), strict=True) if row[at]}
+    return Item(Key(row[0], row[1]), row[11], row[2], row[3], row[4], indexes)

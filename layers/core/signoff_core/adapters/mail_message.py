@@ -1,0 +1,31 @@
+"""A mail as the bytes that every mailer sends."""
+
+from email.errors import MessageError
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import formatdate, parseaddr
+from hashlib import sha256
+
+from signoff_core.ports.messaging import DeliveryFault, Mail
+
+
+def stable_name(mail: Mail) -> str:
+    """The same for a repeated delivery, so that a mailbox can drop the copy."""
+    return sha256(f"{mail.id}\n{mail.to}".encode()).hexdigest()[:32]
+
+
+def compose(sender: str, mail: Mail) -> EmailMessage:
+    message = EmailMessage(SMTP.clone(cte_type="7bit"))
+    try:
+        message["To"] = Address(addr_spec=mail.to)
+    except (ValueError, IndexError, MessageError) as error:
+        raise DeliveryFault(f"{mail.to!r} is not one mail address") from error
+    message["From"] = sender
+    # The library decodes `=?charset?...?=` in what it is given, which would let a title smuggle in other text.
+    message["Subject"] = " ".join(mail.subject.split()).replace("=?", "= ?")
+    message["Date"] = formatdate(usegmt=True)
+    message["Message-ID"] = f"<{stable_name(mail)}@{parseaddr(sender)[1].rpartition('@')[2]}>"
+    message["Auto-Submitted"] = "auto-generated"
+    message.set_content(mail.text)
+    return message

@@ -1,0 +1,73 @@
+"""What both tables refuse, and how both read a range."""
+
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from signoff_core.ports.table import (
+    ITEM_BYTES,
+    PARTITION_KEY_BYTES,
+    SORT_KEY_BYTES,
+    TRANSACTION_BYTES,
+    TRANSACTION_ITEMS,
+    Key,
+    OverLimit,
+    Put,
+    Range,
+    Write,
+)
+
+_LAST_BEFORE_SURROGATES = "\ud7ff"
+_FIRST_AFTER_SURROGATES = "\ue000"
+
+
+def storable(key: Key) -> bool:
+    return 0 < len(key.pk.encode()) <= PARTITION_KEY_BYTES and 0 < len(key.sk.encode()) <= SORT_KEY_BYTES
+
+
+def refuse_over_limit(writes: Sequence[Write]) -> None:
+    if len(writes) > TRANSACTION_ITEMS:
+        raise OverLimit(f"a transaction holds at most {TRANSACTION_ITEMS} items, not {len(writes)}")
+    keys = [write.key for write in writes]
+    if len(set(keys)) < len(keys):
+        raise OverLimit("a transaction names one item twice")
+    total = 0
+    for write in writes:
+        if isinstance(write, Put):
+            size = write.item.size
+            if size > ITEM_BYTES:
+                raise OverLimit(f"an item holds at most {ITEM_BYTES} bytes, not {size}")
+            total += size
+            keys += write.item.indexes.values()
+    if total > TRANSACTION_BYTES:
+        raise OverLimit(f"a transaction holds at most {TRANSACTION_BYTES} bytes, not {total}")
+    if not all(map(storable, keys)):
+        raise OverLimit(f"a partition key has 1 to {PARTITION_KEY_BYTES} bytes and a sort key 1 to {SORT_KEY_BYTES}")
+
+
+class Bounds(NamedTuple):
+    """A range as `low <= sk < high`, or `low < sk < high` when `low` is not included."""
+
+    low: str
+    includes_low: bool
+    high: str | None
+
+    @classmethod
+    def of(cls, span: Range) -> "Bounds":
+        ceilings = [bound for bound in (span.below, _first_after(span.prefix)) if bound is not None]
+        high = min(ceilings, default=None)
+        if span.above is not None and span.above >= span.prefix:
+            return cls(span.above, False, high)
+        return cls(span.prefix, True, high)
+
+    def hold(self, sk: str) -> bool:
+        return (sk > self.low or (self.includes_low and sk == self.low)) and (self.high is None or sk < self.high)
+
+
+def _first_after(prefix: str) -> str | None:
+    """The least text above everything that starts with the prefix. Code point order is UTF-8 order."""
+    stem = prefix.rstrip(chr(sys.maxunicode))
+    if not stem:
+        return None
+    last = stem[-1]
+    return stem[:-1] + (_FIRST_AFTER_SURROGATES if last == _LAST_BEFORE_SURROGATES else chr(ord(last) + 1))

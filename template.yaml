@@ -1,0 +1,781 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: Signoff, an approval-workflow service. The embedded host reads its functions and routes from this file too.
+
+Parameters:
+  MaxDefinitions:
+    Type: Number
+    Default: 100
+    MinValue: 100
+    Description: Definitions in one namespace.
+  MaxVersions:
+    Type: Number
+    Default: 100
+    MinValue: 100
+    Description: Versions of one definition.
+  RetentionDays:
+    Type: Number
+    Default: 365
+    MinValue: 0
+    Description: Days after which the archive job moves a finished request to S3.
+  ConsoleUrl:
+    Type: String
+    Default: ""
+    Description: Where links in mail point. Empty for the CloudFront address of this stack.
+  MailFrom:
+    Type: String
+    Default: ""
+    AllowedPattern: "|[^@<>\\s]+@[^@<>\\s]+"
+    Description: An address that SES has verified, itself or by its domain. Empty for no mail.
+  AllowPrivateWebhooks:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Whether a webhook may point at a private, loopback or link-local address.
+  OidcIssuers:
+    Type: String
+    Default: "[]"
+    Description: A JSON list of {issuer, audience, namespace, user_claim?, client_id?, jwks_url?}.
+  SignInOrigins:
+    Type: String
+    Default: ""
+    AllowedPattern: "(https://[A-Za-z0-9.:-]+ ?)*"
+    Description: The origins of those issuers and of their token endpoints, with spaces between. The console may call them.
+  LogRetentionDays:
+    Type: Number
+    Default: 30
+    AllowedValues: [1, 7, 14, 30, 90, 180, 365, 731, 1827, 3653]
+  Architecture:
+    Type: String
+    Default: arm64
+    AllowedValues: [arm64, x86_64]
+    Description: Must be what the layer was built for, which is arm64 unless LAYER_MACHINE says otherwise.
+
+Conditions:
+  HasConsoleUrl: !Not [!Equals [!Ref ConsoleUrl, ""]]
+
+Mappings:
+  CloudFront:
+    Managed:
+      CachingDisabled: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
+      CachingOptimized: 658327ea-f89d-4fab-a63d-7e88639e58f6
+      AllViewerExceptHostHeader: b689b0a8-53d0-40ab-baf2-68738e2966ac
+
+Globals:
+  Function:
+    Handler: app.handler
+    Runtime: python3.13
+    Architectures: [!Ref Architecture]
+    MemorySize: 512
+    Timeout: 29
+    Layers: [!Ref CoreLayer]
+    LoggingConfig: {LogGroup: !Ref Logs}
+    Environment:
+      Variables:
+        POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
+        POWERTOOLS_METRICS_NAMESPACE: Signoff
+        SIGNOFF_MAX_DEFINITIONS: !Ref MaxDefinitions
+        SIGNOFF_MAX_VERSIONS: !Ref MaxVersions
+        SIGNOFF_RETENTION_DAYS: !Ref RetentionDays
+        SIGNOFF_MAIL_FROM: !Ref MailFrom
+        SIGNOFF_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
+        SIGNOFF_OIDC_ISSUERS: !Ref OidcIssuers
+        SIGNOFF_TABLE: !Ref Table
+        SIGNOFF_BUCKET: !Ref Bucket
+        SIGNOFF_BUS: !Ref Bus
+        SIGNOFF_STEP_QUEUE_URL: !Ref StepQueue
+        SIGNOFF_STEP_QUEUE_ARN: !GetAtt StepQueue.Arn
+        SIGNOFF_FAILURE_QUEUE_ARN: !GetAtt FailureQueue.Arn
+        SIGNOFF_SCHEDULE_GROUP: !Ref Timers
+        SIGNOFF_SCHEDULER_ROLE_ARN: !GetAtt SchedulerRole.Arn
+        # Empty on AWS. `sam local` can set only the variables that the template names.
+        SIGNOFF_AWS_ENDPOINT: ""
+
+Resources:
+  # Data
+
+  Table:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: apk, AttributeType: S}
+        - {AttributeName: ask, AttributeType: S}
+        - {AttributeName: bpk, AttributeType: S}
+        - {AttributeName: bsk, AttributeType: S}
+        - {AttributeName: cpk, AttributeType: S}
+        - {AttributeName: csk, AttributeType: S}
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      GlobalSecondaryIndexes:
+        - IndexName: index-a
+          KeySchema: [{AttributeName: apk, KeyType: HASH}, {AttributeName: ask, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: index-b
+          KeySchema: [{AttributeName: bpk, KeyType: HASH}, {AttributeName: bsk, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: index-c
+          KeySchema: [{AttributeName: cpk, KeyType: HASH}, {AttributeName: csk, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+      TimeToLiveSpecification: {AttributeName: ttl, Enabled: true}
+      StreamSpecification: {StreamViewType: KEYS_ONLY}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+
+  Bucket:
+    Type: AWS::S3::Bucket
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      PublicAccessBlockConfiguration:
+        {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+      VersioningConfiguration: {Status: Enabled}
+      LifecycleConfiguration:
+        Rules:
+          # As far back as the table can be restored.
+          - {Status: Enabled, NoncurrentVersionExpiration: {NoncurrentDays: 35}, ExpiredObjectDeleteMarker: true}
+      CorsConfiguration:
+        # The signed link is the whole credential, so the page that uses it does not matter.
+        CorsRules: [{AllowedMethods: [GET, POST], AllowedOrigins: ["*"]}]
+
+  BucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref Bucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+            Condition: {Bool: {aws:SecureTransport: "false"}}
+
+  # The API. Each function routes below its own prefixes and checks credentials itself.
+
+  CoreLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      ContentUri: layers/core/
+      CompatibleRuntimes: [python3.13]
+      RetentionPolicy: Delete
+
+  Api:
+    Type: AWS::Serverless::HttpApi
+
+  DesignerFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/designer/
+      Events:
+        WorkflowDefinitions: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/workflow-definitions"}}
+        WorkflowDefinitionsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/workflow-definitions/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+
+  DefinitionsFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/definitions/
+      Events:
+        WorkflowDefinitions: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/workflow-definitions"}}
+        WorkflowDefinitionsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/workflow-definitions/{proxy+}"}}
+        Validate: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/validate"}}
+        ValidateBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/validate/{proxy+}"}}
+        Constraints: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/constraints"}}
+        ConstraintsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/constraints/{proxy+}"}}
+        Categories: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/categories"}}
+        CategoriesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/categories/{proxy+}"}}
+        Forms: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/forms"}}
+        FormsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/forms/{proxy+}"}}
+        Expressions: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/expressions"}}
+        ExpressionsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/expressions/{proxy+}"}}
+        Collections: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/collections"}}
+        CollectionsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/collections/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+
+  PackagesFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/packages/
+      Events:
+        Api: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/api"}}
+        ApiBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/api/{proxy+}"}}
+        Convert: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/convert"}}
+        ConvertBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/convert/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
+              Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+
+  InstancesFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/instances/
+      Events:
+        Instances: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/instances"}}
+        InstancesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/instances/{proxy+}"}}
+        Incidents: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/incidents"}}
+        IncidentsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/incidents/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
+              Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+
+  TasksFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/tasks/
+      Events:
+        Tasks: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/tasks"}}
+        TasksBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/tasks/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+
+  WorkFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/work/
+      Events:
+        Queues: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/queues"}}
+        QueuesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/queues/{proxy+}"}}
+        Work: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/work"}}
+        WorkBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/work/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+
+  DirectoryFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/directory/
+      Events:
+        Directory: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/directory"}}
+        DirectoryBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/directory/{proxy+}"}}
+        Users: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/users"}}
+        UsersBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/users/{proxy+}"}}
+        Departments: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/departments"}}
+        DepartmentsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/departments/{proxy+}"}}
+        Groups: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/groups"}}
+        GroupsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/groups/{proxy+}"}}
+        Roles: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/roles"}}
+        RolesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/roles/{proxy+}"}}
+        Posts: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/posts"}}
+        PostsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/posts/{proxy+}"}}
+        Delegations: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/delegations"}}
+        DelegationsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/delegations/{proxy+}"}}
+        Me: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/me"}}
+        MeBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/me/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+
+  AdminFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/admin/
+      Events:
+        Credentials: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/credentials"}}
+        CredentialsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/credentials/{proxy+}"}}
+        Webhooks: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/webhooks"}}
+        WebhooksBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/webhooks/{proxy+}"}}
+        Audit: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/audit"}}
+        AuditBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/audit/{proxy+}"}}
+        Jobs: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/jobs"}}
+        JobsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/jobs/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+
+  ReportsFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/reports/
+      Events:
+        Evidence: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/instances/{id}/evidence"}}
+        EvidenceKeys: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/evidence-keys"}}
+        EvidenceKeysBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/evidence-keys/{proxy+}"}}
+        Insight: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/insight"}}
+        InsightBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/insight/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
+              Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+
+  MetaFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/meta/
+      Events:
+        Default: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "$default"}}
+
+  # Delivery: table stream -> relay -> Scheduler, step queue and bus; step queue -> step; the sweep finds what was lost.
+
+  Bus:
+    Type: AWS::Events::EventBus
+    Properties:
+      Name: !Sub ${AWS::StackName}-events
+
+  Timers:
+    Type: AWS::Scheduler::ScheduleGroup
+
+  StepQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 360
+      SqsManagedSseEnabled: true
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt FailureQueue.Arn, maxReceiveCount: 5}
+
+  FailureQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      MessageRetentionPeriod: 1209600
+      SqsManagedSseEnabled: true
+
+  SchedulerRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: scheduler.amazonaws.com}
+            Action: sts:AssumeRole
+            Condition: {StringEquals: {aws:SourceAccount: !Ref AWS::AccountId}}
+      Policies:
+        - PolicyName: deliver
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [sqs:SendMessage]
+                Resource: [!GetAtt StepQueue.Arn, !GetAtt FailureQueue.Arn]
+
+  RelayFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/relay/
+      Timeout: 60
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [scheduler:CreateSchedule, scheduler:DeleteSchedule]
+              Resource: !Sub arn:${AWS::Partition}:scheduler:${AWS::Region}:${AWS::AccountId}:schedule/${Timers}/*
+            - Effect: Allow
+              Action: [iam:PassRole]
+              Resource: !GetAtt SchedulerRole.Arn
+              Condition: {StringEquals: {iam:PassedToService: scheduler.amazonaws.com}}
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt StepQueue.Arn
+            - Effect: Allow
+              Action: [events:PutEvents]
+              Resource: !GetAtt Bus.Arn
+            - Effect: Allow
+              Action: [dynamodb:DescribeStream, dynamodb:GetRecords, dynamodb:GetShardIterator, dynamodb:ListStreams]
+              Resource: !GetAtt Table.StreamArn
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt FailureQueue.Arn
+
+  # Mappings are spelled out because SAM's short form lets a function read every stream or queue of the account.
+  RelaySource:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref RelayFunction
+      EventSourceArn: !GetAtt Table.StreamArn
+      StartingPosition: TRIM_HORIZON
+      BatchSize: 25
+      FilterCriteria:
+        Filters:
+          - Pattern: '{"eventName": ["INSERT"], "dynamodb": {"Keys": {"sk": {"S": [{"prefix": "outbox|"}]}}}}'
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      BisectBatchOnFunctionError: true
+      MaximumRetryAttempts: 5
+      MaximumRecordAgeInSeconds: 3600
+      DestinationConfig: {OnFailure: {Destination: !GetAtt FailureQueue.Arn}}
+
+  StepFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/step/
+      Timeout: 60
+      Environment:
+        Variables:
+          SIGNOFF_CONSOLE_URL: !If [HasConsoleUrl, !Ref ConsoleUrl, !Sub "https://${Distribution.DomainName}"]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [scheduler:CreateSchedule, scheduler:DeleteSchedule]
+              Resource: !Sub arn:${AWS::Partition}:scheduler:${AWS::Region}:${AWS::AccountId}:schedule/${Timers}/*
+            - Effect: Allow
+              Action: [iam:PassRole]
+              Resource: !GetAtt SchedulerRole.Arn
+              Condition: {StringEquals: {iam:PassedToService: scheduler.amazonaws.com}}
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt StepQueue.Arn
+            - Effect: Allow
+              Action: [ses:SendEmail, ses:SendRawEmail]
+              Resource: !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:*
+              Condition: {StringEquals: {ses:FromAddress: !Ref MailFrom}}
+            - Effect: Allow
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              Resource: !GetAtt StepQueue.Arn
+
+  StepSource:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref StepFunction
+      EventSourceArn: !GetAtt StepQueue.Arn
+      # One at a time, so that a slow webhook receiver holds up no timer.
+      BatchSize: 1
+      FunctionResponseTypes: [ReportBatchItemFailures]
+
+  SweepFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/sweep/
+      Timeout: 240
+      Events:
+        Regularly: {Type: Schedule, Properties: {Schedule: rate(5 minutes), Input: "{}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [scheduler:CreateSchedule, scheduler:DeleteSchedule]
+              Resource: !Sub arn:${AWS::Partition}:scheduler:${AWS::Region}:${AWS::AccountId}:schedule/${Timers}/*
+            - Effect: Allow
+              Action: [iam:PassRole]
+              Resource: !GetAtt SchedulerRole.Arn
+              Condition: {StringEquals: {iam:PassedToService: scheduler.amazonaws.com}}
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt StepQueue.Arn
+            - Effect: Allow
+              Action: [events:PutEvents]
+              Resource: !GetAtt Bus.Arn
+
+  # Jobs
+
+  JobsFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/jobs/
+      Timeout: 300
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
+              Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+
+  # The console, with the API on the same origin
+
+  ConsoleBucket:
+    Type: AWS::S3::Bucket
+    Properties:
+      PublicAccessBlockConfiguration:
+        {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+
+  ConsoleBucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref ConsoleBucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: cloudfront.amazonaws.com}
+            Action: s3:GetObject
+            Resource: !Sub ${ConsoleBucket.Arn}/*
+            Condition:
+              StringEquals:
+                aws:SourceArn: !Sub arn:${AWS::Partition}:cloudfront::${AWS::AccountId}:distribution/${Distribution}
+
+  ConsoleAccess:
+    Type: AWS::CloudFront::OriginAccessControl
+    Properties:
+      OriginAccessControlConfig:
+        Name: !Sub ${AWS::StackName}-${AWS::Region}
+        OriginAccessControlOriginType: s3
+        SigningBehavior: always
+        SigningProtocol: sigv4
+
+  ConsoleHeaders:
+    Type: AWS::CloudFront::ResponseHeadersPolicy
+    Properties:
+      ResponseHeadersPolicyConfig:
+        Name: !Sub ${AWS::StackName}-${AWS::Region}
+        SecurityHeadersConfig:
+          ContentSecurityPolicy:
+            Override: true
+            # The embedded host sends this same policy, with its own `connect-src`.
+            ContentSecurityPolicy: !Sub >-
+              default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:;
+              font-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none';
+              connect-src 'self' https://${Bucket.RegionalDomainName} ${SignInOrigins}
+          ContentTypeOptions: {Override: true}
+          ReferrerPolicy: {Override: true, ReferrerPolicy: no-referrer}
+          StrictTransportSecurity: {Override: true, AccessControlMaxAgeSec: 31536000}
+
+  Distribution:
+    Type: AWS::CloudFront::Distribution
+    Properties:
+      DistributionConfig:
+        Enabled: true
+        HttpVersion: http2and3
+        DefaultRootObject: index.html
+        Origins:
+          - Id: console
+            DomainName: !GetAtt ConsoleBucket.RegionalDomainName
+            OriginAccessControlId: !GetAtt ConsoleAccess.Id
+            S3OriginConfig: {OriginAccessIdentity: ""}
+          - Id: api
+            DomainName: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+            CustomOriginConfig: {OriginProtocolPolicy: https-only, OriginSSLProtocols: [TLSv1.2]}
+        DefaultCacheBehavior:
+          TargetOriginId: console
+          ViewerProtocolPolicy: redirect-to-https
+          Compress: true
+          CachePolicyId: !FindInMap [CloudFront, Managed, CachingOptimized]
+          ResponseHeadersPolicyId: !Ref ConsoleHeaders
+        CacheBehaviors:
+          - PathPattern: /v1/*
+            TargetOriginId: api
+            ViewerProtocolPolicy: https-only
+            AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+            CachePolicyId: !FindInMap [CloudFront, Managed, CachingDisabled]
+            OriginRequestPolicyId: !FindInMap [CloudFront, Managed, AllViewerExceptHostHeader]
+          - PathPattern: /api/*
+            TargetOriginId: api
+            ViewerProtocolPolicy: https-only
+            AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+            CachePolicyId: !FindInMap [CloudFront, Managed, CachingDisabled]
+            OriginRequestPolicyId: !FindInMap [CloudFront, Managed, AllViewerExceptHostHeader]
+          - PathPattern: /workflow-definitions*
+            TargetOriginId: api
+            ViewerProtocolPolicy: https-only
+            AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+            CachePolicyId: !FindInMap [CloudFront, Managed, CachingDisabled]
+            OriginRequestPolicyId: !FindInMap [CloudFront, Managed, AllViewerExceptHostHeader]
+          - PathPattern: /openapi.json
+            TargetOriginId: api
+            ViewerProtocolPolicy: https-only
+            AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+            CachePolicyId: !FindInMap [CloudFront, Managed, CachingDisabled]
+            OriginRequestPolicyId: !FindInMap [CloudFront, Managed, AllViewerExceptHostHeader]
+          - PathPattern: /healthz
+            TargetOriginId: api
+            ViewerProtocolPolicy: https-only
+            AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+            CachePolicyId: !FindInMap [CloudFront, Managed, CachingDisabled]
+            OriginRequestPolicyId: !FindInMap [CloudFront, Managed, AllViewerExceptHostHeader]
+
+  # Logs and alarms
+
+  Logs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+
+  FailureAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A stream batch, step message or schedule was given up on. The sweep sends its work again.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt FailureQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  OutboxAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Timers, child requests or events are over five minutes late.
+      Namespace: Signoff
+      MetricName: OutboxAge
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 300000
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  IncidentsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A request cannot go on without an operator.
+      Namespace: Signoff
+      MetricName: Incidents
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  ConflictsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Commands keep losing races or being throttled.
+      Namespace: Signoff
+      MetricName: Conflicts
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 1000
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  ApiErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The API answers with server errors.
+      Namespace: AWS/ApiGateway
+      MetricName: 5xx
+      Dimensions: [{Name: ApiId, Value: !Ref Api}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  SweepErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The sweep fails, so lost deliveries are not recovered.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref SweepFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 2
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+Outputs:
+  ConsoleUrl:
+    Description: The console, and the API on the same origin.
+    Value: !Sub https://${Distribution.DomainName}
+  ApiUrl:
+    Description: The API without CloudFront, for programs.
+    Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+  TableName: {Value: !Ref Table}
+  BucketName: {Value: !Ref Bucket}
+  ConsoleBucketName: {Value: !Ref ConsoleBucket}
+  BusName: {Value: !Ref Bus}
+  FailureQueueUrl: {Value: !Ref FailureQueue}
+  AlarmTopicArn: {Value: !Ref AlarmTopic}
