@@ -1,0 +1,52 @@
+import { App } from 'ant-design-vue'
+import { ref } from 'vue'
+
+import { ApiError } from '@/api/errors'
+
+import { common } from './messages'
+
+export function describeError(error: unknown): string {
+  if (error instanceof ApiError) return common.or(`error.${error.status}`, error.message, { message: error.message })
+  return error instanceof Error ? error.message : String(error)
+}
+
+interface Question {
+  title: string
+  content?: string
+  okText: string
+  danger?: boolean
+}
+
+/** Toasts and questions in the console's theme and language. */
+export function useFeedback() {
+  const { message, modal } = App.useApp()
+  const confirm = ({ danger, ...texts }: Question) =>
+    new Promise<boolean>((answer) =>
+      modal.confirm({
+        ...texts,
+        cancelText: common('cancel'),
+        okButtonProps: { danger },
+        onOk: () => answer(true),
+        onCancel: () => answer(false),
+      }),
+    )
+  return { message, confirm }
+}
+
+/** Something that a button does: it ignores clicks while it runs, and shows why it failed. */
+export function useAction<A extends unknown[]>(work: (...values: A) => Promise<unknown>) {
+  const { message } = useFeedback()
+  const busy = ref(false)
+  async function run(...values: A) {
+    if (busy.value) return
+    busy.value = true
+    try {
+      await work(...values)
+    } catch (error) {
+      void message.error(describeError(error), 6)
+    } finally {
+      busy.value = false
+    }
+  }
+  return { run, busy }
+}

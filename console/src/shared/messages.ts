@@ -1,0 +1,35 @@
+import { defineMessages } from './i18n'
+
+/** Words that every feature uses. */
+export const common = defineMessages('common', {
+  add: ['Add', '添加'],
+  back: ['Back', '返回'],
+  cancel: ['Cancel', '取消'],
+  close: ['Close', '关闭'],
+  create: ['Create', '新建'],
+  delete: ['Delete', '删除'],
+  description: ['Description', '描述'],
+  edit: ['Edit', '编辑'],
+  empty: ['Nothing here yet', '暂无内容'],
+  failed: ['This could not be loaded', '加载失败'],
+  loading: ['Loading', '加载中'],
+  loadMore: ['Load more', '加载更多'],
+  more: ['More', '更多'],
+  name: ['Name', '名称'],
+  no: ['No', '否'],
+  remove: ['Remove', '移除'],
+  retry: ['Try again', '重试'],
+  save: ['Save', '保存'],
+  saved: ['Saved', '已保存'],
+  search: ['Search', '搜索'],
+  yes: ['Yes', '是'],
+  'error.0': [
+    'The server could not be reached. Check the connection and try again.',
+    '无法连接服务器，请检查网络后重试。',
+  ],
+  'error.400': ['{message}', '内容有误：{message}'],
+  'error.401': ['{message}', '登录无效：{message}'],
+  'error.403': ['{message}', '没有权限：{message}'],
+  'error.404': ['{message}', '未找到：{message}'],
+  'error.409': ['{message}', '状态已变化：{message}'],
+})

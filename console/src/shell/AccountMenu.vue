@@ -1,0 +1,51 @@
+<script setup lang="ts">
+import { DownOutlined } from '@ant-design/icons-vue'
+import { ref } from 'vue'
+
+import { demoUsers, me, myName, signIn, signOut } from '@/session/session'
+import { useAction } from '@/shared/feedback'
+
+import DemoUsers from './DemoUsers.vue'
+import { t } from './messages'
+
+const open = ref(false)
+const become = useAction(async (token: string) => {
+  open.value = false
+  await signIn(token)
+})
+</script>
+
+<template>
+  <a-button type="text" class="account" :aria-label="t('account', { name: myName })" @click="open = true">
+    <span class="initial" aria-hidden="true">{{ [...myName][0]?.toUpperCase() }}</span>
+    <span class="ellipsis">{{ myName }}</span>
+    <DownOutlined aria-hidden="true" class="muted" style="font-size: 10px" />
+  </a-button>
+  <a-modal v-model:open="open" :title="myName" :width="420">
+    <p class="muted">{{ me?.namespace }}</p>
+    <DemoUsers v-if="demoUsers.length" @choose="become.run" />
+    <template #footer>
+      <a-button @click="signOut">{{ t('signOut') }}</a-button>
+    </template>
+  </a-modal>
+</template>
+
+<style scoped>
+.account {
+  display: flex;
+  gap: 8px;
+  align-items: center;
+  min-width: 0;
+  max-width: 220px;
+  height: 40px;
+  padding: 0 8px;
+}
+.initial {
+  flex: none;
+  width: 28px;
+  line-height: 28px;
+  color: #fff;
+  background: var(--primary);
+  border-radius: 50%;
+}
+</style>

@@ -1,0 +1,62 @@
+<script setup lang="ts">
+import 'dayjs/locale/zh-cn'
+
+import english from 'ant-design-vue/es/locale/en_GB'
+import chinese from 'ant-design-vue/es/locale/zh_CN'
+import dayjs from 'dayjs'
+import { watchEffect } from 'vue'
+
+import { bearerRefused } from '@/api/transport'
+import { me, sessionNumber } from '@/session/session'
+import { language } from '@/shared/i18n'
+
+import AppFrame from './AppFrame.vue'
+import { t } from './messages'
+import SignInForm from './SignInForm.vue'
+import SignInPage from './SignInPage.vue'
+
+// Every text colour has a contrast of at least 4.5 on white.
+const theme = {
+  token: {
+    colorPrimary: '#245bdb',
+    colorInfo: '#245bdb',
+    colorSuccess: '#1a7f37',
+    colorSuccessBg: '#eaf8ee',
+    colorSuccessBorder: '#b4e2c0',
+    colorWarning: '#a35200',
+    colorWarningBg: '#fff6e8',
+    colorWarningBorder: '#f5d9a8',
+    colorError: '#cf222e',
+    colorText: '#1f2329',
+    colorTextSecondary: '#5f6670',
+    colorTextTertiary: '#5f6670',
+    colorTextPlaceholder: '#6e7580',
+    borderRadius: 6,
+    fontFamily: 'system-ui, "Segoe UI", "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif',
+  },
+}
+
+watchEffect(() => {
+  document.documentElement.lang = language.value === 'zh' ? 'zh-CN' : 'en'
+  dayjs.locale(language.value === 'zh' ? 'zh-cn' : 'en')
+})
+</script>
+
+<template>
+  <a-config-provider
+    :theme="theme"
+    :locale="language === 'zh' ? chinese : english"
+    :auto-insert-space-in-button="false"
+  >
+    <a-app>
+      <template v-if="me">
+        <AppFrame :key="sessionNumber" />
+        <!-- The page stays underneath, so that unsaved work outlives the token. -->
+        <a-modal v-if="bearerRefused" open :title="t('expired')" :closable="false" :footer="null" :width="400">
+          <SignInForm />
+        </a-modal>
+      </template>
+      <SignInPage v-else />
+    </a-app>
+  </a-config-provider>
+</template>
