@@ -1,0 +1,103 @@
+"""People, departments, roles, posts, groups and out-of-office rules."""
+
+from signoff_core.http import Api
+from signoff_core.model.people import Permission
+from signoff_core.services.call import Call
+from signoff_core.services.directory import importing, lookups
+from signoff_core.wire.common import Page, PageQuery
+from signoff_core.wire.directory import (
+    DepartmentView,
+    DirectoryImportRequest,
+    DirectoryImportResult,
+    LabelView,
+    Me,
+    SearchQuery,
+    UserQuery,
+    UserView,
+)
+
+handler = api = Api()
+
+
+@api.post("/v1/directory/import", needs=Permission.DIRECTORY_WRITE)
+def import_directory(call: Call, body: DirectoryImportRequest) -> DirectoryImportResult:
+    """Create or update up to 1,000 users and departments.
+
+    One bad record refuses the whole call, and `details.problems` names each.
+    """
+    return importing.run(call, body)
+
+
+@api.get("/v1/me")
+def get_me(call: Call) -> Me:
+    """The caller, with the permissions that this call has."""
+    return lookups.me(call)
+
+
+@api.get("/v1/users")
+def list_users(call: Call, query: UserQuery) -> Page[UserView]:
+    """List users.
+
+    `q` is the start of an id, a name or a name's last word. `ids` names up to 100, with commas between them.
+    """
+    return lookups.users(call, query)
+
+
+@api.get("/v1/users/{user_id}")
+def get_user(call: Call, user_id: str) -> UserView:
+    """Read a user."""
+    return lookups.user(call, user_id)
+
+
+@api.get("/v1/departments")
+def list_departments(call: Call, query: SearchQuery) -> Page[DepartmentView]:
+    """List departments, or those whose id or name starts with `q`."""
+    return lookups.departments(call, query)
+
+
+@api.get("/v1/departments/{department_id}")
+def get_department(call: Call, department_id: str) -> DepartmentView:
+    """Read a department."""
+    return lookups.department(call, department_id)
+
+
+@api.get("/v1/departments/{department_id}/members")
+def list_department_members(call: Call, department_id: str, query: PageQuery) -> Page[UserView]:
+    """List a department's own active members."""
+    return lookups.members(call, "dept", department_id, query)
+
+
+@api.get("/v1/roles")
+def list_roles(call: Call, query: SearchQuery) -> Page[LabelView]:
+    """List the roles that have an active member."""
+    return lookups.labels(call, "role", query)
+
+
+@api.get("/v1/roles/{role_id}/members")
+def list_role_members(call: Call, role_id: str, query: PageQuery) -> Page[UserView]:
+    """List a role's active members."""
+    return lookups.members(call, "role", role_id, query)
+
+
+@api.get("/v1/posts")
+def list_posts(call: Call, query: SearchQuery) -> Page[LabelView]:
+    """List the posts that have an active member."""
+    return lookups.labels(call, "post", query)
+
+
+@api.get("/v1/posts/{post_id}/members")
+def list_post_members(call: Call, post_id: str, query: PageQuery) -> Page[UserView]:
+    """List a post's active members."""
+    return lookups.members(call, "post", post_id, query)
+
+
+@api.get("/v1/groups")
+def list_groups(call: Call, query: SearchQuery) -> Page[LabelView]:
+    """List the groups that have an active member."""
+    return lookups.labels(call, "group", query)
+
+
+@api.get("/v1/groups/{group_id}/members")
+def list_group_members(call: Call, group_id: str, query: PageQuery) -> Page[UserView]:
+    """List a group's active members."""
+    return lookups.members(call, "group", group_id, query)

@@ -1,0 +1,99 @@
+"""Everything that is wrong with an import, found before any of it is written."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from signoff_core.model.errors import InvalidArgument, PermissionDenied
+from signoff_core.model.people import User
+from signoff_core.services.access import permissions
+from signoff_core.services.call import Call, Caller
+from signoff_core.services.directory import tree
+from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.directory.records import gained, merged_user
+from signoff_core.wire.directory import DepartmentRecord, RecordList, RecordProblem, UserRecord
+
+_NOT_HELD = "permission_not_held"
+_EMAIL = re.compile(r'[^\s@<>()\[\],;:"\\]+@[^\s@<>()\[\],;:"\\]+')
+_SHOWN = 5
+
+
+class _Fault(NamedTuple):
+    """It is a problem if it has values."""
+
+    code: str
+    text: str
+    values: Sequence[str]
+
+
+def check(call: Call, users: Sequence[UserRecord], departments: Sequence[DepartmentRecord]) -> None:
+    problems = [*_user_problems(call, users), *_department_problems(call, users, departments)]
+    if problems:
+        refusal = PermissionDenied if all(problem.code == _NOT_HELD for problem in problems) else InvalidArgument
+        named = "; ".join(f"{each.records}[{each.index}] {each.id!r}: {each.message}" for each in problems[:_SHOWN])
+        more = f"; and {len(problems) - _SHOWN} more" if len(problems) > _SHOWN else ""
+        raise refusal(f"The import is refused. {named}{more}", problems=problems)
+
+
+def _user_problems(call: Call, users: Sequence[UserRecord]) -> Iterator[RecordProblem]:
+    stored = DirectoryReader(call.session).users([record.id for record in users])
+    faults = [_user_faults(call.caller, stored.get(record.id), record) for record in users]
+    return _problems("users", users, faults)
+
+
+def _user_faults(caller: Caller, stored: User | None, record: UserRecord) -> Iterator[_Fault]:
+    user = merged_user(stored, record)
+    yield _unnameable([user.id, *user.roles, *user.posts, *user.groups])
+    yield _unnameable_department(user.department)
+    if user.email and not _EMAIL.fullmatch(user.email):
+        yield _Fault("invalid_email", "not one mail address", [user.email])
+    yield _Fault("unknown_permission", "unknown permission", permissions.unknown(record.permissions or ()))
+    withheld = sorted(map(str, gained(stored, user) - caller.permissions))
+    yield _Fault(_NOT_HELD, "you cannot give a permission that you do not hold", withheld)
+
+
+def _department_problems(
+    call: Call, users: Sequence[UserRecord], departments: Sequence[DepartmentRecord]
+) -> Iterator[RecordProblem]:
+    if not departments:
+        return iter(())
+    parents = tree.parents_after(call.session, departments)
+    cycle_of = {member: cycle for cycle in tree.cycles(parents) for member in cycle}
+    leaders = [leader for record in departments for leader in record.leaders or ()]
+    people = {record.id for record in users}.union(DirectoryReader(call.session).users(leaders))
+
+    def faults(record: DepartmentRecord) -> Iterator[_Fault]:
+        yield _unnameable_department(record.id)
+        if record.parent and record.parent not in parents:
+            yield _Fault("unknown_parent", "unknown parent department", [record.parent])
+        yield _Fault("unknown_leader", "unknown leader", [each for each in record.leaders or () if each not in people])
+        yield _Fault("department_cycle", "the parents form a cycle", cycle_of.get(record.id, [])[: 2 * _SHOWN])
+
+    return _problems("departments", departments, [faults(record) for record in departments])
+
+
+def _problems(
+    where: RecordList, records: Sequence[UserRecord | DepartmentRecord], faults: Sequence[Iterator[_Fault]]
+) -> Iterator[RecordProblem]:
+    first: dict[str, int] = {}
+    for index, (record, found) in enumerate(zip(records, faults, strict=True)):
+        if first.setdefault(record.id, index) != index:
+            message = f"a duplicate of {where}[{first[record.id]}]"
+            yield RecordProblem("duplicate_id", message, where, index, record.id, [record.id])
+        if not record.name.strip():
+            yield RecordProblem("empty_name", "the name is empty", where, index, record.id, [record.name])
+        for code, text, values in found:
+            if values:
+                shown = ", ".join(map(repr, values[:_SHOWN])) + (", ..." if len(values) > _SHOWN else "")
+                yield RecordProblem(code, f"{text}: {shown}", where, index, record.id, list(values))
+
+
+def _unnameable(ids: Sequence[str]) -> _Fault:
+    bad = [each for each in ids if "," in each or each != each.strip()]
+    return _Fault("invalid_id", "no rule could name an id with a comma, or a space at either end", bad)
+
+
+def _unnameable_department(department_id: str | None) -> _Fault:
+    if department_id and ":" in department_id:
+        return _Fault("invalid_id", "no rule could name a department id with a colon", [department_id])
+    return _unnameable([department_id] if department_id else [])

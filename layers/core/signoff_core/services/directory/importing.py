@@ -1,0 +1,89 @@
+"""Importing users and departments: check all, write page by page, and leave the receipt last."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import TypeVar
+
+import msgspec
+
+from signoff_core.model import limits
+from signoff_core.model.errors import InvalidArgument, NotFound
+from signoff_core.services import audit
+from signoff_core.services.call import Call
+from signoff_core.services.directory import checks, tree, writer
+from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.directory.records import merged_department, merged_user
+from signoff_core.services.receipts import once
+from signoff_core.store.retry import transact
+from signoff_core.wire.directory import DirectoryImportRequest, DirectoryImportResult, ImportCounts
+
+R = TypeVar("R")
+
+_OPERATION = "directory.import"
+
+
+def run(call: Call, request: DirectoryImportRequest) -> DirectoryImportResult:
+    if len(request.users) + len(request.departments) > limits.DIRECTORY_RECORDS:
+        raise InvalidArgument(f"An import passes the limit of {limits.DIRECTORY_RECORDS} records in one call")
+    # Pages are written before the receipt, so a replay has to be noticed first, or it would undo later imports.
+    if earlier := _earlier(call):
+        return msgspec.structs.replace(earlier, deduplicated=True)
+    checks.check(call, request.users, request.departments)
+    result = _forecast(call, request)
+    if request.dry_run:
+        return result
+    if request.departments:
+        parents = tree.parents_after(call.session, request.departments)
+        _write(call, writer.department_page, tree.parents_first(request.departments, parents))
+    _write(call, writer.user_page, request.users)
+
+    def finish() -> DirectoryImportResult:
+        audit.record(call, "directory", "import", None, users=result.users, departments=result.departments)
+        return result
+
+    outcome = once(call, _OPERATION, "", DirectoryImportResult, finish)
+    return msgspec.structs.replace(outcome.result, deduplicated=outcome.replayed)
+
+
+def _earlier(call: Call) -> DirectoryImportResult | None:
+    def refuse() -> DirectoryImportResult:
+        raise NotFound("This import has no receipt")
+
+    try:
+        return once(call, _OPERATION, "", DirectoryImportResult, refuse).result
+    except NotFound:
+        return None
+
+
+def _write(call: Call, page: Callable[[Call, Sequence[R]], int], records: Sequence[R]) -> None:
+    while records:
+        records = records[transact(call.session, partial(page, call, records), repeatable=True) :]
+
+
+def _forecast(call: Call, request: DirectoryImportRequest) -> DirectoryImportResult:
+    reader = DirectoryReader(call.session)
+    stated = {record.id for record in request.departments}
+    named = {record.department for record in request.users if record.department}
+    users = reader.users([record.id for record in request.users])
+    departments = reader.departments([*stated, *named])
+    return DirectoryImportResult(
+        users=_counts((old := users.get(each.id), merged_user(old, each)) for each in request.users),
+        departments=_counts(
+            (was := departments.get(each.id), merged_department(was, each)) for each in request.departments
+        ),
+        unknown_departments=sorted(named.difference(stated, departments))[: limits.PAGE_ITEMS],
+        dry_run=request.dry_run,
+        deduplicated=False,
+    )
+
+
+def _counts(changes: Iterable[tuple[R | None, R]]) -> ImportCounts:
+    counts = ImportCounts(0, 0, 0)
+    for before, after in changes:
+        if before is None:
+            counts.created += 1
+        elif before != after:
+            counts.updated += 1
+        else:
+            counts.unchanged += 1
+    return counts

@@ -1,0 +1,37 @@
+"""Looking people up. Ids may be any text, since some come from request data."""
+
+from collections.abc import Iterator, Sequence
+
+from signoff_core.model import limits
+from signoff_core.model.people import Department, Membership, User
+from signoff_core.services.directory.slots import department_slot, member_range, user_slot
+from signoff_core.store.session import Session
+
+
+class DirectoryReader:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def users(self, ids: Sequence[str]) -> dict[str, User]:
+        """Those that exist, active or not, in one read."""
+        found = self._session.get_many([user_slot(user_id) for user_id in ids if _could_be_id(user_id)])
+        return {user.id: user for user in found if user}
+
+    def user(self, user_id: str) -> User | None:
+        return self.users([user_id]).get(user_id)
+
+    def members(self, kind: Membership, name: str, /) -> Iterator[str]:
+        """The ids of the active members, in order, read a page at a time. A department's are its own only."""
+        if _could_be_id(name):
+            yield from (row.sk for row in self._session.walk(member_range(kind, name), bool))
+
+    def departments(self, ids: Sequence[str]) -> dict[str, Department]:
+        found = self._session.get_many([department_slot(each) for each in ids if _could_be_id(each)])
+        return {department.id: department for department in found if department}
+
+    def department(self, department_id: str, /) -> Department | None:
+        return self.departments([department_id]).get(department_id)
+
+
+def _could_be_id(text: str) -> bool:
+    return 0 < len(text) <= limits.ID_CHARACTERS

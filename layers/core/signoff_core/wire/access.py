@@ -1,0 +1,71 @@
+"""Credentials, sign-in and the audit log."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.people import Permission
+from signoff_core.wire.common import Id, Line, PageQuery, Strict
+from signoff_core.wire.directory import Ids, Moment
+
+
+class CredentialRequest(Strict, kw_only=True):
+    """With no `queues`, the credential has the queue scope of its maker."""
+
+    name: Id
+    permissions: Ids
+    user_id: Id | UnsetType = UNSET
+    queues: Ids | UnsetType = UNSET
+    expires_at: Moment | UnsetType = UNSET
+
+
+class CredentialView(Struct):
+    id: str
+    name: str
+    permissions: list[Permission]
+    user_id: str | None
+    queues: list[str] | None
+    created_at: datetime
+    expires_at: datetime | None
+    revoked_at: datetime | None
+
+
+class CredentialResult(Struct):
+    credential: CredentialView
+    deduplicated: bool
+    token: str | UnsetType = UNSET
+    """Only in the first reply."""
+
+
+class SignInIssuer(Struct):
+    issuer: str
+    client_id: str | None
+    audience: str
+
+
+class SignIn(Struct):
+    issuers: list[SignInIssuer]
+
+
+class AuditQuery(PageQuery, kw_only=True):
+    category: Line = ""
+    action: Line = ""
+    resource: Annotated[str, Meta(max_length=1024)] = ""
+    user_id: Line = ""
+    credential_id: Line = ""
+    since: Moment | UnsetType = UNSET
+    until: Moment | UnsetType = UNSET
+
+
+class AuditView(Struct):
+    id: str
+    at: datetime
+    category: str
+    action: str
+    resource: str | None
+    user_id: str | None
+    credential_id: str | None
+    request_id: str
+    detail: JsonObject

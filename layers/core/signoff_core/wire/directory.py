@@ -1,0 +1,143 @@
+"""People, departments and out-of-office rules."""
+
+from datetime import datetime
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from signoff_core.model import limits
+from signoff_core.model.people import Permission
+from signoff_core.wire.common import Id, Line, PageQuery, Strict
+
+Ids: TypeAlias = Annotated[list[Id], Meta(max_length=200)]
+IdOrEmpty: TypeAlias = Annotated[str, Meta(max_length=limits.ID_CHARACTERS, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")]
+Moment: TypeAlias = Annotated[datetime, Meta(tz=True)]
+RecordList: TypeAlias = Literal["users", "departments"]
+
+
+class UserRecord(Strict, kw_only=True):
+    """A field that is left out keeps its value. An empty text or list clears it."""
+
+    id: Id
+    name: Line
+    email: Line | UnsetType = UNSET
+    department: IdOrEmpty | UnsetType = UNSET
+    roles: Ids | UnsetType = UNSET
+    posts: Ids | UnsetType = UNSET
+    groups: Ids | UnsetType = UNSET
+    permissions: Ids | UnsetType = UNSET
+    active: bool | UnsetType = UNSET
+
+
+class DepartmentRecord(Strict, kw_only=True):
+    """A field that is left out keeps its value. An empty text or list clears it."""
+
+    id: Id
+    name: Line
+    parent: IdOrEmpty | UnsetType = UNSET
+    leaders: Ids | UnsetType = UNSET
+
+
+class DirectoryImportRequest(Strict, kw_only=True):
+    users: list[UserRecord] = []
+    departments: list[DepartmentRecord] = []
+    dry_run: bool = False
+
+
+class RecordProblem(Struct, frozen=True):
+    """An entry of a refused import's `details.problems`."""
+
+    code: str
+    message: str
+    records: RecordList
+    index: int
+    id: str
+    values: list[str]
+    """The values at fault."""
+
+
+class ImportCounts(Struct):
+    created: int
+    updated: int
+    unchanged: int
+
+
+class DirectoryImportResult(Struct):
+    users: ImportCounts
+    departments: ImportCounts
+    unknown_departments: list[str]
+    """The first 100 that the users name and the directory lacks. They have members, but no leader yet."""
+    dry_run: bool
+    deduplicated: bool
+
+
+class SearchQuery(PageQuery, kw_only=True):
+    q: Annotated[str, Meta(max_length=limits.ID_CHARACTERS)] = ""
+
+
+class UserQuery(SearchQuery, kw_only=True):
+    active: bool | UnsetType = UNSET
+    ids: Annotated[str, Meta(max_length=limits.PAGE_ITEMS * (limits.ID_CHARACTERS + 1))] = ""
+
+
+class UserView(Struct):
+    """`email` and `permissions` are null, except for oneself and for those who keep the directory."""
+
+    id: str
+    name: str
+    email: str | None
+    department: str | None
+    roles: list[str]
+    posts: list[str]
+    groups: list[str]
+    permissions: list[Permission] | None
+    active: bool
+
+
+class DepartmentView(Struct):
+    id: str
+    name: str
+    parent: str | None
+    leaders: list[str]
+
+
+class LabelView(Struct):
+    """A role, post or group. It exists while it has an active member."""
+
+    id: str
+
+
+class Me(Struct):
+    user: UserView | None
+    permissions: list[Permission]
+    namespace_id: str
+    credential_id: str | None
+    queues: list[str] | None
+
+
+class DelegationRequest(Strict, kw_only=True):
+    """It is the caller's own, starts now and covers every definition, unless it says otherwise."""
+
+    deputy: Id
+    ends_at: Moment
+    starts_at: Moment | UnsetType = UNSET
+    user: Id | UnsetType = UNSET
+    definitions: Annotated[list[Id], Meta(max_length=limits.BATCH_ITEMS)] = []
+
+
+class DelegationQuery(Strict, kw_only=True):
+    user: Id | UnsetType = UNSET
+
+
+class DelegationView(Struct):
+    id: str
+    user: str
+    deputy: str
+    starts_at: datetime
+    ends_at: datetime
+    definitions: list[str]
+
+
+class DelegationResult(Struct):
+    delegation: DelegationView
+    deduplicated: bool
