@@ -1,0 +1,59 @@
+"""What a request does with its record. While one runs on a record, nothing else may change that record."""
+
+from signoff_core.model import limits
+from signoff_core.model.errors import NotFound, StateConflict
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.times import to_datetime
+from signoff_core.ports.table import Range
+from signoff_core.services.definitions.shelf import Shelf
+from signoff_core.services.forms import library
+from signoff_core.store.session import Session
+from signoff_core.store.slots import Slot
+from signoff_core.wire.collections import Collection, Record
+from signoff_core.wire.collections import ProcessStatus as ProcessStatus
+
+COLLECTIONS = Shelf("collection", Collection)
+
+
+def records_of(collection: str) -> Range:
+    return Range(f"records|{collection}")
+
+
+def record_slot(collection: str, record_id: str) -> Slot[Record]:
+    return Slot(records_of(collection).pk, record_id, Record)
+
+
+def schema_of(session: Session, collection: str) -> JsonObject:
+    """The latest version of its form."""
+    form = library.FORMS.find(session, COLLECTIONS.find(session, collection).form)
+    return library.version(session, form.name, form.version).schema
+
+
+def find_record(session: Session, collection: str, record_id: str) -> Record:
+    record = session.get(record_slot(collection, record_id)) if 0 < len(record_id) <= limits.ID_CHARACTERS else None
+    if record is None:
+        raise NotFound(f"The collection {collection!r} has no record {record_id[: limits.ID_CHARACTERS]!r}")
+    return record
+
+
+def idle(record: Record) -> Record:
+    if record.process_status is ProcessStatus.RUNNING:
+        message = f"A request is running on the record {record.id!r}"
+        raise StateConflict(message, instance_id=record.process_instance_id)
+    return record
+
+
+def read_for_start(session: Session, collection: str, record_id: str) -> JsonObject:
+    return idle(find_record(session, collection, record_id)).data
+
+
+def write_from_request(
+    session: Session, collection: str, record_id: str, data: JsonObject, instance_id: str, process_status: int
+) -> None:
+    """Queue the request's whole data as the record's, creating the record if need be."""
+    slot, now = record_slot(collection, record_id), to_datetime(session.now)
+    before = session.get(slot)
+    if before and before.process_instance_id != instance_id:
+        idle(before)
+    created_at = before.created_at if before else now
+    session.save(slot, Record(record_id, data, instance_id, ProcessStatus(process_status), created_at, now))

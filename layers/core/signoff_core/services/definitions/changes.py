@@ -1,0 +1,76 @@
+"""Writing definitions, inside the caller's transaction. Nothing here checks who is asking."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from signoff_core.model.errors import StateConflict
+from signoff_core.model.exact import Json
+from signoff_core.services import audit
+from signoff_core.services.call import Call
+from signoff_core.services.definitions import lookup
+from signoff_core.services.definitions.records import HIDDEN, Definition, definition_slot, draft_slot, key_slot
+from signoff_core.store.session import Session
+from signoff_core.store.slots import Slot, new_id
+from signoff_core.wire.grants import Grant, Right
+
+
+class _Count(Struct, frozen=True):
+    """Written by every creation and deletion, so that racing ones cannot pass the limit together."""
+
+    live: int = 0
+
+
+_COUNT = Slot("definition-count", "-", _Count)
+
+
+def new(call: Call, key: str, title: str, description: str = "", category: str | None = None) -> Definition:
+    """Take a key and a place under the limit. `write` must follow."""
+    session, creator = call.session, call.caller.user_id
+    # The count is read first: a creation that lands between the two reads then fails our commit.
+    live = _live(session)
+    if lookup.by_key(session, key):
+        raise StateConflict(f"A definition with the key {key!r} already exists")
+    if live >= (most := session.runtime.config.max_definitions):
+        raise StateConflict(f"The namespace has its limit of {most} definitions", code="WORKFLOW_DEFINITION_LIMIT")
+    session.save(_COUNT, _Count(live + 1))
+    grants = [Grant(Right.MANAGE, f"user:{creator}")] if creator else []
+    grants.append(Grant(Right.START, "everyone"))
+    return Definition(new_id(), key, title, session.now, session.now, description, category, tuple(grants), changes=0)
+
+
+def current(session: Session, ref: str) -> Definition:
+    """The definition from the item that `write` is conditional on, rather than from its copy by key."""
+    return lookup.find(session, lookup.find(session, ref).id)
+
+
+def write(session: Session, definition: Definition) -> Definition:
+    """Queue a change to what `new` or `current` gave."""
+    definition = replace(definition, updated_at=session.now, changes=definition.changes + 1)
+    write_quietly(session, definition)
+    return definition
+
+
+def write_quietly(session: Session, definition: Definition) -> None:
+    """For a change that an open designer or an exported package need not notice."""
+    session.save(definition_slot(definition.id), definition)
+    session.put(key_slot(definition.key), definition)
+
+
+def remove(session: Session, definition: Definition) -> None:
+    session.save(_COUNT, _Count(_live(session) - 1))
+    session.delete(key_slot(definition.key))
+    session.delete(draft_slot(definition.id))
+    if definition.latest_version is None:
+        session.delete(definition_slot(definition.id), guarded=True)
+        return
+    hidden = replace(definition, deleted=True, has_draft=False, updated_at=session.now)
+    session.save(definition_slot(definition.id), hidden)
+    session.put(Slot(HIDDEN, definition.id, Definition), hidden)
+
+
+def log(call: Call, action: str, definition: Definition, **detail: Json) -> None:
+    audit.record(call, "definition", action, f"definition/{definition.id}", key=definition.key, **detail)
+
+
+def _live(session: Session) -> int:
+    return (session.get(_COUNT) or _Count()).live

@@ -1,0 +1,97 @@
+"""Drafts, read and written inside the caller's transaction. Nothing here checks who is asking."""
+
+from msgspec.structs import replace
+
+from signoff_core.model import exact, limits
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.specification import normalise_specification
+from signoff_core.services.definitions import catalog, changes
+from signoff_core.services.definitions.records import Definition, Draft, draft_slot
+from signoff_core.services.forms import library
+from signoff_core.store.session import Session
+
+# Both keep a version and its forms within one item and one transaction.
+FORMS_BYTES = 128 * 1024
+CARRIED_FORMS = 30
+
+DEFAULTS: JsonObject = {"schema_version": 1, "input_type": {"kind": "OBJECT"}}
+"""What publishing supplies where a draft is silent."""
+
+
+def blank() -> Draft:
+    return Draft({"body": {"graph": {"nodes": [], "edges": []}}})
+
+
+def completed(document: JsonObject) -> JsonObject:
+    return {**DEFAULTS, **document}
+
+
+def working(session: Session, definition: Definition) -> Draft:
+    """The open draft, else the latest version, else an empty graph. Only a draft's own forms come with it."""
+    if definition.has_draft and (draft := session.get(draft_slot(definition.id))):
+        return draft
+    if definition.has_draft:
+        # It was published after the definition was read.
+        session.reset()
+        return working(session, changes.current(session, definition.id))
+    if definition.latest_version is None:
+        return blank()
+    return Draft(catalog.read(session, definition.id, definition.latest_version).document)
+
+
+def with_forms(session: Session, definition: Definition, version: str | None = None) -> Draft:
+    """That version, else the open draft, else the latest version, with the schema of every form that it uses."""
+    if version is None and not definition.drafting:
+        version = definition.latest_version
+    if version is not None:
+        stored = catalog.read(session, definition.id, version)
+        return Draft(stored.document, {name: form.schema for name, form in stored.frozen.forms.items()})
+    draft = working(session, definition)
+    names = [name for name in form_names(draft.document) if name not in draft.forms]
+    stored_forms = filter(None, (library.latest(session, name) for name in names))
+    return Draft(draft.document, {**{form.name: form.schema for form in stored_forms}, **draft.forms})
+
+
+def checked(draft: Draft) -> Draft:
+    """The draft as it is stored. It may be in any state, but within the limits, and its graph must be a graph."""
+    document = normalise_specification(draft.document)
+    if not isinstance(document.get("body"), dict):
+        raise InvalidArgument("A specification's body is an object")
+    if len(draft.forms) > CARRIED_FORMS or len(exact.dumps(draft.forms)) > FORMS_BYTES:
+        raise InvalidArgument(f"The forms pass the limit of {CARRIED_FORMS} forms or {FORMS_BYTES // 1024} KiB")
+    return Draft(document, draft.forms)
+
+
+def open_with(session: Session, definition: Definition, draft: Draft) -> Definition:
+    """Queue a definition from `changes.new` or `changes.current` together with its draft."""
+    draft = checked(draft)
+    session.put(draft_slot(definition.id), draft)
+    return changes.write(session, replace(definition, has_draft=True, form=input_form(draft.document)))
+
+
+def overwrite(session: Session, definition: Definition, draft: Draft) -> Definition:
+    """The same, counted as a new edition."""
+    return open_with(session, replace(definition, edition=definition.edition + 1), draft)
+
+
+def input_form(document: JsonObject) -> str | None:
+    return _name(_at(document, "input_type", "form"))
+
+
+def form_names(document: JsonObject) -> list[str]:
+    """Read from the text, since a draft need not compile."""
+    nodes = _at(document, "body", "graph", "nodes") or []
+    named = [input_form(document), _at(document, "body", "output_type", "form")]
+    named += [_at(node, "data", "formDefinitionId") for node in nodes]
+    return list(dict.fromkeys(filter(None, map(_name, named))))
+
+
+def _name(value: Json) -> str | None:
+    return value if isinstance(value, str) and 0 < len(value) <= limits.ID_CHARACTERS else None
+
+
+def _at(value: Json, *path: str) -> Json:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

@@ -1,0 +1,81 @@
+"""What is stored of a definition, and where."""
+
+from msgspec import Struct
+
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.problems import Analysis, Problem
+from signoff_core.model.specification import Frozen
+from signoff_core.store.slots import Slot
+from signoff_core.wire.grants import Grant
+
+LIVE = "definitions"
+"""Copies by key, so that finding by key and listing are each one read."""
+HIDDEN = "hidden-definitions"
+"""Copies by id of those deleted after being published. Their keys are free again."""
+
+
+class Definition(Struct, frozen=True, omit_defaults=True):
+    id: str
+    key: str
+    title: str
+    created_at: int
+    updated_at: int
+    description: str = ""
+    category: str | None = None
+    grants: tuple[Grant, ...] = ()
+    latest_version: str | None = None
+    versions: int = 0
+    edition: int = 1
+    """The packages' counter: 1, plus one per draft save or overwrite."""
+    changes: int = 1
+    """The designer's ETag."""
+    has_draft: bool = False
+    form: str | None = None
+    """The input form of the draft, else of the latest version."""
+    disabled: bool = False
+    deleted: bool = False
+
+    @property
+    def drafting(self) -> bool:
+        return self.has_draft or self.latest_version is None
+
+
+class Draft(Struct, frozen=True, omit_defaults=True):
+    document: JsonObject
+    """A specification in any state, with no defaults added. Its graph is `{nodes, edges}`."""
+    forms: dict[str, JsonObject] = {}
+    """Schemas that came with the draft, by name. They become stored forms when it is published."""
+
+
+class Version(Struct, frozen=True, omit_defaults=True):
+    id: str
+    definition_id: str
+    version: str
+    document: JsonObject
+    digest: str
+    frozen: Frozen
+    frozen_digest: str
+    analysis: Analysis
+    published_by: str
+    published_at: int
+    warnings: tuple[Problem, ...] = ()
+    descendants: tuple[str, ...] = ()
+    """The ids of the definitions that it calls, at any depth."""
+    depth: int = 0
+    """The levels of sub-processes beneath it."""
+
+
+def definition_slot(definition_id: str) -> Slot[Definition]:
+    return Slot(f"definition|{definition_id}", "-", Definition)
+
+
+def key_slot(key: str) -> Slot[Definition]:
+    return Slot(LIVE, key, Definition)
+
+
+def draft_slot(definition_id: str) -> Slot[Draft]:
+    return Slot(f"draft|{definition_id}", "-", Draft)
+
+
+def version_slot(definition_id: str, version: str) -> Slot[Version]:
+    return Slot(f"version|{definition_id}", version, Version)

@@ -1,0 +1,1 @@
+"""Stored JSON Schema forms and their versions."""
