@@ -54,7 +54,7 @@ class Bounds(NamedTuple):
 
     @classmethod
     def of(cls, span: Range) -> "Bounds":
-        ceilings = [bound for bound in (span.below, _first_after(span.prefix)) if bound is not None]
+        ceilings = [bound for bound in (span.below, first_after(span.prefix)) if bound is not None]
         high = min(ceilings, default=None)
         if span.above is not None and span.above >= span.prefix:
             return cls(span.above, False, high)
@@ -64,7 +64,7 @@ class Bounds(NamedTuple):
         return (sk > self.low or (self.includes_low and sk == self.low)) and (self.high is None or sk < self.high)
 
 
-def _first_after(prefix: str) -> str | None:
+def first_after(prefix: str) -> str | None:
     """The least text above everything that starts with the prefix. Code point order is UTF-8 order."""
     stem = prefix.rstrip(chr(sys.maxunicode))
     if not stem:
