@@ -4,6 +4,9 @@ from pathlib import Path
 
 from signoff_core.http import Api, File
 from signoff_core.http.replies import JSON
+from signoff_core.ports.runtime import Runtime
+from signoff_core.services.access import issuers
+from signoff_core.wire.access import SignIn
 
 handler = api = Api()
 
@@ -18,3 +21,9 @@ def check_health() -> File:
 def get_openapi() -> File:
     """This document."""
     return File(Path(__file__).with_name("openapi.json").read_bytes(), JSON)
+
+
+@api.get("/v1/sign-in", public=True)
+def get_sign_in(runtime: Runtime) -> SignIn:
+    """The OpenID Connect issuers whose tokens are accepted."""
+    return issuers.sign_in(runtime.config)

@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from signoff_core.model import limits
 from signoff_core.wire.common import Id, PageQuery, Strict
 
-DeliveryState: TypeAlias = Literal["retrying", "delivered", "failed"]
+DeliveryState: TypeAlias = Literal["pending", "delivered", "failed"]
 _Filter: TypeAlias = Annotated[list[Id], Meta(max_length=limits.BATCH_ITEMS)]
 
 

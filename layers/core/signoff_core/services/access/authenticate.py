@@ -1,12 +1,13 @@
 """From a call's headers to its caller."""
 
 import hmac
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, Unauthenticated
-from signoff_core.model.people import Permission
+from signoff_core.model.people import Permission, User
 from signoff_core.ports.runtime import Runtime
 from signoff_core.services.access import tokens
 from signoff_core.services.call import Caller
@@ -17,6 +18,7 @@ from signoff_core.store.slots import Slot
 # A credential's user never changes, so remembering it lets both be read in one round trip.
 _holders: dict[str, str] = {}
 _MOST_HOLDERS = 10_000
+_JWT = re.compile(r"[\w-]+\.[\w-]+\.[\w-]+", re.ASCII)
 
 
 def authenticate(
@@ -24,7 +26,10 @@ def authenticate(
 ) -> tuple[Session, Caller]:
     """`also` is read in the same round trip as the credential."""
     scheme, _, bearer = authorization.partition(" ")
-    token = tokens.parse(bearer.strip()) if scheme.lower() == "bearer" else None
+    bearer = bearer.strip() if scheme.lower() == "bearer" else ""
+    if _JWT.fullmatch(bearer):
+        return _signed_in(runtime, bearer, act_as, also)
+    token = tokens.parse(bearer)
     if token is None:
         raise Unauthenticated("Send a valid token as Authorization: Bearer <token>")
     session = Session(runtime, token.namespace)
@@ -32,6 +37,26 @@ def authenticate(
     session.prefetch([tokens.credential_slot(token.credential_id), *map(user_slot, people), *also])
     caller = _credential_caller(session, token)
     return session, caller if act_as is None else _acting_as(session, caller, act_as)
+
+
+def _signed_in(runtime: Runtime, jwt: str, act_as: str | None, also: Sequence[Slot[Any]]) -> tuple[Session, Caller]:
+    # PyJWT and cryptography are slow to import, and a call with a credential needs neither.
+    from signoff_core.services.access import oidc
+
+    namespace, user_id = oidc.identify(runtime, jwt)
+    session = Session(runtime, namespace)
+    session.prefetch([user_slot(user_id), *also])
+    user = _active_user(session, user_id)
+    if act_as is not None:
+        raise PermissionDenied("Act-As-User goes with a credential only, so that the audit log can name both")
+    return session, Caller(None, user, frozenset(user.permissions))
+
+
+def _active_user(session: Session, user_id: str) -> User:
+    user = session.get(user_slot(user_id))
+    if user is None or not user.active:
+        raise Unauthenticated(f"The token's user {user_id!r} is {'not active' if user else 'not in the directory'}")
+    return user
 
 
 def _credential_caller(session: Session, token: tokens.Token) -> Caller:
@@ -48,9 +73,7 @@ def _credential_caller(session: Session, token: tokens.Token) -> Caller:
         return Caller(credential.id, None, permissions, queues)
     if len(_holders) < _MOST_HOLDERS:
         _holders[credential.id] = credential.user_id
-    user = session.get(user_slot(credential.user_id))
-    if user is None or not user.active:
-        raise Unauthenticated(f"The token's user {credential.user_id!r} is not active")
+    user = _active_user(session, credential.user_id)
     return Caller(credential.id, user, permissions.intersection(user.permissions), queues)
 
 

@@ -8,7 +8,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from signoff_core.model.people import Permission
+from signoff_core.ports.table import Range
 from signoff_core.store.slots import Slot, new_id
+
+CREDENTIALS = Range("credentials")
 
 _TOKEN = re.compile(r"sgn_([0-9a-f]{32})_([0-9a-f]{32})_[0-9a-f]{48}")
 
@@ -36,7 +39,7 @@ class Token(NamedTuple):
 
 
 def credential_slot(credential_id: str) -> Slot[Credential]:
-    return Slot(f"credential|{credential_id}", "-", Credential)
+    return Slot(CREDENTIALS.pk, credential_id, Credential)
 
 
 def mint(namespace: str) -> Token:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from signoff_core.model import limits
+from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.people import Department, Membership, User
 from signoff_core.services.directory.slots import department_slot, member_range, user_slot
 from signoff_core.store.session import Session
@@ -19,6 +20,12 @@ class DirectoryReader:
 
     def user(self, user_id: str) -> User | None:
         return self.users([user_id]).get(user_id)
+
+    def require_active(self, user_id: str) -> User:
+        user = self.user(user_id)
+        if user is None or not user.active:
+            raise InvalidArgument(f"The user {user_id!r} is {'inactive' if user else 'unknown'}")
+        return user
 
     def members(self, kind: Membership, name: str, /) -> Iterator[str]:
         """The ids of the active members, in order, read a page at a time. A department's are its own only."""

@@ -1,0 +1,101 @@
+"""Credentials, webhooks and the audit log."""
+
+from signoff_core.http import Api
+from signoff_core.model.people import Permission
+from signoff_core.services import audit
+from signoff_core.services.access import credentials
+from signoff_core.services.call import Call
+from signoff_core.services.events import webhooks
+from signoff_core.wire.access import AuditQuery, AuditView, CredentialRequest, CredentialResult, CredentialView
+from signoff_core.wire.common import Empty, Page, PageQuery
+from signoff_core.wire.events import (
+    DeliveryQuery,
+    DeliveryResult,
+    DeliveryView,
+    WebhookRequest,
+    WebhookResult,
+    WebhookView,
+)
+
+handler = api = Api()
+
+
+@api.post("/v1/credentials", status=201, needs=Permission.ADMIN)
+def create_credential(call: Call, body: CredentialRequest) -> CredentialResult:
+    """Create a credential. Its token is shown only in this reply."""
+    return credentials.create(call, body)
+
+
+@api.get("/v1/credentials", needs=Permission.ADMIN)
+def list_credentials(call: Call, query: PageQuery) -> Page[CredentialView]:
+    """List credentials, revoked ones too."""
+    return credentials.listed(call, query)
+
+
+@api.get("/v1/credentials/{credential_id}", needs=Permission.ADMIN)
+def get_credential(call: Call, credential_id: str) -> CredentialView:
+    """Read a credential."""
+    return credentials.read(call, credential_id)
+
+
+@api.delete("/v1/credentials/{credential_id}", needs=Permission.ADMIN)
+def revoke_credential(call: Call, credential_id: str) -> CredentialView:
+    """Revoke a credential, from the next call on."""
+    return credentials.revoke(call, credential_id)
+
+
+@api.get("/v1/audit", needs=Permission.ADMIN)
+def list_audit(call: Call, query: AuditQuery) -> Page[AuditView]:
+    """List changes to definitions, access and settings, newest first.
+
+    A filtered page may be short or empty and still have a `next_cursor`.
+    """
+    return audit.entries(call, query)
+
+
+@api.post("/v1/webhooks", status=201, needs=Permission.ADMIN)
+def create_webhook(call: Call, body: WebhookRequest) -> WebhookResult:
+    """Subscribe an address to events. Its signing secret is shown only in this reply."""
+    return webhooks.create(call, body)
+
+
+@api.get("/v1/webhooks", needs=Permission.ADMIN)
+def list_webhooks(call: Call, query: PageQuery) -> Page[WebhookView]:
+    """List webhooks."""
+    return webhooks.listed(call, query)
+
+
+@api.get("/v1/webhooks/{webhook_id}", needs=Permission.ADMIN)
+def get_webhook(call: Call, webhook_id: str) -> WebhookView:
+    """Read a webhook."""
+    return webhooks.read(call, webhook_id)
+
+
+@api.delete("/v1/webhooks/{webhook_id}", needs=Permission.ADMIN)
+def delete_webhook(call: Call, webhook_id: str) -> Empty:
+    """Delete a webhook, and give up its pending deliveries."""
+    return webhooks.delete(call, webhook_id)
+
+
+@api.post("/v1/webhooks/{webhook_id}/disable", needs=Permission.ADMIN)
+def disable_webhook(call: Call, webhook_id: str) -> WebhookResult:
+    """Stop sending to a webhook."""
+    return webhooks.switch(call, webhook_id, enabled=False)
+
+
+@api.post("/v1/webhooks/{webhook_id}/enable", needs=Permission.ADMIN)
+def enable_webhook(call: Call, webhook_id: str) -> WebhookResult:
+    """Send to a webhook again, from the next event on."""
+    return webhooks.switch(call, webhook_id, enabled=True)
+
+
+@api.get("/v1/webhooks/{webhook_id}/deliveries", needs=Permission.ADMIN)
+def list_deliveries(call: Call, webhook_id: str, query: DeliveryQuery) -> Page[DeliveryView]:
+    """List a webhook's deliveries of the last 30 days, newest first."""
+    return webhooks.delivery_log(call, webhook_id, query)
+
+
+@api.post("/v1/webhooks/{webhook_id}/deliveries/{delivery_id}/replay", needs=Permission.ADMIN)
+def replay_delivery(call: Call, webhook_id: str, delivery_id: str) -> DeliveryResult:
+    """Send a delivery's event again, with a fresh series of retries."""
+    return webhooks.replay(call, webhook_id, delivery_id)

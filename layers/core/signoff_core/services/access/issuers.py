@@ -1,0 +1,48 @@
+"""The OpenID Connect issuers that the operator trusts."""
+
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+import msgspec
+from msgspec import Struct
+
+from signoff_core.model.errors import Unavailable
+from signoff_core.ports.runtime import Config
+from signoff_core.wire.access import SignIn, SignInIssuer
+from signoff_core.wire.common import Id
+
+
+class Issuer(Struct, frozen=True, forbid_unknown_fields=True):
+    issuer: str
+    audience: str
+    namespace: Id
+    """Its name, as given to `signoff bootstrap`."""
+    user_claim: str = "sub"
+    client_id: str | None = None
+    jwks_url: str | None = None
+
+    def __post_init__(self) -> None:
+        require_tls(self.jwks_url or self.issuer)
+
+
+def require_tls(url: str) -> None:
+    """Whoever can alter the keys on their way can sign in as anyone."""
+    parts = urlsplit(url)
+    if parts.scheme != "https" and not (parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")):
+        raise ValueError(f"{url!r} must be an https address, unless it is on this machine")
+
+
+@lru_cache(maxsize=8)
+def configured(config: Config) -> dict[str, Issuer]:
+    try:
+        listed = msgspec.json.decode(config.oidc_issuers, type=list[Issuer])
+    except msgspec.DecodeError as error:
+        raise Unavailable(f"SIGNOFF_OIDC_ISSUERS is not valid: {error}") from None
+    by_name = {issuer.issuer: issuer for issuer in listed}
+    if len(by_name) < len(listed):
+        raise Unavailable("SIGNOFF_OIDC_ISSUERS is not valid: it lists an issuer twice")
+    return by_name
+
+
+def sign_in(config: Config) -> SignIn:
+    return SignIn([SignInIssuer(each.issuer, each.client_id, each.audience) for each in configured(config).values()])

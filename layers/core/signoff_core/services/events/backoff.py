@@ -1,0 +1,13 @@
+"""When a failed webhook delivery or mail is tried again."""
+
+from signoff_core.model.times import DAY, HOUR, MINUTE, SECOND
+
+_WAITS = (5 * SECOND, MINUTE, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 5 * HOUR, 10 * HOUR, DAY)
+
+REMEMBERED_MS = 30 * DAY
+"""How long the record of a delivery stays, to be read and to stop a repeat."""
+
+
+def retry_at(now: int, failures: int) -> int | None:
+    """None when it is time to give up."""
+    return now + _WAITS[failures - 1] if failures <= len(_WAITS) else None

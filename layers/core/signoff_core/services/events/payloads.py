@@ -1,0 +1,42 @@
+"""A command's notices as public events."""
+
+import hashlib
+
+from signoff_core.model import exact
+from signoff_core.model.times import to_datetime
+from signoff_core.ports.messaging import BusEvent
+from signoff_core.store.outbox import Announcement, Notice
+from signoff_core.wire.events import PublicEvent
+
+
+def bus_events(namespace: str, announcement: Announcement) -> list[BusEvent]:
+    return [BusEvent(event.type, exact.to_json(event)) for event in public_events(namespace, announcement)]
+
+
+def public_events(namespace: str, announcement: Announcement) -> list[PublicEvent]:
+    """Notices that differ only in whom they mail are one event."""
+    return list(dict.fromkeys(_event(namespace, announcement, notice) for notice in announcement.notices))
+
+
+def event_id(instance_id: str, notice: Notice) -> str:
+    """The same however often the outbox entry is relayed."""
+    identity = [instance_id, notice.seq, notice.type, notice.node_id, notice.task_id, notice.hook]
+    return hashlib.sha256(exact.dumps(identity)).hexdigest()[:32]
+
+
+def _event(namespace: str, announcement: Announcement, notice: Notice) -> PublicEvent:
+    return PublicEvent(
+        id=event_id(announcement.instance_id, notice),
+        type=notice.type,
+        seq=notice.seq,
+        at=to_datetime(announcement.at),
+        namespace_id=namespace,
+        instance_id=announcement.instance_id,
+        definition=announcement.definition,
+        definition_id=announcement.definition_id,
+        business_key=announcement.business_key,
+        status=announcement.status,
+        node_id=notice.node_id,
+        task_id=notice.task_id,
+        hook=notice.hook,
+    )

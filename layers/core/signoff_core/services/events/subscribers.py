@@ -1,0 +1,14 @@
+"""From one command's announcement to an errand for each webhook delivery and each mail."""
+
+from signoff_core.services.events import deliveries, registry
+from signoff_core.services.events.payloads import public_events
+from signoff_core.store.outbox import Announcement
+from signoff_core.store.session import Session
+
+
+def fan_out(session: Session, announcement: Announcement) -> None:
+    if webhooks := registry.load(session).values():
+        for event in public_events(session.namespace, announcement):
+            for webhook in webhooks:
+                if webhook.wants(event):
+                    deliveries.dispatch(session, deliveries.Deliver(webhook.id, event))

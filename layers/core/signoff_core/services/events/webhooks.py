@@ -1,0 +1,141 @@
+"""Managing webhooks, and reading and replaying their deliveries."""
+
+import base64
+import secrets
+from contextlib import suppress
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from signoff_core.model.errors import NotFound, StateConflict
+from signoff_core.model.times import to_datetime
+from signoff_core.services import audit
+from signoff_core.services.call import Call
+from signoff_core.services.events import addresses, deliveries, registry
+from signoff_core.services.events.deliveries import Delivery
+from signoff_core.services.events.registry import Webhook
+from signoff_core.services.receipts import once
+from signoff_core.services.sifting import sift
+from signoff_core.store.paging import read_cursor, write_cursor
+from signoff_core.store.slots import ordered_id
+from signoff_core.wire.common import Empty, Page, PageQuery
+from signoff_core.wire.events import (
+    DeliveryAttemptView,
+    DeliveryQuery,
+    DeliveryResult,
+    DeliveryView,
+    WebhookRequest,
+    WebhookResult,
+    WebhookView,
+)
+
+MOST_WEBHOOKS = 100
+
+
+def create(call: Call, request: WebhookRequest) -> WebhookResult:
+    session = call.session
+    secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+    webhook = Webhook(
+        ordered_id(session.now), request.url, secret, session.now, tuple(request.types), tuple(request.definitions)
+    )
+
+    def work() -> WebhookView:
+        target = addresses.parse(webhook.url)
+        if not session.runtime.config.allow_private_webhooks:
+            # A name may not exist yet, and every delivery checks it again.
+            with suppress(OSError):
+                addresses.checked(target, allow_private=False)
+        if len(registry.load(session)) >= MOST_WEBHOOKS:
+            raise StateConflict(f"The namespace is at its limit of {MOST_WEBHOOKS} webhooks")
+        registry.save(session, webhook)
+        audit.record(call, "webhook", "create", f"webhook/{webhook.id}", host=target.host)
+        return _view(webhook)
+
+    view, replayed = once(call, "webhook.create", "", WebhookView, work)
+    return WebhookResult(view, replayed, UNSET if replayed else secret)
+
+
+def read(call: Call, webhook_id: str) -> WebhookView:
+    return _view(_existing(call, webhook_id))
+
+
+def listed(call: Call, query: PageQuery) -> Page[WebhookView]:
+    above = read_cursor(query.cursor) if query.cursor else ""
+    rest = [_view(webhook) for key, webhook in sorted(registry.load(call.session).items()) if key > above]
+    return Page(rest[: query.limit], write_cursor(rest[query.limit - 1].id) if len(rest) > query.limit else None)
+
+
+def switch(call: Call, webhook_id: str, *, enabled: bool) -> WebhookResult:
+    action = "enable" if enabled else "disable"
+
+    def work() -> WebhookView:
+        webhook = _existing(call, webhook_id)
+        if enabled != (webhook.disabled_reason is None):
+            webhook = replace(webhook, disabled_reason=None if enabled else "An administrator disabled it")
+            registry.save(call.session, webhook)
+            audit.record(call, "webhook", action, f"webhook/{webhook_id}")
+        return _view(webhook)
+
+    return WebhookResult(*once(call, f"webhook.{action}", webhook_id, WebhookView, work))
+
+
+def delete(call: Call, webhook_id: str) -> Empty:
+    def work() -> Empty:
+        registry.remove(call.session, _existing(call, webhook_id).id)
+        audit.record(call, "webhook", "delete", f"webhook/{webhook_id}")
+        return Empty()
+
+    return once(call, "webhook.delete", webhook_id, Empty, work).result
+
+
+def delivery_log(call: Call, webhook_id: str, query: DeliveryQuery) -> Page[DeliveryView]:
+    span = deliveries.log_range(_existing(call, webhook_id).id)
+    found, cursor = sift(call.session, span, Delivery, query, lambda each: query.state in (UNSET, each.state))
+    return Page([_delivery_view(delivery) for delivery in found], cursor)
+
+
+def replay(call: Call, webhook_id: str, delivery_id: str) -> DeliveryResult:
+    session = call.session
+
+    def work() -> DeliveryView:
+        webhook = _existing(call, webhook_id)
+        delivery = session.get(deliveries.slot(webhook_id, delivery_id))
+        if delivery is None:
+            raise NotFound(f"The webhook has no delivery {delivery_id!r}")
+        if webhook.disabled_reason is not None:
+            raise StateConflict("The webhook is disabled. Enable it first")
+        delivery = replace(delivery, state="pending", failures=0, next_attempt_at=session.now)
+        deliveries.advance(session, webhook_id, delivery)
+        audit.record(call, "webhook", "replay", f"webhook/{webhook_id}", event_id=delivery.event.id)
+        return _delivery_view(delivery)
+
+    return DeliveryResult(*once(call, "webhook.replay", f"{webhook_id}/{delivery_id}", DeliveryView, work))
+
+
+def _existing(call: Call, webhook_id: str) -> Webhook:
+    webhook = registry.load(call.session).get(webhook_id)
+    if webhook is None:
+        raise NotFound(f"There is no webhook {webhook_id!r}")
+    return webhook
+
+
+def _view(webhook: Webhook) -> WebhookView:
+    return WebhookView(
+        id=webhook.id,
+        url=webhook.url,
+        types=list(webhook.types),
+        definitions=list(webhook.definitions),
+        enabled=webhook.disabled_reason is None,
+        disabled_reason=webhook.disabled_reason,
+        created_at=to_datetime(webhook.created_at),
+    )
+
+
+def _delivery_view(delivery: Delivery) -> DeliveryView:
+    return DeliveryView(
+        id=deliveries.delivery_id(delivery.event),
+        event=delivery.event,
+        state=delivery.state,
+        attempts=[DeliveryAttemptView(to_datetime(each.at), each.status, each.error) for each in delivery.attempts],
+        next_attempt_at=None if delivery.next_attempt_at is None else to_datetime(delivery.next_attempt_at),
+    )
