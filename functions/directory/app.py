@@ -3,9 +3,13 @@
 from signoff_core.http import Api
 from signoff_core.model.people import Permission
 from signoff_core.services.call import Call
-from signoff_core.services.directory import importing, lookups
-from signoff_core.wire.common import Page, PageQuery
+from signoff_core.services.directory import delegations, importing, lookups
+from signoff_core.wire.common import Empty, Page, PageQuery
 from signoff_core.wire.directory import (
+    DelegationQuery,
+    DelegationRequest,
+    DelegationResult,
+    DelegationView,
     DepartmentView,
     DirectoryImportRequest,
     DirectoryImportResult,
@@ -101,3 +105,27 @@ def list_groups(call: Call, query: SearchQuery) -> Page[LabelView]:
 def list_group_members(call: Call, group_id: str, query: PageQuery) -> Page[UserView]:
     """List a group's active members."""
     return lookups.members(call, "group", group_id, query)
+
+
+@api.post("/v1/delegations", status=201)
+def create_delegation(call: Call, body: DelegationRequest) -> DelegationResult:
+    """Send a person's new tasks to a deputy for a time.
+
+    Someone else's needs `directory:write`.
+    """
+    return delegations.create(call, body)
+
+
+@api.get("/v1/delegations")
+def list_delegations(call: Call, query: DelegationQuery) -> Page[DelegationView]:
+    """List the out-of-office rules that have not ended.
+
+    They are the caller's own, unless `user` or `everyone` is given, which needs `directory:write`.
+    """
+    return delegations.listed(call, query)
+
+
+@api.delete("/v1/delegations/{delegation_id}")
+def delete_delegation(call: Call, delegation_id: str) -> Empty:
+    """End an out-of-office rule. Tasks that it has already redirected stay with the deputy."""
+    return delegations.delete(call, delegation_id)

@@ -52,4 +52,9 @@ def entries(call: Call, query: AuditQuery) -> Page[AuditView]:
         return all(getattr(entry, name) == value for name, value in stated.items())
 
     found, cursor = sift(call.session, Range("audit", "", above, below, descending=True), AuditEntry, query, wanted)
-    return Page([AuditView(**asdict(entry) | {"at": to_datetime(entry.at)}) for entry in found], cursor)
+    return Page([_view(entry) for entry in found], cursor)
+
+
+def _view(entry: AuditEntry) -> AuditView:
+    fields: JsonObject = {**asdict(entry), "at": to_datetime(entry.at)}
+    return AuditView(**fields)

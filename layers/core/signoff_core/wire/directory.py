@@ -125,8 +125,9 @@ class DelegationRequest(Strict, kw_only=True):
     definitions: Annotated[list[Id], Meta(max_length=limits.BATCH_ITEMS)] = []
 
 
-class DelegationQuery(Strict, kw_only=True):
+class DelegationQuery(PageQuery, kw_only=True):
     user: Id | UnsetType = UNSET
+    everyone: bool = False
 
 
 class DelegationView(Struct):

@@ -3,11 +3,13 @@
 import base64
 import secrets
 from contextlib import suppress
+from typing import get_args
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from signoff_core.model.errors import NotFound, StateConflict
+from signoff_core.engine.events import AnyEvent
+from signoff_core.model.errors import InvalidArgument, NotFound, StateConflict
 from signoff_core.model.times import to_datetime
 from signoff_core.services import audit
 from signoff_core.services.call import Call
@@ -15,8 +17,7 @@ from signoff_core.services.events import addresses, deliveries, registry
 from signoff_core.services.events.deliveries import Delivery
 from signoff_core.services.events.registry import Webhook
 from signoff_core.services.receipts import once
-from signoff_core.services.sifting import sift
-from signoff_core.store.paging import read_cursor, write_cursor
+from signoff_core.services.sifting import page_of, sift
 from signoff_core.store.slots import ordered_id
 from signoff_core.wire.common import Empty, Page, PageQuery
 from signoff_core.wire.events import (
@@ -40,6 +41,7 @@ def create(call: Call, request: WebhookRequest) -> WebhookResult:
     )
 
     def work() -> WebhookView:
+        _check_types(request.types)
         target = addresses.parse(webhook.url)
         if not session.runtime.config.allow_private_webhooks:
             # A name may not exist yet, and every delivery checks it again.
@@ -60,9 +62,7 @@ def read(call: Call, webhook_id: str) -> WebhookView:
 
 
 def listed(call: Call, query: PageQuery) -> Page[WebhookView]:
-    above = read_cursor(query.cursor) if query.cursor else ""
-    rest = [_view(webhook) for key, webhook in sorted(registry.load(call.session).items()) if key > above]
-    return Page(rest[: query.limit], write_cursor(rest[query.limit - 1].id) if len(rest) > query.limit else None)
+    return page_of({key: _view(webhook) for key, webhook in registry.load(call.session).items()}, query)
 
 
 def switch(call: Call, webhook_id: str, *, enabled: bool) -> WebhookResult:
@@ -110,6 +110,18 @@ def replay(call: Call, webhook_id: str, delivery_id: str) -> DeliveryResult:
         return _delivery_view(delivery)
 
     return DeliveryResult(*once(call, "webhook.replay", f"{webhook_id}/{delivery_id}", DeliveryView, work))
+
+
+def event_types() -> list[str]:
+    announced = [kind for kind in get_args(AnyEvent) if kind.announced or "hook" in kind.__struct_fields__]
+    return sorted(kind.__struct_config__.tag for kind in announced)
+
+
+def _check_types(patterns: list[str]) -> None:
+    known = event_types()
+    for pattern in patterns:
+        if not any(registry.matches(pattern, event_type) for event_type in known):
+            raise InvalidArgument(f"No event type matches {pattern!r}. There are: {', '.join(known)}")
 
 
 def _existing(call: Call, webhook_id: str) -> Webhook:

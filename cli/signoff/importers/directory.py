@@ -1,0 +1,177 @@
+"""People and departments from the files that HR systems and spreadsheets save."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+
+import msgspec
+
+from signoff.importers.sheets import Columns, Row, Sheet, fold, read_sheet, read_text
+from signoff_core.model import exact
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.exact import Json, JsonObject
+from signoff_core.wire.directory import DepartmentRecord, RecordList, UserRecord
+
+Contents: TypeAlias = RecordList | Literal["either"]
+
+_USER_COLUMNS: Columns = {
+    "id": (
+        *("user id", "user", "username", "login", "employee id", "employee number", "employee no", "staff id"),
+        *("工号", "员工编号", "员工工号", "员工ID", "用户ID", "用户编号", "用户名", "账号", "帐号"),
+    ),
+    "name": ("full name", "display name", "employee name", "nickname", "姓名", "员工姓名", "名字", "用户昵称"),
+    "first name": ("given name",),
+    "last name": ("family name", "surname"),
+    "email": ("mail", "email address", "work email", "邮箱", "电子邮箱", "电子邮件", "企业邮箱", "用户邮箱"),
+    "department id": ("dept id", "department code", "dept code", "部门ID", "部门编号", "部门编码", "部门代码"),
+    "department": ("dept", "部门", "所属部门"),
+    "roles": ("role", "角色"),
+    "posts": ("post", "position", "positions", "job title", "岗位", "职位"),
+    "groups": ("group", "用户组", "群组"),
+    "permissions": ("permission", "权限"),
+    "active": ("is active", "enabled", "是否在职", "是否启用", "在职"),
+    "status": ("employment status", "employee status", "状态", "员工状态", "在职状态"),
+}
+_DEPARTMENT_COLUMNS: Columns = {
+    "id": _USER_COLUMNS["department id"] + ("department id",),
+    "name": ("department name", "dept name", "部门名称", "名称"),
+    "parent": (
+        *("parent id", "parent code", "parent department", "parent department id", "parent dept id"),
+        *("上级部门", "上级部门ID", "上级部门编号", "上级部门编码", "父部门", "父部门ID"),
+    ),
+    "leaders": ("leader", "leader id", "leader ids", "head", "manager", "负责人", "部门负责人", "负责人工号", "主管"),
+}
+_STATUSES = {
+    **dict.fromkeys(("active", "enabled", "employed", "在职", "试用", "试用期", "正式", "启用", "正常"), True),
+    **dict.fromkeys(("inactive", "disabled", "terminated", "left", "retired", "离职", "已离职", "停用", "禁用"), False),
+}
+_LIST_SEPARATOR = re.compile(r"[,;|\n，；、]")
+_ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+")
+
+
+class Entry(NamedTuple):
+    where: str
+    record: UserRecord | DepartmentRecord
+
+
+@dataclass
+class Roster:
+    entries: dict[RecordList, list[Entry]] = field(default_factory=lambda: {"users": [], "departments": []})
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def read(self, path: Path, contents: Contents = "either", encoding: str = "utf-8") -> None:
+        """Raises `InvalidArgument` for a file that cannot be read at all. A bad row joins `problems`."""
+        kinds = (_tables(path, encoding) or [_recognised(path, encoding)]) if contents == "either" else [contents]
+        for kind in kinds:
+            sheet = _sheet(path, kind, encoding)
+            if sheet.unread:
+                self.notes.append(f"{path.name}: these columns are not read: {', '.join(sheet.unread)}")
+            for row in sheet.rows:
+                try:
+                    self.entries[kind].append(Entry(row.where, _RECORDS[kind](row)))
+                except InvalidArgument as error:
+                    self.problems.append(error.message)
+                except msgspec.ValidationError as error:
+                    self.problems.append(row.error(str(error)).message)
+
+
+def _sheet(path: Path, kind: RecordList, encoding: str) -> Sheet:
+    columns = _USER_COLUMNS if kind == "users" else _DEPARTMENT_COLUMNS
+    return read_sheet(path, columns, ["id"], table=kind, encoding=encoding)
+
+
+def _tables(path: Path, encoding: str) -> list[RecordList]:
+    """The lists of a JSON file that has the shape of the import route's body."""
+    try:
+        keys = set(map(fold, msgspec.json.decode(read_text(path, encoding), type=dict[str, msgspec.Raw])))
+    except (msgspec.DecodeError, RecursionError):
+        return []
+    return [kind for kind in _RECORDS if kind in keys]
+
+
+def _recognised(path: Path, encoding: str) -> RecordList:
+    """By the columns that only one of the two can have."""
+    people, units = _spellings(_USER_COLUMNS), _spellings(_DEPARTMENT_COLUMNS)
+    sheet = read_sheet(path, dict.fromkeys(people.keys() | units.keys(), ()), [], encoding=encoding)
+    present = {column for row in sheet.rows for column in row.cells}
+    signs = {units[spelling] for spelling in present.difference(people)}
+    if present.difference(units) or not signs:
+        return "users"
+    if signs == {"leaders"} and "id" in present:
+        raise InvalidArgument(f"{path.name} could list users or departments. Give it with --users or --departments")
+    return "departments"
+
+
+def _spellings(columns: Columns) -> dict[str, str]:
+    return {fold(spelling): name for name, others in columns.items() for spelling in (name, *others)}
+
+
+def _user(row: Row) -> UserRecord:
+    name = row.text("name") or " ".join(filter(None, map(row.text, ("first name", "last name"))))
+    fields: JsonObject = {"id": _id(row), "name": _one_line(name or row.required("name"))}
+    fields |= {column: row.text(column) or "" for column in ("email", "department") if column in row.cells}
+    if "department id" in row.cells:
+        fields["department"] = row.text("department id") or ""
+    fields |= _lists(row, "roles", "posts", "groups", "permissions")
+    if (active := _active(row)) is not None:
+        fields["active"] = active
+    return exact.convert(fields, UserRecord)
+
+
+def _department(row: Row) -> DepartmentRecord:
+    fields: JsonObject = {"id": _id(row), "name": _one_line(row.required("name")), **_lists(row, "leaders")}
+    if "parent" in row.cells:
+        fields["parent"] = row.text("parent") or ""
+    return exact.convert(fields, DepartmentRecord)
+
+
+_RECORDS: Mapping[RecordList, Callable[[Row], UserRecord | DepartmentRecord]] = {
+    "users": _user,
+    "departments": _department,
+}
+
+
+def _id(row: Row) -> str:
+    text = row.required("id")
+    if _ROUNDED_NUMBER.fullmatch(text):
+        raise row.error(f"a spreadsheet has rounded the id to {text}. Format the column as text and export it again")
+    return text
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _active(row: Row) -> bool | None:
+    stated = set()
+    if status := row.text("status"):
+        # Systems disagree on whether status 0 is on or off, so only words count.
+        if fold(status) not in _STATUSES:
+            raise row.error(f"status is {status!r}; write active or inactive")
+        stated.add(_STATUSES[fold(status)])
+    if active := row.text("active"):
+        stated.add(_STATUSES[fold(active)] if fold(active) in _STATUSES else bool(row.flag("active")))
+    if len(stated) > 1:
+        raise row.error("status and active disagree")
+    return stated.pop() if stated else None
+
+
+def _lists(row: Row, *columns: str) -> dict[str, list[Json]]:
+    return {column: _items(row, column) for column in columns if column in row.cells}
+
+
+def _items(row: Row, column: str) -> list[Json]:
+    value = row.cells[column]
+    if isinstance(value, str) and value.startswith("["):
+        try:
+            value = exact.parse_strict(value)
+        except InvalidArgument:
+            raise row.error(f"{column} is {value[:50]!r}; write ids with semicolons between them") from None
+    if isinstance(value, dict):
+        raise row.error(f"{column} must be a list of ids")
+    if isinstance(value, list):
+        return [str(item) if type(item) is int else item for item in value]
+    return [item.strip() for item in _LIST_SEPARATOR.split(row.text(column) or "") if item.strip()]
