@@ -9,12 +9,13 @@ from python_multipart.multipart import File
 from signoff.host.gateway import Reply, refusal
 from signoff_core.adapters.downloads import DOWNLOAD_TYPE, content_disposition
 from signoff_core.adapters.embedded.blobs import FileBlobs, Permit
+from signoff_core.model.errors import InvalidArgument, NotFound, PermissionDenied
 
 
 def follow_link(blobs: FileBlobs, method: str, path: str, headers: Mapping[str, str], body: bytes) -> Reply:
     permit = blobs.permit(method, path)
     if permit is None:
-        reply = refusal(403, "PERMISSION_DENIED", "this link has expired or was altered")
+        reply = refusal(PermissionDenied("This link has expired or was altered"))
     elif permit.method == "GET":
         reply = _download(blobs, permit)
     else:
@@ -27,7 +28,7 @@ def follow_link(blobs: FileBlobs, method: str, path: str, headers: Mapping[str, 
 def _download(blobs: FileBlobs, permit: Permit) -> Reply:
     content = blobs.get(permit.key)
     if content is None:
-        return refusal(404, "NOT_FOUND", "the file is not there")
+        return refusal(NotFound("The file is not there"))
     headers = {
         "content-type": DOWNLOAD_TYPE,
         "content-disposition": content_disposition(permit.filename),
@@ -43,10 +44,10 @@ def _upload(blobs: FileBlobs, permit: Permit, content_type: str, body: bytes) ->
     except ValueError:
         files.clear()
     if [file.field_name for file in files] != [b"file"]:
-        return refusal(400, "INVALID_ARGUMENT", "send a multipart form with one file, in the field `file`")
+        return refusal(InvalidArgument("Send a multipart form with one file, in the field `file`"))
     with files[0].file_object as content:
         if files[0].size > permit.most_bytes:
-            return refusal(400, "INVALID_ARGUMENT", f"this link takes a file of at most {permit.most_bytes} bytes")
+            return refusal(InvalidArgument(f"This link takes a file of at most {permit.most_bytes} bytes"))
         content.seek(0)
         blobs.put(permit.key, content.read())
     return Reply(204, {}, b"")

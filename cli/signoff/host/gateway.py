@@ -9,6 +9,8 @@ from uuid import uuid4
 import msgspec
 
 from signoff.host.template import route_for
+from signoff_core.http.dialects import V1
+from signoff_core.model.errors import SignoffError
 
 _TEXT_TYPES = ("application/json", "text/", "application/xml")
 
@@ -24,16 +26,16 @@ def json_reply(status: int, document: object) -> Reply:
     return Reply(status, {"content-type": "application/json"}, msgspec.json.encode(document))
 
 
-def refusal(status: int, code: str, message: str) -> Reply:
+def refusal(error: SignoffError) -> Reply:
     """In the error body of `/v1`, for what the host answers itself."""
-    return json_reply(status, {"request_id": uuid4().hex, "error": {"code": code, "message": message, "details": {}}})
+    return json_reply(error.status, V1.failure(uuid4().hex, error))
 
 
-def joined(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Repeated names become one value with commas."""
+def joined(pairs: Iterable[tuple[str, str]], separator: str) -> dict[str, str]:
+    """A repeated name gets one value."""
     values: dict[str, str] = {}
     for name, value in pairs:
-        values[name] = f"{values[name]},{value}" if name in values else value
+        values[name] = f"{values[name]}{separator}{value}" if name in values else value
     return values
 
 
@@ -57,7 +59,7 @@ def http_event(method: str, target: str, headers: Mapping[str, str], body: bytes
         "isBase64Encoded": False,
     }
     if query:
-        event["queryStringParameters"] = joined(parse_qsl(query, keep_blank_values=True))
+        event["queryStringParameters"] = joined(parse_qsl(query, keep_blank_values=True), ",")
     if parameters:
         event["pathParameters"] = {name: unquote(value) for name, value in parameters.items()}
     if body:

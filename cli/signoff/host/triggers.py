@@ -45,20 +45,20 @@ class Triggers:
         self._runtime = runtime
         self._invoke = invoke
 
-    def relay(self, wait_seconds: float = 0) -> bool:
-        with self._runtime.stream.take(_STREAM_BATCH, wait_seconds) as keys:
+    def relay(self) -> bool:
+        with self._runtime.stream.take(_STREAM_BATCH) as keys:
             if keys:
                 self._invoke("relay", stream_event(keys))
             return bool(keys)
 
-    def step(self, wait_seconds: float = 0) -> bool:
-        with self._runtime.steps.take(1, wait_seconds) as messages:
+    def step(self) -> bool:
+        with self._runtime.steps.take(1) as messages:
             if messages:
                 self._invoke("step", queue_event(messages))
             return bool(messages)
 
-    def job_page(self, wait_seconds: float = 0) -> bool:
-        with self._runtime.jobs.take(1, wait_seconds) as jobs:
+    def job_page(self) -> bool:
+        with self._runtime.jobs.take(1) as jobs:
             for job in jobs:
                 if not self._invoke("jobs", msgspec.to_builtins(job))["done"]:
                     self._runtime.jobs.start(job)

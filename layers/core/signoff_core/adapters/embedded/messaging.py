@@ -3,6 +3,7 @@
 Losing them is safe: whatever they hold also has a pending row in the table, from which the sweep sends it again.
 """
 
+import math
 import threading
 from collections import OrderedDict, deque
 from collections.abc import Hashable, Iterator, Sequence
@@ -31,10 +32,15 @@ class Backlog(Generic[Entry]):
                 self._waiting.update(dict.fromkeys(entries))
                 self._changed.notify(len(entries))
 
-    @contextmanager
-    def take(self, most: int, wait_seconds: float = 0) -> Iterator[list[Entry]]:
+    def wait(self, seconds: float) -> None:
+        """Until there is something to take, or the time is up."""
         with self._changed:
-            entries = self._changed.wait_for(lambda: self._free(most), wait_seconds)
+            self._changed.wait_for(lambda: self._free(1), seconds)
+
+    @contextmanager
+    def take(self, most: int) -> Iterator[list[Entry]]:
+        with self._changed:
+            entries = self._free(most)
             for entry in entries:
                 del self._waiting[entry]
             self._taken.update(entries)
@@ -62,12 +68,14 @@ class MemoryScheduler:
     def __init__(self, queue: MemoryQueue) -> None:
         self._queue = queue
         self._lock = threading.Lock()
+        self._nothing_before = math.inf
         self.schedules: dict[str, tuple[int, str]] = {}
         """Due time and message, by name."""
 
     def schedule(self, name: str, due: int, message: str) -> None:
         with self._lock:
             self.schedules.setdefault(name, (due, message))
+            self._nothing_before = min(self._nothing_before, due)
 
     def cancel(self, name: str) -> None:
         with self._lock:
@@ -75,9 +83,12 @@ class MemoryScheduler:
 
     def fire(self, now: int) -> None:
         with self._lock:
+            if now < self._nothing_before:
+                return
             due = sorted((entry, name) for name, entry in self.schedules.items() if entry[0] <= now)
             for _, name in due:
                 del self.schedules[name]
+            self._nothing_before = min((at for at, _ in self.schedules.values()), default=math.inf)
         self._queue.send([message for (_, message), _ in due])
 
 

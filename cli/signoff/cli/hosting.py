@@ -1,0 +1,103 @@
+"""Commands for whoever runs an installation. Each imports the host itself, so other commands start quickly."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from signoff.host.errors import HostError
+from signoff_core.model.errors import SignoffError
+from signoff_core.model.people import Permission
+from signoff_core.ports.table import Contention, StoreFault
+
+_DATA = Path(".signoff")
+_DATA_HELP = "The data directory of an embedded installation."
+_WORKFLOW_ACCESS = {Permission.DEFINITIONS_READ, Permission.DEFINITIONS_PUBLISH}
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1. 0 takes a free one.")] = 8080,
+    data: Annotated[Path, typer.Option(help=_DATA_HELP, file_okay=False)] = _DATA,
+    demo: Annotated[bool, typer.Option("--demo", help="Add a small company, and a switch between its people.")] = False,
+    test_clock: Annotated[bool, typer.Option("--test-clock", help="Let POST /_dev/clock move time forward.")] = False,
+    aws_endpoint: Annotated[
+        str | None, typer.Option(metavar="URL", help="Keep data in an emulator's DynamoDB and S3.")
+    ] = None,
+) -> None:
+    """Run Signoff on this machine."""
+    from signoff.host import greeting, server
+
+    with _reported(), server.opened(server.Options(port, data, demo, test_clock, aws_endpoint)) as host:
+        typer.echo(greeting.for_server(host))
+        host.run()
+
+
+def bootstrap(
+    stack: Annotated[str | None, typer.Option(metavar="NAME", help="A stack on AWS.")] = None,
+    data: Annotated[Path | None, typer.Option(help=_DATA_HELP, file_okay=False, show_default=str(_DATA))] = None,
+    namespace: Annotated[str, typer.Option(metavar="NAME", help="Created unless it exists.")] = "default",
+    workflow_access: Annotated[
+        bool, typer.Option("--workflow-access", help="Also allow reading and publishing definitions.")
+    ] = False,
+) -> None:
+    """Create a namespace and a credential for it, and print the token."""
+    from signoff.host.stack import stack_runtime
+    from signoff_core.adapters.embedded import embedded_runtime
+    from signoff_core.services import namespaces
+
+    if stack and data:
+        raise typer.BadParameter("give either --stack or --data")
+    permissions = [each for each in Permission if workflow_access or each not in _WORKFLOW_ACCESS]
+    with _reported():
+        runtime = stack_runtime(stack) if stack else embedded_runtime(data or _DATA)
+        token = namespaces.bootstrap(runtime, namespace, permissions)
+    typer.echo(f"A credential for the namespace {namespace}. Its token is not shown again:", err=True)
+    typer.echo(token)
+
+
+def backup(
+    destination: Annotated[Path, typer.Argument(help="A folder that does not exist yet.")],
+    data: Annotated[Path, typer.Option(help=_DATA_HELP)] = _DATA,
+) -> None:
+    """Copy an embedded installation's data, even while it is being served."""
+    from signoff.host.data_directory import back_up
+
+    with _reported():
+        back_up(data, destination)
+    typer.echo(f"Saved. To restore, serve it or a copy of it: signoff serve --data {destination}")
+
+
+def deploy(
+    stack: Annotated[str, typer.Option(metavar="NAME", help="Created, or updated if it exists.")] = "signoff",
+    parameter: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A stack parameter. May be repeated.")
+    ] = None,
+) -> None:
+    """Deploy the stack and the console to the AWS account and region of your AWS profile."""
+    from signoff.host.stack import deploy as deploy_stack
+
+    pairs = [each.partition("=") for each in parameter or []]
+    if not all(equals for _, equals, _ in pairs):
+        raise typer.BadParameter("write each as NAME=VALUE", param_hint="--parameter")
+    with _reported():
+        outputs = deploy_stack(stack, {name: value for name, _, value in pairs})
+    typer.echo(f"Signoff is at {outputs['ConsoleUrl']}")
+    typer.echo(f"For a first token: signoff bootstrap --stack {stack} --workflow-access")
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    from signoff_core.adapters.aws.service import AWS_ERRORS
+
+    try:
+        yield
+    except (HostError, SignoffError, StoreFault, Contention, OSError, *AWS_ERRORS) as error:
+        cause = f" ({error.__cause__})" if isinstance(error, SignoffError) and error.__cause__ else ""
+        typer.echo(f"Error: {error}{cause}", err=True)
+        raise typer.Exit(1) from error
+    except sqlite3.Error as error:
+        typer.echo(f"Error: the database in the data directory cannot be used: {error}", err=True)
+        raise typer.Exit(1) from error

@@ -1,0 +1,58 @@
+"""Puts a blocking request function behind uvicorn."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeAlias
+
+from signoff.host.gateway import Reply, joined, refusal
+from signoff_core.model.errors import BodyTooLarge, SignoffError
+
+Responder: TypeAlias = Callable[[str, str, dict[str, str], bytes], Reply]
+
+BODY_BYTES = 32 * 1024 * 1024
+"""Above every route's own limit, so that up to here the route refuses in its own words."""
+
+# A command that lost a race holds its thread while it waits to try again.
+_THREADS = 32
+
+_log = logging.getLogger(__name__)
+
+
+class Application:
+    def __init__(self, respond: Responder) -> None:
+        self._respond = respond
+        self._pool = ThreadPoolExecutor(_THREADS, "request")
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        body = bytearray()
+        while len(body) <= BODY_BYTES:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                return
+            body += message.get("body", b"")
+            if not message.get("more_body"):
+                break
+        reply = await asyncio.get_running_loop().run_in_executor(self._pool, self._answer, scope, bytes(body))
+        headers = reply.headers if reply.status == 204 else reply.headers | {"content-length": str(len(reply.body))}
+        encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+        await send({"type": "http.response.start", "status": reply.status, "headers": encoded})
+        await send({"type": "http.response.body", "body": reply.body})
+
+    def _answer(self, scope: Any, body: bytes) -> Reply:
+        if len(body) > BODY_BYTES:
+            return refusal(BodyTooLarge(f"The host reads at most {BODY_BYTES} bytes of a body"))
+        headers = joined(((_text(name), _text(value)) for name, value in scope["headers"]), ", ")
+        target = scope["raw_path"] + (b"?" + scope["query_string"] if scope["query_string"] else b"")
+        try:
+            return self._respond(scope["method"], _text(target), headers, body)
+        except SignoffError as error:
+            return refusal(error)
+        except Exception:
+            _log.exception("%s %s failed", scope["method"], _text(scope["raw_path"]))
+            return refusal(SignoffError("An internal error. The host's output has the cause"))
+
+
+def _text(raw: bytes) -> str:
+    return raw.decode(errors="replace")

@@ -1,0 +1,86 @@
+"""Builds and deploys the AWS stack with the SAM CLI, and finds its resources afterwards."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import signoff_core
+from signoff.host import assets, console
+from signoff.host.errors import HostError
+from signoff.host.template import template
+from signoff_core.adapters.aws.runtime import aws_runtime
+from signoff_core.adapters.aws.service import Service
+from signoff_core.ports.runtime import Runtime
+
+_SOURCES = ("template.yaml", "functions", "statemachines", "layers")
+_MACHINES = {"arm64": "aarch64", "x86_64": "x86_64"}
+
+
+def outputs(stack: str) -> dict[str, str]:
+    described = Service("cloudformation").client.describe_stacks(StackName=stack)["Stacks"][0]
+    found = {output["OutputKey"]: output["OutputValue"] for output in described.get("Outputs", [])}
+    if "TableName" not in found:
+        raise HostError(f"{stack} is not a finished Signoff stack: it is {described['StackStatus']} and names no table")
+    return found
+
+
+def stack_runtime(stack: str) -> Runtime:
+    found = outputs(stack)
+    return aws_runtime({"SIGNOFF_TABLE": found["TableName"], "SIGNOFF_BUCKET": found["BucketName"]})
+
+
+def deploy(stack: str, parameters: Mapping[str, str]) -> dict[str, str]:
+    """Gives the stack's outputs. On an update, a parameter that is left out keeps its value."""
+    if unknown := parameters.keys() - template()["Parameters"].keys():
+        raise HostError(f"There is no parameter {min(unknown)}. There are: {', '.join(template()['Parameters'])}")
+    if not (console.console_folder() / "index.html").exists():
+        raise HostError(console.NOT_BUILT)
+    # Always stated, so that the functions can never differ from what the layer was built for.
+    stated = {"Architecture": "arm64", **parameters}
+    if stated["Architecture"] not in _MACHINES:
+        raise HostError(f"Architecture is {' or '.join(_MACHINES)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        build(Path(scratch), {"LAYER_MACHINE": _MACHINES[stated["Architecture"]]})
+        options = ["--stack-name", stack, "--capabilities", "CAPABILITY_IAM", "--no-fail-on-empty-changeset"]
+        _sam(["deploy", *options, "--resolve-s3", "--parameter-overrides", *overrides(stated)], Path(scratch), {})
+    found = outputs(stack)
+    upload_console(console.console_folder(), found["ConsoleBucketName"])
+    return found
+
+
+def overrides(parameters: Mapping[str, str]) -> list[str]:
+    """In the SAM CLI's quoting, which keeps the spaces and quotes of a JSON value."""
+    escaped = {name: value.replace('"', '\\"') for name, value in parameters.items()}
+    return [f'{name}="{value}"' for name, value in escaped.items()]
+
+
+def build(scratch: Path, variables: Mapping[str, str]) -> Path:
+    """Lay the project out as a checkout has it, which an installed wheel does not, and give the build's folder."""
+    for source in (assets.ROOT / name for name in _SOURCES):
+        if source.is_dir():
+            shutil.copytree(source, scratch / source.name)
+        elif source.exists():
+            shutil.copy(source, scratch)
+    shutil.copytree(signoff_core.__path__[0], scratch / "layers/core/signoff_core", dirs_exist_ok=True)
+    _sam(["build"], scratch, variables)
+    return scratch / ".aws-sam" / "build"
+
+
+def upload_console(folder: Path, bucket: str) -> None:
+    """The page goes last and old assets stay, so neither a new visitor nor an open tab meets a missing file."""
+    s3 = Service("s3").client
+    for name, file in sorted(console.built_files(folder).items(), key=lambda entry: entry[0] == "index.html"):
+        headers = {"ContentType": console.content_type(name), "CacheControl": console.cache_control(name)}
+        s3.put_object(Bucket=bucket, Key=name, Body=file.read_bytes(), **headers)
+
+
+def _sam(arguments: Sequence[str], folder: Path, variables: Mapping[str, str]) -> None:
+    sam = shutil.which("sam", path=os.pathsep.join([str(assets.ROOT / ".tools/sam/bin"), *os.get_exec_path()]))
+    if sam is None:
+        raise HostError("Deploying needs the AWS SAM CLI. Install it with `pipx install aws-sam-cli`")
+    if subprocess.run([sam, *arguments], cwd=folder, env={**os.environ, **variables}, stdout=sys.__stderr__).returncode:
+        raise HostError(f"`sam {arguments[0]}` failed. Its output is above")

@@ -1,0 +1,17 @@
+# `sam build` runs this. It takes ready-made wheels, so it needs neither Docker nor the platform that it builds for.
+LAYER_MACHINE ?= aarch64
+LAYER_PYTHON ?= 3.13
+
+TARGET = $(ARTIFACTS_DIR)/python
+PLATFORMS = $(foreach glibc,_2_34 _2_28 _2_17 2014,--platform manylinux$(glibc)_$(LAYER_MACHINE))
+
+build-CoreLayer:
+	python3 -m pip install --quiet --no-deps --no-compile --only-binary :all: --target "$(TARGET)" \
+		$(PLATFORMS) --python-version $(LAYER_PYTHON) --requirement requirements.txt
+	cp -R signoff_core "$(TARGET)"
+# A layer is read-only, so Lambda would compile whatever it imports again at every cold start.
+	if python$(LAYER_PYTHON) -V; then \
+		python$(LAYER_PYTHON) -m compileall -q -f -j 0 --invalidation-mode unchecked-hash "$(TARGET)"; \
+	else \
+		echo "python$(LAYER_PYTHON) is not installed: the layer holds no bytecode, and will start more slowly." >&2; \
+	fi
