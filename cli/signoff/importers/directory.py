@@ -1,6 +1,7 @@
 """People and departments from the files that HR systems and spreadsheets save."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -97,12 +98,15 @@ def _recognised(path: Path, encoding: str) -> RecordList:
     people, units = _spellings(_USER_COLUMNS), _spellings(_DEPARTMENT_COLUMNS)
     sheet = read_sheet(path, dict.fromkeys(people.keys() | units.keys(), ()), [], encoding=encoding)
     present = {column for row in sheet.rows for column in row.cells}
-    signs = {units[spelling] for spelling in present.difference(people)}
-    if present.difference(units) or not signs:
+    personal = {people[spelling] for spelling in present.difference(units)}
+    as_department = Counter(units[spelling] for spelling in present.intersection(units))
+    if personal & {"id", "name"} or (as_department["id"], as_department["name"]) != (1, 1):
         return "users"
-    if signs == {"leaders"} and "id" in present:
+    if as_department["parent"] or not present >= {"id", "name"}:
+        return "departments"
+    if as_department["leaders"] and personal <= {"status", "active"}:
         raise InvalidArgument(f"{path.name} could list users or departments. Give it with --users or --departments")
-    return "departments"
+    return "users"
 
 
 def _spellings(columns: Columns) -> dict[str, str]:

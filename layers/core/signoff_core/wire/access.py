@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.people import Permission
 from signoff_core.wire.common import Id, Line, PageQuery, Strict
-from signoff_core.wire.directory import Ids, Moment
+from signoff_core.wire.directory import Ids, Moment, check_moments
 
 
 class CredentialRequest(Strict, kw_only=True):
@@ -19,6 +19,9 @@ class CredentialRequest(Strict, kw_only=True):
     user_id: Id | UnsetType = UNSET
     queues: Ids | UnsetType = UNSET
     expires_at: Moment | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        check_moments(self.expires_at)
 
 
 class CredentialView(Struct):

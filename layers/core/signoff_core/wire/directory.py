@@ -1,6 +1,6 @@
 """People, departments and out-of-office rules."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -13,6 +13,13 @@ Ids: TypeAlias = Annotated[list[Id], Meta(max_length=200)]
 IdOrEmpty: TypeAlias = Annotated[str, Meta(max_length=limits.ID_CHARACTERS, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")]
 Moment: TypeAlias = Annotated[datetime, Meta(tz=True)]
 RecordList: TypeAlias = Literal["users", "departments"]
+
+
+def check_moments(*moments: datetime | UnsetType) -> None:
+    """At the calendar's edges, a time can be read in its own zone but not written back in UTC."""
+    first, last = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 12, 31, 23, 59, 59, 999_000, tzinfo=UTC)
+    if any(moment is not UNSET and not first <= moment <= last for moment in moments):
+        raise ValueError("a time must lie between 1970 and 9999-12-31T23:59:59.999Z")
 
 
 class UserRecord(Strict, kw_only=True):
@@ -123,6 +130,9 @@ class DelegationRequest(Strict, kw_only=True):
     starts_at: Moment | UnsetType = UNSET
     user: Id | UnsetType = UNSET
     definitions: Annotated[list[Id], Meta(max_length=limits.BATCH_ITEMS)] = []
+
+    def __post_init__(self) -> None:
+        check_moments(self.starts_at, self.ends_at)
 
 
 class DelegationQuery(PageQuery, kw_only=True):
