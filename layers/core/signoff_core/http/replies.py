@@ -3,9 +3,9 @@
 import base64
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
-from urllib.parse import quote
 
 from signoff_core.model import exact
+from signoff_core.model.downloads import attachment
 from signoff_core.model.exact import JsonObject
 
 T = TypeVar("T")
@@ -42,10 +42,3 @@ def file_response(file: File, headers: dict[str, str]) -> JsonObject:
         headers["Content-Disposition"] = attachment(file.filename)
     body = base64.b64encode(file.content).decode()
     return {"statusCode": 200, "headers": headers, "body": body, "isBase64Encoded": True}
-
-
-def attachment(filename: str) -> str:
-    """A Content-Disposition value in which any filename stays a filename."""
-    encoded = quote(filename, safe="")
-    plain = f'attachment; filename="{encoded}"'
-    return plain if encoded == filename else f"{plain}; filename*=UTF-8''{encoded}"

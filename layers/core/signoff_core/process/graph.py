@@ -5,11 +5,12 @@ from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
+from signoff_core.model import schemas
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.specification import Frozen, Specification
 from signoff_core.model.times import to_ms
 from signoff_core.process.formula import Formula
-from signoff_core.process.nodes import Approval, EdgeData, EdgeType, NodeData, Start
+from signoff_core.process.nodes import Access, Approval, Copy, EdgeData, EdgeType, NodeData, Start, Subprocess, Work
 from signoff_core.process.rules import Rule
 
 
@@ -86,6 +87,42 @@ class Process:
                     found[edge.target] = narrowed
                     pending[edge.target] = None
         return found
+
+    def form_of(self, node: Node) -> JsonObject | None:
+        name = node.data.form_definition_id if isinstance(node.data, Approval | Copy) else None
+        form = self.frozen.forms.get(name or "")
+        return form.schema if form else None
+
+    def form_fields(self, node: Node) -> list[str]:
+        form = self.form_of(node) or {}
+        return list(schemas.resolve(form, form).get("properties", {}))
+
+    def permissions_at(self, node: Node) -> dict[str, Access]:
+        """What the node's people may do with each top-level field. One that is not named is read-only."""
+        if isinstance(node.data, Approval):
+            return {**dict.fromkeys(self.form_fields(node), "write"), **node.data.field_permissions}
+        return dict(node.data.field_permissions) if isinstance(node.data, Copy) else {}
+
+    @cached_property
+    def hides_fields(self) -> bool:
+        return any(
+            "hidden" in self.permissions_at(node).values() or (isinstance(node.data, Copy) and self.form_of(node))
+            for node in self.nodes.values()
+        )
+
+    @cached_property
+    def added_fields(self) -> frozenset[str]:
+        """Those that step forms, workers and children write."""
+        fields: set[str] = set()
+        for node in self.nodes.values():
+            match node.data:
+                case Approval():
+                    fields.update(self.form_fields(node))
+                case Work(output_field=str(name)):
+                    fields.add(name)
+                case Subprocess(outputs=outputs):
+                    fields.update(outputs)
+        return frozenset(fields)
 
     def leads_back(self, source: str, target: str) -> bool:
         """Whether an edge between the two is a back edge."""

@@ -1,0 +1,89 @@
+"""Task actions. A new one is a `TaskAction` in a file here, and a line in the table."""
+
+from signoff_core.engine import flow
+from signoff_core.engine.actions import claiming, deciding, passing, recalling, returning, signers
+from signoff_core.engine.actions.command import ARGUMENTS, Act, TaskAction
+from signoff_core.engine.people import poll
+from signoff_core.engine.run import Run, refusing
+from signoff_core.engine.state import Task
+from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError, StateConflict
+from signoff_core.process.nodes import Action
+
+ON_UNFINISHED_TASKS: dict[Action, TaskAction] = {
+    "approve": deciding.APPROVE,
+    "reject": deciding.REJECT,
+    "claim": claiming.CLAIM,
+    "release": claiming.RELEASE,
+    "transfer": passing.TRANSFER,
+    "delegate": passing.DELEGATE,
+    "resolve": passing.RESOLVE,
+    "add-signers": signers.ADD,
+    "remove-signers": signers.REMOVE,
+    "return": returning.RETURN,
+    "resubmit": deciding.RESUBMIT,
+    "copy": passing.COPY,
+}
+
+_WRONG_KIND = {
+    "loan": "The task is only lent to you: give your opinion with resolve",
+    "resubmit": "The request was returned to you: resubmit or withdraw it",
+}
+
+
+def act(run: Run, command: Act) -> None:
+    """For a recall, the caller has checked that the closed task was the actor's."""
+    with refusing():
+        if command.action == "recall":
+            _check_arguments(command, (), ())
+            run.require_running()
+            recalling.recall(run, command)
+        else:
+            _act_on_unfinished(run, command)
+    flow.advance(run)
+
+
+def offered(run: Run, task: Task) -> list[Action]:
+    return [action for action in ON_UNFINISHED_TASKS if _refusal(run, task, action) is None]
+
+
+def can_recall(run: Run, task: int) -> bool:
+    try:
+        recalling.recallable(run, task)
+    except SignoffError:
+        return False
+    return True
+
+
+def _act_on_unfinished(run: Run, command: Act) -> None:
+    task = run.state.tasks.get(command.task)
+    if task is None:
+        raise StateConflict("The task is closed")
+    if task.assignee != command.actor:
+        raise PermissionDenied(f"This is {task.assignee!r}'s task")
+    if refusal := _refusal(run, task, command.action):
+        raise refusal
+    definition = ON_UNFINISHED_TASKS[command.action]
+    _check_arguments(command, definition.needs, definition.takes)
+    definition.perform(run, task, command)
+
+
+def _refusal(run: Run, task: Task, action: Action) -> SignoffError | None:
+    definition = ON_UNFINISHED_TASKS[action]
+    if task.kind not in definition.kinds:
+        return PermissionDenied(_WRONG_KIND.get(task.kind, f"{action} does not apply to this task"))
+    allowed = poll.settings_at(run, run.state.visit(task.visit)).actions
+    if allowed is not None and action not in allowed and not definition.always:
+        return PermissionDenied(f"This step does not allow {action}")
+    if not task.open and not definition.while_waiting:
+        others = sorted({other.assignee for other in run.state.tasks_at(task.visit) if other.open})
+        return StateConflict(f"The task is waiting for {', '.join(others[:5])}")
+    return definition.obstacle(run, task)
+
+
+def _check_arguments(command: Act, needs: tuple[str, ...], takes: tuple[str, ...]) -> None:
+    for name in ARGUMENTS:
+        given = bool(getattr(command, name))
+        if name in needs and not given:
+            raise InvalidArgument(f"{command.action} needs {name}")
+        if given and name not in needs + takes:
+            raise InvalidArgument(f"{command.action} does not take {name}")

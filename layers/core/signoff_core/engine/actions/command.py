@@ -1,0 +1,56 @@
+"""A task action as it is asked for, and as it is defined."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from signoff_core.engine.events.tasks import Position
+from signoff_core.engine.run import Run
+from signoff_core.engine.state import Task, TaskKind
+from signoff_core.model.errors import SignoffError
+from signoff_core.model.exact import JsonObject
+from signoff_core.process.nodes import Action
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    action: Action
+    task: int
+    actor: str
+    comment: str = ""
+    data: JsonObject = field(default_factory=dict)
+    assignees: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    user: str = ""
+    users: Sequence[str] = ()
+    position: Position | None = None
+    target: str = ""
+
+
+ARGUMENTS = ("data", "assignees", "user", "users", "position", "target")
+VOTERS: tuple[TaskKind, ...] = ("vote", "before", "after")
+
+
+@dataclass(frozen=True, slots=True)
+class TaskAction:
+    perform: Callable[[Run, Task, Act], None]
+    kinds: tuple[TaskKind, ...] = VOTERS
+    needs: tuple[str, ...] = ()
+    takes: tuple[str, ...] = ()
+    """Arguments that it may be given besides."""
+    while_waiting: bool = False
+    always: bool = False
+    """It only undoes or completes another action, so a node's `actions` cannot take it away."""
+    obstacle: Callable[[Run, Task], SignoffError | None] = lambda run, task: None
+
+
+class Subject(TypedDict):
+    actor: str | None
+    task: int
+    assignee: str
+    node_id: str
+    comment: str
+
+
+def about(task: Task, actor: str | None, comment: str) -> Subject:
+    """The fields that every event of a task has."""
+    return Subject(actor=actor, task=task.number, assignee=task.assignee, node_id=task.node, comment=comment)

@@ -1,0 +1,60 @@
+"""`recall`: taking back one's own approval. It is the one action on a closed task."""
+
+from signoff_core.engine import moves
+from signoff_core.engine.actions.command import Act
+from signoff_core.engine.events.tasks import TaskRecalled, VotesKept
+from signoff_core.engine.people import poll
+from signoff_core.engine.people.bench import Bench
+from signoff_core.engine.run import Run
+from signoff_core.engine.state import Seat, Token, Visit, Vote
+from signoff_core.engine.steps import approval
+from signoff_core.model.errors import PermissionDenied, StateConflict
+
+
+def recallable(run: Run, task: int) -> tuple[Token, Visit, Vote]:
+    """The task's approval, and a token that can go back to it. Raises the reason if there is none."""
+    state = run.state
+    found = next(((visit, vote) for visit in state.visits for vote in visit.votes if vote.task == task), None)
+    if found is None or not found[1].approved:
+        raise StateConflict("Only an approval that still stands can be recalled")
+    visit, vote = found
+    allowed = poll.settings_at(run, visit).actions
+    if allowed is not None and "recall" not in allowed:
+        raise PermissionDenied("This step does not allow recall")
+    descendants = state.descendants(visit.id)
+    token = next((token for token in state.tokens if token.visit in descendants), None)
+    if token is None or visit.sealed or visit.verdict == "rejected":
+        raise StateConflict("The request has moved on, and cannot go back to this approval")
+    later = (each for each in state.visits if each.id in descendants and each is not visit)
+    in_order = visit.escalated or poll.mode_at(run, visit) == "sequential"
+    overtaken = (in_order and vote is not visit.votes[-1]) or (visit.escalated and not visit.verdict)
+    if overtaken or any(each.touched or each.returned for each in later):
+        raise StateConflict("Somebody has acted since this approval, or something has run that cannot be undone")
+    return token, visit, vote
+
+
+def recall(run: Run, act: Act) -> None:
+    token, visit, vote = recallable(run, act.task)
+    run.emit(
+        TaskRecalled(
+            actor=act.actor, task=act.task, assignee=vote.user, node_id=visit.node, visit=visit.id, comment=act.comment
+        )
+    )
+    bench = Bench(run, visit)
+    bench.require([vote.user])
+    if visit.verdict:
+        _reopen(run, token, visit, vote)
+    else:
+        bench.seat([Seat(vote.user, vote.rule)], place=(0,))
+        poll.settle(run, token)
+
+
+def _reopen(run: Run, token: Token, old: Visit, recalled: Vote) -> None:
+    token = moves.enter(run, moves.go_back(run, token, old, "recall", recalled.user), run.process.nodes[old.node])
+    kept = tuple(vote for vote in old.votes if not vote.skip)
+    run.emit(VotesKept(node_id=old.node, visit=token.visit, votes=kept, signers=old.signers, escalated=old.escalated))
+    bench = Bench(run, run.state.visit(token.visit))
+    seats = [Seat(vote.user, vote.rule) for vote in (recalled, *old.votes) if vote is recalled or vote.skip]
+    seats = bench.admitted([*seats, *old.unvoted])
+    approval.require_enough(bench, seats)
+    approval.ask(bench, token, seats)

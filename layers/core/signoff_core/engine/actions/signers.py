@@ -1,0 +1,59 @@
+"""`add-signers` and `remove-signers`."""
+
+from signoff_core.engine import data, moves
+from signoff_core.engine.actions import deciding
+from signoff_core.engine.actions.command import Act, TaskAction, about
+from signoff_core.engine.events.tasks import SignersAdded, SignersRemoved
+from signoff_core.engine.people import poll
+from signoff_core.engine.people.bench import Bench, dependants
+from signoff_core.engine.run import Run
+from signoff_core.engine.state import Task
+from signoff_core.model.errors import InvalidArgument, SignoffError, StateConflict
+
+
+def _add(run: Run, task: Task, act: Act) -> None:
+    token, position = run.token_of(task), act.position or "alongside"
+    if position != "after" and (act.data or act.assignees):
+        raise InvalidArgument("Only the position after, which approves, takes data or assignees")
+    voided = deciding.prepare_approval(run, task, act) if position == "after" else None
+    bench = Bench(run, run.state.visit(task.visit))
+    seats = bench.require(act.users)
+    run.emit(SignersAdded(**about(task, act.actor, act.comment), users=tuple(act.users), position=position))
+    if voided:
+        data.start_over(run, token, voided, act.actor)
+        return
+    if position == "alongside":
+        in_turn = task.kind == "vote" and (task.claimed or poll.mode_at(run, bench.visit) == "sequential")
+        bench.seat(seats, beside=task, open=not in_turn, kind=task.kind, parent=task.parent, added_by=act.actor)
+    else:
+        bench.seat(seats, kind=position, parent=task.number, added_by=act.actor)
+    poll.settle(run, token)
+
+
+def _remove(run: Run, task: Task, act: Act) -> None:
+    signers = {signer.assignee: signer for signer in removable(run, task)}
+    for user in act.users:
+        if user not in signers:
+            raise InvalidArgument(f"{user!r} is not a signer whom you added and who has yet to vote")
+    removed = [signers[user] for user in dict.fromkeys(act.users)]
+    run.emit(SignersRemoved(**about(task, act.actor, act.comment), users=tuple(act.users)))
+    moves.cancel(run, {each.number: each for each in (*dependants(run, removed), *removed)}.values(), "removed")
+    poll.settle(run, run.token_of(task))
+
+
+def removable(run: Run, task: Task) -> list[Task]:
+    return [
+        other
+        for other in run.state.tasks_at(task.visit)
+        if other.kind != "loan"
+        and other is not task
+        and (other.parent == task.number or other.added_by == task.assignee)
+    ]
+
+
+def _none_added(run: Run, task: Task) -> SignoffError | None:
+    return None if removable(run, task) else StateConflict("You have added no signer who has yet to vote")
+
+
+ADD = TaskAction(_add, needs=("users", "position"), takes=("data", "assignees"))
+REMOVE = TaskAction(_remove, needs=("users",), while_waiting=True, always=True, obstacle=_none_added)

@@ -1,0 +1,52 @@
+"""What must happen after a commit. Each is carried out by `step`, at least once, and is harmless when repeated."""
+
+from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from signoff_core.engine.state import NO_VISIT, State
+
+
+class Effect(Struct, frozen=True, tag_field="kind"):
+    instance_id: str
+
+
+class FireTimer(Effect, frozen=True, tag="timer"):
+    visit: int
+    """None of the visits for the deadline of the whole request."""
+    due: int
+
+
+class Continue(Effect, frozen=True, tag="continue"):
+    seq: int
+
+
+class StartChild(Effect, frozen=True, tag="start-child"):
+    child_id: str
+    node_id: str
+    seq: int
+
+
+class CancelChild(Effect, frozen=True, tag="cancel-child"):
+    """`instance_id` is the child's."""
+
+
+class ResumeParent(Effect, frozen=True, tag="resume-parent"):
+    child_id: str
+
+
+AnyEffect: TypeAlias = FireTimer | Continue | StartChild | CancelChild | ResumeParent
+
+
+class Waits(NamedTuple):
+    """What a state expects from outside. A command's effects are the difference that it makes to this."""
+
+    timers: set[FireTimer]
+    children: set[str]
+
+    @classmethod
+    def of(cls, state: State) -> "Waits":
+        timers = {FireTimer(state.header.id, t.visit, t.due) for t in state.tokens if t.due is not None}
+        if state.deadline is not None:
+            timers.add(FireTimer(state.header.id, NO_VISIT, state.deadline))
+        return cls(timers, {token.child for token in state.tokens if token.child})

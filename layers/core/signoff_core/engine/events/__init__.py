@@ -1,0 +1,60 @@
+"""Everything that can happen to a request. Each event knows how it changes the state."""
+
+from typing import TypeAlias
+
+from signoff_core.engine.events import lifecycle, movement, tasks, waits
+
+AnyEvent: TypeAlias = (
+    lifecycle.InstanceStarted
+    | lifecycle.InstanceApproved
+    | lifecycle.InstanceRejected
+    | lifecycle.InstanceCancelled
+    | lifecycle.InstanceFailed
+    | lifecycle.DataChanged
+    | lifecycle.ApprovalsVoided
+    | lifecycle.AssigneesChosen
+    | lifecycle.DecidersNoted
+    | lifecycle.InstanceCopied
+    | lifecycle.CommentAdded
+    | lifecycle.AttachmentAdded
+    | movement.NodeEntered
+    | movement.NodeLeft
+    | movement.JoinReached
+    | movement.NodeApproved
+    | movement.NodeRejected
+    | movement.InstanceReturned
+    | tasks.TaskCreated
+    | tasks.TaskOpened
+    | tasks.TaskSuspended
+    | tasks.TaskClaimed
+    | tasks.TaskReleased
+    | tasks.TaskDelegated
+    | tasks.SignersAdded
+    | tasks.SignersRemoved
+    | tasks.TaskReminded
+    | tasks.TaskUrged
+    | tasks.TaskApproved
+    | tasks.TaskRejected
+    | tasks.TaskTransferred
+    | tasks.TaskReassigned
+    | tasks.TaskResolved
+    | tasks.TaskReturned
+    | tasks.TaskResubmitted
+    | tasks.TaskCancelled
+    | tasks.TaskRecalled
+    | tasks.VoteSkipped
+    | tasks.VotesKept
+    | tasks.AssigneeLeftOut
+    | tasks.StepEscalated
+    | waits.TimerSet
+    | waits.TimerFired
+    | waits.ChildStarted
+    | waits.ChildEnded
+    | waits.WorkQueued
+    | waits.WorkLeased
+    | waits.WorkExtended
+    | waits.WorkCompleted
+    | waits.WorkFailed
+    | waits.IncidentOpened
+    | waits.IncidentClosed
+)

@@ -1,0 +1,109 @@
+"""Events of a request as a whole."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from signoff_core.engine.events.base import Event
+from signoff_core.engine.state import NO_VISIT, Header, Request, Status, Token
+from signoff_core.model.exact import JsonObject
+
+
+class InstanceStarted(Event, frozen=True, kw_only=True, tag="instance.started"):
+    announced = True
+    header: Header
+    deadline: int | None = None
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.deadline = self.deadline
+        request.state.last_token = 1
+        request.state.tokens = [Token(1, NO_VISIT)]
+
+
+class Ending(Event, frozen=True, kw_only=True):
+    announced = True
+    status: ClassVar[Status]
+
+    def apply(self, request: Request, at: int) -> None:
+        state = request.state
+        state.status, state.ended_at, state.deadline, state.tokens = self.status, at, None, []
+
+
+class InstanceApproved(Ending, frozen=True, kw_only=True, tag="instance.approved"):
+    status = "approved"
+
+
+class InstanceRejected(Ending, frozen=True, kw_only=True, tag="instance.rejected"):
+    status = "rejected"
+
+
+class InstanceCancelled(Ending, frozen=True, kw_only=True, tag="instance.cancelled"):
+    status = "cancelled"
+    cause: str
+    """`withdrawn`, `cancelled`, or `parent`."""
+    reason: str = ""
+
+
+class InstanceFailed(Ending, frozen=True, kw_only=True, tag="instance.failed"):
+    status = "failed"
+    code: str
+    message: str
+
+
+class DataChanged(Event, frozen=True, kw_only=True, tag="data.changed"):
+    values: JsonObject = {}
+    """The new value of each top-level field that changed."""
+    removed: tuple[str, ...] = ()
+    title: str | None = None
+
+    def apply(self, request: Request, at: int) -> None:
+        kept = {field: value for field, value in request.data.items() if field not in self.removed}
+        request.data = kept | self.values
+        request.state.data_seq = request.state.seq
+        if self.title is not None:
+            request.state.header = replace(request.state.header, title=self.title)
+
+
+class ApprovalsVoided(Event, frozen=True, kw_only=True, tag="approvals.voided"):
+    announced = True
+    previous: JsonObject
+    """What each changed material field was before."""
+
+
+class AssigneesChosen(Event, frozen=True, kw_only=True, tag="assignees.chosen"):
+    rule: str
+    users: tuple[str, ...]
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.choices.setdefault(self.rule, {})[self.node_id or ""] = self.users
+
+
+class DecidersNoted(Event, frozen=True, kw_only=True, tag="separation.noted"):
+    users: tuple[str, ...]
+
+    def apply(self, request: Request, at: int) -> None:
+        deciders, node = request.state.deciders, self.node_id or ""
+        deciders[node] = tuple(dict.fromkeys((*deciders.get(node, ()), *self.users)))
+
+
+class InstanceCopied(Event, frozen=True, kw_only=True, tag="instance.copied"):
+    announced = True
+    user: str
+    rule: str = ""
+    comment: str = ""
+
+
+class CommentAdded(Event, frozen=True, kw_only=True, tag="comment.added"):
+    announced = True
+    comment: str
+
+
+class AttachmentAdded(Event, frozen=True, kw_only=True, tag="attachment.added"):
+    announced = True
+    attachment_id: str
+    name: str
+    size: int
+    sha256: str
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.attachments += 1

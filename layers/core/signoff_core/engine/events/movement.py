@@ -1,0 +1,117 @@
+"""Events that move tokens."""
+
+from typing import ClassVar, Literal, TypeAlias
+
+from signoff_core.engine.events.base import Event
+from signoff_core.engine.state import Request, State, Token, Visit
+from signoff_core.process.nodes import Verdict
+
+DecidedBy: TypeAlias = Literal["votes", "automatic", "skip", "empty", "timeout", "child"]
+ReturnCause: TypeAlias = Literal["return", "reject", "edge", "recall", "material"]
+
+
+class TokenEvent(Event, frozen=True, kw_only=True):
+    token: int
+
+
+class NodeEntered(TokenEvent, frozen=True, kw_only=True, tag="node.entered"):
+    joined: tuple[int, ...] = ()
+    """The other tokens that a join consumes."""
+    hook: str | None = None
+
+    def apply(self, request: Request, at: int) -> None:
+        state = request.state
+        token = state.token(self.token)
+        if self.joined:
+            _join(state, token, [state.token(other) for other in self.joined])
+        state.last_visit += 1
+        state.unattended += 1
+        state.visits.append(Visit(state.last_visit, self.node_id or "", token.visit, returned=bool(token.entering)))
+        _put(state, token, [_carrying(token, token.id, state.last_visit)])
+
+
+class NodeLeft(TokenEvent, frozen=True, kw_only=True, tag="node.left"):
+    edges: tuple[str, ...]
+    """Several at a fork; none where a branch ends."""
+
+    def apply(self, request: Request, at: int) -> None:
+        state = request.state
+        token = state.token(self.token)
+        leaving = []
+        for edge in self.edges:
+            if leaving:
+                state.last_token += 1
+            leaving.append(_carrying(token, state.last_token if leaving else token.id, token.visit))
+            leaving[-1].edge = edge
+        _put(state, token, leaving)
+
+
+class JoinReached(TokenEvent, frozen=True, kw_only=True, tag="join.reached"):
+    def apply(self, request: Request, at: int) -> None:
+        request.state.token(self.token).parked = True
+
+
+class Decision(TokenEvent, frozen=True, kw_only=True):
+    verdict: ClassVar[Verdict]
+    by: DecidedBy
+    hook: str | None = None
+
+    def apply(self, request: Request, at: int) -> None:
+        state = request.state
+        token = state.token(self.token)
+        state.visit(token.visit).verdict = self.verdict
+        elsewhere = {rejection for other in state.tokens if other is not token for rejection in other.rejections}
+        token.superseded = tuple(sorted(elsewhere.intersection((*token.superseded, *token.rejections))))
+        token.rejections = (token.visit,) if self.verdict == "rejected" else ()
+
+
+class NodeApproved(Decision, frozen=True, kw_only=True, tag="node.approved"):
+    verdict = "approved"
+
+
+class NodeRejected(Decision, frozen=True, kw_only=True, tag="node.rejected"):
+    verdict = "rejected"
+
+
+class InstanceReturned(TokenEvent, frozen=True, kw_only=True, tag="instance.returned"):
+    """The path is cut at a visit of `node_id`, and all that descends from it is undone."""
+
+    announced = True
+    visit: int
+    cause: ReturnCause
+
+    def apply(self, request: Request, at: int) -> None:
+        state = request.state
+        token, undone = state.token(self.token), state.descendants(self.visit)
+        going_back = _carrying(token, token.id, state.visit(self.visit).parent)
+        going_back.entering = self.node_id
+        if self.cause == "material":
+            going_back.rejections = ()
+        _put(state, token, [going_back])
+        state.tokens = [other for other in state.tokens if other.visit not in undone]
+        state.visits = [visit for visit in state.visits if visit.id not in undone]
+        state.last_return = state.last_visit
+
+
+def _carrying(token: Token, token_id: int, visit: int) -> Token:
+    """A token with the same decisions, waiting for nothing."""
+    return Token(token_id, visit, rejections=token.rejections, superseded=token.superseded)
+
+
+def _put(state: State, token: Token, successors: list[Token]) -> None:
+    # In its place, so that branches run in edge order.
+    position = state.tokens.index(token)
+    state.tokens[position : position + 1] = successors
+
+
+def _join(state: State, token: Token, others: list[Token]) -> None:
+    paths = [{visit.id for visit in state.path(each.visit)} for each in (token, *others)]
+    shared = set.intersection(*paths)
+    for visit_id in set.union(*paths) - shared:
+        visit = state.visit(visit_id)
+        visit.sealed, visit.unvoted = True, ()
+    superseded = {rejection for each in (token, *others) for rejection in each.superseded}
+    rejections = {rejection for each in (token, *others) for rejection in each.rejections}
+    token.visit = max(shared)
+    token.rejections, token.superseded = tuple(sorted(rejections - superseded)), tuple(sorted(superseded))
+    state.tokens = [each for each in state.tokens if each not in others]

@@ -1,0 +1,220 @@
+"""Events of people's tasks."""
+
+from typing import ClassVar, Literal, TypeAlias
+
+from signoff_core.engine.events.base import Event
+from signoff_core.engine.state import NO_TASK, Request, Seat, SkipReason, State, Task, TaskKind, Vote
+
+Position: TypeAlias = Literal["before", "after", "alongside"]
+CancelReason: TypeAlias = Literal[
+    "decided", "timeout", "escalated", "returned", "removed", "handover", "signer-rejected", "ended"
+]
+
+
+class TaskEvent(Event, frozen=True, kw_only=True):
+    announced = True
+    task: int
+    assignee: str
+    comment: str = ""
+
+
+class TaskCreated(TaskEvent, frozen=True, kw_only=True, tag="task.created"):
+    visit: int
+    rule: str = ""
+    """Why this person: the rule that chose them, or nothing if they were named by hand."""
+    deputy_for: str | None = None
+    open: bool = True
+    kind: TaskKind = "vote"
+    parent: int = NO_TASK
+    place: tuple[int, ...] = ()
+    added_by: str | None = None
+    claimed: bool = False
+    replaces: int = NO_TASK
+
+    def apply(self, request: Request, at: int) -> None:
+        state = request.state
+        state.last_task = self.task
+        state.tasks[self.task] = Task(
+            number=self.task,
+            visit=self.visit,
+            node=self.node_id or "",
+            assignee=self.assignee,
+            rule=self.rule,
+            created_at=at,
+            place=self.place or (self.task,),
+            open=self.open,
+            kind=self.kind,
+            parent=self.parent,
+            added_by=self.added_by,
+            claimed=self.claimed,
+        )
+        if self.replaces:
+            for task in state.tasks.values():
+                if task.parent == self.replaces:
+                    task.parent = self.task
+
+
+class TaskOpened(TaskEvent, frozen=True, kw_only=True, tag="task.opened"):
+    def apply(self, request: Request, at: int) -> None:
+        request.state.tasks[self.task].open = True
+
+
+class TaskSuspended(TaskEvent, frozen=True, kw_only=True, tag="task.suspended"):
+    def apply(self, request: Request, at: int) -> None:
+        request.state.tasks[self.task].open = False
+
+
+class TaskClaimed(TaskEvent, frozen=True, kw_only=True, tag="task.claimed"):
+    def apply(self, request: Request, at: int) -> None:
+        request.state.tasks[self.task].claimed = True
+
+
+class TaskReleased(TaskEvent, frozen=True, kw_only=True, tag="task.released"):
+    def apply(self, request: Request, at: int) -> None:
+        request.state.tasks[self.task].claimed = False
+
+
+class TaskDelegated(TaskEvent, frozen=True, kw_only=True, tag="task.delegated"):
+    user: str
+
+    def apply(self, request: Request, at: int) -> None:
+        _touch(request.state, request.state.tasks[self.task].visit)
+
+
+class SignersAdded(TaskEvent, frozen=True, kw_only=True, tag="task.signers_added"):
+    users: tuple[str, ...]
+    position: Position
+
+    def apply(self, request: Request, at: int) -> None:
+        task = request.state.tasks[self.task]
+        task.pledged = self.position == "after"
+        _touch(request.state, task.visit)
+
+
+class SignersRemoved(TaskEvent, frozen=True, kw_only=True, tag="task.signers_removed"):
+    users: tuple[str, ...]
+
+
+class TaskReminded(TaskEvent, frozen=True, kw_only=True, tag="task.reminded"):
+    pass
+
+
+class TaskUrged(TaskEvent, frozen=True, kw_only=True, tag="task.urged"):
+    pass
+
+
+class TaskClosed(TaskEvent, frozen=True, kw_only=True):
+    def apply(self, request: Request, at: int) -> None:
+        _touch(request.state, request.state.tasks.pop(self.task).visit)
+
+
+class Voted(TaskClosed, frozen=True, kw_only=True):
+    approves: ClassVar[bool]
+    material: str | None = None
+    """SHA-256 of the material fields as this person saw them."""
+
+    def apply(self, request: Request, at: int) -> None:
+        task = request.state.tasks[self.task]
+        visit = request.state.visit(task.visit)
+        if task.kind == "vote":
+            visit.votes += (Vote(task.assignee, task.number, task.rule, self.approves),)
+        else:
+            visit.signers += (task.assignee,)
+        TaskClosed.apply(self, request, at)
+
+
+class TaskApproved(Voted, frozen=True, kw_only=True, tag="task.approved"):
+    approves = True
+
+
+class TaskRejected(Voted, frozen=True, kw_only=True, tag="task.rejected"):
+    approves = False
+
+
+class TaskTransferred(TaskClosed, frozen=True, kw_only=True, tag="task.transferred"):
+    user: str
+
+
+class TaskReassigned(TaskClosed, frozen=True, kw_only=True, tag="task.reassigned"):
+    user: str
+
+
+class TaskResolved(TaskClosed, frozen=True, kw_only=True, tag="task.resolved"):
+    pass
+
+
+class TaskReturned(TaskClosed, frozen=True, kw_only=True, tag="task.returned"):
+    target: str
+
+
+class TaskResubmitted(TaskClosed, frozen=True, kw_only=True, tag="task.resubmitted"):
+    def apply(self, request: Request, at: int) -> None:
+        for token in request.state.tokens:
+            token.rejections = token.superseded = ()
+        TaskClosed.apply(self, request, at)
+
+
+class TaskCancelled(TaskClosed, frozen=True, kw_only=True, tag="task.cancelled"):
+    reason: CancelReason
+
+    def apply(self, request: Request, at: int) -> None:
+        task = request.state.tasks.pop(self.task)
+        if task.kind == "vote" and self.reason in ("decided", "timeout"):
+            request.state.visit(task.visit).unvoted += (Seat(task.assignee, task.rule),)
+
+
+class TaskRecalled(TaskEvent, frozen=True, kw_only=True, tag="task.recalled"):
+    visit: int
+
+    def apply(self, request: Request, at: int) -> None:
+        visit = request.state.visit(self.visit)
+        visit.votes = tuple(vote for vote in visit.votes if vote.task != self.task)
+
+
+class VoteSkipped(Event, frozen=True, kw_only=True, tag="task.skipped"):
+    """One person's vote is filled in for them."""
+
+    visit: int
+    assignee: str
+    rule: str
+    reason: SkipReason
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.visit(self.visit).votes += (Vote(self.assignee, NO_TASK, self.rule, skip=self.reason),)
+
+
+class VotesKept(Event, frozen=True, kw_only=True, tag="votes.kept"):
+    """After a recall, the fresh visit keeps what the others decided."""
+
+    visit: int
+    votes: tuple[Vote, ...]
+    signers: tuple[str, ...] = ()
+    escalated: bool = False
+
+    def apply(self, request: Request, at: int) -> None:
+        visit = request.state.visit(self.visit)
+        visit.votes, visit.signers, visit.escalated = self.votes, self.signers, self.escalated
+
+
+class AssigneeLeftOut(Event, frozen=True, kw_only=True, tag="assignee.left_out"):
+    user: str
+    rule: str
+    reason: Literal["inactive", "starter", "separation"]
+
+
+class StepEscalated(Event, frozen=True, kw_only=True, tag="node.escalated"):
+    announced = True
+    visit: int
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.visit(self.visit).escalated = True
+
+
+def _touch(state: State, visit_id: int) -> None:
+    state.unattended = 0
+    visit = state.visit(visit_id)
+    visit.touched = True
+    for earlier in state.path(visit.parent):
+        earlier.unvoted = ()
+        if earlier.touched:
+            break

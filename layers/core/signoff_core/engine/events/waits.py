@@ -1,0 +1,106 @@
+"""Events of what a token waits for besides people: time, a child, a worker, or a manager."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from signoff_core.engine.events.movement import TokenEvent
+from signoff_core.engine.state import Incident, Request, Status, WorkItem
+
+
+class TimerSet(TokenEvent, frozen=True, kw_only=True, tag="timer.set"):
+    due: int
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.token(self.token).due = self.due
+
+
+class TimerFired(TokenEvent, frozen=True, kw_only=True, tag="timer.fired"):
+    def apply(self, request: Request, at: int) -> None:
+        token = request.state.token(self.token)
+        token.due, token.reminders = None, token.reminders + 1
+        request.state.unattended = 0
+
+
+class ChildStarted(TokenEvent, frozen=True, kw_only=True, tag="child.started"):
+    child_id: str
+
+    def apply(self, request: Request, at: int) -> None:
+        token = request.state.token(self.token)
+        token.child = self.child_id
+        request.state.children.append(self.child_id)
+        request.state.visit(token.visit).touched = True
+
+
+class ChildEnded(TokenEvent, frozen=True, kw_only=True, tag="child.ended"):
+    child_id: str
+    status: Status
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.token(self.token).child = None
+
+
+class WorkQueued(TokenEvent, frozen=True, kw_only=True, tag="work.queued"):
+    announced = True
+    queue: str
+    attempts: int = 0
+    due: int
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.token(self.token).work = WorkItem(self.queue, self.attempts, self.due)
+
+
+class WorkLeased(TokenEvent, frozen=True, kw_only=True, tag="work.leased"):
+    lease: str
+    due: int
+
+    def apply(self, request: Request, at: int) -> None:
+        token = request.state.token(self.token)
+        if token.work:
+            token.work = replace(token.work, attempts=token.work.attempts + 1, lease=self.lease)
+        token.due = self.due
+        request.state.visit(token.visit).touched = True
+
+
+class WorkExtended(TokenEvent, frozen=True, kw_only=True, tag="work.extended"):
+    due: int
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.token(self.token).due = self.due
+
+
+class WorkReturned(TokenEvent, frozen=True, kw_only=True):
+    announced = True
+
+    def apply(self, request: Request, at: int) -> None:
+        token = request.state.token(self.token)
+        token.work, token.due = None, None
+        request.state.unattended = 0
+
+
+class WorkCompleted(WorkReturned, frozen=True, kw_only=True, tag="work.completed"):
+    pass
+
+
+class WorkFailed(WorkReturned, frozen=True, kw_only=True, tag="work.failed"):
+    message: str
+
+
+class IncidentOpened(TokenEvent, frozen=True, kw_only=True, tag="incident.opened"):
+    announced = True
+    code: str
+    message: str
+
+    def apply(self, request: Request, at: int) -> None:
+        token = request.state.token(self.token)
+        token.incident, token.due = Incident(request.state.seq, self.code, self.message, at), None
+
+
+class IncidentClosed(TokenEvent, frozen=True, kw_only=True, tag="incident.closed"):
+    announced = True
+    resolution: Literal["retried", "assigned", "abandoned"]
+    comment: str = ""
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.token(self.token).incident = None
+        request.state.unattended = 0

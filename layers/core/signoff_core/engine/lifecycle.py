@@ -1,0 +1,60 @@
+"""Commands on a request as a whole."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from signoff_core.engine import choices, data, flow, moves
+from signoff_core.engine.events.lifecycle import CommentAdded, InstanceCancelled, InstanceStarted
+from signoff_core.engine.events.tasks import TaskUrged
+from signoff_core.engine.facts import Facts
+from signoff_core.engine.run import Run
+from signoff_core.engine.state import Header, Request, State
+from signoff_core.model import schemas
+from signoff_core.model.errors import InvalidArgument, StateConflict
+from signoff_core.model.exact import Json
+from signoff_core.process.graph import Process
+from signoff_core.process.rules import Strategy
+
+
+def admit(process: Process, header: Header, submitted: Json, now: int, facts: Facts) -> Run:
+    """Check the input and begin a request. Follow it with `set_off`, or with `cancel`."""
+    kind = process.specification.input_type.kind
+    if not schemas.is_kind(submitted, kind):
+        raise InvalidArgument(f"The input must be of kind {kind}")
+    data.check_size(submitted)
+    if schema := facts.collection_schema(header.record.collection) if header.record else process.schema:
+        submitted = schemas.with_defaults(schema, submitted)
+        data.check_size(submitted)
+        schemas.validate(schema, submitted, "input")
+    if header.templated_title:
+        header = replace(header, title=data.title_for(process, facts, header.starter, submitted) or header.title)
+    timeout = process.specification.timeout_ms
+    run = Run(process, Request(State(header, now), submitted), now, facts)
+    run.emit(InstanceStarted(actor=header.starter, header=header, deadline=now + timeout if timeout else None))
+    return run
+
+
+def set_off(run: Run, assignees: Mapping[str, Sequence[str]] | None = None) -> None:
+    choices.record(run, Strategy.STARTER_CHOICE, assignees or {}, run.state.header.starter)
+    flow.arrive(run, run.state.tokens[0], run.process.start)
+    flow.advance(run)
+
+
+def cancel(run: Run, cause: str, actor: str | None = None, reason: str = "") -> None:
+    run.require_running()
+    moves.finish(run, InstanceCancelled(actor=actor, cause=cause, reason=reason))
+
+
+def urge(run: Run, actor: str | None, comment: str = "") -> None:
+    run.require_running()
+    tasks = [task for task in run.state.tasks.values() if task.open]
+    if not tasks:
+        raise StateConflict("Nobody has an open task to be urged about")
+    for task in tasks:
+        run.emit(TaskUrged(actor=actor, task=task.number, assignee=task.assignee, node_id=task.node, comment=comment))
+
+
+def comment(run: Run, actor: str | None, text: str) -> None:
+    run.require_running()
+    run.emit(CommentAdded(actor=actor, comment=text))

@@ -1,0 +1,112 @@
+"""What can be done with a token. None of these runs the node that it leads to: `flow.advance` does."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from signoff_core.conditions import EvaluationError
+from signoff_core.engine.events import lifecycle
+from signoff_core.engine.events.movement import (
+    DecidedBy,
+    InstanceReturned,
+    NodeApproved,
+    NodeEntered,
+    NodeLeft,
+    NodeRejected,
+    ReturnCause,
+)
+from signoff_core.engine.events.tasks import CancelReason, TaskCancelled
+from signoff_core.engine.events.waits import IncidentClosed, IncidentOpened
+from signoff_core.engine.run import Failure, Run
+from signoff_core.engine.state import Task, Token, Visit
+from signoff_core.process.graph import Edge, Node
+from signoff_core.process.nodes import Approval, EdgeType, Verdict
+
+Ending = (
+    lifecycle.InstanceApproved | lifecycle.InstanceRejected | lifecycle.InstanceCancelled | lifecycle.InstanceFailed
+)
+
+
+def enter(run: Run, token: Token, node: Node, joined: Iterable[Token] = ()) -> Token:
+    """Start a visit, and give the token that rests there."""
+    hook = node.data.on_enter if isinstance(node.data, Approval) else None
+    run.emit(NodeEntered(token=token.id, node_id=node.id, joined=tuple(other.id for other in joined), hook=hook))
+    return run.state.token(token.id)
+
+
+def leave(run: Run, token: Token, edges: Iterable[Edge]) -> None:
+    run.emit(NodeLeft(token=token.id, node_id=run.node_at(token).id, edges=tuple(edge.id for edge in edges)))
+
+
+def go_on(run: Run, token: Token) -> None:
+    edge = run.node_at(token).onward
+    if edge is None:
+        raise Failure("NO_EDGE", "The step has no edge to go on by")
+    leave(run, token, [edge])
+
+
+def decide(run: Run, token: Token, verdict: Verdict, by: DecidedBy) -> None:
+    node = run.node_at(token)
+    settings = node.data if isinstance(node.data, Approval) else Approval()
+    release(run, token, "timeout" if by == "timeout" else "decided")
+    if verdict == "approved":
+        run.emit(NodeApproved(token=token.id, node_id=node.id, by=by, hook=settings.on_approved))
+        go_on(run, token)
+        return
+    run.emit(NodeRejected(token=token.id, node_id=node.id, by=by, hook=settings.on_rejected))
+    if target := settings.return_target:
+        visit = on_path(run, token, target)
+        if visit is None:
+            raise Failure("NO_RETURN_TARGET", f"The request has not passed {target!r}, so it cannot return there")
+        go_back(run, token, visit, "reject")
+    elif edge := node.edge_of(EdgeType.REJECTED):
+        leave(run, token, [edge])
+    else:
+        finish(run, lifecycle.InstanceRejected(node_id=node.id))
+
+
+def on_path(run: Run, token: Token, node_id: str) -> Visit | None:
+    """The visit of a node that the token could go back to."""
+    if not any(visit.node == node_id for visit in run.state.visits):
+        return None
+    return next((v for v in run.state.path(token.visit) if v.node == node_id and not v.sealed), None)
+
+
+def go_back(run: Run, token: Token, visit: Visit, cause: ReturnCause, actor: str | None = None) -> Token:
+    """Cancel everything that descends from the visit, and give the token that is about to enter it afresh."""
+    undone = run.state.descendants(visit.id)
+    for other in run.state.tokens:
+        if other.visit in undone:
+            release(run, other, "returned")
+    run.emit(InstanceReturned(token=token.id, node_id=visit.node, visit=visit.id, cause=cause, actor=actor))
+    return run.state.token(token.id)
+
+
+def finish(run: Run, ending: Ending) -> None:
+    for token in run.state.tokens:
+        release(run, token, "ended")
+    run.emit(ending)
+
+
+def release(run: Run, token: Token, reason: CancelReason) -> None:
+    """Close the token's tasks and incident. Its timer, child and work go when it moves."""
+    cancel(run, run.state.tasks_at(token.visit), reason)
+    if token.incident:
+        run.emit(IncidentClosed(token=token.id, node_id=run.node_at(token).id, resolution="abandoned"))
+
+
+def cancel(run: Run, tasks: Iterable[Task], reason: CancelReason) -> None:
+    for task in tasks:
+        run.emit(TaskCancelled(task=task.number, assignee=task.assignee, node_id=task.node, reason=reason))
+
+
+@contextmanager
+def guarded(run: Run, token: Token) -> Iterator[None]:
+    """A failure inside stops this token, as `failure_policy` says, and does not refuse the command."""
+    node_id = run.node_at(token).id
+    try:
+        yield
+    except (Failure, EvaluationError) as failure:
+        if run.process.specification.failure_policy == "FAIL":
+            finish(run, lifecycle.InstanceFailed(node_id=node_id, code=failure.code, message=failure.message))
+        else:
+            run.emit(IncidentOpened(token=token.id, node_id=node_id, code=failure.code, message=failure.message))

@@ -1,0 +1,1 @@
+"""Who gets a vote, and when the votes settle a step."""

@@ -1,0 +1,107 @@
+"""One command being applied to one request."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from operator import attrgetter
+
+from signoff_core.conditions import EvaluationError, Scope, Starter
+from signoff_core.engine.effects import AnyEffect, CancelChild, Continue, FireTimer, ResumeParent, StartChild, Waits
+from signoff_core.engine.events import AnyEvent
+from signoff_core.engine.events.waits import ChildEnded, ChildStarted
+from signoff_core.engine.facts import Facts
+from signoff_core.engine.history import Entry, fold
+from signoff_core.engine.state import Request, State, Task, Token
+from signoff_core.model.errors import InvalidArgument, StateConflict
+from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.people import User
+from signoff_core.process.graph import Node, Process
+
+
+class Failure(Exception):
+    """A step cannot go on. It becomes an incident, or fails the request."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Where a person asked for the very thing that fails, they are refused and no incident is opened."""
+    try:
+        yield
+    except (Failure, EvaluationError) as failure:
+        raise InvalidArgument(failure.message, cause=failure.code) from None
+
+
+class Run:
+    """It changes `request` in place. After a refusal, throw both away."""
+
+    def __init__(self, process: Process, request: Request, now: int, facts: Facts) -> None:
+        self.process = process
+        self.request = request
+        self.now = now
+        self.facts = facts
+        self.events: list[AnyEvent] = []
+        self._waited = Waits.of(request.state)
+        self._unedited = None if request.state.data_seq else (request.data,)
+
+    @property
+    def state(self) -> State:
+        return self.request.state
+
+    def emit(self, event: AnyEvent) -> None:
+        self.events.append(event)
+        fold(self.request, event, self.now)
+
+    def require_running(self) -> None:
+        if not self.state.running:
+            raise StateConflict(f"The request has ended as {self.state.status}", status=self.state.status)
+
+    def node_at(self, token: Token) -> Node:
+        return self.process.nodes[self.state.visit(token.visit).node]
+
+    def token_of(self, task: Task) -> Token:
+        return next(token for token in self.state.tokens if token.visit == task.visit)
+
+    def user(self, user_id: str | None) -> User | None:
+        return self.facts.users([user_id]).get(user_id) if user_id else None
+
+    def schema(self) -> JsonObject | None:
+        """A request keeps the collection that it started with, and that collection's form stays live."""
+        record = self.state.header.record
+        return self.facts.collection_schema(record.collection) if record else self.process.schema
+
+    def scope(self) -> Scope:
+        return Scope(self.request.data, self._starter, self.schema(), self.process.zone)
+
+    def submitted(self) -> Json:
+        return self._unedited[0] if self._unedited else self.facts.submitted()
+
+    def entry(self, credential_id: str | None = None) -> Entry:
+        return Entry(self.state.seq, self.now, self.events, credential_id)
+
+    def effects(self) -> list[AnyEffect]:
+        state, header = self.state, self.state.header
+        waits = Waits.of(state)
+        ended = {event.child_id for event in self.events if isinstance(event, ChildEnded)}
+        effects: list[AnyEffect] = [*sorted(waits.timers - self._waited.timers, key=attrgetter("visit"))]
+        effects += [CancelChild(child) for child in sorted(self._waited.children - waits.children - ended)]
+        for seq, event in self.entry().numbered():
+            if isinstance(event, ChildStarted):
+                effects.append(StartChild(header.id, event.child_id, event.node_id or "", seq))
+        if state.moving:
+            effects.append(Continue(header.id, state.seq))
+        if header.lineage and self.events and not state.running:
+            effects.append(ResumeParent(header.lineage.parent_id, header.id))
+        return effects
+
+    def dropped_timers(self) -> list[FireTimer]:
+        """Those that are no longer needed and have not come due."""
+        dropped = self._waited.timers and self._waited.timers - Waits.of(self.state).timers
+        return sorted((timer for timer in dropped if timer.due > self.now), key=attrgetter("visit"))
+
+    def _starter(self) -> Starter:
+        user = self.user(self.state.header.starter)
+        return Starter(user.id, user.department, user.roles) if user else Starter(None, None, ())

@@ -1,0 +1,211 @@
+"""A request's state. It is stored as it stands: add fields only at the end, and with defaults."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from signoff_core.model.exact import Json
+from signoff_core.process.nodes import Verdict
+
+Status: TypeAlias = Literal["running", "approved", "rejected", "cancelled", "failed"]
+TaskKind: TypeAlias = Literal["vote", "before", "after", "loan", "resubmit"]
+SkipReason: TypeAlias = Literal["self", "repeat"]
+
+NO_VISIT = 0
+NO_TASK = 0
+
+
+class Seat(Struct, frozen=True, array_like=True, gc=False):
+    """A person chosen for a step, and the rule that chose them."""
+
+    user: str
+    rule: str
+
+
+class Vote(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    user: str
+    task: int
+    rule: str
+    approved: bool = True
+    skip: SkipReason | None = None
+
+
+class Visit(Struct, array_like=True, omit_defaults=True, gc=False):
+    """One arrival at a node. A token's path is its visit and that visit's ancestors."""
+
+    id: int
+    node: str
+    parent: int
+    verdict: Verdict | None = None
+    votes: tuple[Vote, ...] = ()
+    touched: bool = False
+    """A person, worker or child has done something here, so nothing before it can be recalled."""
+    sealed: bool = False
+    returned: bool = False
+    escalated: bool = False
+    signers: tuple[str, ...] = ()
+    """Added signers who have decided."""
+    unvoted: tuple[Seat, ...] = ()
+    """Those whose tasks the verdict cancelled; kept only while a recall could bring them back."""
+
+    @property
+    def approved_by_person(self) -> bool:
+        return self.verdict == "approved" and any(vote.approved and not vote.skip for vote in self.votes)
+
+
+class Task(Struct, array_like=True, omit_defaults=True, gc=False):
+    number: int
+    visit: int
+    node: str
+    assignee: str
+    rule: str
+    created_at: int
+    place: tuple[int, ...]
+    """Orders the seats of a sequential step."""
+    open: bool = True
+    kind: TaskKind = "vote"
+    parent: int = NO_TASK
+    """The task that waits for this one."""
+    added_by: str | None = None
+    claimed: bool = False
+    pledged: bool = False
+    """Its owner has approved, and the vote counts once the signers after them have."""
+
+
+class Incident(Struct, frozen=True, array_like=True):
+    number: int
+    code: str
+    message: str
+    at: int
+
+
+class WorkItem(Struct, frozen=True, array_like=True):
+    queue: str
+    attempts: int
+    available_at: int
+    lease: str | None = None
+
+
+class Token(Struct, omit_defaults=True):
+    id: int
+    visit: int
+    edge: str | None = None
+    """The edge that it is travelling, or waiting on at a join."""
+    parked: bool = False
+    entering: str | None = None
+    """The node that it is going back to."""
+    rejections: tuple[int, ...] = ()
+    """Its latest decisions matter only for being rejections, so only those are kept, as visit ids."""
+    superseded: tuple[int, ...] = ()
+    """Rejections that other tokens still carry, but that a decision of this one follows."""
+    due: int | None = None
+    reminders: int = 0
+    child: str | None = None
+    work: WorkItem | None = None
+    incident: Incident | None = None
+
+    @property
+    def moving(self) -> bool:
+        return self.entering is not None or (self.edge is not None and not self.parked)
+
+
+class RecordLink(Struct, frozen=True, array_like=True):
+    collection: str
+    id: str
+
+
+class Lineage(Struct, frozen=True, omit_defaults=True):
+    """What a child inherits."""
+
+    parent_id: str
+    depth: int
+    excluded: tuple[str, ...] = ()
+    """Rules for the people who may not decide in it."""
+    reports_deciders: bool = False
+
+
+class Header(Struct, frozen=True, omit_defaults=True):
+    id: str
+    definition_id: str
+    definition: str
+    version: str
+    title: str
+    starter: str | None = None
+    business_key: str | None = None
+    templated_title: bool = False
+    record: RecordLink | None = None
+    lineage: Lineage | None = None
+    retain_until: int | None = None
+
+
+class State(Struct, omit_defaults=True):
+    header: Header
+    started_at: int
+    status: Status = "running"
+    ended_at: int | None = None
+    deadline: int | None = None
+    seq: int = 0
+    data_seq: int = 0
+    """The event that last changed the data, which is stored apart."""
+    last_visit: int = NO_VISIT
+    last_task: int = NO_TASK
+    last_token: int = 0
+    last_return: int = NO_VISIT
+    """The newest visit at the time when the request last went back."""
+    unattended: int = 0
+    """Visits since a person, worker or timer last moved the request."""
+    visits: list[Visit] = []
+    """In id order, without those that going back has undone."""
+    tokens: list[Token] = []
+    tasks: dict[int, Task] = {}
+    children: list[str] = []
+    choices: dict[str, dict[str, tuple[str, ...]]] = {}
+    """Users chosen for nodes, by `starter-choice` or `approver-choice`."""
+    deciders: dict[str, tuple[str, ...]] = {}
+    """By node, for the nodes that separation of duties watches. Going back does not clear it."""
+    attachments: int = 0
+
+    @property
+    def running(self) -> bool:
+        return self.status == "running"
+
+    @property
+    def moving(self) -> Token | None:
+        return next((token for token in self.tokens if token.moving), None)
+
+    def visit(self, visit_id: int) -> Visit:
+        return self.visits[bisect_left(self.visits, visit_id, key=attrgetter("id"))]
+
+    def token(self, token_id: int) -> Token:
+        return next(token for token in self.tokens if token.id == token_id)
+
+    def resting_at(self, visit_id: int) -> Token | None:
+        return next((t for t in self.tokens if t.visit == visit_id and not (t.edge or t.entering)), None)
+
+    def path(self, visit_id: int) -> Iterator[Visit]:
+        """From the visit back to the start."""
+        while visit_id != NO_VISIT:
+            visit = self.visit(visit_id)
+            yield visit
+            visit_id = visit.parent
+
+    def descendants(self, visit_id: int) -> set[int]:
+        """The visit and all that came from it."""
+        found = {visit_id}
+        for visit in self.visits:
+            if visit.parent in found:
+                found.add(visit.id)
+        return found
+
+    def tasks_at(self, visit_id: int) -> list[Task]:
+        return [task for task in self.tasks.values() if task.visit == visit_id]
+
+
+@dataclass(slots=True)
+class Request:
+    state: State
+    data: Json

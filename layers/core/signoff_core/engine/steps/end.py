@@ -1,0 +1,50 @@
+"""`wf-end`."""
+
+from signoff_core import conditions
+from signoff_core.engine import moves
+from signoff_core.engine.events.lifecycle import InstanceApproved, InstanceRejected
+from signoff_core.engine.run import Failure, Run
+from signoff_core.engine.state import Token
+from signoff_core.model import schemas
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.process.nodes import End
+
+
+def perform(run: Run, token: Token, settings: End) -> None:
+    node_id = run.node_at(token).id
+    if settings.outcome == "rejected" or (settings.outcome is None and token.rejections):
+        moves.finish(run, InstanceRejected(node_id=node_id))
+    elif len(run.state.tokens) > 1:
+        moves.leave(run, token, [])
+    else:
+        _check_policies(run)
+        _check_output(run)
+        moves.finish(run, InstanceApproved(node_id=node_id))
+
+
+def _check_policies(run: Run) -> None:
+    """Publishing proves these. This is the last guard, for what changes under a running request."""
+    for policy in run.process.policies:
+        passed = {visit.node for visit in run.state.visits if visit.approved_by_person}
+        missed = [node for node in policy.nodes if node not in passed]
+        if missed and conditions.holds(policy.when.tree, run.scope()):
+            raise Failure("POLICY", f"The policy {policy.name!r} needs a person's approval at {', '.join(missed)}")
+
+
+def _check_output(run: Run) -> None:
+    body = run.process.specification.body
+    if not body.output or not body.output_type:
+        return
+    reference = body.output.reference
+    value = conditions.lookup(run.request.data if reference.source == "data" else run.submitted(), reference.path)
+    where = ".".join((reference.source, *reference.path))
+    if value is None:
+        raise Failure("MISSING_FIELD", f"The output reads {where}, which is missing")
+    if not schemas.is_kind(value, body.output_type.kind):
+        raise Failure("TYPE_MISMATCH", f"The output reads {where}, which is not of kind {body.output_type.kind}")
+    form = run.process.frozen.forms.get(body.output_type.form or "")
+    if schema := form.schema if form else body.output_type.schema:
+        try:
+            schemas.validate(schema, value, "output")
+        except InvalidArgument as error:
+            raise Failure("TYPE_MISMATCH", error.message) from None

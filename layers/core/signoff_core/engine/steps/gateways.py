@@ -1,0 +1,23 @@
+"""`wf-condition`, `wf-exclusive` and `wf-parallel`. Joining is part of arriving: see `flow`."""
+
+from signoff_core import conditions
+from signoff_core.engine import moves
+from signoff_core.engine.run import Failure, Run
+from signoff_core.engine.state import Token
+from signoff_core.model import limits
+
+
+def choose(run: Run, token: Token) -> None:
+    scope = run.scope()
+    for edge in run.node_at(token).outgoing:
+        if edge.data.condition is None or conditions.holds(edge.data.condition.tree, scope):
+            moves.leave(run, token, [edge])
+            return
+    raise Failure("NO_BRANCH", "No branch's condition holds, and the gateway has no default edge")
+
+
+def fork(run: Run, token: Token) -> None:
+    edges = run.node_at(token).outgoing
+    if len(run.state.tokens) - 1 + len(edges) > limits.LIVE_TOKENS:
+        raise Failure("TOO_MANY_TOKENS", f"The fork passes the limit of {limits.LIVE_TOKENS} branches at once")
+    moves.leave(run, token, edges)

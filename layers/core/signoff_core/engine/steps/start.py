@@ -1,0 +1,17 @@
+"""`wf-start`."""
+
+from signoff_core.engine import moves
+from signoff_core.engine.people.bench import Bench
+from signoff_core.engine.run import Failure, Run
+from signoff_core.engine.state import Seat, Token
+
+
+def perform(run: Run, token: Token) -> None:
+    visit = run.state.visit(token.visit)
+    if not visit.returned:
+        moves.go_on(run, token)
+        return
+    starter = run.user(run.state.header.starter)
+    if starter is None or not starter.active:
+        raise Failure("NO_ASSIGNEE", "The request went back to the start, but has no active starter to resubmit it")
+    Bench(run, visit).seat([Seat(starter.id, "starter")], kind="resubmit")

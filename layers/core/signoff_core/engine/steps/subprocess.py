@@ -1,0 +1,72 @@
+"""`wf-subprocess`. The child is a request of its own: it starts and reports back through `step`."""
+
+import hashlib
+
+from signoff_core import conditions
+from signoff_core.conditions import Scope
+from signoff_core.engine import data, moves
+from signoff_core.engine.events.waits import ChildEnded, ChildStarted
+from signoff_core.engine.people import separation
+from signoff_core.engine.run import Failure, Run
+from signoff_core.engine.state import Lineage, State, Token
+from signoff_core.model import limits
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.exact import Json
+from signoff_core.model.times import sortable
+from signoff_core.process.formula import Formula
+from signoff_core.process.nodes import Subprocess
+
+
+def perform(run: Run, token: Token, settings: Subprocess) -> None:
+    node_id = run.node_at(token).id
+    _, lineage = child_start(run, node_id)
+    if lineage.depth > limits.SUBPROCESS_DEPTH:
+        raise Failure("TOO_DEEP", f"The call passes the limit of {limits.SUBPROCESS_DEPTH} nested sub-processes")
+    unique = hashlib.sha256(f"{run.state.header.id}|{run.state.seq}".encode()).hexdigest()
+    run.emit(ChildStarted(token=token.id, node_id=node_id, child_id=sortable(run.now) + unique[:20]))
+
+
+def child_start(run: Run, node_id: str) -> tuple[Json, Lineage]:
+    """A child's input, and what it inherits."""
+    inputs = _settings(run, node_id).inputs
+    submitted = run.request.data if inputs is None else _mapped(inputs, run.scope())
+    return submitted, separation.lineage_at(run, node_id)
+
+
+def waiting_for(state: State, child_id: str) -> Token | None:
+    return next((token for token in state.tokens if token.child == child_id), None)
+
+
+def child_ended(run: Run, token: Token, child: State, child_scope: Scope, cause: str = "") -> None:
+    node_id, child_id = run.node_at(token).id, child.header.id
+    run.emit(ChildEnded(token=token.id, node_id=node_id, child_id=child_id, status=child.status))
+    separation.note_deciders(run, node_id, (user for users in child.deciders.values() for user in users))
+    with moves.guarded(run, token):
+        if child.status == "failed":
+            raise Failure("CHILD_FAILED", f"The sub-process {child_id} failed. {cause}".strip())
+        if child.status != "approved":
+            moves.decide(run, token, "rejected", "child")
+        elif voided := _take_outputs(run, token, child_scope):
+            data.start_over(run, token, voided)
+        else:
+            moves.decide(run, token, "approved", "child")
+
+
+def _take_outputs(run: Run, token: Token, child_scope: Scope) -> Json:
+    outputs = _settings(run, run.node_at(token).id).outputs
+    if not outputs:
+        return {}
+    try:
+        return data.change(run, token, data.patched(run, dict.fromkeys(outputs)) | _mapped(outputs, child_scope))
+    except InvalidArgument as error:
+        raise Failure("TYPE_MISMATCH", f"The sub-process's outputs do not fit. {error.message}") from None
+
+
+def _mapped(formulas: dict[str, Formula], scope: Scope) -> Json:
+    values = {field: conditions.evaluate(formula.tree, scope) for field, formula in formulas.items()}
+    return {field: value for field, value in values.items() if value is not None}
+
+
+def _settings(run: Run, node_id: str) -> Subprocess:
+    settings = run.process.nodes[node_id].data
+    return settings if isinstance(settings, Subprocess) else Subprocess()

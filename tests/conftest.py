@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support.site import Site
+
+
+@pytest.fixture
+def empty_site(tmp_path):
+    site = Site.open(tmp_path)
+    yield site
+    site.host.close()
+
+
+@pytest.fixture
+def site(empty_site):
+    """With the people of `tests.support.company`."""
+    return empty_site.hire()
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """Other people's files, which are not ours to ship."""
+    beside = Path(__file__).parents[2].glob("*/samples/x6-tojson.json")
+    folder = os.environ.get("SIGNOFF_SAMPLES") or next((found.parent for found in beside), None)
+    if folder is None:
+        pytest.skip("no sample files: set SIGNOFF_SAMPLES to their folder")
+    return Path(folder)
