@@ -1,15 +1,19 @@
-"""Every check, in the order that keeps one fault from being reported as several."""
+"""Every check, in an order that keeps one fault from being reported as several."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from signoff_core.checks.uses import references
+from signoff_core.checks import approvals, edges, fields, settings, soundness, structure, values
+from signoff_core.checks.analysis import analyse
+from signoff_core.checks.findings import Findings
+from signoff_core.model import limits
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.problems import Analysis, Problem
 from signoff_core.model.specification import Frozen, read_specification
 from signoff_core.process.compiler import compile_process
-from signoff_core.process.graph import Process
+from signoff_core.process.graph import Node, Process
 
 _NOTHING_FROZEN = Frozen()
+_ROUTING_KEYS = frozenset(("actions", "approveType", "delayMinutes", "outcome", "rejectPolicy", "skipWhen"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,46 @@ class Report:
 
 def check_specification(document: JsonObject, frozen: Frozen = _NOTHING_FROZEN) -> Report:
     """Check a normalised specification. Raises `InvalidArgument` when it is not a specification at all."""
-    process, problems = compile_process(read_specification(document), frozen)
-    analysis = Analysis(len(process.nodes) - 2, 0, 0, sorted(references(process).queues))
-    return Report(problems, [], None if problems else analysis, process)
+    process, unread = compile_process(read_specification(document), frozen)
+    findings = Findings(list(unread))
+    if not values.check_type(process.specification.input_type, "input_type", findings):
+        process = replace(process, schema=None)
+    _check_graph(process, unread, findings)
+    known = fields.Fields(process)
+    fields.check(process, known, findings)
+    values.check_output(process, known, findings)
+    if findings.problems:
+        return Report(findings.problems, findings.warnings, None, process)
+    analysis = analyse(process)
+    if analysis.max_concurrency > limits.LIVE_TOKENS:
+        message = f"Up to {analysis.max_concurrency} branches may be open at once, and a request that passes"
+        findings.warn(None, "MANY_BRANCHES", f"{message} {limits.LIVE_TOKENS} fails. Move some into a sub-process")
+    return Report([], findings.warnings, analysis, process)
+
+
+def _check_graph(process: Process, unread: list[Problem], findings: Findings) -> None:
+    shape = structure.check(process, findings)
+    # A value that could not be read has been replaced by its default, about which nothing should be said.
+    misread = {p.node_id or p.edge_id for p in unread if p.code in ("INVALID_SETTING", "INVALID_CONDITION")}
+    unclear = set(shape.stranded | shape.cut)
+    for node in process.nodes.values():
+        edges.check_settings(node, findings)
+        before = len(findings.problems)
+        mistyped = any(edge.id in misread and "edgeType" in edge.stated for edge in node.outgoing)
+        if node.id not in shape.cut and not mistyped:
+            edges.check_routes(node, findings)
+        if shape.rooted:
+            approvals.check_return(process, node, findings)
+        if mistyped or len(findings.problems) > before:
+            unclear.add(node.id)
+        before = len(findings.problems)
+        if node.id not in misread:
+            settings.check(process, node, findings)
+        if (node.id in misread or len(findings.problems) > before) and _routes_by_settings(node):
+            unclear.add(node.id)
+    if shape.rooted:
+        findings.problems += soundness.check(process, frozenset(unclear))
+
+
+def _routes_by_settings(node: Node) -> bool:
+    return node.data.shape == "wf-timer" or not _ROUTING_KEYS.isdisjoint(node.stated)

@@ -1,0 +1,129 @@
+"""Settings of an approval that need, or rule out, one another."""
+
+from signoff_core.checks.findings import Findings, name
+from signoff_core.process.graph import Node, Process
+from signoff_core.process.nodes import Action, Approval, EdgeType, Start
+from signoff_core.process.rules import Strategy
+
+# What an automatic step heeds. Every other key is for people.
+_AUTOMATIC = {
+    "auto-approve": {"approveType", "onEnter", "onApproved"},
+    "auto-reject": {"approveType", "onEnter", "onRejected", "rejectPolicy", "skipWhen"},
+}
+_UNDOES: dict[Action, Action] = {"release": "claim", "resolve": "delegate", "remove-signers": "add-signers"}
+
+
+def can_reject(approval: Approval) -> bool:
+    if approval.approve_type != "human":
+        return approval.approve_type == "auto-reject"
+    by_hand = approval.actions is None or "reject" in approval.actions
+    return approval.reject_policy != "forbid" and (by_hand or bool(_rejecting_keys(approval)))
+
+
+def check(node: Node, approval: Approval, findings: Findings) -> None:
+    if approval.approve_type == "human":
+        _check_quorum(node, approval, findings)
+        _check_timeout(node, approval, findings)
+        _check_actions(node, approval, findings)
+    else:
+        _check_automatic(node, approval, findings)
+    if approval.approve_type != "auto-approve":
+        _check_rejection(node, approval, findings)
+    if (edge := node.edge_of(EdgeType.REJECTED)) and not can_reject(approval) and not approval.reject_policy:
+        findings.warn(edge, "UNUSED_EDGE", "it is never taken, since this step cannot reject")
+
+
+def check_return(process: Process, node: Node, findings: Findings) -> None:
+    """`rejectPolicy: return:<node id>` must qualify as a back edge to the start or a human approval."""
+    if not isinstance(node.data, Approval) or node.data.return_target is None:
+        return
+    target = process.nodes.get(node.data.return_target)
+    if target is None:
+        fault = f"{node.data.return_target!r}, which is not a node"
+    elif not (target.is_human_approval or isinstance(target.data, Start)):
+        fault = f"{name(target)}, where nobody could take the request up"
+    elif node.id in process.dominators and not process.leads_back(node.id, target.id):
+        fault = f"{name(target)}, which some routes to this step do not pass"
+    else:
+        return
+    mend = "Name the start, or a human approval that lies on every route to this step"
+    findings.refuse(node, "INVALID_RETURN", f"rejectPolicy returns to {fault}. {mend}")
+
+
+def _check_automatic(node: Node, approval: Approval, findings: Findings) -> None:
+    heeded = _AUTOMATIC[approval.approve_type] | ({"onApproved"} if approval.skip_when else set())
+    idle = tuple(key for key in Approval.__struct_encode_fields__ if key not in heeded)
+    findings.idle(node, idle, f"on an {approval.approve_type} step. Remove it, or set approveType to human")
+
+
+def _check_quorum(node: Node, approval: Approval, findings: Findings) -> None:
+    if not approval.rules:
+        findings.refuse(node, "MISSING_SETTING", "nobody is asked. Set assigneeRule, such as user:ann or role:finance")
+    if approval.approval_mode != "countersign":
+        reason = f"with approvalMode {approval.approval_mode}. Remove it, or set approvalMode to countersign"
+        findings.idle(node, ("minApprovals", "approveRatio"), reason)
+    elif approval.min_approvals and approval.approve_ratio:
+        findings.refuse(node, "CONFLICTING_SETTINGS", "minApprovals and approveRatio both set the quorum. Keep one")
+    elif approval.min_approvals and {rule.strategy for rule in approval.rules} == {Strategy.USER}:
+        named = len({user for rule in approval.rules for user in rule.ids})
+        if named < approval.min_approvals:
+            message = f"minApprovals is {approval.min_approvals}, but the rules name only {named}"
+            findings.refuse(node, "CONFLICTING_SETTINGS", f"{message}. Lower it, or name more people")
+
+
+def _check_timeout(node: Node, approval: Approval, findings: Findings) -> None:
+    if approval.timeout_minutes is None:
+        findings.idle(node, ("timeoutAction", "escalateTo", "maxReminders"), "without timeoutMinutes. Set that too")
+        return
+    action = approval.timeout_action
+    if action != "remind":
+        findings.idle(node, ("maxReminders",), f"with timeoutAction {action}. Remove it, or use remind")
+    if action != "escalate":
+        findings.idle(node, ("escalateTo",), f"with timeoutAction {action}. Remove it, or use escalate")
+    elif approval.escalate_to is None:
+        findings.refuse(node, "MISSING_SETTING", "timeoutAction is escalate. Set escalateTo, such as starter-leader:2")
+
+
+def _check_actions(node: Node, approval: Approval, findings: Findings) -> None:
+    if approval.actions is None:
+        return
+    if "approve" not in approval.actions and approval.timeout_action != "approve":
+        findings.refuse(node, "CONFLICTING_SETTINGS", "actions leaves nobody able to approve. Add approve")
+    for action in dict.fromkeys(approval.actions):
+        if reason := _why_idle(action, approval.actions, approval):
+            findings.refuse(node, "NO_EFFECT", f"{action} in actions has no effect {reason}. Remove it")
+
+
+def _why_idle(action: Action, allowed: tuple[Action, ...], approval: Approval) -> str | None:
+    if action in ("claim", "release") and approval.approval_mode != "single":
+        return f"with approvalMode {approval.approval_mode}, where tasks are not claimed"
+    if action in _UNDOES and _UNDOES[action] not in allowed:
+        return f"without {_UNDOES[action]}"
+    if action == "reject" and approval.reject_policy == "forbid":
+        return "with rejectPolicy forbid"
+    return "on an approval, since it belongs to the starter's task after a return" if action == "resubmit" else None
+
+
+def _check_rejection(node: Node, approval: Approval, findings: Findings) -> None:
+    policy, edge = approval.reject_policy, node.edge_of(EdgeType.REJECTED)
+    if policy == "edge" and edge is None:
+        message = "rejectPolicy is edge, but no edge has edgeType 2 (Rejected). Draw one, or remove rejectPolicy"
+        findings.refuse(node, "MISSING_EDGE", message)
+    elif policy not in (None, "edge") and edge is not None:
+        message = f"this Rejected edge has no effect with rejectPolicy {policy}. Delete it, or remove rejectPolicy"
+        findings.refuse(edge, "NO_EFFECT", message)
+    if policy == "forbid":
+        for key in _rejecting_keys(approval):
+            findings.refuse(node, "CONFLICTING_SETTINGS", f"{key} rejects, but rejectPolicy forbids it. Change one")
+    if not can_reject(approval):
+        idle = ("onRejected",) if policy == "forbid" else ("onRejected", "rejectPolicy")
+        findings.idle(node, idle, "on a step that cannot reject. Remove it, or allow rejection")
+
+
+def _rejecting_keys(approval: Approval) -> list[str]:
+    values = {
+        "approveType": approval.approve_type.removeprefix("auto-"),
+        "emptyAssignee": approval.empty_assignee,
+        "timeoutAction": approval.timeout_action,
+    }
+    return [key for key, value in values.items() if value == "reject"]

@@ -1,0 +1,5 @@
+"""The proof that no run of a graph gets stuck. docs/checks.md gives the method."""
+
+from signoff_core.checks.soundness.proof import check
+
+__all__ = ["check"]
