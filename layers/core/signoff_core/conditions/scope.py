@@ -45,12 +45,13 @@ def has_date_format(root: JsonObject | None, path: Path) -> bool:
 
 def variants(root: JsonObject, schemas: Iterable[Json]) -> Iterator[JsonObject]:
     """The schemas, and every schema that they may apply to the same value."""
-    pending, seen = list(schemas), set()
+    pending = list(schemas)
+    seen: dict[int, JsonObject] = {}
     while pending:
         schema = pending.pop()
         if not isinstance(schema, dict) or id(schema) in seen:
             continue
-        seen.add(id(schema))
+        seen[id(schema)] = schema
         yield schema
         if "$ref" in schema:
             pending.append(resolve(root, {"$ref": schema["$ref"]}))

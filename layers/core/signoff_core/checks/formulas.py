@@ -1,0 +1,84 @@
+"""Conditions and expressions name real fields, and use them as their types allow."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from signoff_core.conditions.shapes import DataShape
+from signoff_core.conditions.typecheck import BOOLEAN, Types, faults_of
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.problems import Problem
+from signoff_core.process.formula import Formula
+from signoff_core.process.graph import Node, Process
+from signoff_core.process.nodes import Approval, Copy, Subprocess, Work
+from signoff_core.process.rules import Rule
+
+_IDS = frozenset(["string", "number", "array", "null"])
+
+
+class _Use(NamedTuple):
+    formula: Formula
+    wanted: Types | None
+    where: str
+    node_id: str | None = None
+    edge_id: str | None = None
+    reads_child: bool = False
+
+
+def check(process: Process) -> tuple[list[Problem], list[Problem]]:
+    own, child = data_shape(process), DataShape(None)
+    problems = [
+        Problem(fault.code, f"{use.where}: {fault.message}", use.node_id, use.edge_id)
+        for use in _uses(process)
+        for fault in faults_of(use.formula.tree, use.wanted, child if use.reads_child else own, process.zone)
+    ]
+    return problems, []
+
+
+def data_shape(process: Process) -> DataShape:
+    """The fields of the input, and those that step forms, workers and sub-processes add."""
+    kind = process.specification.input_type.kind
+    additions = [schema for node in process.nodes.values() if (schema := schema_added_by(process, node)) is not None]
+    return DataShape(process.schema if kind == "OBJECT" else {"type": kind.lower()}, additions)
+
+
+def schema_added_by(process: Process, node: Node) -> JsonObject | None:
+    match node.data:
+        case Approval(form_definition_id=str(name)):
+            # A form that has not been looked up may hold any field.
+            return process.frozen.forms[name].schema if name in process.frozen.forms else {}
+        case Work(output_field=str(name)):
+            return {"properties": {name: {}}}
+        case Subprocess(outputs=outputs) if outputs:
+            return {"properties": {name: {} for name in outputs}}
+    return None
+
+
+def _uses(process: Process) -> Iterator[_Use]:
+    for edge in process.edges.values():
+        if edge.data.condition:
+            yield _Use(edge.data.condition, BOOLEAN, f"The condition of edge {edge.id!r}", edge.source, edge.id)
+    for node in process.nodes.values():
+        yield from _node_uses(node)
+    for policy in process.policies:
+        yield _Use(policy.when, BOOLEAN, f"The condition of the policy {policy.name!r}")
+    yield from _rule_uses(process.excluded, "settings.separation.exclude", None)
+
+
+def _node_uses(node: Node) -> Iterator[_Use]:
+    where = f"node {node.id!r}"
+    match node.data:
+        case Approval() as step:
+            if step.skip_when:
+                yield _Use(step.skip_when, BOOLEAN, f"skipWhen of {where}", node.id)
+            yield from _rule_uses((*step.rules, step.escalate_to, step.fallback_rule), where, node.id)
+        case Copy(recipients=recipients):
+            yield from _rule_uses(recipients, where, node.id)
+        case Subprocess(inputs=inputs, outputs=outputs):
+            for name, formula in (inputs or {}).items():
+                yield _Use(formula, None, f"The input {name!r} of {where}", node.id)
+            for name, formula in outputs.items():
+                yield _Use(formula, None, f"The output {name!r} of {where}", node.id, reads_child=True)
+
+
+def _rule_uses(rules: Iterable[Rule | None], where: str, node_id: str | None) -> Iterator[_Use]:
+    return (_Use(rule.formula, _IDS, f"An expr: rule of {where}", node_id) for rule in rules if rule and rule.formula)

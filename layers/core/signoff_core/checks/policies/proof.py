@@ -1,0 +1,65 @@
+"""For one policy and one of its nodes: a proof, a breach, or neither."""
+
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from signoff_core.checks.formulas import data_shape, schema_added_by
+from signoff_core.checks.policies.breaches import Breach, breach_along
+from signoff_core.checks.policies.routes import Edits, Map, Search
+from signoff_core.checks.policies.ways import Way
+from signoff_core.conditions import Expr
+from signoff_core.conditions.shapes import DataShape, Shape
+from signoff_core.conditions.solver import Claim, Exhausted, Solver, overlaps
+from signoff_core.process.graph import Process
+
+_STEPS_OF_A_SEARCH = 100_000
+_STEPS_IN_ALL = 600_000
+_ROUTES_TRIED = 8
+
+
+class Doubt(NamedTuple):
+    route: list[Way]
+    """One that could be neither ruled out nor shown. Empty if the budget ran out first."""
+
+
+class Prover:
+    """For a graph with no other problem."""
+
+    def __init__(self, process: Process) -> None:
+        self.map = Map(process)
+        self._shape = data_shape(process)
+        self._finder = Solver(self._shape, process.zone)
+        # A step's form binds only that step. The input's schema is checked again at every change.
+        forms = (Shape(schema_added_by(process, node) or {}) for node in process.nodes.values())
+        unbound: dict[str, object] = {name: {} for form in forms for name in form.names_at(())}
+        self._refuter = Solver(DataShape(self._shape.schema, [{"properties": unbound}]), process.zone)
+
+    def never_applies(self, when: Expr) -> bool:
+        self._refuter.allow(_STEPS_OF_A_SEARCH // 10, in_all=_STEPS_IN_ALL)
+        return self._refuter.impossible([Claim(when, True)])
+
+    def fault(self, when: Expr, required: str) -> Breach | Doubt | None:
+        """None is the proof."""
+        ways = self.map.ways_without(required)
+        if not ways[self.map.process.start.id]:
+            return None
+        search = Search(self.map, ways, when, self._refuter, Edits.ALL)
+        # The policy's own fields nearly always settle it, and following only those is far cheaper.
+        others = frozenset(path for path in self.map.read if not overlaps([path], self.map.fields_of[when]))
+        doubt = Doubt([])
+        for ignored in dict.fromkeys((others, frozenset())):
+            self._refuter.allow(_STEPS_OF_A_SEARCH, in_all=_STEPS_IN_ALL)
+            with suppress(Exhausted):
+                if (route := next(search.routes(ignored), None)) is None:
+                    return None
+                doubt = Doubt(route)
+        return self._breach(when, ways, Edits.NONE) or self._breach(when, ways, Edits.ON_THE_WAY) or doubt
+
+    def _breach(self, when: Expr, ways: dict[str, list[Way]], edits: Edits) -> Breach | None:
+        self._finder.allow(_STEPS_OF_A_SEARCH, in_all=_STEPS_IN_ALL)
+        with suppress(Exhausted):
+            for route in islice(Search(self.map, ways, when, self._finder, edits).routes(), _ROUTES_TRIED):
+                if breach := breach_along(route, when, self.map, self._shape, self._finder, edits):
+                    return breach
+        return None

@@ -1,0 +1,141 @@
+"""The faults of an expression that show without any data."""
+
+from difflib import get_close_matches
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from signoff_core.conditions import dates, tree
+from signoff_core.conditions.domains import PRESENT
+from signoff_core.conditions.evaluation import TYPE_NAMES, excerpt, type_of
+from signoff_core.conditions.scope import DATE_FORMATS
+from signoff_core.conditions.shapes import ITEM, DataShape
+from signoff_core.conditions.tree import Expr
+
+Types = frozenset[str]
+BOOLEAN = frozenset(["boolean"])
+_NUMBER = frozenset(["number"])
+_STRING = frozenset(["string"])
+_ARRAY = frozenset(["array"])
+
+
+class Fault(NamedTuple):
+    code: str
+    message: str
+
+
+def faults_of(expr: Expr, wanted: Types | None, shape: DataShape, zone: ZoneInfo | None) -> list[Fault]:
+    """Only what is wrong for every input: a field that may hold the right type passes."""
+    checker = _Checker(shape, zone)
+    checker.expect(expr, wanted or frozenset(TYPE_NAMES))
+    return list(dict.fromkeys(checker.faults))
+
+
+def unknown_field(path: tree.Path, shape: DataShape) -> str:
+    length = next(n for n in range(len(path)) if not shape.declares(path[: n + 1]))
+    names = {name.casefold(): name for name in sorted(shape.names_at(path[:length]))}
+    close = get_close_matches(path[length].casefold(), names, n=1)
+    advice = f"Did you mean {'.'.join((*path[:length], names[close[0]]))}?" if close else "Add it to the input's schema"
+    return f"there is no field {excerpt(tree.Field(path))}. {advice}"
+
+
+def _named(types: Types) -> str:
+    return " or ".join(name for kind, name in TYPE_NAMES.items() if kind in types)
+
+
+class _Checker:
+    def __init__(self, shape: DataShape, zone: ZoneInfo | None) -> None:
+        self._shape, self._zone = shape, zone
+        self.faults: list[Fault] = []
+
+    def expect(self, expr: Expr, wanted: Types) -> None:
+        if isinstance(expr, tree.Conditional):
+            self.expect(expr.test, BOOLEAN)
+            self.expect(expr.then, wanted)
+            self.expect(expr.otherwise, wanted)
+        elif not (found := self._types(expr)) & wanted:
+            self._mismatch(f"{excerpt(expr)} is {_named(found)}, where {_named(wanted)} is needed")
+
+    def _types(self, expr: Expr) -> Types:
+        match expr:
+            case tree.Const() | tree.Truth():
+                return frozenset([type_of(expr.value)])
+            case tree.Field(path):
+                return self._field(path)
+            case tree.StarterFact(name):
+                return _ARRAY if name == "roles" else _STRING
+            case tree.Items(parts):
+                for part in parts:
+                    self._types(part)
+                return _ARRAY
+            case tree.Conditional(test, then, otherwise):
+                self.expect(test, BOOLEAN)
+                return self._types(then) | self._types(otherwise)
+            case tree.Arithmetic():
+                return self._arithmetic(expr)
+            case tree.Compare():
+                self._comparison(expr)
+            case _:
+                for operand in tree.children(expr):
+                    self.expect(operand, BOOLEAN)
+        return BOOLEAN
+
+    def _field(self, path: tree.Path) -> Types:
+        if not self._shape.declares(path):
+            self.faults.append(Fault("UNKNOWN_FIELD", unknown_field(path, self._shape)))
+        return self._shape.domain(path).types & PRESENT.types or PRESENT.types
+
+    def _arithmetic(self, expr: tree.Arithmetic) -> Types:
+        self.expect(expr.left, _NUMBER)
+        self.expect(expr.right, _NUMBER)
+        if expr.op == "/" and isinstance(expr.right, tree.Const) and expr.right.value == 0:
+            self.faults.append(Fault("ARITHMETIC", f"{excerpt(expr)} divides by zero"))
+        return _NUMBER
+
+    def _comparison(self, expr: tree.Compare) -> None:
+        if (tested := expr.null_tested) is not None:
+            self._types(tested)
+        elif expr.op in ("in", "contains"):
+            self._membership(*expr.member_and_whole)
+        else:
+            self._relation(expr, self._types(expr.left))
+
+    def _membership(self, member: Expr, whole: Expr) -> None:
+        sought = self._types(member)
+        if isinstance(whole, tree.Items):
+            for item in whole.parts:
+                self._relation(tree.Compare("==", member, item), sought)
+            return
+        among = self._types(whole)
+        held = (among & _STRING) | (self._item_types(whole) if "array" in among else frozenset())
+        if not held:
+            self._mismatch(f"{excerpt(whole)} is {_named(among)}, where a list or text is needed")
+        elif not held & sought:
+            self._mismatch(f"{excerpt(member)} is {_named(sought)}, but {excerpt(whole)} holds {_named(held)}")
+
+    def _item_types(self, whole: Expr) -> Types:
+        if isinstance(whole, tree.Field):
+            return self._shape.domain((*whole.path, ITEM)).types & PRESENT.types
+        return _STRING if isinstance(whole, tree.StarterFact) else PRESENT.types
+
+    def _relation(self, expr: tree.Compare, left: Types) -> None:
+        right, ordered = self._types(expr.right), expr.op not in ("==", "!=")
+        shared = left & right & (_NUMBER | _STRING) if ordered else left & right
+        if not shared:
+            sides = f"{excerpt(expr.left)} is {_named(left)} and {excerpt(expr.right)} is {_named(right)}"
+            self._mismatch(f"{sides}, so they cannot be compared with {expr.op}")
+        elif shared == _STRING and (ordered or self._is_date(expr.left) or self._is_date(expr.right)):
+            self._date_literal(expr.left)
+            self._date_literal(expr.right)
+
+    def _is_date(self, expr: Expr) -> bool:
+        return isinstance(expr, tree.Field) and self._shape.domain(expr.path).format in DATE_FORMATS
+
+    def _date_literal(self, expr: Expr) -> None:
+        if isinstance(expr, tree.Const) and isinstance(expr.value, str):
+            try:
+                dates.read_date(expr.value, self._zone)
+            except ValueError as error:
+                self._mismatch(f"{excerpt(expr)} is compared as a date, but is {error}")
+
+    def _mismatch(self, message: str) -> None:
+        self.faults.append(Fault("TYPE_MISMATCH", message))
