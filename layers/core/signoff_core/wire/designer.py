@@ -9,7 +9,7 @@ from signoff_core.model import limits
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.problems import Problem
 from signoff_core.wire.common import Line, Strict
-from signoff_core.wire.names import Description, Key, Reason, Title
+from signoff_core.wire.names import Description, Key, Reason, Title, VersionName
 
 
 class DesignStatus(IntEnum):
@@ -37,6 +37,11 @@ class CreateDesignRequest(SaveDesignRequest, kw_only=True):
 class CopyDesignRequest(Strict, kw_only=True):
     name: Title | UnsetType = UNSET
     code: Key | UnsetType = UNSET
+
+
+class ReopenDesignRequest(Strict, kw_only=True):
+    version: VersionName | UnsetType = UNSET
+    """What the draft starts from: the latest version, unless another is named."""
 
 
 class PublishDesignRequest(Strict, kw_only=True):

@@ -48,9 +48,9 @@ def all_readable(call: Call) -> list[Definition]:
     return found
 
 
-def require_browsing(call: Call) -> None:
-    """Forms and saved expressions are also open to a person who designs any definition."""
-    if not call.caller.holds(READ):
+def require_browsing(call: Call, *also: Permission) -> None:
+    """What definitions refer to is also open to a person who designs any, and to whoever holds one of `also`."""
+    if call.caller.permissions.isdisjoint((READ, *also)):
         all_readable(call)
 
 

@@ -7,7 +7,7 @@ from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.specification import normalise_specification
 from signoff_core.services.definitions import catalog, changes
-from signoff_core.services.definitions.records import Definition, Draft, draft_slot
+from signoff_core.services.definitions.records import Definition, Draft, definition_slot, draft_slot
 from signoff_core.services.forms import library
 from signoff_core.store.session import Session
 
@@ -33,7 +33,7 @@ def working(session: Session, definition: Definition) -> Draft:
         return draft
     if definition.has_draft:
         # It was published after the definition was read.
-        session.reset()
+        session.forget(definition_slot(definition.id), draft_slot(definition.id))
         return working(session, changes.current(session, definition.id))
     if definition.latest_version is None:
         return blank()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from signoff_core.model import limits
+from signoff_core.model import exact, limits
 from signoff_core.model.errors import NotFound, StateConflict
 from signoff_core.ports.table import Range
 from signoff_core.services import audit
@@ -14,6 +14,8 @@ from signoff_core.store.slots import Slot
 from signoff_core.wire.common import Page, PageQuery
 
 T = TypeVar("T")
+
+_PAGE_BYTES = 2 * 1024 * 1024
 
 
 @dataclass(frozen=True)
@@ -57,3 +59,15 @@ class Shelf(Generic[T]):
         self.find(call.session, name)
         call.session.delete(self.slot(name), guarded=True)
         audit.record(call, self.noun, "delete", f"{self.noun}/{name}")
+
+
+def large_page(session: Session, span: Range, kind: type[T], query: PageQuery) -> Page[T]:
+    """A page that ends early rather than pass the size of a Lambda reply."""
+    items: list[T] = []
+    size, last = 0, ""
+    for row in session.walk(paging.resume(span, query.cursor), kind, query.limit + 1):
+        if len(items) == query.limit or size > _PAGE_BYTES:
+            return Page(items, paging.write_cursor(last))
+        items.append(row.record)
+        size, last = size + len(exact.dumps(row.record)), row.sk
+    return Page(items, None)

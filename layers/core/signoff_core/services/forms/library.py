@@ -1,5 +1,7 @@
 """Reading and adding form versions. Nothing here checks who is asking."""
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -13,6 +15,7 @@ from signoff_core.services.definitions.shelf import Shelf
 from signoff_core.store.session import Session
 from signoff_core.store.slots import Slot
 from signoff_core.wire.forms import FormSummary, FormVersion
+from signoff_core.wire.names import KEY_PATTERN
 
 FORM_BYTES = 64 * 1024
 
@@ -43,6 +46,11 @@ def version(session: Session, name: str, number: int) -> FormVersion:
     if found is None:
         raise NotFound(f"The form {name!r} has no version {number}")
     return found
+
+
+def check_name(name: str) -> None:
+    if not re.search(KEY_PATTERN, name):
+        raise InvalidArgument("A form's name has no control characters or slashes")
 
 
 def check(schema: JsonObject) -> None:

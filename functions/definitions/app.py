@@ -1,0 +1,295 @@
+"""Definitions and versions under /v1, and what they refer to: forms, collections, categories and expressions."""
+
+from signoff_core.http import Api
+from signoff_core.model.people import Permission
+from signoff_core.services import categories, expressions
+from signoff_core.services.call import Call
+from signoff_core.services.collections import binding
+from signoff_core.services.collections import editing as collections
+from signoff_core.services.definitions import access, constraints, diff, portal, registry, review, sharing, versions
+from signoff_core.services.forms import editing as forms
+from signoff_core.services.forms.library import FORMS
+from signoff_core.wire.categories import Category, CategoryResult, CreateCategoryRequest, UpdateCategoryRequest
+from signoff_core.wire.collections import (
+    Collection,
+    CollectionResult,
+    CreateCollectionRequest,
+    CreateRecordRequest,
+    Record,
+    RecordResult,
+    UpdateRecordRequest,
+)
+from signoff_core.wire.common import Empty, Page, PageQuery
+from signoff_core.wire.definitions import (
+    Constraints,
+    CreateWorkflowDefinitionRequest,
+    DefinitionQuery,
+    DiffQuery,
+    PublishWorkflowVersionRequest,
+    StartableGroups,
+    StartForm,
+    ValidateRequest,
+    Validation,
+    VersionDiff,
+    VersionSummary,
+    WorkflowDefinition,
+    WorkflowDefinitionResult,
+    WorkflowVersion,
+    WorkflowVersionResult,
+)
+from signoff_core.wire.expressions import (
+    CreateExpressionRequest,
+    ExpressionResult,
+    SavedExpression,
+    UpdateExpressionRequest,
+)
+from signoff_core.wire.forms import CreateFormRequest, Form, FormResult, FormSummary, FormVersion, UpdateFormRequest
+from signoff_core.wire.grants import Grants, SetGrantsRequest
+
+PUBLISH = Permission.DEFINITIONS_PUBLISH
+
+handler = api = Api()
+
+
+@api.post("/v1/workflow-definitions", status=201, needs=PUBLISH)
+def create_workflow_definition(call: Call, body: CreateWorkflowDefinitionRequest) -> WorkflowDefinitionResult:
+    """Create a definition with no version."""
+    return registry.create(call, body)
+
+
+@api.get("/v1/workflow-definitions")
+def list_workflow_definitions(call: Call, query: DefinitionQuery) -> Page[WorkflowDefinition]:
+    """The definitions that the caller may read, by name."""
+    return registry.page(call, query)
+
+
+@api.get("/v1/workflow-definitions/{definition_id}")
+def get_workflow_definition(call: Call, definition_id: str) -> WorkflowDefinition:
+    """A definition, by id or name, without its rules."""
+    return registry.get(call, definition_id)
+
+
+@api.post("/v1/workflow-definitions/{definition_id}/versions", status=201)
+def publish_workflow_version(
+    call: Call, definition_id: str, body: PublishWorkflowVersionRequest
+) -> WorkflowVersionResult:
+    """Check a specification and publish it as an immutable version."""
+    return versions.publish(call, definition_id, body)
+
+
+@api.get("/v1/workflow-definitions/{definition_id}/versions")
+def list_workflow_versions(call: Call, definition_id: str, query: PageQuery) -> Page[VersionSummary]:
+    """A definition's versions, newest first."""
+    return versions.page(call, definition_id, query)
+
+
+@api.get("/v1/workflow-definitions/{definition_id}/versions/{version}")
+def get_workflow_version(call: Call, definition_id: str, version: str) -> WorkflowVersion:
+    """A version with its specification, verified against its digest."""
+    return versions.get(call, definition_id, version)
+
+
+@api.get("/v1/workflow-definitions/{definition_id}/diff")
+def diff_workflow_versions(call: Call, definition_id: str, query: DiffQuery) -> VersionDiff:
+    """What differs between two versions: behaviour apart from layout."""
+    return diff.between(call, definition_id, query)
+
+
+@api.get("/v1/workflow-definitions/{definition_id}/grants")
+def get_grants(call: Call, definition_id: str) -> Grants:
+    """Who may start, design, manage and call a definition."""
+    return sharing.get(call, definition_id)
+
+
+@api.put("/v1/workflow-definitions/{definition_id}/grants")
+def set_grants(call: Call, definition_id: str, body: SetGrantsRequest) -> Grants:
+    """Replace a definition's grants. Needs MANAGE or `admin`."""
+    return sharing.set_all(call, definition_id, body.grants)
+
+
+@api.post("/v1/validate", changes=False)
+def validate_specification(call: Call, body: ValidateRequest) -> Validation:
+    """Run every publish check, and store nothing."""
+    return review.answer(call, body)
+
+
+@api.get("/v1/constraints")
+def get_constraints(call: Call) -> Constraints:
+    """The specification's JSON Schema, the assignee rules and the limits."""
+    return constraints.describe(call.session.runtime.config)
+
+
+@api.get("/v1/startable")
+def list_startable(call: Call) -> StartableGroups:
+    """What the caller may start, by category."""
+    return portal.groups(call)
+
+
+@api.get("/v1/startable/{definition_id}")
+def get_start_form(call: Call, definition_id: str) -> StartForm:
+    """The form and the choices of people that starting a definition asks for."""
+    return portal.form(call, definition_id)
+
+
+@api.post("/v1/forms", status=201, needs=PUBLISH)
+def create_form(call: Call, body: CreateFormRequest) -> FormResult:
+    """Store a JSON Schema form."""
+    return forms.create(call, body)
+
+
+@api.get("/v1/forms")
+def list_forms(call: Call, query: PageQuery) -> Page[FormSummary]:
+    """Forms without their schemas, by name."""
+    access.require_browsing(call)
+    return FORMS.page(call.session, query)
+
+
+@api.get("/v1/forms/{name}")
+def get_form(call: Call, name: str) -> Form:
+    """A form with its latest schema."""
+    access.require_browsing(call)
+    return forms.get(call.session, name)
+
+
+@api.put("/v1/forms/{name}", needs=PUBLISH)
+def update_form(call: Call, name: str, body: UpdateFormRequest) -> Form:
+    """Change a form. Published versions keep the schema that they froze."""
+    return forms.update(call, name, body)
+
+
+@api.delete("/v1/forms/{name}", needs=PUBLISH)
+def delete_form(call: Call, name: str) -> Empty:
+    """Delete a form that no collection uses."""
+    forms.delete(call, name)
+    return Empty()
+
+
+@api.get("/v1/forms/{name}/versions")
+def list_form_versions(call: Call, name: str, query: PageQuery) -> Page[FormVersion]:
+    """A form's versions, newest first."""
+    access.require_browsing(call)
+    return forms.versions(call.session, name, query)
+
+
+@api.get("/v1/forms/{name}/versions/{version}")
+def get_form_version(call: Call, name: str, version: str) -> FormVersion:
+    """One version of a form."""
+    access.require_browsing(call)
+    return forms.version(call.session, name, version)
+
+
+@api.post("/v1/collections", status=201, needs=PUBLISH)
+def create_collection(call: Call, body: CreateCollectionRequest) -> CollectionResult:
+    """Create a collection of records on a stored form."""
+    return collections.create(call, body)
+
+
+@api.get("/v1/collections")
+def list_collections(call: Call, query: PageQuery) -> Page[Collection]:
+    """Collections, by name."""
+    access.require_browsing(call, Permission.INSTANCES_READ)
+    return binding.COLLECTIONS.page(call.session, query)
+
+
+@api.get("/v1/collections/{name}")
+def get_collection(call: Call, name: str) -> Collection:
+    """A collection."""
+    access.require_browsing(call, Permission.INSTANCES_READ)
+    return binding.COLLECTIONS.find(call.session, name)
+
+
+@api.post("/v1/collections/{name}/records", status=201, needs=Permission.INSTANCES_MANAGE)
+def create_record(call: Call, name: str, body: CreateRecordRequest) -> RecordResult:
+    """Add a record that fits the collection's form."""
+    return collections.create_record(call, name, body)
+
+
+@api.get("/v1/collections/{name}/records", needs=Permission.INSTANCES_READ)
+def list_records(call: Call, name: str, query: PageQuery) -> Page[Record]:
+    """A collection's records, by id."""
+    return collections.records(call.session, name, query)
+
+
+@api.get("/v1/collections/{name}/records/{record_id}", needs=Permission.INSTANCES_READ)
+def get_record(call: Call, name: str, record_id: str) -> Record:
+    """A record, with the status of its latest request."""
+    return binding.find_record(call.session, name, record_id)
+
+
+@api.patch("/v1/collections/{name}/records/{record_id}", needs=Permission.INSTANCES_MANAGE)
+def update_record(call: Call, name: str, record_id: str, body: UpdateRecordRequest) -> Record:
+    """Merge fields into a record on which no request is running."""
+    return collections.update_record(call, name, record_id, body.data)
+
+
+@api.delete("/v1/collections/{name}/records/{record_id}", needs=Permission.INSTANCES_MANAGE)
+def delete_record(call: Call, name: str, record_id: str) -> Empty:
+    """Delete a record on which no request is running."""
+    collections.delete_record(call, name, record_id)
+    return Empty()
+
+
+@api.post("/v1/categories", status=201, needs=PUBLISH)
+def create_category(call: Call, body: CreateCategoryRequest) -> CategoryResult:
+    """Create a category of definitions."""
+    return categories.create(call, body)
+
+
+@api.get("/v1/categories")
+def list_categories(call: Call, query: PageQuery) -> Page[Category]:
+    """Categories, by name."""
+    access.require_browsing(call)
+    return categories.CATEGORIES.page(call.session, query)
+
+
+@api.get("/v1/categories/{name}")
+def get_category(call: Call, name: str) -> Category:
+    """A category."""
+    access.require_browsing(call)
+    return categories.CATEGORIES.find(call.session, name)
+
+
+@api.put("/v1/categories/{name}", needs=PUBLISH)
+def update_category(call: Call, name: str, body: UpdateCategoryRequest) -> Category:
+    """Change a category's title or order."""
+    return categories.update(call, name, body)
+
+
+@api.delete("/v1/categories/{name}", needs=PUBLISH)
+def delete_category(call: Call, name: str) -> Empty:
+    """Delete an empty category."""
+    categories.delete(call, name)
+    return Empty()
+
+
+@api.post("/v1/expressions", status=201, needs=PUBLISH)
+def create_expression(call: Call, body: CreateExpressionRequest) -> ExpressionResult:
+    """Save an expression under a name."""
+    return expressions.create(call, body)
+
+
+@api.get("/v1/expressions")
+def list_expressions(call: Call, query: PageQuery) -> Page[SavedExpression]:
+    """Saved expressions, by name."""
+    access.require_browsing(call)
+    return expressions.EXPRESSIONS.page(call.session, query)
+
+
+@api.get("/v1/expressions/{name}")
+def get_expression(call: Call, name: str) -> SavedExpression:
+    """A saved expression."""
+    access.require_browsing(call)
+    return expressions.EXPRESSIONS.find(call.session, name)
+
+
+@api.put("/v1/expressions/{name}", needs=PUBLISH)
+def update_expression(call: Call, name: str, body: UpdateExpressionRequest) -> SavedExpression:
+    """Change a saved expression. Graphs keep the text that they copied."""
+    return expressions.update(call, name, body)
+
+
+@api.delete("/v1/expressions/{name}", needs=PUBLISH)
+def delete_expression(call: Call, name: str) -> Empty:
+    """Delete a saved expression."""
+    expressions.delete(call, name)
+    return Empty()

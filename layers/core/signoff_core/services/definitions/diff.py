@@ -1,0 +1,107 @@
+"""What differs between two versions, with changed behaviour kept apart from moved boxes."""
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+from signoff_core.model import exact
+from signoff_core.model.exact import Json, JsonObject
+from signoff_core.process.graph import Edge, Node
+from signoff_core.process.nodes import Choice, Data, Parallel
+from signoff_core.services.call import Call
+from signoff_core.services.definitions import access, catalog, versions
+from signoff_core.services.definitions.catalog import Published
+from signoff_core.wire.definitions import DiffQuery, VersionChange, VersionDiff
+
+_Target: TypeAlias = Literal["node", "edge", "setting", "form"]
+_Path: TypeAlias = tuple[str, ...]
+
+
+def between(call: Call, ref: str, query: DiffQuery) -> VersionDiff:
+    definition_id = access.readable(call, ref, deleted_too=True).id
+    old, new = (
+        catalog.load(call.session, definition_id, versions.usable(call, definition_id, name).version)
+        for name in (query.older, query.newer)
+    )
+    diff = VersionDiff(old.version, new.version, _changes("setting", None, _settings(old), _settings(new)), [])
+    _compare_cells(diff, "node", old, new)
+    _compare_cells(diff, "edge", old, new)
+    diff.behaviour += _branch_order(old, new)
+    for name in sorted(old.frozen.forms.keys() & new.frozen.forms.keys()):
+        diff.behaviour += _changes("form", name, *(exact.to_json(side.frozen.forms[name]) for side in (old, new)))
+    for node_id in sorted(old.frozen.children.keys() & new.frozen.children.keys()):
+        calls = ({"calls": exact.to_json(side.frozen.children[node_id])} for side in (old, new))
+        diff.behaviour += _changes("node", node_id, *calls)
+    return diff
+
+
+def _settings(published: Published) -> JsonObject:
+    """With the defaults filled in, so that stating one is no change."""
+    specification = published.process.specification
+    rest: JsonObject = exact.to_json(specification)
+    rest["body"].pop("graph", None)
+    settings = {"separation": {}, **rest.get("settings", {})}
+    return {**rest, "failure_policy": specification.failure_policy, "settings": settings}
+
+
+def _compare_cells(diff: VersionDiff, target: Literal["node", "edge"], old: Published, new: Published) -> None:
+    before, after = _drawn(old, target), _drawn(new, target)
+    for cell_id in {**before, **after}:
+        if cell_id not in before or cell_id not in after:
+            diff.behaviour.append(_change(target, cell_id, (), before.get(cell_id), after.get(cell_id)))
+            continue
+        was, now = ((p.process.nodes if target == "node" else p.process.edges)[cell_id] for p in (old, new))
+        for path, *values in _differences(before[cell_id], after[cell_id], ()):
+            side = diff.behaviour if _matters(path, was, now) else diff.layout
+            side.append(_change(target, cell_id, path, *values))
+
+
+def _drawn(published: Published, target: str) -> dict[str, JsonObject]:
+    drawn = published.document["body"].get("graph", {}).get(f"{target}s", [])
+    return {str(cell["id"]): {**cell, "data": cell.get("data") or {}} for cell in drawn}
+
+
+def _matters(path: _Path, was: Node | Edge, now: Node | Edge) -> bool:
+    """Judged on what was compiled, so a reworded condition or a stated default does not."""
+    match path:
+        case ("shape",):
+            return type(was.data) is not type(now.data)
+        case ("data", key, *_):
+            return bool(_setting(was.data, key) != _setting(now.data, key))
+        case ("source" | "target" as end,) | ("source" | "target" as end, "cell"):
+            return bool(getattr(was, end, None) != getattr(now, end, None))
+    return False
+
+
+def _setting(data: Data, key: str) -> object:
+    names = dict(zip(data.__struct_encode_fields__, data.__struct_fields__, strict=True))
+    return getattr(data, names[key]) if key in names else None
+
+
+def _branch_order(old: Published, new: Published) -> Iterator[VersionChange]:
+    """Edges with no `order` go by their place in the drawing, so moving one in the list can change the route."""
+    for node_id, was in old.process.nodes.items():
+        now = new.process.nodes.get(node_id)
+        if now and isinstance(now.data, Choice | Parallel):
+            shared = {edge.id for edge in was.outgoing} & {edge.id for edge in now.outgoing}
+            before, after = ([edge.id for edge in node.outgoing if edge.id in shared] for node in (was, now))
+            if before != after:
+                yield _change("node", node_id, ("outgoing",), before, after)
+
+
+def _changes(target: _Target, name: str | None, before: Json, after: Json) -> list[VersionChange]:
+    return [_change(target, name, *difference) for difference in _differences(before, after, ())]
+
+
+def _differences(before: Json, after: Json, path: _Path) -> Iterator[tuple[_Path, Json, Json]]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in {**before, **after}:
+            yield from _differences(before.get(key), after.get(key), (*path, key))
+    elif exact.canonical(before) != exact.canonical(after):
+        yield path, before, after
+
+
+def _change(target: _Target, name: str | None, path: _Path, before: Json, after: Json) -> VersionChange:
+    kind: Literal["added", "removed", "changed"] = (
+        "added" if before is None else "removed" if after is None else "changed"
+    )
+    return VersionChange(kind, target, name, ".".join(path) or None, before, after)

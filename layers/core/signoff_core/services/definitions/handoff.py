@@ -1,0 +1,98 @@
+"""The data that a sub-process node hands to its child and takes back, held against both schemas."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from signoff_core.checks.formulas import data_shape
+from signoff_core.conditions.domains import PRESENT
+from signoff_core.conditions.shapes import DataShape
+from signoff_core.conditions.typecheck import Fault, Types, faults_of, unknown_field
+from signoff_core.model import schemas
+from signoff_core.model.problems import Problem
+from signoff_core.process.graph import Process
+from signoff_core.process.nodes import Subprocess
+from signoff_core.services.collections import schema_of
+from signoff_core.services.definitions import catalog
+from signoff_core.services.definitions.records import Version
+from signoff_core.store.session import Session
+
+_MAYBE_MISSING = "CHILD_INPUT_UNSURE"
+
+
+def check(session: Session, parent: Process, children: Mapping[str, Version]) -> tuple[list[Problem], list[Problem]]:
+    """Problems for what fails whatever the data, and warnings for what may."""
+    if not children:
+        return [], []
+    own = data_shape(parent)
+    processes = {version.id: _process(session, version) for version in {v.id: v for v in children.values()}.values()}
+    found = []
+    for node_id, version in children.items():
+        if isinstance(settings := parent.nodes[node_id].data, Subprocess):
+            child = processes[version.id]
+            given = _same_data(parent, own, child) if settings.inputs is None else _inputs(settings, parent, own, child)
+            faults = (*given, *_outputs(settings, own, child))
+            found += [Problem(code, f"Node {node_id!r}: {message}", node_id) for code, message in faults]
+    return [p for p in found if p.code != _MAYBE_MISSING], [p for p in found if p.code == _MAYBE_MISSING]
+
+
+def _process(session: Session, version: Version) -> Process:
+    process = catalog.load(session, version.definition_id, version.version).process
+    collection = process.specification.input_type.collection
+    return replace(process, schema=schema_of(session, collection)) if collection else process
+
+
+def _same_data(parent: Process, own: DataShape, child: Process) -> Iterator[Fault]:
+    gives, takes = (process.specification.input_type.kind for process in (parent, child))
+    if gives != takes and {gives, takes} != {"INTEGER", "NUMBER"}:
+        yield Fault("CHILD_INPUT", f"the child takes {takes}, but this request's data is {gives}")
+        return
+    theirs = DataShape(child.schema)
+    for name in _needed(theirs):
+        if not _types(own, name):
+            yield Fault("CHILD_INPUT", f"the child needs {name!r}, which this request cannot have. Set inputs")
+        elif not own.declares((name,)):
+            yield Fault(_MAYBE_MISSING, f"the child needs {name!r}, which is not a field here. Add it, or set inputs")
+    for name in sorted(own.names_at(())):
+        if _types(own, name) and not _types(own, name) & _types(theirs, name):
+            code = "CHILD_INPUT" if name in (*own.input.required_at(()), *_needed(theirs)) else _MAYBE_MISSING
+            yield Fault(code, f"the child's schema refuses {name!r} as it is here. Set inputs to pass what it takes")
+
+
+def _inputs(settings: Subprocess, parent: Process, own: DataShape, child: Process) -> Iterator[Fault]:
+    inputs, theirs = settings.inputs or {}, DataShape(child.schema)
+    if (takes := child.specification.input_type.kind) != "OBJECT":
+        yield Fault("CHILD_INPUT", f"inputs makes an object, but the child takes {takes}. Remove inputs")
+        return
+    for name in _needed(theirs):
+        if name not in inputs:
+            yield Fault("CHILD_INPUT", f"the child needs {name!r}. Add it to inputs")
+    for name, formula in inputs.items():
+        if not theirs.declares((name,)):
+            yield Fault("UNKNOWN_FIELD", f"inputs: in the child, {unknown_field((name,), theirs)}")
+        elif not faults_of(formula.tree, None, own, parent.zone):
+            faults = faults_of(formula.tree, _wanted(theirs, name), own, parent.zone)
+            yield from (Fault(code, f"the input {name!r}: {message}") for code, message in faults)
+
+
+def _outputs(settings: Subprocess, own: DataShape, child: Process) -> Iterator[Fault]:
+    theirs = data_shape(child)
+    for name, formula in settings.outputs.items():
+        # The offline checks have reported whatever is wrong without the child's schema.
+        if not faults_of(formula.tree, None, DataShape(None), child.zone):
+            faults = faults_of(formula.tree, _wanted(own, name), theirs, child.zone)
+            yield from (Fault(code, f"the output {name!r}, read from the child: {text}") for code, text in faults)
+
+
+def _needed(shape: DataShape) -> list[str]:
+    """The required fields that no default fills in."""
+    filled = schemas.with_defaults(shape.schema or {}, {})
+    return [name for name in dict.fromkeys(shape.input.required_at(())) if name not in filled]
+
+
+def _types(shape: DataShape, name: str) -> Types:
+    return shape.domain((name,)).types & PRESENT.types
+
+
+def _wanted(shape: DataShape, name: str) -> Types | None:
+    """Null too, since it only leaves the field out."""
+    return _types(shape, name) | {"null"} if _types(shape, name) else None

@@ -1,0 +1,46 @@
+"""Warnings for rules that name nobody today. They never stop publishing: the directory may be filled in later."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from signoff_core.model.people import Membership
+from signoff_core.model.problems import Problem
+from signoff_core.process.graph import Process
+from signoff_core.process.nodes import Approval, Copy
+from signoff_core.process.rules import Rule, Strategy
+from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.store.session import Session
+
+_DEPARTMENTS = (Strategy.DEPT, Strategy.DEPT_LEADER, Strategy.DEPT_LEADERS)
+_SETS: dict[Strategy, Membership] = {Strategy.ROLE: "role", Strategy.POST: "post", Strategy.GROUP: "group"}
+_MOST_SETS = 200
+"""Each costs a query, so only this many are looked at."""
+
+
+def unknown(session: Session, process: Process) -> list[Problem]:
+    directory = DirectoryReader(session)
+    named = dict.fromkeys((node_id, rule.strategy, name) for node_id, rule in _rules(process) for name in rule.ids)
+    users = directory.users([name for _, strategy, name in named if strategy is Strategy.USER])
+    departments = directory.departments([name for _, strategy, name in named if strategy in _DEPARTMENTS])
+    sets = dict.fromkeys((strategy, name) for _, strategy, name in named if strategy in _SETS)
+    empty = {key for key in islice(sets, _MOST_SETS) if not any(directory.members(_SETS[key[0]], key[1]))}
+    warnings = []
+    for node_id, strategy, name in named:
+        where = f"Node {node_id!r}" if node_id else "settings.separation"
+        if strategy is Strategy.USER and not (name in users and users[name].active):
+            warnings.append(Problem("UNKNOWN_USER", f"{where}: there is no active user {name!r}", node_id))
+        elif strategy in _DEPARTMENTS and name not in departments:
+            warnings.append(Problem("UNKNOWN_DEPARTMENT", f"{where}: there is no department {name!r}", node_id))
+        elif (strategy, name) in empty:
+            warnings.append(Problem("NO_MEMBERS", f"{where}: the {strategy} {name!r} has no active member", node_id))
+    return warnings
+
+
+def _rules(process: Process) -> Iterator[tuple[str | None, Rule]]:
+    for node in process.nodes.values():
+        match node.data:
+            case Approval() as step:
+                yield from ((node.id, rule) for rule in (*step.rules, step.fallback_rule, step.escalate_to) if rule)
+            case Copy(recipients=recipients):
+                yield from ((node.id, rule) for rule in recipients)
+    yield from ((None, rule) for rule in process.excluded)

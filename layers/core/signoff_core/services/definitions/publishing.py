@@ -1,0 +1,81 @@
+"""Adding an immutable version, inside the caller's transaction."""
+
+from msgspec.structs import replace
+
+from signoff_core.model.errors import InvalidArgument, StateConflict
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.problems import Problem
+from signoff_core.model.specification import digest
+from signoff_core.model.times import to_datetime
+from signoff_core.ports.table import Range
+from signoff_core.services.call import Call
+from signoff_core.services.definitions import catalog, changes, drafts
+from signoff_core.services.definitions.records import Definition, Version, draft_slot, version_slot
+from signoff_core.services.definitions.review import Review
+from signoff_core.store.slots import Slot, new_id
+from signoff_core.wire.definitions import VersionSummary
+
+_KEPT_WARNINGS = 100
+
+
+def summaries_of(definition_id: str) -> Range:
+    """Newest first."""
+    return Range(f"versions|{definition_id}", descending=True)
+
+
+def refusal(problems: list[Problem]) -> InvalidArgument:
+    more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
+    return InvalidArgument(f"{problems[0].message}{more}", problems=problems)
+
+
+def add(
+    call: Call, definition: Definition, name: str, document: JsonObject, review: Review, reason: str, closes_draft: bool
+) -> Version:
+    """The definition is written with it, so that racing publishers cannot pass the limit together."""
+    session, caller = call.session, call.caller
+    if review.analysis is None:
+        raise refusal(review.problems)
+    if definition.versions >= (most := session.runtime.config.max_versions):
+        raise StateConflict(f"The definition has its limit of {most} versions", code="WORKFLOW_VERSION_LIMIT")
+    version = Version(
+        id=new_id(),
+        definition_id=definition.id,
+        version=name,
+        document=document,
+        digest=digest(document),
+        frozen=review.frozen,
+        frozen_digest=catalog.frozen_digest(review.frozen),
+        analysis=review.analysis,
+        published_by=caller.credential_id or caller.person().id,
+        published_at=session.now,
+        warnings=tuple(review.warnings[:_KEPT_WARNINGS]),
+        descendants=tuple(
+            {called for child in review.children for called in (child.definition_id, *child.descendants)}
+        ),
+        depth=max((child.depth + 1 for child in review.children), default=0),
+    )
+    definition = replace(definition, latest_version=name, versions=definition.versions + 1)
+    if closes_draft:
+        session.delete(draft_slot(definition.id))
+        definition = replace(definition, has_draft=False, form=drafts.input_form(document))
+    session.create(version_slot(definition.id, name), version)
+    place = Slot(summaries_of(definition.id).pk, f"{definition.versions:010d}", VersionSummary)
+    session.create(place, _summary(version, caller.user_id, reason))
+    changes.write(session, definition)
+    changes.log(call, "publish", definition, version=name, content_digest=version.digest, reason=reason)
+    return version
+
+
+def _summary(version: Version, user_id: str | None, reason: str) -> VersionSummary:
+    return VersionSummary(
+        id=version.id,
+        definition_id=version.definition_id,
+        version=version.version,
+        content_digest=version.digest,
+        published_by=version.published_by,
+        published_by_user=user_id,
+        published_at=to_datetime(version.published_at),
+        reason=reason,
+        forms={name: form.version for name, form in version.frozen.forms.items()},
+        subprocesses=version.frozen.children,
+    )

@@ -1,0 +1,67 @@
+"""Creating, reading and listing definitions under /v1."""
+
+from signoff_core.model.people import Permission
+from signoff_core.model.times import to_datetime
+from signoff_core.services import categories
+from signoff_core.services.call import Call
+from signoff_core.services.definitions import access, changes
+from signoff_core.services.definitions.records import Definition
+from signoff_core.services.receipts import once
+from signoff_core.store import paging
+from signoff_core.wire.common import Page
+from signoff_core.wire.definitions import (
+    CreateWorkflowDefinitionRequest,
+    DefinitionQuery,
+    WorkflowDefinition,
+    WorkflowDefinitionResult,
+)
+
+
+def create(call: Call, body: CreateWorkflowDefinitionRequest) -> WorkflowDefinitionResult:
+    call.caller.require(Permission.DEFINITIONS_PUBLISH)
+
+    def work() -> WorkflowDefinition:
+        category = categories.chosen(call.session, body.category or None)
+        definition = changes.new(call, body.name, body.title or body.name, body.description, category)
+        changes.log(call, "create", definition)
+        return _view(call, changes.write(call.session, definition))
+
+    return WorkflowDefinitionResult(*once(call, "workflow.definition.create", "", WorkflowDefinition, work))
+
+
+def get(call: Call, ref: str) -> WorkflowDefinition:
+    return _view(call, access.readable(call, ref))
+
+
+def page(call: Call, query: DefinitionQuery) -> Page[WorkflowDefinition]:
+    last = paging.read_cursor(query.cursor) if query.cursor else ""
+    found = [definition for definition in matching(call, query.keyword, query.category) if definition.key > last]
+    cursor = paging.write_cursor(found[query.limit - 1].key) if len(found) > query.limit else None
+    return Page([_view(call, definition) for definition in found[: query.limit]], cursor)
+
+
+def matching(call: Call, keyword: str, category: str) -> list[Definition]:
+    """Those that the caller may read, in key order."""
+    wanted = keyword.strip().casefold()
+    return [
+        definition
+        for definition in access.all_readable(call)
+        if category in ("", definition.category)
+        and any(wanted in text.casefold() for text in (definition.key, definition.title, definition.description))
+    ]
+
+
+def _view(call: Call, definition: Definition) -> WorkflowDefinition:
+    return WorkflowDefinition(
+        id=definition.id,
+        namespace_id=call.session.namespace,
+        name=definition.key,
+        description=definition.description,
+        revision=str(definition.versions + 1),
+        created_at=to_datetime(definition.created_at),
+        updated_at=to_datetime(definition.updated_at),
+        title=definition.title,
+        category=definition.category,
+        latest_version=definition.latest_version,
+        disabled=definition.disabled,
+    )

@@ -1,0 +1,148 @@
+"""The publish checks, together with those that need the store."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from signoff_core.checks import References, check_specification, references
+from signoff_core.model import exact
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.people import Permission
+from signoff_core.model.problems import Analysis, Problem
+from signoff_core.model.specification import (
+    Frozen,
+    FrozenChild,
+    FrozenForm,
+    normalise_specification,
+    read_specification,
+)
+from signoff_core.process.compiler import compile_process
+from signoff_core.services import queues
+from signoff_core.services.call import Call
+from signoff_core.services.collections.binding import COLLECTIONS, schema_of
+from signoff_core.services.definitions import access, calls, drafts, handoff, people
+from signoff_core.services.definitions.records import Definition, Version
+from signoff_core.services.forms import library
+from signoff_core.store.session import Session
+from signoff_core.wire.definitions import ValidateRequest, Validation
+
+UNKNOWN_QUEUE = "UNKNOWN_QUEUE"
+
+
+@dataclass
+class Review:
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    analysis: Analysis | None = None
+    """None when there are problems."""
+    frozen: Frozen = field(default_factory=Frozen)
+    children: list[Version] = field(default_factory=list)
+
+
+def examine(call: Call, document: JsonObject, parent: Definition | None, carried: Mapping[str, JsonObject]) -> Review:
+    """`document` is normalised. A form in `carried` stands in for the stored one of its name."""
+    session, review = call.session, Review()
+    try:
+        used = references(compile_process(read_specification(document), Frozen())[0])
+    except InvalidArgument as error:
+        return Review([Problem("INVALID_SPECIFICATION", error.message)])
+    children, call_problems = calls.resolve(call, parent, used.subprocesses)
+    review.children = list(children.values())
+    review.frozen = Frozen(
+        _freeze_forms(session, used, carried, review),
+        {node_id: FrozenChild(child.definition_id, child.version) for node_id, child in children.items()},
+    )
+    report = check_specification(_with_live_form(session, document, used.collection, review), review.frozen)
+    data_problems, data_warnings = handoff.check(session, report.process, children)
+    review.problems = [*report.problems, *review.problems, *call_problems, *data_problems, *_queues(call, used)]
+    review.warnings = [*report.warnings, *review.warnings, *data_warnings, *people.unknown(session, report.process)]
+    review.analysis = None if review.problems else report.analysis
+    return review
+
+
+def validate(
+    call: Call, document: JsonObject, parent: Definition | None, carried: Mapping[str, JsonObject]
+) -> Validation:
+    try:
+        document = normalise_specification(document)
+    except InvalidArgument as error:
+        return Validation([Problem("INVALID_SPECIFICATION", error.message)], [], None)
+    review = examine(call, document, parent, carried)
+    return Validation(review.problems, review.warnings, review.analysis)
+
+
+def answer(call: Call, body: ValidateRequest) -> Validation:
+    """What publishing would say to this caller."""
+    if body.definition:
+        find = access.readable if call.caller.holds(Permission.DEFINITIONS_READ) else access.designable
+        parent = find(call, body.definition)
+        carried = drafts.working(call.session, parent).forms if parent.has_draft else {}
+        return validate(call, body.specification, parent, carried)
+    access.require_browsing(call, Permission.DEFINITIONS_PUBLISH)
+    return validate(call, body.specification, None, {})
+
+
+def _queues(call: Call, used: References) -> list[Problem]:
+    message = "Node {!r}: there is no queue {!r} that this credential may use. Create it, or name another"
+    return [
+        Problem(UNKNOWN_QUEUE, message.format(node_id, name), node_id)
+        for name in queues.unusable(call, used.queues)
+        for node_id in used.queues[name]
+    ]
+
+
+def _freeze_forms(
+    session: Session, used: References, carried: Mapping[str, JsonObject], review: Review
+) -> dict[str, FrozenForm]:
+    session.prefetch(map(library.FORMS.slot, used.forms))
+    forms: dict[str, FrozenForm] = {}
+    size = 0
+    for name, node_ids in used.forms.items():
+        try:
+            forms[name] = _carried(session, name, carried[name], review) if name in carried else _stored(session, name)
+        except InvalidArgument as error:
+            review.problems += [Problem(error.code, error.message, node_id) for node_id in node_ids]
+            continue
+        size += len(exact.dumps(forms[name]))
+        if size > drafts.FORMS_BYTES:
+            message = f"The forms together pass the limit of {drafts.FORMS_BYTES // 1024} KiB. Use fewer or smaller"
+            review.problems.append(Problem("FORMS_TOO_LARGE", message))
+            break
+    return forms
+
+
+def _stored(session: Session, name: str) -> FrozenForm:
+    form = library.latest(session, name)
+    if form is None:
+        raise InvalidArgument(f"There is no form {name!r}. Create it, or name another", code="UNKNOWN_FORM")
+    return FrozenForm(name, form.version, form.schema)
+
+
+def _carried(session: Session, name: str, schema: JsonObject, review: Review) -> FrozenForm:
+    try:
+        library.check_name(name)
+        library.check(schema)
+    except InvalidArgument as error:
+        raise InvalidArgument(f"The draft's form {name!r}: {error.message}", code="INVALID_FORM") from None
+    stored, number = library.FORMS.get(session, name), library.number_for(session, name, schema)
+    if stored and stored.version != number:
+        if stored.collections:
+            message = (
+                f"The draft's form {name!r} differs from the stored one, which is the live form of the collection "
+                f"{stored.collections[0]!r}. Make the two the same, or use another form"
+            )
+            raise InvalidArgument(message, code="FORM_IN_USE")
+        message = f"The draft's form {name!r} differs from the stored one, and becomes its version {number}"
+        review.warnings.append(Problem("FORM_REPLACED", message))
+    return FrozenForm(name, number, schema)
+
+
+def _with_live_form(session: Session, document: JsonObject, collection: str | None, review: Review) -> JsonObject:
+    """Conditions over a collection's records are checked against its form as it is now."""
+    if collection is None:
+        return document
+    if COLLECTIONS.get(session, collection) is None:
+        message = f"There is no collection {collection!r}. Create it, or name another"
+        review.problems.append(Problem("UNKNOWN_COLLECTION", message))
+        return document
+    return {**document, "input_type": {"kind": "OBJECT", "schema": schema_of(session, collection)}}

@@ -1,0 +1,88 @@
+"""Publishing and reading versions under /v1."""
+
+from signoff_core.model.errors import NotFound, StateConflict
+from signoff_core.model.specification import digest, normalise_specification
+from signoff_core.model.times import to_datetime
+from signoff_core.services import queues
+from signoff_core.services.call import Call
+from signoff_core.services.definitions import access, catalog, drafts, publishing, review
+from signoff_core.services.definitions.records import Definition, Version
+from signoff_core.services.receipts import once
+from signoff_core.store import paging
+from signoff_core.store.session import Session
+from signoff_core.wire.common import Page, PageQuery
+from signoff_core.wire.definitions import (
+    PublishWorkflowVersionRequest,
+    VersionSummary,
+    WorkflowVersion,
+    WorkflowVersionResult,
+)
+
+
+def publish(call: Call, ref: str, body: PublishWorkflowVersionRequest) -> WorkflowVersionResult:
+    definition_id = access.designable(call, ref).id
+    existed, replayed = once(
+        call, "workflow.version.publish", definition_id, bool, lambda: _publish(call, definition_id, body)
+    )
+    # A replay passes through here too, so an old receipt is no way round a narrower queue scope.
+    version = usable(call, definition_id, body.version)
+    return WorkflowVersionResult(_view(call, version), existed or replayed, list(version.warnings))
+
+
+def get(call: Call, ref: str, name: str) -> WorkflowVersion:
+    return _view(call, usable(call, access.readable(call, ref, deleted_too=True).id, name))
+
+
+def page(call: Call, ref: str, query: PageQuery) -> Page[VersionSummary]:
+    span = publishing.summaries_of(access.readable(call, ref, deleted_too=True).id)
+    return Page(*paging.page(call.session, span, VersionSummary, query.limit, query.cursor))
+
+
+def usable(call: Call, definition_id: str, name: str) -> Version:
+    """A version whose every queue the caller may use."""
+    version = catalog.read(call.session, definition_id, name)
+    if queues.unusable(call, version.analysis.queues):
+        raise NotFound(f"The version {name!r} uses a queue that is missing or outside this credential's queues")
+    return version
+
+
+def _publish(call: Call, definition_id: str, body: PublishWorkflowVersionRequest) -> bool:
+    """Whether the version was already there."""
+    definition = access.designable(call, definition_id)
+    document = normalise_specification(body.specification)
+    earlier = catalog.stored_version(call.session, definition_id, body.version)
+    if earlier and earlier.digest == digest(document):
+        usable(call, definition_id, body.version)
+        return True
+    found = review.examine(call, document, definition, {})
+    if found.problems:
+        refusal = publishing.refusal(found.problems)
+        only_queues = all(problem.code == review.UNKNOWN_QUEUE for problem in found.problems)
+        raise NotFound(refusal.message, **refusal.details) if only_queues else refusal
+    if earlier:
+        raise StateConflict(f"The version {body.version!r} exists with other content. Publish under a new name")
+    closes_draft = _holds_no_other_work(call.session, definition, digest(document))
+    publishing.add(call, definition, body.version, document, found, body.reason, closes_draft)
+    return False
+
+
+def _holds_no_other_work(session: Session, definition: Definition, published: str) -> bool:
+    """A draft that somebody has drawn on stays open."""
+    if not definition.has_draft:
+        return True
+    draft = drafts.working(session, definition)
+    return draft == drafts.blank() or (not draft.forms and digest(drafts.completed(draft.document)) == published)
+
+
+def _view(call: Call, version: Version) -> WorkflowVersion:
+    return WorkflowVersion(
+        id=version.id,
+        namespace_id=call.session.namespace,
+        definition_id=version.definition_id,
+        version=version.version,
+        specification=version.document,
+        content_digest=version.digest,
+        published_by=version.published_by,
+        published_at=to_datetime(version.published_at),
+        analysis=version.analysis,
+    )
