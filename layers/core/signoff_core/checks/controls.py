@@ -12,6 +12,7 @@ from signoff_core.process.nodes import Approval, Start, Subprocess
 from signoff_core.process.rules import Strategy
 
 _CHOICES = (Strategy.STARTER_CHOICE, Strategy.APPROVER_CHOICE)
+_FROM_FIELDS = (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER)
 
 
 def check(process: Process) -> tuple[list[Problem], list[Problem]]:
@@ -32,17 +33,22 @@ def _policies(process: Process) -> Iterator[Problem]:
 
 
 def _material_fields(process: Process) -> Iterator[Problem]:
-    fields = process.specification.settings.material_fields
+    return _unknown_fields(process, "settings.material_fields", process.specification.settings.material_fields)
+
+
+def _unknown_fields(process: Process, where: str, fields: tuple[str, ...]) -> Iterator[Problem]:
     shape = data_shape(process)
     for field in dict.fromkeys(fields):
         path = tuple(field.split("."))
         if "" in path:
-            yield Problem("INVALID_SETTING", f"settings.material_fields: {field!r} is not a name or a dotted path")
+            yield Problem("INVALID_SETTING", f"{where}: {field!r} is not a name or a dotted path")
         elif not shape.declares(path):
-            yield Problem("UNKNOWN_FIELD", f"settings.material_fields: {unknown_field(path, shape)}")
+            yield Problem("UNKNOWN_FIELD", f"{where}: {unknown_field(path, shape)}")
 
 
 def _exclusions(process: Process) -> Iterator[Problem]:
+    fields = tuple(field for rule in process.excluded if rule.strategy in _FROM_FIELDS for field in rule.ids)
+    yield from _unknown_fields(process, "settings.separation.exclude", fields)
     for rule in process.excluded:
         if rule.strategy in _CHOICES:
             message = (

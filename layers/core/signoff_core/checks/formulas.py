@@ -37,11 +37,11 @@ def check(process: Process) -> tuple[list[Problem], list[Problem]]:
 def data_shape(process: Process) -> DataShape:
     """The fields of the input, and those that step forms, workers and sub-processes add."""
     kind = process.specification.input_type.kind
-    additions = [schema for node in process.nodes.values() if (schema := schema_added_by(process, node)) is not None]
+    additions = [schema for node in process.nodes.values() if (schema := _schema_added_by(process, node)) is not None]
     return DataShape(process.schema if kind == "OBJECT" else {"type": kind.lower()}, additions)
 
 
-def schema_added_by(process: Process, node: Node) -> JsonObject | None:
+def _schema_added_by(process: Process, node: Node) -> JsonObject | None:
     match node.data:
         case Approval(form_definition_id=str(name)):
             # A form that has not been looked up may hold any field.

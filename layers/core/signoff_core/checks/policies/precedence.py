@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TypeVar
 
+from signoff_core.checks.walks import reverse_postorder
 from signoff_core.process.graph import Process
 from signoff_core.process.nodes import Parallel
 
@@ -17,7 +18,7 @@ class Precedence:
             node.id: [edge.target for edge in node.outgoing if not process.leads_back(node.id, edge.target)]
             for node in process.nodes.values()
         }
-        self.rank = {node_id: rank for rank, node_id in enumerate(reversed(self._finishing_order()))}
+        self.rank = {node_id: rank for rank, node_id in enumerate(reverse_postorder(self.successors, process.start.id))}
         """Of the reachable nodes. Only an edge of a loop that has several entrances leads to a lower rank."""
         self.reach = self.gather({node_id: frozenset([node_id]) for node_id in self.rank})
 
@@ -66,17 +67,3 @@ class Precedence:
             for node_id in (one, other)
         )
         return bool(to_one and to_other) and len(to_one | to_other) > 1
-
-    def _finishing_order(self) -> list[str]:
-        start = self._process.start.id
-        finished, seen, stack = [], {start}, [(start, reversed(self.successors[start]))]
-        while stack:
-            node_id, targets = stack[-1]
-            target = next((target for target in targets if target not in seen), None)
-            if target is None:
-                finished.append(node_id)
-                stack.pop()
-            else:
-                seen.add(target)
-                stack.append((target, reversed(self.successors[target])))
-        return finished

@@ -4,12 +4,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from signoff_core.checks.formulas import data_shape, schema_added_by
+from signoff_core.checks.formulas import data_shape
 from signoff_core.checks.policies.breaches import Breach, breach_along
 from signoff_core.checks.policies.routes import Edits, Map, Search
 from signoff_core.checks.policies.ways import Way
 from signoff_core.conditions import Expr
-from signoff_core.conditions.shapes import DataShape, Shape
+from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.solver import Claim, Exhausted, Solver, overlaps
 from signoff_core.process.graph import Process
 
@@ -31,8 +31,7 @@ class Prover:
         self._shape = data_shape(process)
         self._finder = Solver(self._shape, process.zone)
         # A step's form binds only that step. The input's schema is checked again at every change.
-        forms = (Shape(schema_added_by(process, node) or {}) for node in process.nodes.values())
-        unbound: dict[str, object] = {name: {} for form in forms for name in form.names_at(())}
+        unbound: dict[str, object] = {name: {} for name in process.added_fields}
         self._refuter = Solver(DataShape(self._shape.schema, [{"properties": unbound}]), process.zone)
 
     def never_applies(self, when: Expr) -> bool:

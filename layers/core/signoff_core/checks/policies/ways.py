@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from signoff_core.checks.formulas import schema_added_by
 from signoff_core.checks.gaps import branches
-from signoff_core.conditions.shapes import Shape
 from signoff_core.conditions.solver import Claim
 from signoff_core.conditions.tree import Path
 from signoff_core.process.graph import Edge, Node, Process
-from signoff_core.process.nodes import Approval, Choice, EdgeType, End, Parallel, Subprocess, Verdict
+from signoff_core.process.nodes import Approval, Choice, EdgeType, End, Parallel, Subprocess, Verdict, Work
 
 How: TypeAlias = Literal["onward", "person", "rejection", "automatic", "skip", "timeout", "empty", "self", "repeat"]
 
@@ -29,10 +27,14 @@ def ways_through(process: Process, node: Node) -> list[Way]:
 
 
 def fields_written(process: Process, node: Node) -> frozenset[Path]:
-    names = Shape(schema_added_by(process, node) or {}).names_at(())
-    if isinstance(node.data, Approval):
-        names |= {name for name, access in node.data.field_permissions.items() if access in ("write", "required")}
-    return frozenset(path for name in names for path in ((name,), tuple(name.split("."))))
+    match node.data:
+        case Work(output_field=str(name)):
+            names = [name]
+        case Subprocess(outputs=outputs):
+            names = list(outputs)
+        case _:
+            names = [name for name, access in process.permissions_at(node).items() if access in ("write", "required")]
+    return frozenset((name,) for name in names)
 
 
 def _ways(process: Process, node: Node) -> Iterator[Way]:
