@@ -44,8 +44,8 @@ lint: .venv/installed .tools/sam/installed ## Check the Python code and the temp
 lint-console: console/node_modules/.package-lock.json ## Check the console and run its unit tests
 	cd console && npm run lint && npm run typecheck && npm test
 
-pytest: setup .tools/sam/installed .tools/ministack/installed ## Run the Python and browser tests
-	$(BIN)/pytest --numprocesses auto --dist loadgroup --least-privilege --durations 10
+pytest: setup $(patsubst %,.tools/%/installed,sam ministack lambda) ## Run the Python and browser tests
+	$(BIN)/pytest --numprocesses auto --dist loadgroup --no-loadscope-reorder --least-privilege --durations 10
 
 bench: .tools/bench/installed ## Measure Signoff beside SpiffWorkflow and DBOS
 	.tools/bench/bin/python -m benchmarks $(ARGS)
@@ -55,7 +55,7 @@ openapi: .venv/installed console/node_modules/.package-lock.json ## Write the Op
 	cd console && npm run types
 
 sam-local: setup .tools/sam/installed .tools/ministack/installed ## Serve the API from Lambda containers (needs Docker)
-	$(BIN)/python -m signoff.host.sam_local
+	scripts/sam-local
 
 COMPILE := $(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
@@ -63,6 +63,7 @@ pins: .venv/installed ## Compile the requirements files; ARGS=--upgrade moves th
 	$(COMPILE) $(ARGS) pyproject.toml --group dev -o requirements/dev.txt
 	$(COMPILE) $(ARGS) --group layer --constraint requirements/dev.txt -o layers/core/requirements.txt
 	$(COMPILE) $(ARGS) pyproject.toml --group bench --constraint requirements/dev.txt -o requirements/bench.txt
+	$(COMPILE) $(ARGS) --group lambda -o requirements/lambda.txt
 	$(COMPILE) $(ARGS) --group sam -o requirements/sam.txt
 	$(COMPILE) $(ARGS) --group ministack -o requirements/ministack.txt
 

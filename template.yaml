@@ -191,6 +191,8 @@ Resources:
       Events:
         WorkflowDefinitions: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/workflow-definitions"}}
         WorkflowDefinitionsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/workflow-definitions/{proxy+}"}}
+        Startable: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/startable"}}
+        StartableBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/startable/{proxy+}"}}
         Validate: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/validate"}}
         ValidateBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/validate/{proxy+}"}}
         Constraints: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/constraints"}}

@@ -2,9 +2,11 @@
 
 import os
 
+_DROPPED = ("AWS_", "SIGNOFF_URL", "SIGNOFF_TOKEN", "SIGNOFF_SMTP_URL")
+
 
 def pytest_configure():
-    for name in [name for name in os.environ if name.startswith(("AWS_", "SIGNOFF_")) and name not in _KEPT]:
+    for name in [name for name in os.environ if name.startswith(_DROPPED)]:
         del os.environ[name]
     os.environ.update(
         AWS_ACCESS_KEY_ID="local",
@@ -13,8 +15,6 @@ def pytest_configure():
         AWS_CONFIG_FILE=os.devnull,
         AWS_SHARED_CREDENTIALS_FILE=os.devnull,
         AWS_EC2_METADATA_DISABLED="true",
+        DOCKER_HOST="unix:///nonexistent",
         SAM_CLI_TELEMETRY="0",
     )
-
-
-_KEPT = {"SIGNOFF_CONSOLE_DIR"}

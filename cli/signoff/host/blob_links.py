@@ -7,7 +7,7 @@ from python_multipart import parse_form
 from python_multipart.multipart import File
 
 from signoff.host.gateway import Reply, refusal
-from signoff_core.adapters.downloads import DOWNLOAD_TYPE, content_disposition
+from signoff_core.model.downloads import attachment
 from signoff_core.adapters.embedded.blobs import FileBlobs, Permit
 from signoff_core.model.errors import InvalidArgument, NotFound, PermissionDenied
 
@@ -30,8 +30,8 @@ def _download(blobs: FileBlobs, permit: Permit) -> Reply:
     if content is None:
         return refusal(NotFound("The file is not there"))
     headers = {
-        "content-type": DOWNLOAD_TYPE,
-        "content-disposition": content_disposition(permit.filename),
+        "content-type": "application/octet-stream",
+        "content-disposition": attachment(permit.filename),
         "x-content-type-options": "nosniff",
     }
     return Reply(200, headers, content)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from signoff_core.adapters.aws.service import AWS_ERRORS, Service
-from signoff_core.adapters.downloads import DOWNLOAD_TYPE, content_disposition
+from signoff_core.model.downloads import attachment
 from signoff_core.ports.blobs import UploadTarget
 from signoff_core.ports.table import StoreFault
 
@@ -41,8 +41,8 @@ class S3Blobs:
         request = {
             "Bucket": self._bucket,
             "Key": key,
-            "ResponseContentType": DOWNLOAD_TYPE,
-            "ResponseContentDisposition": content_disposition(filename),
+            "ResponseContentType": "application/octet-stream",
+            "ResponseContentDisposition": attachment(filename),
         }
         with self._client() as s3:
             url: str = s3.generate_presigned_url("get_object", request, ExpiresIn=seconds)

@@ -1,0 +1,150 @@
+"""A pytest plugin: `--least-privilege` notes the port calls that each function makes in the whole run.
+
+The run fails if a function's policy lacks a right that it used, or grants one that it never did.
+"""
+
+import json
+import re
+from contextvars import ContextVar
+from functools import wraps
+
+import pytest
+
+from signoff.host import template
+from signoff.host.installation import Installation
+from signoff_core.adapters.embedded.blobs import FileBlobs
+from signoff_core.adapters.embedded.mail import FolderMailer
+from signoff_core.adapters.embedded.messaging import MemoryBus, MemoryJobRunner, MemoryQueue, MemoryScheduler
+from signoff_core.adapters.embedded.stream import StreamedTable
+
+# What the AWS adapter needs for each port call, as "action on resource". test_privileges.py holds this to the adapters.
+NEEDS = {
+    "table.batch_get": {"dynamodb:GetItem on Table", "dynamodb:BatchGetItem on Table"},
+    "table.query": {"dynamodb:Query on Table"},
+    "table.query_index": {"dynamodb:Query on Table/index"},
+    "table.Put": {"dynamodb:PutItem on Table"},
+    "table.Delete": {"dynamodb:DeleteItem on Table"},
+    "table.Check": {"dynamodb:ConditionCheckItem on Table"},
+    # Without the right to list, S3 answers 403 for a key that is not there.
+    "blobs.get": {"s3:GetObject on Bucket", "s3:ListBucket on Bucket"},
+    "blobs.put": {"s3:PutObject on Bucket"},
+    "blobs.delete": {"s3:DeleteObject on Bucket"},
+    "blobs.upload_target": {"s3:PutObject on Bucket"},
+    "blobs.download_url": {"s3:GetObject on Bucket"},
+    "scheduler.schedule": {
+        "scheduler:CreateSchedule on Timers",
+        "iam:PassRole on SchedulerRole",
+        "sqs:SendMessage on StepQueue",
+    },
+    "scheduler.cancel": {"scheduler:DeleteSchedule on Timers"},
+    "steps.send": {"sqs:SendMessage on StepQueue"},
+    "bus.publish": {"events:PutEvents on Bus"},
+    "jobs.start": {"states:StartExecution on Machine"},
+    "mailer.send": {"ses:SendEmail on SES", "ses:SendRawEmail on SES"},
+}
+
+# What Lambda itself does under the function's role, to feed it.
+_FEEDING = {
+    "relay": {
+        *(f"dynamodb:{name} on Table" for name in ("DescribeStream", "GetRecords", "GetShardIterator", "ListStreams")),
+        "sqs:SendMessage on FailureQueue",
+    },
+    "step": {f"sqs:{name} on StepQueue" for name in ("ReceiveMessage", "DeleteMessage", "GetQueueAttributes")},
+}
+_ADAPTERS = {
+    "table": StreamedTable,
+    "blobs": FileBlobs,
+    "scheduler": MemoryScheduler,
+    "steps": MemoryQueue,
+    "bus": MemoryBus,
+    "jobs": MemoryJobRunner,
+    "mailer": FolderMailer,
+}
+
+_function = ContextVar("function", default=None)
+_made = set()
+
+
+def granted(function):
+    properties = template.template()["Resources"][template.functions()[function]]["Properties"]
+    return {
+        f"{action} on {_resource(resource)}"
+        for policy in properties.get("Policies", [])
+        for statement in policy["Statement"]
+        for action in statement["Action"]
+        for resource in (statement["Resource"] if isinstance(statement["Resource"], list) else [statement["Resource"]])
+    }
+
+
+def _resource(expression):
+    text = json.dumps(expression)
+    named = re.search(r"Table|Bucket|Timers|SchedulerRole|StepQueue|FailureQueue|Bus|Machine|:ses:", text)
+    return named[0].replace(":ses:", "SES") + "/index" * ("/index/" in text) if named else text
+
+
+def differences(function, calls):
+    needed = _FEEDING.get(function, set()).union(*(NEEDS[call] for call in calls))
+    return [f"{function} lacks {right}" for right in sorted(needed - granted(function))] + [
+        f"{function} never uses {right}" for right in sorted(granted(function) - needed)
+    ]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--least-privilege", action="store_true", help="hold each function's policy to this run's calls")
+
+
+def pytest_configure(config):
+    if not config.getoption("least_privilege"):
+        return
+    invoke = Installation.invoke
+
+    def invoke_as(self, function, event):
+        mark = _function.set(function)
+        try:
+            return invoke(self, function, event)
+        finally:
+            _function.reset(mark)
+
+    Installation.invoke = invoke_as
+    for call in NEEDS:
+        port, method = call.split(".")
+        if method.islower():
+            _watch(_ADAPTERS[port], method, lambda first, call=call: [call] if first else [])
+    _watch(StreamedTable, "transact", lambda writes: [f"table.{type(write).__name__}" for write in writes])
+
+
+def _watch(adapter, method, calls_of):
+    """A call whose first argument is an empty list never reaches AWS."""
+    original = getattr(adapter, method)
+
+    @wraps(original)
+    def watched(self, first, *rest, **named):
+        if function := _function.get():
+            _made.update((function, call) for call in calls_of(first))
+        return original(self, first, *rest, **named)
+
+    setattr(adapter, method, watched)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node):
+    _made.update(map(tuple, getattr(node, "workeroutput", {}).get("port_calls", [])))
+
+
+def _findings():
+    calls = {function: {call for caller, call in _made if caller == function} for function in template.functions()}
+    return [line for function, made in calls.items() for line in differences(function, made)]
+
+
+def pytest_sessionfinish(session):
+    if hasattr(session.config, "workeroutput"):
+        session.config.workeroutput["port_calls"] = sorted(_made)
+    elif session.config.getoption("least_privilege") and _findings():
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if config.getoption("least_privilege"):
+        findings = _findings()
+        terminalreporter.section("least privilege", red=bool(findings))
+        terminalreporter.line("\n".join(findings) or "Every policy in template.yaml grants exactly what was used.")

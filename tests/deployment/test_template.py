@@ -1,0 +1,64 @@
+"""What `template.yaml` must agree with."""
+
+import json
+from fnmatch import fnmatch
+
+import pytest
+
+from signoff.host import template
+from signoff.host.assets import ROOT
+from signoff.host.lambdas import handler_of
+from signoff_core.ports.runtime import Config
+
+DOCUMENT = template.template()
+RESOURCES = DOCUMENT["Resources"]
+API_FUNCTIONS = sorted({route.function for route in template.routes()})
+
+
+def variables(function):
+    own = RESOURCES[template.functions()[function]]["Properties"].get("Environment", {}).get("Variables", {})
+    return DOCUMENT["Globals"]["Function"]["Environment"]["Variables"] | own
+
+
+def test_every_function_folder_is_in_the_template():
+    assert {file.parent.name for file in ROOT.glob("functions/*/app.py")} == template.functions().keys()
+
+
+@pytest.mark.parametrize("function", API_FUNCTIONS)
+def test_the_gateway_and_cloudfront_lead_each_route_to_the_function_that_has_it(function):
+    behaviours = RESOURCES["Distribution"]["Properties"]["DistributionConfig"]["CacheBehaviors"]
+    routes = handler_of(function).routes
+    assert routes
+    for route in routes:
+        assert template.route_for(route.method, route.path)[0].function == function, route.path
+        assert any(fnmatch(route.path, behaviour["PathPattern"]) for behaviour in behaviours), route.path
+
+
+def test_every_setting_is_a_parameter_with_the_same_default():
+    stated = {}
+    for field in Config.__struct_fields__:
+        name, parameter = f"SIGNOFF_{field.upper()}", field.title().replace("_", "")
+        assert json.dumps({"Ref": parameter}) in json.dumps(variables("step")[name])
+        stated[name] = str(DOCUMENT["Parameters"][parameter]["Default"])
+    assert Config.from_environment(stated) == Config()
+
+
+def test_every_state_machine_is_deployed_and_known_to_the_job_runner():
+    deployed = {
+        resource["Properties"]["DefinitionUri"]: name
+        for name, resource in RESOURCES.items()
+        if resource["Type"] == "AWS::Serverless::StateMachine"
+    }
+    for file in ROOT.glob("statemachines/*.asl.json"):
+        kind = file.name.removesuffix(".asl.json").upper().replace("-", "_")
+        assert variables("step")[f"SIGNOFF_JOB_{kind}"] == {"Ref": deployed[f"statemachines/{file.name}"]}
+
+
+def test_data_outlives_the_stack():
+    for name in ("Table", "Bucket"):
+        assert RESOURCES[name]["DeletionPolicy"] == RESOURCES[name]["UpdateReplacePolicy"] == "Retain"
+    assert RESOURCES["Table"]["Properties"]["PointInTimeRecoverySpecification"]["PointInTimeRecoveryEnabled"]
+
+
+def test_sam_local_sets_only_variables_that_the_template_names():
+    assert json.loads((ROOT / "sam-local.json").read_text())["Parameters"].keys() <= variables("tasks").keys()
