@@ -8,7 +8,7 @@ from signoff_core.process.rules import Strategy
 # What an automatic step heeds. Every other key is for people.
 _AUTOMATIC = {
     "auto-approve": {"approveType", "onEnter", "onApproved"},
-    "auto-reject": {"approveType", "onEnter", "onRejected", "rejectPolicy", "skipWhen"},
+    "auto-reject": {"approveType", "onEnter", "onRejected", "rejectPolicy"},
 }
 _UNDOES: dict[Action, Action] = {"release": "claim", "resolve": "delegate", "remove-signers": "add-signers"}
 
@@ -51,7 +51,7 @@ def check_return(process: Process, node: Node, findings: Findings) -> None:
 
 
 def _check_automatic(node: Node, approval: Approval, findings: Findings) -> None:
-    heeded = _AUTOMATIC[approval.approve_type] | ({"onApproved"} if approval.skip_when else set())
+    heeded = _AUTOMATIC[approval.approve_type]
     idle = tuple(key for key in Approval.__struct_encode_fields__ if key not in heeded)
     findings.idle(node, idle, f"on an {approval.approve_type} step. Remove it, or set approveType to human")
 

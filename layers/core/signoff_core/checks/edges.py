@@ -44,15 +44,11 @@ def _check_decision(node: Node, findings: Findings) -> None:
     _only_one(typed[EdgeType.NORMAL], "a Normal edge", findings)
     _only_one(typed[EdgeType.APPROVED], "an Approved edge", findings)
     _only_one(typed[EdgeType.REJECTED], "a Rejected edge", findings)
-    if node.onward is None and not (isinstance(node.data, Approval) and _only_rejects(node, node.data)):
+    if node.onward is None and not (isinstance(node.data, Approval) and node.data.approve_type == "auto-reject"):
         findings.refuse(node, "MISSING_EDGE", "an approval has nowhere to go. Add an edge with edgeType 1 (Approved)")
     if typed[EdgeType.APPROVED] and typed[EdgeType.NORMAL]:
         message = "it is never taken, since an approval prefers the Approved edge. For rejections set edgeType 2"
         findings.warn(typed[EdgeType.NORMAL][0], "UNUSED_EDGE", message)
-
-
-def _only_rejects(node: Node, approval: Approval) -> bool:
-    return approval.approve_type == "auto-reject" and "skipWhen" not in node.stated
 
 
 def _check_choice(node: Node, findings: Findings) -> None:

@@ -1,70 +1,56 @@
 """Settings that name fields of the request's data."""
 
-from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
+from collections.abc import Iterator
 
 from signoff_core.checks.findings import Findings
-from signoff_core.checks.properties import descend, properties
-from signoff_core.model.exact import Json, JsonObject
+from signoff_core.conditions.shapes import DataShape
+from signoff_core.conditions.typecheck import unknown_field
 from signoff_core.process import titles
 from signoff_core.process.graph import Node, Process
-from signoff_core.process.nodes import Approval, Copy, Subprocess, Work
+from signoff_core.process.nodes import Approval, Copy
 from signoff_core.process.rules import Rule, Strategy
 
 _NEED_AN_OBJECT = ("fieldPermissions", "formDefinitionId", "outputField", "outputs")
 _STARTER_FACTS = ("$starter.id", "$starter.name")
+_TITLE = "settings.title_template"
 
 
-class Fields:
-    """What the data can hold: the input's fields, and those that steps add."""
-
-    def __init__(self, process: Process) -> None:
-        self.kind = process.specification.input_type.kind
-        self._input = process.schema or {}
-        self._forms: list[JsonObject] = []
-        self._added: set[str] = set()
-        for node in process.nodes.values():
-            match node.data:
-                case Approval(form_definition_id=str(form)):
-                    self._forms.append(process.frozen.forms[form].schema if form in process.frozen.forms else {})
-                case Work(output_field=str(field)):
-                    self._added.add(field)
-                case Subprocess(outputs=outputs):
-                    self._added.update(outputs)
-
-    def find(self, path: Sequence[str], *, submitted: bool = False) -> tuple[JsonObject, Json] | None:
-        """The schema of a field, with the root that its `$ref`s point into. None when there is no such field."""
-        if path and self.kind != "OBJECT":
-            return None
-        if path and not submitted and path[0] in self._added:
-            return {}, True
-        roots = [self._input] if submitted else [self._input, *self._forms]
-        return next(((root, found) for root in roots if (found := descend(root, root, path)) is not None), None)
-
-    def why_not(self, path: Sequence[str]) -> str:
-        dotted = ".".join(path)
-        if self.kind != "OBJECT":
-            return f"{dotted!r}, but {self.kind} data has no fields. Set input_type.kind to OBJECT"
-        known = [key for root in (self._input, *self._forms) for key in properties(root, root) or ()]
-        close = get_close_matches(dotted, [key for key in (*known, *sorted(self._added)) if key != dotted], n=1)
-        mend = f"Did you mean {close[0]!r}?" if close else "Add it to the schema, or name another"
-        return f"{dotted!r}, which is not a field. {mend}"
-
-
-def check(process: Process, fields: Fields, findings: Findings) -> None:
+def check(process: Process, shape: DataShape, findings: Findings) -> None:
+    kind = process.specification.input_type.kind
     for node in process.nodes.values():
-        if fields.kind != "OBJECT":
-            findings.idle(node, _NEED_AN_OBJECT, f"on {fields.kind} data. Set input_type.kind to OBJECT")
+        if kind != "OBJECT":
+            findings.idle(node, _NEED_AN_OBJECT, f"on {kind} data. Set input_type.kind to OBJECT")
         elif isinstance(node.data, Approval | Copy):
-            for field in node.data.field_permissions:
-                if fields.find([field]) is None:
-                    findings.refuse(node, "UNKNOWN_FIELD", f"fieldPermissions names {fields.why_not([field])}")
+            _check_permissions(node, node.data, shape, findings)
         for rule in _field_rules(node):
-            for path in (dotted.split(".") for dotted in rule.ids):
-                if fields.find(path) is None:
-                    findings.refuse(node, "UNKNOWN_FIELD", f"the rule {rule.text!r} names {fields.why_not(path)}")
+            for dotted in rule.ids:
+                _check_rule(node, rule, tuple(dotted.split(".")), shape, findings)
     for placeholder in dict.fromkeys(titles.placeholders(process.specification.settings.title_template or "")):
-        _check_placeholder(process, fields, placeholder, findings)
+        _check_placeholder(process, placeholder, shape, findings)
+
+
+def require(node: Node | None, where: str, path: tuple[str, ...], shape: DataShape, findings: Findings) -> bool:
+    """Whether the data can have the field."""
+    if "" in path:
+        fault = f"{'.'.join(path)!r} is not a name or a dotted path"
+    elif path and "object" not in shape.domain(()).types:
+        fault = f"there is no field {'.'.join(path)!r}, since the data is not an object. Set input_type.kind to OBJECT"
+    elif not shape.declares(path):
+        fault = unknown_field(path, shape)
+    else:
+        return True
+    findings.refuse(node, "UNKNOWN_FIELD", f"{where}: {fault}")
+    return False
+
+
+def _check_permissions(node: Node, step: Approval | Copy, shape: DataShape, findings: Findings) -> None:
+    for field in step.field_permissions:
+        if "." in field and field not in shape.names_at(()):
+            # Taking it for a name would leave the nested field unprotected.
+            message = f"fieldPermissions: {field!r} has no effect, since permissions are for top-level fields"
+            findings.refuse(node, "NO_EFFECT", f"{message}. Name {field.partition('.')[0]!r}")
+        else:
+            require(node, "fieldPermissions", (field,), shape, findings)
 
 
 def _field_rules(node: Node) -> Iterator[Rule]:
@@ -76,15 +62,28 @@ def _field_rules(node: Node) -> Iterator[Rule]:
     return (rule for rule in rules if rule and rule.strategy in (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER))
 
 
-def _check_placeholder(process: Process, fields: Fields, placeholder: str, findings: Findings) -> None:
-    where, path = "settings.title_template", placeholder.split(".")
+def _check_rule(node: Node, rule: Rule, path: tuple[str, ...], shape: DataShape, findings: Findings) -> None:
+    where = f"the rule {rule.text}"
+    if require(node, where, path, shape, findings) and not shape.domain(path).types & {"string", "number", "array"}:
+        message = f"{where}: {'.'.join(path)!r} cannot hold an id or a list of ids. Name another field"
+        findings.refuse(node, "TYPE_MISMATCH", message)
+
+
+def _check_placeholder(process: Process, placeholder: str, shape: DataShape, findings: Findings) -> None:
     if placeholder.startswith("$"):
         if placeholder not in _STARTER_FACTS:
-            findings.refuse(None, "UNKNOWN_FIELD", f"{where} names {placeholder!r}. Use {' or '.join(_STARTER_FACTS)}")
+            message = f"{_TITLE}: there is no {placeholder}. Use {' or '.join(_STARTER_FACTS)}"
+            findings.refuse(None, "UNKNOWN_FIELD", message)
         return
-    if fields.find(path) is None:
-        findings.refuse(None, "UNKNOWN_FIELD", f"{where} names {fields.why_not(path)}")
+    path = tuple(placeholder.split("."))
+    require(None, _TITLE, path, shape, findings)
     for node in process.nodes.values():
-        if isinstance(node.data, Approval | Copy) and node.data.field_permissions.get(path[0]) == "hidden":
-            message = f"{path[0]!r} is hidden here, but {where} shows it to everyone. Take it out of the title"
+        if _hides(process, node, path[0]):
+            message = f"{path[0]!r} is hidden here, but {_TITLE} shows it to everyone. Take it out of the title"
             findings.refuse(node, "HIDDEN_FIELD_IN_TITLE", message)
+
+
+def _hides(process: Process, node: Node, field: str) -> bool:
+    if isinstance(node.data, Copy) and process.form_of(node) and field not in process.form_fields(node):
+        return process.permissions_at(node).get(field) != "read"
+    return process.permissions_at(node).get(field) == "hidden"

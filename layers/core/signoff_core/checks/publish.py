@@ -2,7 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-from signoff_core.checks import approvals, edges, fields, settings, soundness, structure, values
+from signoff_core.checks import (
+    approvals,
+    controls,
+    edges,
+    fields,
+    formulas,
+    gaps,
+    policies,
+    settings,
+    soundness,
+    structure,
+    values,
+)
 from signoff_core.checks.analysis import analyse
 from signoff_core.checks.findings import Findings
 from signoff_core.model import limits
@@ -34,9 +46,14 @@ def check_specification(document: JsonObject, frozen: Frozen = _NOTHING_FROZEN) 
     if not values.check_type(process.specification.input_type, "input_type", findings):
         process = replace(process, schema=None)
     _check_graph(process, unread, findings)
-    known = fields.Fields(process)
-    fields.check(process, known, findings)
-    values.check_output(process, known, findings)
+    data = formulas.data_shape(process)
+    fields.check(process, data, findings)
+    values.check_output(process, data, findings)
+    for check in (formulas.check, gaps.check, controls.check):
+        findings.add(check(process))
+    # A policy is a claim about runs, so the graph must first be one that can run.
+    if not findings.problems:
+        findings.add(policies.check(process))
     if findings.problems:
         return Report(findings.problems, findings.warnings, None, process)
     analysis = analyse(process)

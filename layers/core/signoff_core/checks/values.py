@@ -1,15 +1,21 @@
 """The input and output types, and the reference that connects them."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from signoff_core.checks.fields import Fields
+from signoff_core.checks import fields
 from signoff_core.checks.findings import Findings
-from signoff_core.checks.properties import properties, types
-from signoff_core.model import limits, schemas
+from signoff_core.conditions.domains import Domain
+from signoff_core.conditions.shapes import ITEM, DataShape
+from signoff_core.conditions.tree import Path
+from signoff_core.model import schemas
 from signoff_core.model.errors import InvalidArgument
-from signoff_core.model.exact import Json, JsonObject
-from signoff_core.model.specification import ValueType
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.specification import Kind, ValueType
 from signoff_core.process.graph import Process
+
+_MOST_FIELDS_COMPARED = 1000
+"""A schema may refer to itself. Whatever is not compared here is still validated when a request ends."""
 
 
 def check_type(stated: ValueType, where: str, findings: Findings) -> bool:
@@ -21,13 +27,13 @@ def check_type(stated: ValueType, where: str, findings: Findings) -> bool:
     except InvalidArgument as error:
         findings.refuse(None, "INVALID_SCHEMA", f"{where}: {error.message}")
         return False
-    if (allowed := types(stated.schema, stated.schema)) and "object" not in allowed:
+    if "object" not in DataShape(stated.schema).domain(()).types:
         findings.refuse(None, "INVALID_SCHEMA", f"{where}: kind is OBJECT, so the schema's type must be object")
         return False
     return True
 
 
-def check_output(process: Process, fields: Fields, findings: Findings) -> None:
+def check_output(process: Process, data: DataShape, findings: Findings) -> None:
     body = process.specification.body
     if not body.output or not body.output_type or not check_type(body.output_type, "body.output_type", findings):
         return
@@ -35,45 +41,50 @@ def check_output(process: Process, fields: Fields, findings: Findings) -> None:
         message = "body.output_type.collection has no effect, since only the input is a record. Use schema or form"
         findings.refuse(None, "NO_EFFECT", message)
     reference = body.output.reference
-    found = fields.find(reference.path, submitted=reference.source == "input")
-    if found is None:
-        findings.refuse(None, "UNKNOWN_FIELD", f"body.output reads {fields.why_not(reference.path)}")
+    given = data if reference.source == "data" else _shape(process.specification.input_type.kind, process.schema)
+    if not fields.require(None, "body.output", reference.path, given, findings):
         return
-    root, schema = found
-    source = ".".join((reference.source, *reference.path))
-    given = types(root, schema) if reference.path else {fields.kind.lower()}
     form = process.frozen.forms.get(body.output_type.form or "")
-    wanted = form.schema if form else body.output_type.schema or {}
-    mismatch = _mismatch(source, given, {body.output_type.kind.lower()})
-    for fault in [mismatch] if mismatch else _mismatched_fields(source, root, schema, wanted):
-        findings.refuse(None, "OUTPUT_MISMATCH", f"body.output: {fault}. Change output_type or the reference")
+    wanted = _shape(body.output_type.kind, form.schema if form else body.output_type.schema or None)
+    for path, fault in islice(_compare(given, reference.path, wanted), _MOST_FIELDS_COMPARED):
+        if fault:
+            where = ".".join((reference.source, *reference.path, *(name or "[]" for name in path)))
+            findings.refuse(None, "OUTPUT_MISMATCH", f"body.output: {where} {fault}. Change output_type or the path")
 
 
-def _mismatch(source: str, given: set[str], wanted: set[str]) -> str | None:
-    """A null counts as an absent value, which only a run can show."""
-    unfit = given - wanted - {"null"} - ({"integer"} if "number" in wanted else set())
-    if not wanted or not unfit:
-        return None
-    return f"{source} is {' or '.join(sorted(unfit))}, but output_type asks for {' or '.join(sorted(wanted))}"
+def _shape(kind: Kind, schema: JsonObject | None) -> DataShape:
+    return DataShape(schema if kind == "OBJECT" else {"type": kind.lower()})
 
 
-def _mismatched_fields(source: str, root: JsonObject, schema: Json, wanted_root: JsonObject) -> Iterator[str]:
-    pending = [(source, schema, wanted_root, 1)]
-    # Schemas may refer to themselves.
-    compared: set[tuple[int, int]] = set()
-    for where, given, wanted, depth in pending:
-        if (id(given), id(wanted)) in compared or depth > limits.JSON_DEPTH:
+def _compare(given: DataShape, root: Path, wanted: DataShape) -> Iterator[tuple[Path, str | None]]:
+    """Each field that the output type describes, outermost first, with what is wrong with it."""
+    pending: list[Path] = [()]
+    for path in pending:
+        source = (*root, *path)
+        if not given.schemas_at(source):
             continue
-        compared.add((id(given), id(wanted)))
-        if mismatch := _mismatch(where, types(root, given), types(wanted_root, wanted)):
-            yield mismatch
+        fault = _mismatch(given.domain(source), wanted.domain(path))
+        yield path, fault
+        if fault:
             continue
-        has, needs = properties(root, given) or {}, properties(wanted_root, wanted) or {}
-        pending += [(f"{where}.{key}", has[key], needs[key], depth + 1) for key in needs if key in has]
-        given, wanted = schemas.resolve(root, given), schemas.resolve(wanted_root, wanted)
-        if "items" in given and "items" in wanted:
-            pending.append((f"{where}[]", given["items"], wanted["items"], depth + 1))
-        # Steps can add fields to the data, but nothing adds one to a closed input.
-        if where.startswith("input") and has and given.get("additionalProperties") is False:
-            missing = [key for key in wanted.get("required", ()) if key not in has]
-            yield from (f"{where} cannot have the field {key!r}, which output_type requires" for key in missing)
+        for name in wanted.input.required_at(path):
+            if given.domain((*source, name)).types <= {"null"}:
+                yield (*path, name), "cannot be present, but output_type requires it"
+        children = ((*path, name) for name in (*sorted(wanted.names_at(path)), ITEM))
+        pending += [child for child in children if wanted.schemas_at(child)]
+
+
+def _mismatch(given: Domain, wanted: Domain) -> str | None:
+    """A value that may be absent, or that may or may not have a fitting type, is left to the run."""
+    has, needs = given.types - {"null"}, wanted.types - {"null"}
+    if has and not has & needs:
+        return f"is {' or '.join(sorted(has))}, but output_type asks for {' or '.join(sorted(needs)) or 'nothing'}"
+    if has == {"number"} and _whole(wanted) and not _whole(given):
+        return "may have a fraction, but output_type asks for an integer"
+    return None
+
+
+def _whole(domain: Domain) -> bool:
+    if domain.only is not None:
+        return all(value == int(value) for kind, value in domain.only if kind == "number")
+    return domain.step is not None and domain.step.denominator == 1

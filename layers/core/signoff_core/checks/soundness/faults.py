@@ -18,16 +18,24 @@ def deadlock(net: Net, join: str, filled: set[str]) -> Problem:
     return replace(about(nodes[join], "DEADLOCK", message), edge_id=missing.id)
 
 
-def two_tokens(net: Net, hop: Hop) -> Problem:
+def same_edge(net: Net, hop: Hop) -> Problem:
     nodes = net.process.nodes
-    if net.steps[hop.target].awaited:
-        message = (
-            f"two branches can both arrive by edge {hop.edge!r} from {name(nodes[hop.source])}, and the join takes "
-            "only one. Give each branch an edge of its own into the join"
-        )
-        return replace(about(nodes[hop.target], "RUNS_TWICE", message), edge_id=hop.edge)
+    message = (
+        f"two branches can both arrive by edge {hop.edge!r} from {name(nodes[hop.source])}, and the join takes "
+        "only one. Give each branch an edge of its own into the join"
+    )
+    return replace(about(nodes[hop.target], "RUNS_TWICE", message), edge_id=hop.edge)
+
+
+def crowded(net: Net, at: str) -> Problem:
     message = "two branches can be here at once. Only a wf-parallel joins branches: put one before this step"
-    return about(nodes[hop.target], "RUNS_TWICE", message)
+    return about(net.process.nodes[at], "RUNS_TWICE", message)
+
+
+def never_passed(net: Net, hop: Hop) -> Problem:
+    nodes = net.process.nodes
+    message = f"rejectPolicy returns to {name(nodes[hop.target])}, which is not on this request's path"
+    return about(nodes[hop.source], "INVALID_RETURN", message)
 
 
 def sealed_target(net: Net, hop: Hop) -> Problem:

@@ -1,7 +1,7 @@
 """The engine's rules for tokens, paths, sealing and decisions, with the data and the people left open."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
@@ -50,11 +50,14 @@ class Move(NamedTuple):
 
 
 class Machine:
-    def __init__(self, net: Net, *, migrated: bool = False) -> None:
-        """A request that `migrated` from another graph may never have visited the target of a back edge."""
+    def __init__(self, net: Net, *, migrated: bool = False, remember: Iterable[str] = ()) -> None:
+        """A request that `migrated` from another graph may never have visited the target of a back edge.
+
+        Paths hold only the nodes that an edge could go back to, and those named in `remember`.
+        """
         self.net = net
         self._migrated = migrated
-        self._remembered = _heads(net)
+        self._remembered = _heads(net).union(remember)
         self.first = State(moving=((Hop(net.start, net.start), Token(net.start)),))
 
     def arrivals(self, state: State) -> Iterator[Move]:
@@ -66,20 +69,20 @@ class Machine:
         if visit:
             others = _cancel(others, visit)
             token = token._replace(path=token.path[: token.path.index(visit)], returned=True)
-        elif hop.back and not self._migrated:
-            yield Move(state, fault=faults.sealed_target(self.net, hop))
+        elif hop.back and not (self._migrated and hop.edge):
+            yield Move(state, fault=(faults.never_passed if self._migrated else faults.sealed_target)(self.net, hop))
             return
         elif step.awaited and not hop.back:
             waiting = {other.edge: other for other in others.resting if other.at == hop.target}
             if hop.edge in waiting:
-                yield Move(state, fault=faults.two_tokens(self.net, hop))
+                yield Move(state, fault=faults.same_edge(self.net, hop))
                 return
             waiting[hop.edge] = token = token._replace(edge=hop.edge)
             if any(edge.id not in waiting for edge in step.awaited):
                 yield Move(_rest(others, token))
                 return
             others, token = _join(others, [waiting[edge.id] for edge in step.awaited])
-        yield from self._enter(others, token, hop, went_back=visit is not None)
+        yield from self._enter(others, token, went_back=visit is not None)
 
     def leave(self, state: State, token: Token, option: Option) -> State:
         """A resting token takes one of its step's options."""
@@ -93,7 +96,7 @@ class Machine:
         join = min((token.at for token in state.resting), key=lambda at: self.net.rank.get(at, 0))
         return faults.deadlock(self.net, join, {token.edge for token in state.resting})
 
-    def _enter(self, others: State, token: Token, hop: Hop, *, went_back: bool) -> Iterator[Move]:
+    def _enter(self, others: State, token: Token, *, went_back: bool) -> Iterator[Move]:
         step = self.net.steps[token.at]
         if token.at in self._remembered or went_back:
             live = {visit for other in others.tokens for visit in other.path}
@@ -104,7 +107,7 @@ class Machine:
             yield Move(self._take(others, token, option), option, went_back)
         if held or step.waits or step.fails:
             crowded = step.waits and any(other.at == token.at for other in others.resting)
-            yield Move(_rest(others, token), None, went_back, faults.two_tokens(self.net, hop) if crowded else None)
+            yield Move(_rest(others, token), None, went_back, faults.crowded(self.net, token.at) if crowded else None)
 
     def _take(self, others: State, token: Token, option: Option) -> State:
         if option.stops or (token.rejections and self.net.steps[token.at].heeds_rejection):

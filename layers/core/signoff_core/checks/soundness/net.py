@@ -125,7 +125,7 @@ def _approval(data: nodes.Approval, approve: Option, reject: Option) -> Step:
     if data.approve_type == "auto-approve":
         return _automatic(approve)
     if data.approve_type == "auto-reject":
-        return _automatic(approve, reject, fails=True) if data.skip_when else _automatic(reject)
+        return _automatic(reject)
     instant = [approve] if data.skip_when or data.self_approval == "skip" or data.empty_assignee == "approve" else []
     repeated = (approve,) if data.repeat_approver != "ask" and not instant else ()
     if data.empty_assignee == "reject":

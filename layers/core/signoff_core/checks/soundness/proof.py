@@ -47,7 +47,7 @@ def _confirmed(machine: Machine, found: list[Suspect]) -> list[Problem]:
     runs: list[Run] = []
     with suppress(Exhausted):
         for suspect in found:
-            runs.append(Replay(machine, suspect, budget).run())
+            runs.append(Replay(machine, suspect.plan, budget, hurried=suspect.hurried).run())
     problems: dict[tuple[str, str | None], Problem] = {}
     for run in runs:
         if run.fault:

@@ -1,12 +1,13 @@
-"""Trying a suspect on the machine: one run, which takes every branch as far forward as the plan allows."""
+"""One run of the machine, which takes every branch as far forward as the plan allows."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from signoff_core.checks.soundness import faults
 from signoff_core.checks.soundness.budget import Budget
 from signoff_core.checks.soundness.machine import FINISHED, Machine, Move, State
 from signoff_core.checks.soundness.net import Option
-from signoff_core.checks.soundness.suspects import Suspect
+from signoff_core.checks.soundness.sweep import Plan
 from signoff_core.model.problems import Problem
 
 
@@ -19,10 +20,15 @@ class Run(NamedTuple):
 
 
 class Replay:
-    def __init__(self, machine: Machine, suspect: Suspect, budget: Budget) -> None:
+    def __init__(
+        self, machine: Machine, plan: Plan, budget: Budget, *, hurried: Container[str] = (), held: Container[str] = ()
+    ) -> None:
+        """The run does not wait at `hurried` steps, where they allow that, and does not leave `held` ones."""
         self._machine = machine
         self._net = machine.net
-        self._suspect = suspect
+        self._plan = plan
+        self._hurried = hurried
+        self._held = held
         self._budget = budget
         self._put_off: set[str] = set()
 
@@ -33,7 +39,7 @@ class Replay:
         return run
 
     def _advance(self, run: Run) -> Run | None:
-        free = [token for token in run.state.resting if not token.edge]
+        free = [token for token in run.state.resting if not token.edge and token.at not in self._held]
         for token in sorted(free, key=lambda token: (token.at in self._put_off, self._net.rank[token.at])):
             further = self._settle(self._machine.leave(run.state, token, self._choice(token.at)), run.path)
             if further.fault or not further.undone:
@@ -56,7 +62,7 @@ class Replay:
 
     def _pick(self, at: str, moves: list[Move]) -> Move:
         """The last move is the one that comes to rest, where there is one."""
-        if self._net.steps[at].waits and at not in self._suspect.hurried:
+        if at in self._held or (self._net.steps[at].waits and at not in self._hurried):
             return moves[-1]
         choice = self._choice(at)
         return next((move for move in moves if move.option == choice), moves[-1])
@@ -65,4 +71,4 @@ class Replay:
         def progress(option: Option) -> int:
             return max((1 + (hop.target not in self._net.tails) for hop in option.hops if not hop.back), default=0)
 
-        return self._suspect.plan.get(at) or max(self._net.steps[at].options, key=progress)
+        return self._plan.get(at) or max(self._net.steps[at].options, key=progress)

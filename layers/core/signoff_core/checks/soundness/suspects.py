@@ -16,7 +16,7 @@ class Suspect(NamedTuple):
     node: str
     plan: Plan
     hurried: frozenset[str] = frozenset()
-    """The steps that the run passes without waiting, where they allow it."""
+    """The steps that the run passes without waiting."""
 
 
 def suspects(net: Net, budget: Budget) -> Iterator[Suspect]:
