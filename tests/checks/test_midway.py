@@ -44,7 +44,7 @@ def test_a_new_first_step_can_be_gone_back_to_by_an_edge_but_not_by_a_policy():
 
 
 def test_going_back_to_a_step_never_passed_does_not_cancel_the_other_branch():
-    assert fault("S>A0>F>A1,A2>J>E A1!A0", at("S A1"), at("S A2")).code == "RUNS_TWICE"
+    assert fault("S>A0>F>A2,A1>J>E A1!A0", at("S A1"), at("S A2")).code == "RUNS_TWICE"
 
 
 def test_a_carried_rejection_decides_whether_an_end_stops_the_request():

@@ -42,6 +42,7 @@ UNSOUND = {
     "a rejection that an approval replaces": ("S>F>A1,A2>J>E A1!A3>E", {}, "DEADLOCK", "J"),
     "a rejection replaced on the way back": ("S>F>A1,A2>J>E A1!G>E,A3 A3>G", {}, "DEADLOCK", "J"),
     "a rejection that a join drops": ("S>F0>A1,A2>J0>E A1!F>O,C>J>E", {}, "DEADLOCK", "J0"),
+    "a join that waits for an edge never taken": ("S>G>J,N N>J>E N!X", {}, "DEADLOCK", "J"),
     "a fork closed by a step": ("S>F>A1,A2>A3>E", {}, "RUNS_TWICE", "A3"),
     "two branches on one in-edge": ("S>F>A1,A2,A3 A1,A2>C>J A3>J>E", {}, "RUNS_TWICE", "J"),
     "a back edge that a join seals": ("S>F>A1,A4 A1>F2>A2,A3 A2>J A4>J>E A3>E A3!A1", {}, "SEALED_TARGET", "A3"),

@@ -49,6 +49,7 @@ class Sweeper:
         self._places: dict[str, int] = defaultdict(int)
         self._entrances: dict[str, int] = {}
         fed_at: dict[int, int] = defaultdict(int)
+        taken = {hop.edge for at in net.rank for hop in net.hops[at]}
         for at in net.rank:
             for edge in net.steps[at].awaited or (None,):
                 place = 1 << len(self._owners)
@@ -56,7 +57,7 @@ class Sweeper:
                 self._places[at] |= place
                 if edge:
                     self._entrances[edge.id] = place
-                    fed_at[net.rank.get(edge.source, -1)] |= place
+                    fed_at[net.rank[edge.source] if edge.id in taken else -1] |= place
         self._at_joins = sum(self._entrances.values())
         # For each rank, the in-edges of joins that no token at that rank or later can reach.
         self._past = [fed_at[-1]]
