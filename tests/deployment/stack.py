@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import subprocess
 import zipfile
 from contextlib import contextmanager
 
@@ -11,7 +10,7 @@ import boto3
 import yaml
 
 from signoff.host import template
-from tests.host.processes import SIGNOFF, RemoteSite, eventually, free_port, running, tool, wait_for_port
+from tests.host.processes import RemoteSite, eventually, free_port, running, signoff, tool, wait_for_port
 
 NAME = "signoff"
 _CODE_BUCKET = "code"
@@ -67,13 +66,10 @@ class Stack:
     def client(self, service):
         return boto3.client(service, endpoint_url=self.endpoint)
 
-    def signoff(self, *arguments):
-        """Run the command as an operator of this account would."""
-        environment = os.environ | {"AWS_ENDPOINT_URL": self.endpoint}
-        return subprocess.run([SIGNOFF, *arguments], env=environment, capture_output=True, text=True)
-
     def site(self, namespace):
-        made = self.signoff("bootstrap", "--stack", NAME, "--namespace", namespace, "--workflow-access")
+        made = signoff(
+            "bootstrap", "--stack", NAME, "--namespace", namespace, "--workflow-access", AWS_ENDPOINT_URL=self.endpoint
+        )
         assert made.returncode == 0, made.stderr
         return RemoteSite(self.url, made.stdout.strip())
 

@@ -18,6 +18,10 @@ from tests.support.site import Caller, Site
 SIGNOFF = Path(sys.executable).with_name("signoff")
 
 
+def signoff(*arguments, **settings):
+    return subprocess.run([SIGNOFF, *arguments], capture_output=True, text=True, env=os.environ | settings, timeout=60)
+
+
 def tool(environment, program):
     path = ROOT / ".tools" / environment / "bin" / program
     if not path.exists():

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from io import BytesIO
 
-from python_multipart import parse_form
-from python_multipart.multipart import File
+from multipart import MultipartError, MultipartParser, parse_options_header
 
 from signoff.host.gateway import Reply, refusal
 from signoff_core.model.downloads import attachment
@@ -38,16 +37,15 @@ def _download(blobs: FileBlobs, permit: Permit) -> Reply:
 
 
 def _upload(blobs: FileBlobs, permit: Permit, content_type: str, body: bytes) -> Reply:
-    files: list[File] = []
+    boundary = parse_options_header(content_type)[1].get("boundary", "")
     try:
-        parse_form({"Content-Type": content_type.encode()}, BytesIO(body), None, files.append)
-    except ValueError:
-        files.clear()
-    if [file.field_name for file in files] != [b"file"]:
+        parts = MultipartParser(BytesIO(body), boundary, spool_limit=len(body), memory_limit=len(body)).parts()
+    except MultipartError:
+        parts = []
+    files = [part for part in parts if part.name == "file"]
+    if len(files) != 1:
         return refusal(InvalidArgument("Send a multipart form with one file, in the field `file`"))
-    with files[0].file_object as content:
-        if files[0].size > permit.most_bytes:
-            return refusal(InvalidArgument(f"This link takes a file of at most {permit.most_bytes} bytes"))
-        content.seek(0)
-        blobs.put(permit.key, content.read())
+    if files[0].size > permit.most_bytes:
+        return refusal(InvalidArgument(f"This link takes a file of at most {permit.most_bytes} bytes"))
+    blobs.put(permit.key, files[0].raw)
     return Reply(204, {}, b"")
