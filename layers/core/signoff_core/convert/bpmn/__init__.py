@@ -1,0 +1,1 @@
+"""The approval subset of BPMN 2.0, in the yudao, Flowable and Camunda dialects."""

@@ -1,0 +1,1 @@
+"""yudao's Simple model, and the settings that its BPMN dialect shares with it."""

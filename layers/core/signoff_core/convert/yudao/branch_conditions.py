@@ -1,0 +1,41 @@
+"""A branch's `conditionSetting`: an expression, or two levels of rule groups."""
+
+from signoff_core.conditions import Expr, tree
+from signoff_core.convert import expressions
+from signoff_core.convert.report import Unsupported
+from signoff_core.convert.sketch import Sketch
+from signoff_core.convert.yudao.models import Comparison, Condition
+from signoff_core.model import exact
+
+_EXPRESSION, _GROUPS = 1, 2
+
+
+def condition_of(sketch: Sketch, element: str, setting: Condition) -> Expr:
+    if setting.condition_type == _EXPRESSION and setting.condition_expression.strip():
+        return expressions.translate(sketch, element, setting.condition_expression)
+    if setting.condition_type != _GROUPS:
+        raise Unsupported("The branch has no condition, and is not the default")
+    groups = setting.condition_groups
+    parts = [_joined(group.all, [_comparison(rule) for rule in group.rules]) for group in groups.conditions]
+    return expressions.adapt(sketch, element, _joined(groups.all, parts))
+
+
+def _joined(all_of: bool, parts: list[Expr]) -> Expr:
+    if not parts:
+        raise Unsupported("A group of the branch's condition has no rules")
+    return tree.Logic("and" if all_of else "or", tuple(parts)) if len(parts) > 1 else parts[0]
+
+
+def _comparison(rule: Comparison) -> Expr:
+    if not rule.left_side.strip():
+        raise Unsupported("A rule of the branch's condition was never filled in")
+    path = tuple(rule.left_side.strip().split("."))
+    text = rule.right_side if isinstance(rule.right_side, str) else exact.dumps(rule.right_side).decode()
+    value = tree.Const(exact.number(text) if expressions.NUMERIC.fullmatch(text) else text)
+    if rule.op_code in ("contain", "!contain"):
+        field = tree.Field(path)
+        holds = tree.Logic("and", (tree.Compare("!=", field, tree.NULL), tree.Compare("contains", field, value)))
+        return holds if rule.op_code == "contain" else tree.Not(holds)
+    if rule.op_code not in ("==", "!=", ">", ">=", "<", "<="):
+        raise Unsupported(f"The operator {rule.op_code!r} is unknown")
+    return tree.Compare(rule.op_code, expressions.tolerant(path), value)

@@ -1,0 +1,40 @@
+"""A definition's open draft, or one of its versions, as an archive."""
+
+from typing import NamedTuple
+
+from signoff_core.model.errors import NotFound
+from signoff_core.packages.canonical import sha256
+from signoff_core.packages.container import SUFFIX, write_package
+from signoff_core.packages.errors import Fault
+from signoff_core.services.call import Call
+from signoff_core.services.definitions import access, drafts
+from signoff_core.services.packages.local import payload_of
+from signoff_core.services.packages.trail import STORE_FAULTS, record_alone
+
+
+class Export(NamedTuple):
+    filename: str
+    archive: bytes
+    package_hash: str
+
+
+def export(call: Call, ref: str, version: str | None) -> Export:
+    try:
+        return _export(call, ref, version)
+    except NotFound as error:
+        raise Fault.WORKFLOW_NOT_FOUND.error(error.message, workflow_id=ref) from None
+    except STORE_FAULTS as error:
+        raise Fault.EXPORT_FAILED.error("The store did not answer, and nothing was exported. Try again") from error
+
+
+def _export(call: Call, ref: str, version: str | None) -> Export:
+    session, definition = call.session, access.readable(call, ref)
+    draft = drafts.with_forms(session, definition, version)
+    if "forms" in draft.document:
+        raise Fault.WORKFLOW_INVALID.error("The draft's options have a key 'forms', which no specification has")
+    payload = payload_of(definition, draft)
+    archive = write_package(payload, definition.updated_at)
+    package_hash = sha256(archive)
+    session.runtime.blobs.put(f"{session.namespace}/packages/{package_hash.removeprefix('sha256:')}{SUFFIX}", archive)
+    record_alone(call, "export", f"workflow/{definition.key}", package_hash=package_hash, version=version)
+    return Export(payload.id + SUFFIX, archive, package_hash)

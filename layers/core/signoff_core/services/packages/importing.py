@@ -1,0 +1,188 @@
+"""The second step: one transaction checks the inspection and its snapshot, writes the draft, and keeps the result."""
+
+import dataclasses
+import re
+from contextlib import suppress
+from typing import cast, get_args
+
+import msgspec
+from msgspec.structs import replace
+
+from signoff_core.model.errors import IdempotencyConflict, SignoffError
+from signoff_core.model.times import to_datetime
+from signoff_core.packages.container import Payload, request_hash
+from signoff_core.packages.content import read_graph
+from signoff_core.packages.errors import Fault
+from signoff_core.services import audit
+from signoff_core.services.call import Call, Idempotency
+from signoff_core.services.definitions import access, changes, drafts, lookup
+from signoff_core.services.definitions.records import Definition, Draft, definition_slot
+from signoff_core.services.packages import local, records
+from signoff_core.services.packages.trail import STORE_FAULTS, record_alone
+from signoff_core.services.receipts import Outcome, once
+from signoff_core.store.session import Session
+from signoff_core.store.slots import new_id
+from signoff_core.wire.names import Key
+from signoff_core.wire.packages import (
+    ConflictState,
+    ImportAction,
+    ImportOutcome,
+    LocalWorkflow,
+    PackageImport,
+    PackageImportRequest,
+)
+
+OUTCOMES: dict[ConflictState, dict[ImportAction, ImportOutcome]] = {
+    "none": {"create": "created"},
+    "identical": {"keep_existing": "skipped_identical"},
+    "id_conflict": {"keep_existing": "kept_existing", "overwrite": "overwritten", "rename": "renamed"},
+}
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+@dataclasses.dataclass(frozen=True)
+class _Order:
+    import_id: str
+    inspection_id: str
+    action: ImportAction
+    new_key: str
+    confirmed: bool
+
+
+def apply(call: Call, request: PackageImportRequest) -> Outcome[PackageImport]:
+    try:
+        return _apply_once(call, request)
+    except SignoffError as refusal:
+        # The refusal matters more to the caller than its audit entry does.
+        with suppress(*STORE_FAULTS):
+            record_alone(call, "import", f"inspection/{request.inspection_id.strip()}", code=refusal.code)
+        raise
+
+
+def _apply_once(call: Call, request: PackageImportRequest) -> Outcome[PackageImport]:
+    key = call.headers.get("idempotency-key", "").strip().lower()
+    if not _UUID.fullmatch(key):
+        raise Fault.IDEMPOTENCY_KEY_REQUIRED.error("Send an Idempotency-Key header that is a UUID")
+    order = _order(request)
+    fingerprint = request_hash(order.inspection_id, order.action, order.new_key, order.confirmed)
+    keyed = dataclasses.replace(call, idempotency=Idempotency(key, fingerprint))
+    try:
+        return once(keyed, "package-import", records.owner_of(call.caller), PackageImport, lambda: _try(call, order))
+    except IdempotencyConflict:
+        raise Fault.IDEMPOTENCY_KEY_REUSED.error("This Idempotency-Key was used for a different import") from None
+    except STORE_FAULTS as error:
+        message = "The store did not confirm the import. Repeat the call with the same Idempotency-Key"
+        raise Fault.IMPORT_FAILED.error(message) from error
+
+
+def _order(request: PackageImportRequest) -> _Order:
+    action, new_key = request.resolution.action.strip(), request.resolution.new_workflow_id.strip()
+    if action not in get_args(ImportAction):
+        raise Fault.INVALID_ACTION.error(f"resolution.action must be one of {', '.join(get_args(ImportAction))}")
+    if new_key and action != "rename":
+        raise Fault.INVALID_ACTION.error("resolution.new_workflow_id goes only with the action rename")
+    inspection_id = request.inspection_id.strip()
+    return _Order(f"wpii_{new_id()}", inspection_id, cast(ImportAction, action), new_key, request.confirm_overwrite)
+
+
+def _try(call: Call, order: _Order) -> PackageImport:
+    try:
+        return _carry_out(call, order)
+    except SignoffError:
+        # What stood in the way may be a rival import, committed after this one had read the inspection.
+        call.session.reset()
+        _require_ready(records.live_inspection(call, order.inspection_id))
+        raise
+
+
+def _carry_out(call: Call, order: _Order) -> PackageImport:
+    session, record = call.session, records.live_inspection(call, order.inspection_id)
+    inspection = record.inspection
+    _require_ready(record)
+    if order.action == "rename":
+        _check_new_key(order.new_key)
+    existing = _unchanged_definition(call, record)
+    outcome = _outcome(record, order)
+    if order.action == "keep_existing" and inspection.conflict.local_workflow:
+        workflow = inspection.conflict.local_workflow
+    else:
+        workflow = _write(call, order, existing)
+    result = PackageImport(
+        id=order.import_id,
+        inspection_id=inspection.id,
+        status="succeeded",
+        result=outcome,
+        action=order.action,
+        source_workflow_id=inspection.workflow.source_id,
+        target_workflow_id=workflow.id,
+        workflow=workflow,
+        applied_at=to_datetime(session.now),
+    )
+    consumed = replace(record, inspection=replace(inspection, status="consumed"))
+    session.save(records.inspection_slot(inspection.id), consumed, expires=record.kept_until)
+    kept = records.ImportRecord(record.owner, session.now, result)
+    session.create(records.import_slot(result.id), kept, expires=kept.kept_until)
+    detail = {"import_id": result.id, "result": outcome, "package_hash": inspection.package.package_hash}
+    audit.record(call, records.CATEGORY, "import", f"workflow/{workflow.id}", **detail)
+    return result
+
+
+def _require_ready(record: records.InspectionRecord) -> None:
+    if record.inspection.status != "ready":
+        raise Fault.INSPECTION_CONSUMED.error("Another import has already applied this inspection")
+
+
+def _check_new_key(key: str) -> None:
+    try:
+        msgspec.convert(key, Key)
+    except msgspec.ValidationError:
+        message = "new_workflow_id must be 1 to 128 characters, with no slash or control character"
+        raise Fault.INVALID_RENAME_ID.error(message) from None
+
+
+def _unchanged_definition(call: Call, record: records.InspectionRecord) -> Definition | None:
+    """The conflicting definition. The transaction commits only if it is still as it was inspected."""
+    session, key = call.session, record.inspection.workflow.source_id
+    listed = lookup.by_key(session, key)
+    definition = listed and lookup.by_id(session, listed.id)
+    snapshot = definition and (definition.id, local.summary_of(definition, drafts.with_forms(session, definition)))
+    if (snapshot or (None, None)) != (record.definition_id, record.inspection.conflict.local_workflow):
+        message = "The local workflow has changed since the inspection. Upload the package again"
+        raise Fault.CONFLICT_CHANGED.error(message, workflow_id=key)
+    if definition:
+        session.guard(definition_slot(definition.id))
+    return definition
+
+
+def _outcome(record: records.InspectionRecord, order: _Order) -> ImportOutcome:
+    state, key = record.inspection.conflict.state, record.inspection.workflow.source_id
+    if order.action not in OUTCOMES[state]:
+        message = f"The conflict state is {state}, which allows only {' or '.join(OUTCOMES[state])}"
+        raise Fault.ID_CONFLICT.error(message, workflow_id=key)
+    if order.action == "overwrite" and not order.confirmed:
+        raise Fault.OVERWRITE_CONFIRMATION_REQUIRED.error("To overwrite, send confirm_overwrite: true", workflow_id=key)
+    return OUTCOMES[state][order.action]
+
+
+def _write(call: Call, order: _Order, existing: Definition | None) -> LocalWorkflow:
+    session, payload = call.session, _inspected_payload(call.session, order.inspection_id)
+    draft = Draft(*read_graph(payload.graph_json))
+    if existing and order.action == "overwrite":
+        access.require_design(call, existing)
+        if existing.disabled == payload.enabled:
+            access.require_manage(call, existing)
+        described = replace(existing, title=payload.name, description=payload.description, disabled=not payload.enabled)
+        written = drafts.overwrite(session, described, draft)
+    else:
+        if order.new_key and lookup.match(session, order.new_key):
+            raise Fault.INVALID_RENAME_ID.error("A workflow with this id already exists", workflow_id=order.new_key)
+        new = changes.new(call, order.new_key or payload.id, payload.name, payload.description)
+        written = drafts.open_with(session, replace(new, disabled=not payload.enabled), draft)
+    return local.summary_of(written, draft)
+
+
+def _inspected_payload(session: Session, inspection_id: str) -> Payload:
+    stored = session.runtime.blobs.get(records.payload_key(session.namespace, inspection_id))
+    if stored is None:
+        raise Fault.IMPORT_FAILED.error("The inspected payload is gone, and nothing changed. Upload the package again")
+    return msgspec.json.decode(stored, type=Payload)

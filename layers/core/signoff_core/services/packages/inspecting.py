@@ -1,0 +1,112 @@
+"""The first step of an import, which changes no definition."""
+
+import msgspec
+
+from signoff_core.model import exact
+from signoff_core.model.errors import InvalidArgument, Unprocessable
+from signoff_core.model.problems import Problem
+from signoff_core.model.times import to_datetime
+from signoff_core.packages.canonical import sha256
+from signoff_core.packages.content import Content, read_graph
+from signoff_core.packages.errors import Fault
+from signoff_core.packages.reading import Package, read_package
+from signoff_core.packages.upload import file_of
+from signoff_core.services import audit
+from signoff_core.services.call import Call
+from signoff_core.services.definitions import drafts, lookup, review
+from signoff_core.services.definitions.records import Definition, Draft
+from signoff_core.services.packages import local, records
+from signoff_core.services.packages.retention import DiscardPayload
+from signoff_core.services.packages.trail import record_alone
+from signoff_core.store.retry import transact
+from signoff_core.store.slots import new_id
+from signoff_core.wire.names import Description, Key, Title
+from signoff_core.wire.packages import Inspection, PackageConflict, PackagedWorkflow, PackageSummary
+
+_WARNINGS_BYTES = 128 * 1024
+
+
+def inspect(call: Call, form: bytes) -> Inspection:
+    session, package_hash = call.session, None
+    try:
+        upload = file_of(form, call.headers.get("content-type", ""))
+        package_hash = sha256(upload)
+        package = read_package(upload)
+        content = _accepted(package)
+    except Unprocessable as refusal:
+        record_alone(call, "inspect", None, code=refusal.code, package_hash=package_hash)
+        raise
+    record = _examine(call, package, content, package_hash)
+    inspection_id = record.inspection.id
+
+    def keep() -> None:
+        if session.get(records.inspection_slot(inspection_id)) is None:
+            session.create(records.inspection_slot(inspection_id), record, expires=record.kept_until)
+            session.dispatch(inspection_id, DiscardPayload(inspection_id), record.kept_until)
+            audit.record(call, records.CATEGORY, "inspect", f"inspection/{inspection_id}", package_hash=package_hash)
+
+    # The errand that deletes the payload is committed first, so that no failure can leave one behind.
+    transact(session, keep, repeatable=True)
+    session.runtime.blobs.put(records.payload_key(session.namespace, inspection_id), package.payload.encode())
+    return record.inspection
+
+
+def _accepted(package: Package) -> Content:
+    """The container allows more than a definition can hold."""
+    payload, content = package.payload, read_graph(package.payload.graph_json)
+    for field, kind in (("id", Key), ("name", Title), ("description", Description)):
+        try:
+            msgspec.convert(getattr(payload, field), kind)
+        except msgspec.ValidationError as error:
+            raise Fault.WORKFLOW_INVALID.error(f"The workflow's {field} does not fit a definition: {error}") from None
+    try:
+        drafts.checked(Draft(*content))
+    except InvalidArgument as error:
+        raise Fault.WORKFLOW_INVALID.error(error.message) from None
+    return content
+
+
+def _examine(call: Call, package: Package, content: Content, package_hash: str) -> records.InspectionRecord:
+    manifest, payload = package.manifest, package.payload
+    definition = lookup.by_key(call.session, payload.id)
+    expires_at = call.session.now + records.READY_MS
+    inspection = Inspection(
+        id=f"wpi_{new_id()}",
+        status="ready",
+        expires_at=to_datetime(expires_at),
+        package=PackageSummary(manifest.package_format, manifest.format_version, manifest.package_id, package_hash),
+        workflow=PackagedWorkflow(
+            source_id=payload.id,
+            name=payload.name,
+            description=payload.description,
+            source_revision=payload.version,
+            enabled=payload.enabled,
+            content_hash=package.item.content_hash,
+            graph_hash=package.item.graph_hash,
+            node_count=len(content.graph["nodes"]),
+            edge_count=len(content.graph["edges"]),
+        ),
+        conflict=_conflict(call, definition, package, content),
+        warnings=_warnings(call, definition, content),
+    )
+    definition_id = definition.id if definition else None
+    return records.InspectionRecord(records.owner_of(call.caller), expires_at, inspection, definition_id)
+
+
+def _conflict(call: Call, definition: Definition | None, package: Package, content: Content) -> PackageConflict:
+    if definition is None:
+        return PackageConflict("none")
+    draft = drafts.with_forms(call.session, definition)
+    identical = local.is_identical(definition, draft, package.payload, content)
+    return PackageConflict("identical" if identical else "id_conflict", local.summary_of(definition, draft))
+
+
+def _warnings(call: Call, definition: Definition | None, content: Content) -> list[Problem]:
+    """What publishing would say here, cut to what the inspection's record can hold."""
+    validation = review.validate(call, drafts.completed(content.document), definition, content.forms)
+    found, size = [*validation.problems, *validation.warnings], 0
+    for count, warning in enumerate(found):
+        size += len(exact.dumps(warning))
+        if size > _WARNINGS_BYTES:
+            return [*found[:count], Problem("MORE_WARNINGS", f"{len(found) - count} more warnings are not shown")]
+    return found

@@ -1,0 +1,71 @@
+"""What is stored of an inspection and of an import."""
+
+import re
+
+from msgspec import Struct
+
+from signoff_core.model.times import DAY, MINUTE
+from signoff_core.packages.errors import Fault
+from signoff_core.services.call import Call, Caller
+from signoff_core.services.receipts import KEPT_MS
+from signoff_core.store.slots import Slot
+from signoff_core.wire.packages import Inspection, PackageImport
+
+CATEGORY = "workflow_package"
+READY_MS = 30 * MINUTE
+EXPIRED_KEPT_MS = DAY
+
+
+class InspectionRecord(Struct, frozen=True):
+    owner: str
+    expires_at: int
+    inspection: Inspection
+    definition_id: str | None
+    """Of the conflicting definition, so that one deleted and made again counts as changed."""
+
+    @property
+    def kept_until(self) -> int:
+        return self.expires_at + EXPIRED_KEPT_MS
+
+
+class ImportRecord(Struct, frozen=True):
+    owner: str
+    applied_at: int
+    result: PackageImport
+
+    @property
+    def kept_until(self) -> int:
+        return self.applied_at + KEPT_MS
+
+
+def owner_of(caller: Caller) -> str:
+    return f"user:{caller.user_id}" if caller.user else f"credential:{caller.credential_id}"
+
+
+def inspection_slot(inspection_id: str) -> Slot[InspectionRecord]:
+    return Slot(f"inspection|{inspection_id}", "-", InspectionRecord)
+
+
+def import_slot(import_id: str) -> Slot[ImportRecord]:
+    return Slot(f"package-import|{import_id}", "-", ImportRecord)
+
+
+def payload_key(namespace: str, inspection_id: str) -> str:
+    return f"{namespace}/inspections/{inspection_id}.json"
+
+
+def live_inspection(call: Call, inspection_id: str) -> InspectionRecord:
+    """The caller's own. The store deletes old records in its own time, so their age is checked here."""
+    record = call.session.get(inspection_slot(inspection_id)) if re.fullmatch(r"wpi_\w{1,64}", inspection_id) else None
+    if record is None or record.owner != owner_of(call.caller) or call.session.now >= record.kept_until:
+        raise Fault.INSPECTION_NOT_FOUND.error("You have no inspection with this id")
+    if call.session.now >= record.expires_at:
+        raise Fault.INSPECTION_EXPIRED.error("The inspection has expired. Upload the package again")
+    return record
+
+
+def own_import(call: Call, import_id: str) -> PackageImport:
+    record = call.session.get(import_slot(import_id))
+    if record is None or record.owner != owner_of(call.caller) or call.session.now >= record.kept_until:
+        raise Fault.INSPECTION_NOT_FOUND.error("You have no import with this id")
+    return record.result
