@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from signoff_core.model.errors import InvalidArgument, StateConflict
+from signoff_core.model.errors import StateConflict
 from signoff_core.model.exact import Json
 from signoff_core.services import audit
 from signoff_core.services.call import Call
@@ -26,9 +26,6 @@ _COUNT = Slot("definition-count", "-", _Count)
 def new(call: Call, key: str, title: str, description: str = "", category: str | None = None) -> Definition:
     """Take a key and a place under the limit. `write` must follow."""
     session, creator = call.session, call.caller.user_id
-    if creator and ("," in creator or creator != creator.strip()):
-        message = f"No grant can name the user {creator!r}, whose id has a comma or an outer space, as the manager"
-        raise InvalidArgument(message)
     session.prefetch([_COUNT, key_slot(key)])
     live = _live(session)
     if lookup.by_key(session, key):

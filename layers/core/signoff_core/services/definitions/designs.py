@@ -8,7 +8,7 @@ from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
 from signoff_core.services.call import Call
-from signoff_core.services.definitions import access, drafts, registry
+from signoff_core.services.definitions import access, drafts, registry, versions
 from signoff_core.services.definitions.records import Definition, Draft
 from signoff_core.wire.designer import Design, DesignPage, DesignQuery, DesignStatus, DesignSummary, SaveDesignRequest
 
@@ -16,7 +16,7 @@ _BODY_OPTIONS = ("output", "output_type")
 
 
 def get(call: Call, ref: str) -> Design:
-    return view(call, access.readable(call, ref))
+    return view(call, versions.in_scope(call, access.readable(call, ref)))
 
 
 def page(call: Call, query: DesignQuery) -> DesignPage:

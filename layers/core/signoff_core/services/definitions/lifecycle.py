@@ -12,7 +12,17 @@ from signoff_core.model.people import Permission
 from signoff_core.model.specification import normalise_specification
 from signoff_core.services import categories
 from signoff_core.services.call import Call
-from signoff_core.services.definitions import access, catalog, changes, designs, drafts, lookup, publishing, review
+from signoff_core.services.definitions import (
+    access,
+    catalog,
+    changes,
+    designs,
+    drafts,
+    lookup,
+    publishing,
+    review,
+    versions,
+)
 from signoff_core.services.definitions.records import Definition, Draft, draft_slot
 from signoff_core.services.forms import library
 from signoff_core.services.receipts import once
@@ -41,7 +51,7 @@ def create(call: Call, body: CreateDesignRequest) -> Design:
 def copy(call: Call, ref: str, body: CopyDesignRequest) -> Design:
     """Versions and grants stay behind."""
     call.caller.require(Permission.DEFINITIONS_PUBLISH)
-    source = access.readable(call, ref)
+    source = versions.in_scope(call, access.readable(call, ref))
 
     def work() -> str:
         session = call.session
@@ -85,7 +95,7 @@ def reopen(call: Call, ref: str, version: str | None) -> Design:
         if definition.has_draft and version:
             raise StateConflict("A draft is already open. Discard it before starting from another version")
         if name and not definition.has_draft:
-            drafts.open_with(call.session, definition, Draft(catalog.read(call.session, definition.id, name).document))
+            drafts.open_with(call.session, definition, Draft(versions.usable(call, definition.id, name).document))
             changes.log(call, "reopen", definition, version=name)
 
     return _view(call, _command(call, ref, "reopen", access.require_design, work))
@@ -127,6 +137,7 @@ def _command(
     """Run one change on fresh state, under the caller's rights and If-Match. Gives the definition's id."""
     first = access.changeable(call, ref)
     require(call, first)
+    versions.in_scope(call, first)
 
     def attempt() -> bool:
         definition = changes.current(call.session, first.id)

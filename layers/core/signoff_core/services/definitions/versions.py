@@ -46,6 +46,13 @@ def usable(call: Call, definition_id: str, name: str) -> Version:
     return version
 
 
+def in_scope(call: Call, definition: Definition) -> Definition:
+    """For the other routes that show a version's content, so that they are no way round a queue scope."""
+    if call.caller.queues is not None and definition.latest_version is not None:
+        usable(call, definition.id, definition.latest_version)
+    return definition
+
+
 def _publish(call: Call, definition_id: str, body: PublishWorkflowVersionRequest) -> bool:
     """Whether the version was already there."""
     definition = access.designable(call, definition_id)
