@@ -153,6 +153,25 @@ def test_a_branch_that_can_never_be_taken_is_a_warning(conditions, cause):
     assert cause in warning.message
 
 
+def nested(*conditions, **manager):
+    graph = Graph().node("outer", "condition").approval("A", "ann", **manager).node("G", "condition")
+    graph.chain("start", "outer", "end").chain("A", "G").edge("outer", "A", condition="amount > 500", order=1)
+    for order, condition in enumerate(conditions):
+        graph.edge("G", "end", condition=condition, order=order)
+    return check_specification(graph.specification(schema=SCHEMA))
+
+
+def test_a_branch_is_dead_after_an_earlier_gateway_unless_a_step_can_change_the_field():
+    [warning] = nested("amount < 100", "true").warnings
+    assert "an earlier gateway" in warning.message
+    assert nested("amount < 100", "true", fieldPermissions={"amount": "write"}).warnings == []
+
+
+def test_a_sample_finds_its_way_to_the_gateway_where_one_can():
+    assert nested("urgent").problems[0].sample["amount"] > 500
+    assert nested("amount > 500").problems[0].sample["amount"] <= 500
+
+
 @pytest.mark.parametrize("broken", ["amount >", "ammount > 5", "amount > 'a'"])
 def test_a_gateway_with_a_broken_condition_gets_only_that_problem(broken):
     report = check_specification(gateway("amount < 5", broken).specification(schema=SCHEMA))

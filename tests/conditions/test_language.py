@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from contextlib import suppress
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
@@ -20,6 +21,8 @@ from signoff_core.conditions import (
     tree,
     uses_starter,
 )
+from signoff_core.conditions.shapes import DataShape
+from signoff_core.conditions.solver import Claim, Solver
 
 DATA = {
     "amount": Decimal("1000.10"),
@@ -159,6 +162,7 @@ def test_text_a_tree_and_a_tree_in_a_string_become_one_tree():
         ("a > 1e99", "38 digits"),
         ("a > " + "1" * 39, "38 digits"),
         ("a || " * 900 + "a", "4,096 characters"),
+        ("a." * 2000 + "a", "more than 32 parts"),
         ("!" * 4000 + "a", "64 deep"),
         ("[" * 2000 + "]" * 2000, "64 deep"),
         ('{"not":' * 500 + "true" + "}" * 500, "depth"),
@@ -203,6 +207,16 @@ TREES = st.recursive(
 @given(TREES)
 def test_every_tree_reads_back_from_its_text(expr):
     assert parse(to_text(expr)) == expr
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@given(TREES, st.sampled_from([SCHEMA, None]))
+def test_the_solver_never_rules_out_what_an_input_shows(expr, schema):
+    solver = Solver(DataShape(schema), None)
+    solver.allow(20_000, in_all=20_000)
+    with suppress(EvaluationError):
+        claim = Claim(expr, holds(expr, Scope(DATA, SCOPE.starter, schema)))
+        assert not solver.impossible([claim])
 
 
 def test_importing_the_language_does_not_import_the_parser_library():

@@ -1,5 +1,7 @@
 """Random graphs that try, not always well, to honour a random policy."""
 
+from tests.checks.random_graphs import draw
+from tests.checks.sketch import sketch
 from tests.conditions.drawing import SCHEMA, some_condition
 from tests.support.graphs import REJECTED, Graph
 
@@ -13,6 +15,28 @@ def _comparison(rng):
 
 def some_specification(rng):
     return _Drawing(rng).specification()
+
+
+def some_tangle(rng):
+    """A graph of the soundness tests, with its odd loops and shared nodes, given conditions, edits and a policy."""
+    draft, _ = draw(rng.getrandbits(32))
+    specification = sketch(draft.text(), **draft.data)
+    graph, when = specification["body"]["graph"], _comparison(rng)
+    people = [node for node in graph["nodes"] if node["id"][0] == "A"]
+    for node in graph["nodes"]:
+        data = node["data"]
+        if node in people:
+            data |= {"assigneeRule": f"user:u-{node['id']}"} | (
+                {"skipWhen": f"!({when})"} if "skipWhen" in data else {}
+            )
+            data |= {"fieldPermissions": {rng.choice(FIELDS): "write"}} if rng.random() < 0.3 else {}
+        elif "recipients" in data:
+            data["recipients"] = ["user:bob"]
+    for edge in graph["edges"]:
+        if "condition" in edge["data"]:
+            edge["data"]["condition"] = rng.choice([when, f"!({when})", _comparison(rng)])
+    policy = {"name": "P", "when": when, "require": [rng.choice(people or graph["nodes"])["id"]]}
+    return specification | {"input_type": {"kind": "OBJECT", "schema": SCHEMA}, "settings": {"policies": [policy]}}
 
 
 class _Drawing:

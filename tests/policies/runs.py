@@ -69,7 +69,7 @@ def wander(process, rng):
     users = [rule.ids[0] for n in process.nodes.values() if isinstance(n.data, Approval) for rule in n.data.rules]
     for user in users:
         facts.update(user, active=rng.random() < 0.95)
-    starter = rng.choice(users) if rng.random() < 0.2 else "stu"
+    starter = rng.choice(users) if users and rng.random() < 0.2 else "stu"
     facts.update(starter, active=True, roles=rng.choice([(), ("boss",)]))
     case = Case(process, some_input(rng), starter=starter, facts=facts)
     for _ in range(40):

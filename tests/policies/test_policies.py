@@ -203,3 +203,19 @@ def many_choices(last_test):
 def test_eighty_choices_in_a_row_are_not_searched_route_by_route():
     assert problems(many_choices("amount >= 50000"), schema=None) == []
     assert breach_of(many_choices("amount > 50000"), schema=None).sample["amount"] == 50000
+
+
+def many_branches(**last):
+    graph = Graph().parallel("fork", "join").chain("start", "fork").chain("join", "end")
+    for n in range(30):
+        person, test = ("CFO", "amount >= 50000") if n == 15 else (f"A{n}", f"flag{n} || amount > {n}")
+        graph.node(f"G{n}", "condition").approval(person, f"u{n}").approval(f"B{n}", f"v{n}", **last if n == 29 else {})
+        graph.chain("fork", f"G{n}", f"B{n}", "join").chain(person, f"B{n}").edge(
+            f"G{n}", person, condition=test, order=1
+        )
+    return graph
+
+
+def test_thirty_branches_are_not_searched_in_every_order():
+    assert problems(many_branches(), schema=None) == []
+    assert "'B29' changes" in breach_of(many_branches(**EDITS_AMOUNT), schema=None).message

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from signoff_core.conditions.shapes import DataShape
+from signoff_core.conditions.tree import Path
 from signoff_core.conditions.typecheck import BOOLEAN, Types, faults_of
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.problems import Problem
@@ -39,6 +40,17 @@ def data_shape(process: Process) -> DataShape:
     kind = process.specification.input_type.kind
     additions = [schema for node in process.nodes.values() if (schema := _schema_added_by(process, node)) is not None]
     return DataShape(process.schema if kind == "OBJECT" else {"type": kind.lower()}, additions)
+
+
+def fields_written(process: Process, node: Node) -> frozenset[Path]:
+    match node.data:
+        case Work(output_field=str(name)):
+            names = [name]
+        case Subprocess(outputs=outputs):
+            names = list(outputs)
+        case _:
+            names = [name for name, access in process.permissions_at(node).items() if access in ("write", "required")]
+    return frozenset((name,) for name in names)
 
 
 def _schema_added_by(process: Process, node: Node) -> JsonObject | None:

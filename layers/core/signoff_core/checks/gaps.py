@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from signoff_core.checks.formulas import data_shape
+from signoff_core.checks.formulas import data_shape, fields_written
 from signoff_core.conditions.solver import Claim, Solver, shown
+from signoff_core.conditions.tree import Path
 from signoff_core.conditions.typecheck import BOOLEAN, faults_of
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Edge, Node, Process
 from signoff_core.process.nodes import Choice
 
-_STEPS_OF_A_QUESTION = 20_000
+_NODES_LOOKED_BACK = 8
+_STEPS_OF_A_GATEWAY = 40_000
 _STEPS_IN_ALL = 150_000
 _STEPS_KEPT_FOR_EACH = 500
 """So that one hard gateway does not leave the plain ones after it undecided."""
@@ -25,17 +27,21 @@ def check(process: Process) -> tuple[list[Problem], list[Problem]]:
         return not faults_of(edge.data.condition.tree, BOOLEAN, shape, process.zone)
 
     gateways = [n for n in process.nodes.values() if isinstance(n.data, Choice) and all(map(is_readable, n.outgoing))]
+    leading_to = {edge.id: claims for gateway in gateways for edge, claims in branches(gateway)}
+    written = frozenset[Path]().union(*(fields_written(process, node) for node in process.nodes.values()))
     problems: list[Problem] = []
     warnings: list[Problem] = []
     in_all = _STEPS_IN_ALL
     for gateway in gateways:
         in_all += _STEPS_KEPT_FOR_EACH
-        if found := _gap(gateway, solver, in_all):
+        solver.allow(_STEPS_OF_A_GATEWAY, in_all=in_all)
+        if found := _gap(gateway, _approach(process, gateway, leading_to), solver):
             (problems if found.code == "CONDITION_GAP" else warnings).append(found)
     for gateway in gateways:
         in_all += _STEPS_KEPT_FOR_EACH
-        solver.allow(_STEPS_OF_A_QUESTION * 5, in_all=in_all + _STEPS_IN_ALL)
-        warnings += _dead_branches(gateway, solver)
+        solver.allow(_STEPS_OF_A_GATEWAY, in_all=in_all)
+        approach = [claim._replace(unsure=written) for claim in _approach(process, gateway, leading_to)]
+        warnings += _dead_branches(gateway, approach, solver)
     return problems, warnings
 
 
@@ -50,14 +56,24 @@ def branches(gateway: Node) -> Iterator[tuple[Edge, tuple[Claim, ...]]]:
         passed += (Claim(edge.data.condition.tree, False),)
 
 
-def _gap(gateway: Node, solver: Solver, in_all: int) -> Problem | None:
+def _approach(process: Process, node: Node, leading_to: dict[str, tuple[Claim, ...]]) -> list[Claim]:
+    """What the gateways just before the node have found, back to where routes meet."""
+    claims: list[Claim] = []
+    for _ in range(_NODES_LOOKED_BACK):
+        if len(node.incoming) != 1:
+            break
+        claims += leading_to.get(node.incoming[0].id, ())
+        node = process.nodes[node.incoming[0].source]
+    return claims
+
+
+def _gap(gateway: Node, approach: list[Claim], solver: Solver) -> Problem | None:
     none_match = [Claim(edge.data.condition.tree, False) for edge in gateway.outgoing if edge.data.condition]
-    if not none_match or len(none_match) < len(gateway.outgoing):
-        return None
-    solver.allow(_STEPS_OF_A_QUESTION, in_all=in_all)
-    if solver.impossible(none_match):
+    if not none_match or len(none_match) < len(gateway.outgoing) or solver.impossible(none_match):
         return None
     if witness := solver.find(none_match):
+        # A sample that also finds its way to the gateway is the easier to try out.
+        witness = (approach and solver.find([*approach, *none_match])) or witness
         message = (
             f"No branch of gateway {gateway.id!r} matches the input {shown(witness.data)}{witness.starter_note}. "
             "Widen a condition, or add a default edge"
@@ -70,14 +86,19 @@ def _gap(gateway: Node, solver: Solver, in_all: int) -> Problem | None:
     return Problem("COVERAGE_UNDECIDED", message, gateway.id)
 
 
-def _dead_branches(gateway: Node, solver: Solver) -> Iterator[Problem]:
+def _dead_branches(gateway: Node, approach: list[Claim], solver: Solver) -> Iterator[Problem]:
+    if approach and solver.impossible(approach):
+        # The branch that leads here has its own warning.
+        approach = []
     for edge, claims in branches(gateway):
         # A default edge that no valid input needs is still good practice.
-        if edge.data.condition and solver.impossible(claims):
+        if edge.data.condition and solver.impossible([*approach, *claims]):
             if solver.impossible(claims[-1:]):
                 cause = "no valid input meets its condition. Mend the condition or delete the edge"
-            else:
+            elif solver.impossible(claims):
                 cause = "an earlier branch matches every input that it does. Give it a lower order, or delete it"
+            else:
+                cause = "an earlier gateway sends the inputs that it would take elsewhere. Move it there, or delete it"
             message = f"Edge {edge.id!r} of gateway {gateway.id!r} can never be taken: {cause}"
             yield Problem("DEAD_BRANCH", message, gateway.id, edge.id)
     default = next((n for n, edge in enumerate(gateway.outgoing) if edge.data.condition is None), len(gateway.outgoing))

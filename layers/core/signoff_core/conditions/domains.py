@@ -98,11 +98,16 @@ class Domain(Struct, frozen=True, cache_hash=True):
         spent = set()
         if "boolean" in self.types and not (self.admits(True) or self.admits(False)):
             spent.add("boolean")
-        if "number" in self.types and self.low and self.high:
-            is_dense = self.step is None and self.low.value < self.high.value
-            if not is_dense and next(self.numbers(), None) is None:
-                spent.add("number")
+        if "number" in self.types and not self._has_a_number():
+            spent.add("number")
         return replace(self, types=self.types - spent) if spent else self
+
+    def _has_a_number(self) -> bool:
+        if self.low is None or self.high is None:
+            return True
+        if self.low.value >= self.high.value:
+            return self.admits(self.low.value)
+        return self.step is None or next(self.numbers(), None) is not None
 
 
 ANY = Domain()

@@ -27,6 +27,7 @@ class Shape:
         self.root = root
         self._top = {"type": "object", **root}
         self._targets: dict[str, JsonObject] = {}
+        self._names: dict[Path, set[str]] = {}
         self._domains: dict[tuple[int, Path], Domain] = {}
         self._schemas: dict[Path, list[JsonObject]] = {(): list(variants(root, [self._top]))}
 
@@ -39,7 +40,10 @@ class Shape:
         return self._schemas[path]
 
     def names_at(self, path: Path) -> set[str]:
-        return {name for s in self.schemas_at(path) for key in ("properties", "required") for name in s.get(key, ())}
+        if path not in self._names:
+            lists = (schema.get(key, ()) for schema in self.schemas_at(path) for key in ("properties", "required"))
+            self._names[path] = {name for names in lists for name in names}
+        return self._names[path]
 
     def declares(self, path: Path) -> bool:
         """Whether the schema names the field, or leaves open what the object around it holds."""

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from signoff_core.conditions.errors import ParseError
+from signoff_core.model import limits
 
 Path: TypeAlias = tuple[str, ...]
 
@@ -26,6 +27,10 @@ class Truth(Struct, frozen=True):
 
 class Field(Struct, frozen=True):
     path: Path
+
+    def __post_init__(self) -> None:
+        if len(self.path) > limits.JSON_DEPTH:
+            raise ParseError(f"a path has more than {limits.JSON_DEPTH} parts, and no data nests so deep")
 
 
 class StarterFact(Struct, frozen=True):

@@ -16,6 +16,8 @@ BOOLEAN = frozenset(["boolean"])
 _NUMBER = frozenset(["number"])
 _STRING = frozenset(["string"])
 _ARRAY = frozenset(["array"])
+_FAULTS_SHOWN = 10
+_NAMES_COMPARED = 30
 
 
 class Fault(NamedTuple):
@@ -27,13 +29,15 @@ def faults_of(expr: Expr, wanted: Types | None, shape: DataShape, zone: ZoneInfo
     """Only what is wrong for every input: a field that may hold the right type passes."""
     checker = _Checker(shape, zone)
     checker.expect(expr, wanted or frozenset(TYPE_NAMES))
-    return list(dict.fromkeys(checker.faults))
+    return list(dict.fromkeys(checker.faults))[:_FAULTS_SHOWN]
 
 
 def unknown_field(path: tree.Path, shape: DataShape) -> str:
     length = next(n for n in range(len(path)) if not shape.declares(path[: n + 1]))
-    names = {name.casefold(): name for name in sorted(shape.names_at(path[:length]))}
-    close = get_close_matches(path[length].casefold(), names, n=1)
+    written = path[length].casefold()
+    alike = sorted(name for name in shape.names_at(path[:length]) if name.casefold().startswith(written[0]))
+    names = {name.casefold(): name for name in alike[:_NAMES_COMPARED]}
+    close = get_close_matches(written, names, n=1)
     advice = f"Did you mean {'.'.join((*path[:length], names[close[0]]))}?" if close else "Add it to the input's schema"
     return f"there is no field {excerpt(tree.Field(path))}. {advice}"
 
@@ -80,7 +84,7 @@ class _Checker:
         return BOOLEAN
 
     def _field(self, path: tree.Path) -> Types:
-        if not self._shape.declares(path):
+        if len(self.faults) < _FAULTS_SHOWN and not self._shape.declares(path):
             self.faults.append(Fault("UNKNOWN_FIELD", unknown_field(path, self._shape)))
         return self._shape.domain(path).types & PRESENT.types or PRESENT.types
 

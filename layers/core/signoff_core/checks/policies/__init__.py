@@ -2,7 +2,7 @@
 
 from signoff_core.checks.policies.breaches import Breach
 from signoff_core.checks.policies.proof import Doubt, Prover
-from signoff_core.checks.policies.routes import Map
+from signoff_core.checks.policies.survey import Survey
 from signoff_core.checks.policies.ways import How
 from signoff_core.conditions.solver import shown
 from signoff_core.model.problems import Problem
@@ -37,7 +37,7 @@ def check(process: Process) -> tuple[list[Problem], list[Problem]]:
                 case Breach() as breach:
                     problems.append(_breached(need, node_id, breach))
                 case Doubt() as doubt:
-                    problems.append(_unproved(need, node_id, doubt, prover.map))
+                    problems.append(_unproved(need, node_id, doubt, prover.survey))
     return problems, warnings
 
 
@@ -52,9 +52,9 @@ def _breached(need: str, node_id: str, breach: Breach) -> Problem:
     return Problem("POLICY_BREACH", message, node_id, None, [way.node_id for way in breach.route], breach.start.data)
 
 
-def _unproved(need: str, node_id: str, doubt: Doubt, known: Map) -> Problem:
+def _unproved(need: str, node_id: str, doubt: Doubt, survey: Survey) -> Problem:
     path = [way.node_id for way in doubt.route]
-    changing = sorted(".".join(field) for field in known.changes_from[known.process.start.id])
+    changing = sorted(".".join(field) for field in survey.changes_from[survey.process.start.id])
     message = f"{need}, and that could not be proved. Send requests there by a gateway with the policy's own condition"
     if changing:
         message += f", and add the fields that steps can change ({', '.join(changing)}) to settings.material_fields"

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from signoff_core.checks.policies.routes import Edits, Map
+from signoff_core.checks.policies.routes import Edits
+from signoff_core.checks.policies.survey import Survey
 from signoff_core.checks.policies.ways import Way
 from signoff_core.conditions import Expr, tree
 from signoff_core.conditions.evaluation import same
@@ -19,13 +20,13 @@ class Breach(NamedTuple):
 
 
 def breach_along(
-    route: list[Way], when: Expr, known: Map, shape: DataShape, solver: Solver, edits: Edits
+    route: list[Way], when: Expr, survey: Survey, shape: DataShape, solver: Solver, edits: Edits
 ) -> Breach | None:
     if len({way.node_id for way in route}) < len(route):
         return None
-    editors = [way for way in route if edits is not Edits.NONE and known.changes_by(way)]
-    changes = [known.changes_by(way) for way in editors]
-    stages = _stages(route, editors, known)
+    editors = [way for way in route if edits is not Edits.NONE and survey.changes_by(way)]
+    changes = [survey.changes_by(way) for way in editors]
+    stages = _stages(route, editors, survey)
     stages[-1].append(Claim(when, True))
     read = variables_of(claim.expr for stage in stages for claim in stage)
     forbidden = [v for v in read if isinstance(v, tree.Field) and shape.input.domain(v.path).types <= {"null"}]
@@ -46,7 +47,7 @@ def breach_along(
     return Breach(route, start, made)
 
 
-def _stages(route: list[Way], editors: list[Way], known: Map) -> list[list[Claim]]:
+def _stages(route: list[Way], editors: list[Way], survey: Survey) -> list[list[Claim]]:
     """The claims that are tested before the first edit, after it, after the second, and so on."""
     stages: list[list[Claim]] = [[] for _ in range(len(editors) + 1)]
     numbers = {way.node_id: number for number, way in enumerate(editors, 1)}

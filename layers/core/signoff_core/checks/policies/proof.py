@@ -1,12 +1,14 @@
 """For one policy and one of its nodes: a proof, a breach, or neither."""
 
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from signoff_core.checks.formulas import data_shape
 from signoff_core.checks.policies.breaches import Breach, breach_along
-from signoff_core.checks.policies.routes import Edits, Map, Search
+from signoff_core.checks.policies.routes import Edits, Search
+from signoff_core.checks.policies.survey import Survey
 from signoff_core.checks.policies.ways import Way
 from signoff_core.conditions import Expr
 from signoff_core.conditions.shapes import DataShape
@@ -27,7 +29,8 @@ class Prover:
     """For a graph with no other problem."""
 
     def __init__(self, process: Process) -> None:
-        self.map = Map(process)
+        self.survey = Survey(process)
+        self._ways_without = cache(self.survey.ways_without)
         self._shape = data_shape(process)
         self._finder = Solver(self._shape, process.zone)
         # A step's form binds only that step. The input's schema is checked again at every change.
@@ -40,12 +43,12 @@ class Prover:
 
     def fault(self, when: Expr, required: str) -> Breach | Doubt | None:
         """None is the proof."""
-        ways = self.map.ways_without(required)
-        if not ways[self.map.process.start.id]:
+        ways = self._ways_without(required)
+        if not ways[self.survey.process.start.id]:
             return None
-        search = Search(self.map, ways, when, self._refuter, Edits.ALL)
+        search = Search(self.survey, ways, when, self._refuter, Edits.ALL)
         # The policy's own fields nearly always settle it, and following only those is far cheaper.
-        others = frozenset(path for path in self.map.read if not overlaps([path], self.map.fields_of[when]))
+        others = frozenset(path for path in self.survey.read if not overlaps([path], self.survey.fields_of[when]))
         doubt = Doubt([])
         for ignored in dict.fromkeys((others, frozenset())):
             self._refuter.allow(_STEPS_OF_A_SEARCH, in_all=_STEPS_IN_ALL)
@@ -58,7 +61,7 @@ class Prover:
     def _breach(self, when: Expr, ways: dict[str, list[Way]], edits: Edits) -> Breach | None:
         self._finder.allow(_STEPS_OF_A_SEARCH, in_all=_STEPS_IN_ALL)
         with suppress(Exhausted):
-            for route in islice(Search(self.map, ways, when, self._finder, edits).routes(), _ROUTES_TRIED):
-                if breach := breach_along(route, when, self.map, self._shape, self._finder, edits):
+            for route in islice(Search(self.survey, ways, when, self._finder, edits).routes(), _ROUTES_TRIED):
+                if breach := breach_along(route, when, self.survey, self._shape, self._finder, edits):
                     return breach
         return None

@@ -1,13 +1,12 @@
-"""The ways in which a token can pass a node, and the fields that can change meanwhile."""
+"""The ways in which a token can pass a node."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
 from signoff_core.checks.gaps import branches
 from signoff_core.conditions.solver import Claim
-from signoff_core.conditions.tree import Path
 from signoff_core.process.graph import Edge, Node, Process
-from signoff_core.process.nodes import Approval, Choice, EdgeType, End, Parallel, Subprocess, Verdict, Work
+from signoff_core.process.nodes import Approval, Choice, EdgeType, End, Parallel, Subprocess, Verdict
 
 How: TypeAlias = Literal["onward", "person", "rejection", "automatic", "skip", "timeout", "empty", "self", "repeat"]
 
@@ -24,17 +23,6 @@ class Way(NamedTuple):
 def ways_through(process: Process, node: Node) -> list[Way]:
     """Those that lead forward. Going back undoes the visit, so the run that stands at the end never takes it."""
     return [way for way in _ways(process, node) if not any(process.leads_back(node.id, to) for to in way.targets)]
-
-
-def fields_written(process: Process, node: Node) -> frozenset[Path]:
-    match node.data:
-        case Work(output_field=str(name)):
-            names = [name]
-        case Subprocess(outputs=outputs):
-            names = list(outputs)
-        case _:
-            names = [name for name, access in process.permissions_at(node).items() if access in ("write", "required")]
-    return frozenset((name,) for name in names)
 
 
 def _ways(process: Process, node: Node) -> Iterator[Way]:

@@ -70,8 +70,9 @@ def _texts(path: Path, domain: Domain, shape: DataShape) -> Iterator[str]:
 
 def nested(values: Mapping[Path, Json]) -> JsonObject:
     data: JsonObject = {}
+    absent = {path for path, value in values.items() if value is None}
     for path in sorted(values, key=len):
-        if values[path] is not None:
+        if absent.isdisjoint(path[:length] for length in range(1, len(path) + 1)):
             holder = data
             for name in path[:-1]:
                 if not isinstance(holder.get(name), dict):

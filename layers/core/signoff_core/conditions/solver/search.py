@@ -21,7 +21,7 @@ from signoff_core.conditions.solver.goals import (
     variables_of,
 )
 from signoff_core.conditions.solver.translation import Translator
-from signoff_core.conditions.solver.witnesses import Witness, witness_of
+from signoff_core.conditions.solver.witnesses import Setting, Witness, witness_of
 from signoff_core.conditions.tree import Path
 from signoff_core.model.exact import Json
 
@@ -30,7 +30,6 @@ _Choices: TypeAlias = "tuple[AnyOf, frozenset[Path], _Choices] | None"
 """A linked list, so that the branches of the search share what they have left to do."""
 
 _CASES_TRIED = 12
-_STEPS_OF_A_WITNESS = 200
 
 
 class Exhausted(Exception):
@@ -39,7 +38,7 @@ class Exhausted(Exception):
 
 class Solver:
     def __init__(self, shape: DataShape, zone: ZoneInfo | None) -> None:
-        self._shape, self._zone = shape, zone
+        self._setting = Setting(shape, zone, self.spend)
         self._translator = Translator(shape, zone)
         self._meets: dict[tuple[Domain, Domain], Domain] = {}
         self._spent = self._limit = 0
@@ -66,9 +65,8 @@ class Solver:
         state |= {value_of(variable): one_of([value]) for variable, value in (kept or {}).items()}
         try:
             for case in islice(self.cases(claims, state), _CASES_TRIED):
-                if witness := witness_of(case, claims, kept or {}, self._shape, self._zone):
+                if witness := witness_of(case, claims, kept or {}, self._setting):
                     return witness
-                self.spend(_STEPS_OF_A_WITNESS)
         except Exhausted:
             return None
         return None

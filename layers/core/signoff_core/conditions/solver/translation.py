@@ -31,6 +31,7 @@ _MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _STARTER = {"id": of_type("string", "null"), "department": of_type("string", "null"), "roles": of_type("array")}
 _WHOLE_NUMBERS = Domain(step=Fraction(1))
 _MOST_CHOICES = 4
+_MOST_TRIED = 32
 
 
 class Translator:
@@ -101,13 +102,17 @@ class Translator:
         return any_of(*(self._relation(kind, op if result else _OPPOSITE[op], left, right) for kind in kinds))
 
     def _by_trying(self, expr: tree.Compare, result: bool) -> Goal | None:
-        """The exact answer, where the comparison reads nothing, or one field that has a list of values."""
+        """The exact answer, where the comparison reads nothing, or one field that has a short list of values."""
         match variables_of([expr]):
             case []:
                 return ALWAYS if self._gives(expr, None, result) else NEVER
             case [tree.Field((name,)) as field]:
                 widest = self.widest(value_of(field))
-                if widest.only is not None and not widest.types & {"array", "object"}:
+                if (
+                    widest.only is not None
+                    and len(widest.only) <= _MOST_TRIED
+                    and not widest.types & {"array", "object"}
+                ):
                     values = [None, *(value for _, value in widest.only)]
                     return self._confine(field, one_of(v for v in values if self._gives(expr, {name: v}, result)))
         return None

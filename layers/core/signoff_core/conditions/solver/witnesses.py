@@ -1,6 +1,6 @@
 """From a state of the search to an input. Everything here is a guess until the last step evaluates it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from fractions import Fraction
@@ -21,6 +21,8 @@ from signoff_core.model.exact import Json, JsonObject
 _UNUSABLE = (EvaluationError, ArithmeticError, ValueError, TypeError)
 """What a wrong guess can raise."""
 _MOST_LINKS = 24
+_STEPS_OF_A_GUESS = 50
+_LARGE = 1_000_000
 _SOME_DAY = date(2030, 1, 15)
 
 
@@ -40,14 +42,22 @@ class Witness(NamedTuple):
         return f" from a starter {' and '.join(facts)}" if facts else ""
 
 
+class Setting(NamedTuple):
+    shape: DataShape
+    zone: ZoneInfo | None
+    spend: Callable[[int], None]
+    """Charges work to the search's budget."""
+
+
 def witness_of(
-    state: State, claims: Sequence[Claim], kept: Mapping[Variable, Json], shape: DataShape, zone: ZoneInfo | None
+    state: State, claims: Sequence[Claim], kept: Mapping[Variable, Json], setting: Setting
 ) -> Witness | None:
     for variation in range(3):
-        guess = _Guess(state, kept, shape, zone, variation)
+        setting.spend(_STEPS_OF_A_GUESS + len(state) + len(claims))
+        guess = _Guess(state, kept, setting, variation)
         guess.mend()
-        for data in samples.completions(guess.fields, shape):
-            scope = Scope(data, guess.starter, shape.schema, zone)
+        for data in samples.completions(guess.fields, setting.shape):
+            scope = Scope(data, guess.starter, setting.shape.schema, setting.zone)
             with suppress(EvaluationError):
                 if all(claim.unsure or holds(claim.expr, scope) == claim.result for claim in claims):
                     return Witness(data, guess.starter(), guess.values)
@@ -57,10 +67,9 @@ def witness_of(
 class _Guess:
     """A value for each variable from its own domain, then mended to suit the terms that link variables."""
 
-    def __init__(
-        self, state: State, kept: Mapping[Variable, Json], shape: DataShape, zone: ZoneInfo | None, variation: int
-    ) -> None:
-        self._state, self._kept, self._shape, self._zone = state, kept, shape, zone
+    def __init__(self, state: State, kept: Mapping[Variable, Json], setting: Setting, variation: int) -> None:
+        self._state, self._kept = state, kept
+        self._shape, self._zone, self._spend = setting
         self._links = [term for term in state if term.kind != "value"][:_MOST_LINKS]
         self.values: dict[Variable, Json] = {}
         for variable in (term.variables[0] for term in state if term.kind == "value"):
@@ -104,7 +113,9 @@ class _Guess:
         try:
             match link.kind, link.parts[0]:
                 case "sum", _:
-                    return self._solutions(variable, [other for other in links if other.kind == "sum"])
+                    solved = self._solutions(variable, [other for other in links if other.kind == "sum"])
+                    # For a divisor, which no straight line describes.
+                    return [*solved, *(self.values[other] for other in link.variables[:2]), _LARGE]
                 case "day" | "instant", _:
                     return [self._date_at(variable, link.kind, int(n)) for n in _some_numbers(self._state[link])]
                 case "order", _:
@@ -165,6 +176,7 @@ class _Guess:
             return False
 
     def _measure(self, term: Term) -> Json:
+        self._spend(2 + len(self.values))
         scope = self._scope()
         values = [evaluate(part, scope) for part in term.parts]
         if term.kind == "truth":
