@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from signoff_core.engine import choices, data, flow, moves
-from signoff_core.engine.events.lifecycle import CommentAdded, InstanceCancelled, InstanceStarted
+from signoff_core.engine.events.lifecycle import CommentAdded, InstanceCancelled, InstanceFailed, InstanceStarted
 from signoff_core.engine.events.tasks import TaskUrged
 from signoff_core.engine.facts import Facts
 from signoff_core.engine.run import Run
@@ -29,6 +29,10 @@ def admit(process: Process, header: Header, submitted: Json, now: int, facts: Fa
         schemas.validate(schema, submitted, "input")
     if header.templated_title:
         header = replace(header, title=data.title_for(process, facts, header.starter, submitted) or header.title)
+    return begin(process, header, submitted, now, facts)
+
+
+def begin(process: Process, header: Header, submitted: Json, now: int, facts: Facts) -> Run:
     timeout = process.specification.timeout_ms
     run = Run(process, Request(State(header, now), submitted), now, facts)
     run.emit(InstanceStarted(actor=header.starter, header=header, deadline=now + timeout if timeout else None))
@@ -44,6 +48,10 @@ def set_off(run: Run, assignees: Mapping[str, Sequence[str]] | None = None) -> N
 def cancel(run: Run, cause: str, actor: str | None = None, reason: str = "") -> None:
     run.require_running()
     moves.finish(run, InstanceCancelled(actor=actor, cause=cause, reason=reason))
+
+
+def fail(run: Run, code: str, message: str) -> None:
+    moves.finish(run, InstanceFailed(code=code, message=message))
 
 
 def urge(run: Run, actor: str | None, comment: str = "") -> None:

@@ -26,7 +26,7 @@ class Seat(Struct, frozen=True, array_like=True, gc=False):
     rule: str
 
 
-class Vote(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Vote(Struct, frozen=True, array_like=True, gc=False):
     user: str
     task: int
     rule: str
@@ -34,7 +34,7 @@ class Vote(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     skip: SkipReason | None = None
 
 
-class Visit(Struct, array_like=True, omit_defaults=True, gc=False):
+class Visit(Struct, array_like=True, gc=False):
     """One arrival at a node. A token's path is its visit and that visit's ancestors."""
 
     id: int
@@ -57,7 +57,7 @@ class Visit(Struct, array_like=True, omit_defaults=True, gc=False):
         return self.verdict == "approved" and any(vote.approved and not vote.skip for vote in self.votes)
 
 
-class Task(Struct, array_like=True, omit_defaults=True, gc=False):
+class Task(Struct, array_like=True, gc=False):
     number: int
     visit: int
     node: str
@@ -168,6 +168,8 @@ class State(Struct, omit_defaults=True):
     deciders: dict[str, tuple[str, ...]] = {}
     """By node, for the nodes that separation of duties watches. Going back does not clear it."""
     attachments: int = 0
+    reason: str | None = None
+    """Why it failed or was cancelled."""
 
     @property
     def running(self) -> bool:

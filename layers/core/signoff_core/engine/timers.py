@@ -1,8 +1,7 @@
 """What happens when time is up."""
 
-from signoff_core.engine import flow, moves
+from signoff_core.engine import flow, lifecycle, moves
 from signoff_core.engine.effects import FireTimer
-from signoff_core.engine.events.lifecycle import InstanceFailed
 from signoff_core.engine.events.waits import TimerFired
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import NO_VISIT
@@ -36,7 +35,7 @@ def expire(run: Run) -> None:
     deadline = run.state.deadline
     if deadline is not None and deadline <= run.now:
         limit = run.process.specification.timeout_ms
-        moves.finish(run, InstanceFailed(code="TIMEOUT", message=f"The request passed its limit of {limit} ms"))
+        lifecycle.fail(run, "TIMEOUT", f"The request passed its limit of {limit} ms")
 
 
 def is_behind(run: Run) -> bool:

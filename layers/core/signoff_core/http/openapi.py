@@ -51,7 +51,7 @@ def exact_numbers(schema: Json) -> Json:
 
 
 def _models(route: Route) -> dict[str, Any]:
-    models = {name: route.hints[name] for name in ("query", "body") if name in route.hints}
+    models: dict[str, Any] = {name: route.hints[name] for name in ("query", "body") if name in route.hints}
     if route.consumes:
         del models["body"]
     if not route.produces:
@@ -87,7 +87,7 @@ def _resolved(schema: JsonObject | None, components: JsonObject) -> JsonObject:
 
 
 def _parameters(route: Route, query: JsonObject) -> list[JsonObject]:
-    found = [_parameter("path", name, True, _ID) for name in route.parameters]
+    found = [_parameter("path", name, True, _path_schema(route.hints[name])) for name in route.parameters]
     for name, schema in query.get("properties", {}).items():
         found.append(_parameter("query", name, name in query.get("required", ()), schema))
     if route.needs_key:
@@ -97,6 +97,10 @@ def _parameters(route: Route, query: JsonObject) -> list[JsonObject]:
     for name, required in (route.headers or {}).items():
         found.append(_parameter("header", name, required, {"type": "string"}))
     return found
+
+
+def _path_schema(hint: Any) -> JsonObject:
+    return {"enum": list(get_args(hint))} if get_args(hint) else _ID
 
 
 def _parameter(place: str, name: str, required: bool, schema: JsonObject) -> JsonObject:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypedDict, get_type_hints
+from typing import Any, TypedDict, get_args, get_type_hints
 from urllib.parse import unquote
 
 from signoff_core.http.dialects import Dialect
@@ -71,9 +71,11 @@ class Route:
         values = {}
         for expected, segment in zip(pattern, segments, strict=True):
             if expected.startswith("{"):
-                value = values[expected[1:-1]] = unquote(segment)
-                if not 0 < len(value) <= limits.ID_CHARACTERS:
-                    return None
+                values[expected[1:-1]] = unquote(segment)
             elif expected != segment:
                 return None
-        return values
+        return values if all(self._accepts(name, value) for name, value in values.items()) else None
+
+    def _accepts(self, parameter: str, value: str) -> bool:
+        choices = get_args(self.hints[parameter])
+        return value in choices if choices else 0 < len(value) <= limits.ID_CHARACTERS

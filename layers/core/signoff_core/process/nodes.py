@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from signoff_core.model import limits
+from signoff_core.model.actions import Action as Action
 from signoff_core.model.exact import Number
 from signoff_core.model.specification import LONGEST_WAIT_MS, Name
 from signoff_core.model.times import MINUTE
@@ -15,21 +16,6 @@ from signoff_core.process.rules import Rule
 Mode: TypeAlias = Literal["single", "any", "countersign", "sequential"]
 Access: TypeAlias = Literal["read", "hidden", "write", "required"]
 Verdict: TypeAlias = Literal["approved", "rejected"]
-Action: TypeAlias = Literal[
-    "approve",
-    "reject",
-    "claim",
-    "release",
-    "transfer",
-    "delegate",
-    "resolve",
-    "add-signers",
-    "remove-signers",
-    "return",
-    "resubmit",
-    "recall",
-    "copy",
-]
 
 EMPTY_ASSIGNEE_WORDS = ("incident", "approve", "reject", "managers")
 

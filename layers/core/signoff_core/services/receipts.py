@@ -12,7 +12,7 @@ from signoff_core.model import exact
 from signoff_core.model.errors import IdempotencyConflict, SignoffError
 from signoff_core.model.exact import Json
 from signoff_core.model.times import DAY
-from signoff_core.services.call import Call
+from signoff_core.services.call import Call, Idempotency
 from signoff_core.store.retry import transact
 from signoff_core.store.slots import Slot
 
@@ -45,35 +45,42 @@ def once(call: Call, operation: str, target: str, kind: type[T], work: Callable[
     session, idempotency = call.session, call.idempotency
     if idempotency is None:
         return Outcome(transact(session, work), False)
-    scope = exact.dumps([operation, target, call.caller.user_id, idempotency.key])
-    slot = Slot(f"receipt|{hashlib.sha256(scope).hexdigest()}", "-", Receipt)
     first_try = True
-
-    def earlier() -> Outcome[T] | None:
-        session.reset()
-        receipt = session.get(slot)
-        if receipt is None:
-            return None
-        if receipt.fingerprint != idempotency.fingerprint:
-            raise IdempotencyConflict("This Idempotency-Key was used for a different command")
-        result = msgspec.json.Decoder(kind, float_hook=Decimal).decode(receipt.result)
-        # Our own request id means that a commit which reported a fault did land.
-        return Outcome(result, receipt.request_id != call.request_id)
 
     def attempt() -> Outcome[T]:
         nonlocal first_try
         # Most commands are new, so the receipt is read only after a lost commit or before a refusal.
         retrying, first_try = not first_try, False
-        if retrying and (found := earlier()):
+        if retrying and (found := earlier(call, operation, target, kind)):
             return found
         try:
             result = work()
         except SignoffError:
-            if found := earlier():
+            session.reset()
+            if found := earlier(call, operation, target, kind):
                 return found
             raise
         receipt = Receipt(idempotency.fingerprint, call.request_id, Raw(exact.dumps(result)))
-        session.create(slot, receipt, expires=session.now + KEPT_MS)
+        session.create(_slot(call, idempotency, operation, target), receipt, expires=session.now + KEPT_MS)
         return Outcome(result, False)
 
     return transact(session, attempt, repeatable=True)
+
+
+def earlier(call: Call, operation: str, target: str, kind: type[T]) -> Outcome[T] | None:
+    """The result that the call's key already has."""
+    if call.idempotency is None:
+        return None
+    receipt = call.session.get(_slot(call, call.idempotency, operation, target))
+    if receipt is None:
+        return None
+    if receipt.fingerprint != call.idempotency.fingerprint:
+        raise IdempotencyConflict("This Idempotency-Key was used for a different command")
+    result = msgspec.json.Decoder(kind, float_hook=Decimal).decode(receipt.result)
+    # Our own request id means that a commit which reported a fault did land.
+    return Outcome(result, receipt.request_id != call.request_id)
+
+
+def _slot(call: Call, idempotency: Idempotency, operation: str, target: str) -> Slot[Receipt]:
+    scope = exact.dumps([operation, target, call.caller.user_id, idempotency.key])
+    return Slot(f"receipt|{hashlib.sha256(scope).hexdigest()}", "-", Receipt)

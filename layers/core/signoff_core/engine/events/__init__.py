@@ -1,6 +1,6 @@
 """Everything that can happen to a request. Each event knows how it changes the state."""
 
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
 from signoff_core.engine.events import lifecycle, movement, tasks, waits
 
@@ -58,3 +58,8 @@ AnyEvent: TypeAlias = (
     | waits.IncidentOpened
     | waits.IncidentClosed
 )
+
+ANNOUNCED_TYPES = frozenset(
+    str(kind.__struct_config__.tag) for kind in get_args(AnyEvent) if kind.announced or "hook" in kind.__struct_fields__
+)
+"""Those that subscribers can hear of."""

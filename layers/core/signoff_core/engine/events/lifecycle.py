@@ -43,15 +43,23 @@ class InstanceCancelled(Ending, frozen=True, kw_only=True, tag="instance.cancell
     """`withdrawn`, `cancelled`, or `parent`."""
     reason: str = ""
 
+    def apply(self, request: Request, at: int) -> None:
+        request.state.reason = self.reason or None
+        Ending.apply(self, request, at)
+
 
 class InstanceFailed(Ending, frozen=True, kw_only=True, tag="instance.failed"):
     status = "failed"
     code: str
     message: str
 
+    def apply(self, request: Request, at: int) -> None:
+        request.state.reason = self.message
+        Ending.apply(self, request, at)
+
 
 class DataChanged(Event, frozen=True, kw_only=True, tag="data.changed"):
-    values: JsonObject = {}
+    values: JsonObject
     """The new value of each top-level field that changed."""
     removed: tuple[str, ...] = ()
     title: str | None = None

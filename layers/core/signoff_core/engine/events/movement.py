@@ -37,7 +37,7 @@ class NodeLeft(TokenEvent, frozen=True, kw_only=True, tag="node.left"):
     def apply(self, request: Request, at: int) -> None:
         state = request.state
         token = state.token(self.token)
-        leaving = []
+        leaving: list[Token] = []
         for edge in self.edges:
             if leaving:
                 state.last_token += 1

@@ -31,10 +31,8 @@ class TaskCreated(TaskEvent, frozen=True, kw_only=True, tag="task.created"):
     claimed: bool = False
     replaces: int = NO_TASK
 
-    def apply(self, request: Request, at: int) -> None:
-        state = request.state
-        state.last_task = self.task
-        state.tasks[self.task] = Task(
+    def as_task(self, at: int) -> Task:
+        return Task(
             number=self.task,
             visit=self.visit,
             node=self.node_id or "",
@@ -48,6 +46,11 @@ class TaskCreated(TaskEvent, frozen=True, kw_only=True, tag="task.created"):
             added_by=self.added_by,
             claimed=self.claimed,
         )
+
+    def apply(self, request: Request, at: int) -> None:
+        state = request.state
+        state.last_task = self.task
+        state.tasks[self.task] = self.as_task(at)
         if self.replaces:
             for task in state.tasks.values():
                 if task.parent == self.replaces:

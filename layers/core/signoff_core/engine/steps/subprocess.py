@@ -37,13 +37,13 @@ def waiting_for(state: State, child_id: str) -> Token | None:
     return next((token for token in state.tokens if token.child == child_id), None)
 
 
-def child_ended(run: Run, token: Token, child: State, child_scope: Scope, cause: str = "") -> None:
+def child_ended(run: Run, token: Token, child: State, child_scope: Scope) -> None:
     node_id, child_id = run.node_at(token).id, child.header.id
     run.emit(ChildEnded(token=token.id, node_id=node_id, child_id=child_id, status=child.status))
     separation.note_deciders(run, node_id, (user for users in child.deciders.values() for user in users))
     with moves.guarded(run, token):
         if child.status == "failed":
-            raise Failure("CHILD_FAILED", f"The sub-process {child_id} failed. {cause}".strip())
+            raise Failure("CHILD_FAILED", f"The sub-process {child_id} failed: {child.reason}")
         if child.status != "approved":
             moves.decide(run, token, "rejected", "child")
         elif voided := _take_outputs(run, token, child_scope):

@@ -1,0 +1,48 @@
+"""People's tasks."""
+
+from typing import Any
+
+from signoff_core.http import Api
+from signoff_core.model.actions import Action
+from signoff_core.services.call import Call
+from signoff_core.services.requests import acting, storage, tasks
+from signoff_core.store.slots import Slot
+from signoff_core.wire.common import Page
+from signoff_core.wire.requests import InstanceResult
+from signoff_core.wire.tasks import ActionRequest, BatchRequest, BatchResult, Reassignment, Task, TaskDetail, TaskQuery
+
+handler = api = Api()
+
+
+def its_request(task_id: str, **_: str) -> list[Slot[Any]]:
+    return storage.slots_of(task_id)
+
+
+@api.get("/v1/tasks")
+def list_tasks(call: Call, query: TaskQuery) -> Page[Task]:
+    """The caller's open tasks, or those on which they have acted."""
+    return tasks.page(call, query)
+
+
+@api.get("/v1/tasks/{task_id}", prefetch=its_request)
+def get_task(call: Call, task_id: str) -> TaskDetail:
+    """A task, with what the caller can do with it."""
+    return tasks.detail(call, task_id)
+
+
+@api.post("/v1/tasks/{task_id}/{action}", prefetch=its_request)
+def act_on_task(call: Call, task_id: str, action: Action, body: ActionRequest) -> InstanceResult:
+    """Take an action on one's own task."""
+    return acting.act(call, task_id, action, body)
+
+
+@api.post("/v1/tasks/{task_id}/reassign", prefetch=its_request)
+def reassign_task(call: Call, task_id: str, body: Reassignment) -> InstanceResult:
+    """As a manager, give a task to someone else."""
+    return acting.reassign(call, task_id, body)
+
+
+@api.post("/v1/tasks/batch")
+def act_on_tasks(call: Call, body: BatchRequest) -> BatchResult:
+    """Take several actions. Each succeeds or is refused on its own."""
+    return acting.batch(call, body)

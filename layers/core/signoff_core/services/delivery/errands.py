@@ -1,0 +1,24 @@
+"""Every kind of errand, and what carries it out. A handler may run more than once, and commits for itself."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from signoff_core.engine import effects as engine
+from signoff_core.services.events import errands as events
+from signoff_core.services.packages import retention
+from signoff_core.services.requests import attachments, effects, rows
+from signoff_core.store.session import Session
+
+HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
+    engine.FireTimer: effects.fire_timer,
+    engine.Continue: effects.carry_on,
+    engine.StartChild: effects.start_child,
+    engine.CancelChild: effects.cancel_child,
+    engine.ResumeParent: effects.resume_parent,
+    rows.Reconcile: rows.reconcile,
+    attachments.DiscardUpload: attachments.discard_upload,
+    retention.DiscardPayload: retention.discard_payload,
+    **events.HANDLERS,
+}

@@ -1,0 +1,63 @@
+"""Handing on one outbox entry. It is deleted last, so a relay that is cut short runs again."""
+
+from functools import partial
+
+from signoff_core import telemetry
+from signoff_core.ports.runtime import Runtime
+from signoff_core.ports.table import TRANSACTION_ITEMS, Key
+from signoff_core.services.delivery.messages import message_for
+from signoff_core.services.events import payloads, subscribers
+from signoff_core.store.outbox import Announcement, Dispatch, Outbox, Revocation, pending_slot
+from signoff_core.store.retry import transact
+from signoff_core.store.session import Session
+from signoff_core.store.slots import Slot
+
+_FEW = 4
+"""So many rows are written one by one, which costs half as much as a transaction."""
+
+
+def relay(runtime: Runtime, key: Key) -> None:
+    namespace, _, pk = key.pk.partition("|")
+    session, slot = Session(runtime, namespace), Slot(pk, key.sk, Outbox)
+    outbox = session.get(slot)
+    if outbox is None:
+        return
+    telemetry.measure("OutboxAge", max(0, session.now - outbox.at))
+    _hand_on(session, outbox.dispatches, outbox.at)
+    for revocation in outbox.revocations:
+        _revoke(session, revocation)
+    if outbox.announcement:
+        _announce(session, outbox.announcement)
+    transact(session, lambda: session.delete(slot), repeatable=True)
+
+
+def _hand_on(session: Session, dispatches: list[Dispatch], written_at: int) -> None:
+    def keep(page: list[Dispatch]) -> None:
+        for dispatch in page:
+            session.put(pending_slot(dispatch.name, dispatch.due), dispatch)
+
+    runtime, size = session.runtime, 1 if len(dispatches) <= _FEW else TRANSACTION_ITEMS // 2
+    for start in range(0, len(dispatches), size):
+        transact(session, partial(keep, dispatches[start : start + size]), repeatable=True)
+    now = max(runtime.clock(), written_at)
+    if due := [message_for(session.namespace, dispatch) for dispatch in dispatches if dispatch.due <= now]:
+        runtime.steps.send(due)
+    for dispatch in dispatches:
+        if dispatch.due > now:
+            runtime.scheduler.schedule(dispatch.name, dispatch.due, message_for(session.namespace, dispatch))
+
+
+def _revoke(session: Session, revocation: Revocation) -> None:
+    session.runtime.scheduler.cancel(revocation.name)
+    transact(session, lambda: session.delete(pending_slot(revocation.name, revocation.due)), repeatable=True)
+
+
+def _announce(session: Session, announcement: Announcement) -> None:
+    # This session is never committed: its errands go straight to pending rows, however many there are.
+    subscriptions = Session(session.runtime, session.namespace)
+    subscribers.fan_out(subscriptions, announcement)
+    _hand_on(session, subscriptions.outbox.dispatches, subscriptions.now)
+    session.runtime.bus.publish(payloads.bus_events(session.namespace, announcement))
+    telemetry.log().info("relayed", namespace=session.namespace, instance_id=announcement.instance_id)
+    if opened := sum(notice.type == "incident.opened" for notice in announcement.notices):
+        telemetry.measure("Incidents", opened)

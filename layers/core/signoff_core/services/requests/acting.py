@@ -1,0 +1,103 @@
+"""Acting on tasks."""
+
+from dataclasses import replace
+
+from signoff_core.engine import actions
+from signoff_core.engine.actions import passing
+from signoff_core.engine.actions.command import Act
+from signoff_core.engine.run import Run
+from signoff_core.model.actions import Action
+from signoff_core.model.errors import PermissionDenied, SignoffError, StateConflict
+from signoff_core.services.call import Call, Idempotency
+from signoff_core.services.receipts import earlier, once
+from signoff_core.services.requests import changes, commands, sight, slots, storage, tasks
+from signoff_core.services.requests.changes import Change
+from signoff_core.services.requests.slots import TaskRow
+from signoff_core.wire.requests import InstanceResult
+from signoff_core.wire.tasks import ActionRequest, BatchOutcome, BatchRequest, BatchResult, Reassignment, Refusal
+
+_WHY_CANCELLED = {
+    "decided": "others decided the step",
+    "timeout": "the step timed out",
+    "escalated": "the step was escalated",
+    "returned": "the request went back to an earlier step",
+    "removed": "the signer was removed",
+    "handover": "its holder left",
+    "signer-rejected": "an added signer rejected",
+    "ended": "the request ended",
+}
+
+
+def act(call: Call, task_id: str, action: Action, body: ActionRequest) -> InstanceResult:
+    instance_id, number = slots.split_id(task_id, "task")
+
+    def make() -> Change:
+        change = changes.begin(call.session, instance_id)
+        if change is None:
+            raise slots.missing("task", task_id)
+        row = tasks.row_of(call, change.state, change.run.process, number)
+        actor = call.caller.person().id
+        if row.assignee != actor:
+            raise PermissionDenied(f"This task is not yours: it was given to {row.assignee!r}")
+        if action != "recall":
+            _require_unfinished(row)
+        actions.act(change.run, _command(action, number, actor, body))
+        return change
+
+    return commands.commit(call, f"task.{action}", task_id, make)
+
+
+def reassign(call: Call, task_id: str, body: Reassignment) -> InstanceResult:
+    instance_id, number = slots.split_id(task_id, "task")
+    state = storage.load_state(call.session, instance_id)
+    sight.require(call, state, "task", task_id)
+    if state:
+        sight.require_manager(call, state)
+
+    def command(run: Run) -> None:
+        _require_unfinished(tasks.row_of(call, run.state, run.process, number))
+        passing.reassign(run, run.state.tasks[number], body.user, call.caller.user_id, body.comment)
+
+    return commands.apply(call, "task.reassign", task_id, command)
+
+
+def batch(call: Call, body: BatchRequest) -> BatchResult:
+    """Each item is a command with a receipt of its own, so a batch that was cut short can be sent again."""
+    call.caller.person()
+    if found := earlier(call, "task.batch", "", list[BatchOutcome]):
+        return BatchResult(*found)
+    results = []
+    for position, item in enumerate(body.items):
+        # A space cannot be part of a caller's key.
+        own = call.idempotency and Idempotency(f"{call.idempotency.key} {position}", call.idempotency.fingerprint)
+        call.session.reset()
+        try:
+            act(replace(call, idempotency=own), item.task_id, item.action, item)
+            results.append(BatchOutcome(item.task_id, 200, None))
+        except SignoffError as error:
+            if error.status >= 500:
+                raise
+            results.append(BatchOutcome(item.task_id, error.status, Refusal(error.code, error.message)))
+    return BatchResult(*once(call, "task.batch", "", list[BatchOutcome], lambda: results))
+
+
+def _command(action: Action, number: int, actor: str, body: ActionRequest) -> Act:
+    return Act(
+        action=action,
+        task=number,
+        actor=actor,
+        comment=body.comment,
+        data=body.data,
+        assignees=body.assignees,
+        user=body.user or "",
+        users=body.users,
+        position=body.position or None,
+        target=body.target or "",
+    )
+
+
+def _require_unfinished(row: TaskRow) -> None:
+    if row.outcome:
+        how = f"because {_WHY_CANCELLED[row.reason]}" if row.reason else f"by {row.closed_by or 'a manager'}"
+        message = f"The task is closed: it was {row.outcome} {how}"
+        raise StateConflict(message, outcome=row.outcome, closed_by=row.closed_by, reason=row.reason)

@@ -1,0 +1,28 @@
+"""The engine's facts, from the store."""
+
+from collections.abc import Sequence
+
+from signoff_core.model.exact import Json, JsonObject
+from signoff_core.services import collections
+from signoff_core.services.access import grants
+from signoff_core.services.definitions import lookup
+from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.requests import storage
+from signoff_core.store.session import Session
+
+
+class StoredFacts(DirectoryReader):
+    def __init__(self, session: Session, definition_id: str, instance_id: str) -> None:
+        super().__init__(session)
+        self._definition_id = definition_id
+        self._instance_id = instance_id
+
+    def managers(self) -> Sequence[str]:
+        definition = lookup.by_id(self._session, self._definition_id)
+        return grants.managers(self._session, definition) if definition else []
+
+    def collection_schema(self, collection: str) -> JsonObject:
+        return collections.schema_of(self._session, collection)
+
+    def submitted(self) -> Json:
+        return storage.load_input(self._session, self._instance_id)

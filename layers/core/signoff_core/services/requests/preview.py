@@ -1,0 +1,70 @@
+"""The route and people of a request before it starts. It runs the engine, and writes nothing."""
+
+from signoff_core.engine import lifecycle
+from signoff_core.engine.preview import walk
+from signoff_core.model.errors import InvalidArgument, PermissionDenied
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.people import Permission
+from signoff_core.model.problems import Problem
+from signoff_core.model.specification import normalise_specification, read_specification
+from signoff_core.process.compiler import compile_process
+from signoff_core.process.graph import Process
+from signoff_core.process.nodes import Approval, Copy, Subprocess, Timer, Work
+from signoff_core.services.access.grants import Right, allows
+from signoff_core.services.call import Call
+from signoff_core.services.definitions import access, catalog, drafts, lookup, review
+from signoff_core.services.definitions.records import Definition
+from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.requests import rows, starting
+from signoff_core.services.requests.facts import StoredFacts
+from signoff_core.store.slots import new_id
+from signoff_core.wire.requests import Preview, PreviewRequest, PreviewStep
+
+
+def preview(call: Call, ref: str, body: PreviewRequest) -> Preview:
+    session = call.session
+    definition = _previewable(call, ref, body)
+    if body.specification:
+        process, version = draft_process(call, definition, body.specification), "draft"
+    else:
+        version = body.version or starting.latest_version(definition)
+        process = catalog.load(session, definition.id, version).process
+    starter = DirectoryReader(session).require_active(body.starter).id if body.starter else call.caller.user_id
+    header = starting.header_for(definition, version, process, new_id(), starter)
+    run = lifecycle.admit(process, header, body.input, session.now, StoredFacts(session, definition.id, header.id))
+    lifecycle.set_off(run, body.assignees)
+    route = walk(run)
+    steps = [
+        PreviewStep(node_id, process.nodes[node_id].title, people)
+        for node_id, people in route.nodes.items()
+        if isinstance(process.nodes[node_id].data, Approval | Copy | Subprocess | Timer | Work)
+    ]
+    problems = [Problem(row.code, row.message, row.node_id) for row in rows.incident_rows(run.state)]
+    problems += [Problem("FAILED", run.state.reason)] if run.state.reason else []
+    return Preview(steps, list(route.nodes), route.edges, run.state.status, problems)
+
+
+def draft_process(call: Call, definition: Definition, specification: JsonObject) -> Process:
+    """An unpublished specification, ready to run. It must pass the publish checks."""
+    document = normalise_specification(drafts.completed(specification))
+    found = review.examine(call, document, definition, drafts.working(call.session, definition).forms)
+    if found.problems:
+        raise InvalidArgument("The specification has problems, so it cannot run", problems=found.problems)
+    return compile_process(read_specification(document), found.frozen)[0]
+
+
+def _previewable(call: Call, ref: str, body: PreviewRequest) -> Definition:
+    if body.specification:
+        if body.version:
+            raise InvalidArgument("Give a version or a specification, not both")
+        return access.designable(call, ref)
+    if call.caller.user is None and not call.caller.holds(Permission.INSTANCES_START):
+        return access.readable(call, ref)
+    definition = lookup.find(call.session, ref)
+    if call.caller.user is None or access.can_read(call, definition):
+        return definition
+    if not allows(call, definition, Right.START):
+        raise lookup.missing(ref)
+    if body.starter and body.starter != call.caller.user_id:
+        raise PermissionDenied("Only someone who may read the definition can preview it as another starter")
+    return definition

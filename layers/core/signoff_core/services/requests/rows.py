@@ -1,0 +1,163 @@
+"""A request's rows in inboxes, queues and the list of incidents."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from signoff_core.engine.events.lifecycle import InstanceCopied
+from signoff_core.engine.events.tasks import TaskCancelled, TaskClosed, TaskCreated, TaskReassigned
+from signoff_core.engine.run import Run
+from signoff_core.engine.state import State, Task
+from signoff_core.model.times import sortable
+from signoff_core.ports.table import TRANSACTION_ITEMS, Index, Key
+from signoff_core.process.graph import Process
+from signoff_core.services.requests import slots, storage
+from signoff_core.services.requests.slots import IncidentRow, TaskRow
+from signoff_core.store.retry import transact
+from signoff_core.store.session import Session
+from signoff_core.store.slots import Slot
+
+Mirror: TypeAlias = dict[Key, Any]
+
+_KEPT_FREE = 4
+"""For the receipt, the outbox entry and whatever else the command adds."""
+_ROWS_PER_PAGE = TRANSACTION_ITEMS - 1
+
+
+class LastingRow(Struct, frozen=True, array_like=True):
+    """A closed task or a copy. Once written it never changes, so it can be written at any time."""
+
+    key: Key
+    record: Any
+    indexes: dict[Index, Key] = {}
+
+
+class Reconcile(Struct, frozen=True, tag="reconcile", tag_field="kind"):
+    """The rows that did not fit in a command's transaction."""
+
+    instance_id: str
+    lasting: list[LastingRow]
+    mirrored: list[Key]
+
+
+def mirror(state: State, process: Process) -> Mirror:
+    """The rows that follow from the state as it stands."""
+    instance_id, rows = state.header.id, Mirror()
+    for task in state.tasks.values():
+        person = slots.inbox(task.assignee) if task.open else slots.other_tasks(task.assignee)
+        rows[_key(slots.task_slot(person, instance_id, task.number))] = task_row(state, process, task)
+    for token in state.tokens:
+        if token.work and not token.work.lease:
+            work_id = slots.part_id(instance_id, token.visit)
+            rows[Key(slots.queued_work(token.work.queue).pk, f"{sortable(token.work.available_at)}|{work_id}")] = (
+                work_id
+            )
+    return rows | {Key(slots.INCIDENTS.pk, row.id): row for row in incident_rows(state)}
+
+
+def task_row(state: State, process: Process, task: Task) -> TaskRow:
+    header, node = state.header, process.nodes.get(task.node)
+    return TaskRow(
+        id=slots.part_id(header.id, task.number),
+        node_id=task.node,
+        node_title=node.title if node else task.node,
+        assignee=task.assignee,
+        title=header.title,
+        definition_id=header.definition_id,
+        definition=header.definition,
+        starter=header.starter,
+        created_at=task.created_at,
+        kind=task.kind,
+        open=task.open,
+    )
+
+
+def closed(row: TaskRow, event: TaskClosed, at: int) -> TaskRow:
+    reason = event.reason if isinstance(event, TaskCancelled) else None
+    outcome = event.type.removeprefix("task.")
+    return replace(row, open=False, outcome=outcome, closed_at=at, closed_by=event.actor, reason=reason)
+
+
+def incident_rows(state: State) -> list[IncidentRow]:
+    header = state.header
+    return [
+        IncidentRow(
+            id=slots.part_id(header.id, incident.number),
+            definition_id=header.definition_id,
+            title=header.title,
+            node_id=state.visit(token.visit).node,
+            code=incident.code,
+            message=incident.message,
+            at=incident.at,
+        )
+        for token in state.tokens
+        if (incident := token.incident)
+    ]
+
+
+def lasting(run: Run, earlier_tasks: Mapping[int, Task]) -> Iterator[LastingRow]:
+    """The rows that follow from a command's events, given the tasks that it found."""
+    instance_id, tasks = run.state.header.id, dict(earlier_tasks)
+    for event in run.events:
+        if isinstance(event, TaskCreated):
+            tasks[event.task] = event.as_task(run.now)
+        elif isinstance(event, InstanceCopied):
+            yield LastingRow(_key(slots.copy_slot(event.user, instance_id, event.node_id or "")), event.node_id)
+        elif isinstance(event, TaskClosed):
+            slot = slots.task_slot(slots.other_tasks(event.assignee), instance_id, event.task)
+            done = {slots.DONE: Key(slots.done_by(event.assignee).pk, sortable(run.now) + slot.sk)}
+            row = closed(task_row(run.state, run.process, tasks[event.task]), event, run.now)
+            yield LastingRow(_key(slot), row, {} if isinstance(event, TaskCancelled | TaskReassigned) else done)
+
+
+def write(session: Session, state: State, before: Mirror, after: Mirror, kept: list[LastingRow]) -> None:
+    """Queue what fits in the transaction, and leave the rest to `reconcile`."""
+    changed = [key for key in before if key not in after and not _lasts(key)]
+    changed += [key for key, row in after.items() if before.get(key) != row]
+    room = TRANSACTION_ITEMS - _KEPT_FREE - session.queued
+    # The actor's own task comes first among those that close, and stale inbox rows matter more than missing ones.
+    kept_now = max(min(len(kept), room // 2), room - len(changed))
+    changed_now = room - min(kept_now, len(kept))
+    _queue(session, kept[:kept_now], changed[:changed_now], after)
+    if kept[kept_now:] or changed[changed_now:]:
+        errand = Reconcile(state.header.id, kept[kept_now:], changed[changed_now:])
+        session.dispatch(f"reconcile|{state.header.id}|{state.seq}", errand)
+
+
+def reconcile(session: Session, errand: Reconcile) -> None:
+    """Mirrored rows come from the current state, under its guard, so a late or repeated run writes nothing stale."""
+
+    def write_page(kept: list[LastingRow], keys: list[Key]) -> None:
+        if state := storage.load_state(session, errand.instance_id):
+            _queue(session, kept, keys, mirror(state, storage.process_of(session, state)) if keys else {})
+            session.guard(slots.state_slot(errand.instance_id))
+
+    pages: list[tuple[list[LastingRow], list[Key]]] = [([], keys) for keys in _pages(errand.mirrored)]
+    for kept, keys in pages + [(kept, []) for kept in _pages(errand.lasting)]:
+        transact(session, partial(write_page, kept, keys), repeatable=True)
+
+
+def _queue(session: Session, kept: list[LastingRow], keys: list[Key], current: Mirror) -> None:
+    for key in keys:
+        if key in current:
+            session.put(Slot(*key, object), current[key])
+        elif not _lasts(key):
+            session.delete(Slot(*key, object))
+    for row in kept:
+        session.put(Slot(*row.key, object), row.record, indexes=row.indexes)
+
+
+def _lasts(key: Key) -> bool:
+    """A waiting task's row is never removed: it shows that the person takes part, until the closed row replaces it."""
+    return key.pk.startswith(slots.other_tasks("").pk)
+
+
+def _pages(rows: list[Any]) -> list[list[Any]]:
+    return [rows[start : start + _ROWS_PER_PAGE] for start in range(0, len(rows), _ROWS_PER_PAGE)]
+
+
+def _key(slot: Slot[Any]) -> Key:
+    return Key(slot.pk, slot.sk)

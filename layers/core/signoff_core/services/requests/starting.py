@@ -1,0 +1,122 @@
+"""Starting a request."""
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from signoff_core.engine import lifecycle
+from signoff_core.engine.state import Header, RecordLink
+from signoff_core.model import exact
+from signoff_core.model.errors import InvalidArgument, PermissionDenied, StateConflict
+from signoff_core.model.exact import Json
+from signoff_core.model.people import Permission
+from signoff_core.model.times import to_ms
+from signoff_core.process.graph import Process
+from signoff_core.process.starter import needs_starter
+from signoff_core.services import collections
+from signoff_core.services.access.grants import Right, allows
+from signoff_core.services.call import Call
+from signoff_core.services.definitions import catalog, lookup
+from signoff_core.services.definitions.records import Definition
+from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.requests import commands, slots
+from signoff_core.services.requests.changes import Change
+from signoff_core.services.requests.facts import StoredFacts
+from signoff_core.store.slots import ordered_id
+from signoff_core.wire.requests import InstanceResult, StartRequest
+
+
+def start(call: Call, body: StartRequest) -> InstanceResult:
+    _authorise(call, body)
+    instance_id = ordered_id(call.session.now)
+    return commands.commit(call, "instance.start", "", lambda: _begin(call, body, instance_id))
+
+
+def latest_version(definition: Definition) -> str:
+    if definition.latest_version is None:
+        raise StateConflict(f"The definition {definition.key!r} has no published version")
+    return definition.latest_version
+
+
+def header_for(definition: Definition, version: str, process: Process, instance_id: str, starter: str | None) -> Header:
+    collection = process.specification.input_type.collection
+    return Header(
+        id=instance_id,
+        definition_id=definition.id,
+        definition=definition.key,
+        version=version,
+        title=definition.title,
+        starter=starter,
+        templated_title=bool(process.specification.settings.title_template),
+        record=RecordLink(collection, instance_id) if collection else None,
+    )
+
+
+def _authorise(call: Call, body: StartRequest) -> None:
+    caller = call.caller
+    if caller.user is None:
+        caller.require(Permission.INSTANCES_START)
+        return
+    if body.starter and body.starter != caller.user_id:
+        raise PermissionDenied("A person starts requests only as themselves")
+    definition = lookup.match(call.session, body.definition)
+    if definition and not definition.deleted and not allows(call, definition, Right.START):
+        raise PermissionDenied(f"This needs a START grant on {definition.key!r}")
+    # The starter sees the whole record.
+    if body.record_id and not caller.holds(Permission.INSTANCES_READ):
+        caller.require(Permission.INSTANCES_START)
+
+
+def _begin(call: Call, body: StartRequest, instance_id: str) -> Change:
+    session = call.session
+    definition = lookup.find(session, body.definition)
+    if definition.disabled:
+        raise StateConflict(f"The definition {definition.key!r} is disabled")
+    version = body.version or latest_version(definition)
+    process = catalog.load(session, definition.id, version).process
+    header = header_for(definition, version, process, instance_id, _starter(call, body, process))
+    header = replace(
+        header,
+        title=body.title or header.title,
+        templated_title=header.templated_title and not body.title,
+        business_key=_free_business_key(call, definition, body),
+        record=_record(header, body),
+        retain_until=None if body.retain_until is UNSET else to_ms(body.retain_until),
+    )
+    facts = StoredFacts(session, definition.id, instance_id)
+    change = Change(session, lifecycle.admit(process, header, _input(call, header, body), session.now, facts), new=True)
+    lifecycle.set_off(change.run, body.assignees)
+    return change
+
+
+def _starter(call: Call, body: StartRequest, process: Process) -> str | None:
+    if call.caller.user:
+        return call.caller.user.id
+    if body.starter:
+        return DirectoryReader(call.session).require_active(body.starter).id
+    if needs_starter(process):
+        raise InvalidArgument("This definition refers to its starter: name one in starter")
+    return None
+
+
+def _free_business_key(call: Call, definition: Definition, body: StartRequest) -> str | None:
+    if body.business_key is UNSET:
+        return None
+    if holder := call.session.get(slots.business_lock(definition.id, body.business_key)):
+        raise StateConflict("A running request already has this business key", instance_id=holder)
+    return body.business_key
+
+
+def _record(header: Header, body: StartRequest) -> RecordLink | None:
+    if body.record_id is UNSET:
+        return header.record
+    if header.record is None:
+        raise InvalidArgument("record_id needs a definition whose input is a collection")
+    return RecordLink(header.record.collection, body.record_id)
+
+
+def _input(call: Call, header: Header, body: StartRequest) -> Json:
+    if header.record and body.record_id:
+        return exact.merge_patch(
+            collections.read_for_start(call.session, header.record.collection, body.record_id), body.input
+        )
+    return body.input

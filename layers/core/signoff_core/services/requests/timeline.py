@@ -1,0 +1,105 @@
+"""A request's history, and where it stands, as the API shows them."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import asdict
+
+from signoff_core.engine.events import AnyEvent
+from signoff_core.engine.events.lifecycle import InstanceStarted
+from signoff_core.engine.history import Entry
+from signoff_core.engine.state import State
+from signoff_core.model import exact, schemas
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.times import to_datetime
+from signoff_core.services import collections
+from signoff_core.services.call import Call
+from signoff_core.services.requests import sight, slots, storage, views
+from signoff_core.services.requests.sight import Sight
+from signoff_core.store import paging
+from signoff_core.wire.common import Page
+from signoff_core.wire.requests import HistoryEvent, HistoryQuery, Progress, Step
+
+_PAGE_BYTES = 2 * 1024 * 1024
+_PUBLIC = frozenset(HistoryEvent.__struct_fields__)
+
+
+def history(call: Call, instance_id: str, query: HistoryQuery) -> Page[HistoryEvent]:
+    _, seen = views.find(call, instance_id)
+    position = paging.read_cursor(query.cursor) if query.cursor else "0"
+    if not (position.isascii() and position.isdecimal() and len(position) < 10):
+        raise InvalidArgument("The cursor is not one that this list gave")
+    items: list[HistoryEvent] = []
+    size = 0
+    for event in _events(call, instance_id, int(position), seen):
+        if len(items) == query.limit or size > _PAGE_BYTES:
+            return Page(items, paging.write_cursor(str(items[-1].seq)))
+        items.append(event)
+        size += len(exact.dumps(event))
+    return Page(items, None)
+
+
+def progress(call: Call, instance_id: str) -> Progress:
+    request, seen = views.find(call, instance_id)
+    state, process = request.state, seen.process
+    graph = process.specification.body.graph or {"nodes": [], "edges": []}
+    active = {token.visit for token in state.tokens if state.resting_at(token.visit)}
+    steps = [
+        Step(visit.node, process.nodes[visit.node].title, "active" if visit.id in active else visit.verdict or "passed")
+        for visit in state.visits
+    ]
+    drawing = {kind: [_without_settings(cell) for cell in cells] for kind, cells in graph.items()}
+    shown = Progress(drawing, steps, _schema(call, state, seen), [])
+    if state.running:
+        is_starter = call.caller.user is not None and call.caller.user_id == state.header.starter
+        manages = sight.manages(call, state.header.definition_id)
+        shown.actions += ["withdraw"] if is_starter else []
+        shown.actions += ["urge"] if (is_starter or manages) and state.tasks else []
+        shown.actions += ["cancel", "reassign"] if manages else []
+        shown.actions += ["comment", "attach"] if manages or call.caller.user else []
+    return shown
+
+
+def _events(call: Call, instance_id: str, after_seq: int, seen: Sight) -> Iterator[HistoryEvent]:
+    for entry in storage.entries(call.session, instance_id, after_seq):
+        for seq, event in entry.numbered():
+            if seq > after_seq:
+                yield shown_event(instance_id, entry, seq, event, seen)
+
+
+def shown_event(instance_id: str, entry: Entry, seq: int, event: AnyEvent, seen: Sight) -> HistoryEvent:
+    fields = asdict(event)
+    public = {name: value for name, value in fields.items() if name in _PUBLIC and value not in ("", ())}
+    shown = HistoryEvent(seq=seq, type=event.type, at=to_datetime(entry.at), **public)
+    if isinstance(event, InstanceStarted):
+        shown.version = event.header.version
+    if event.actor or seq == entry.seq - len(entry.events) + 1:
+        shown.credential_id = entry.credential_id
+    shown.task_id = slots.part_id(instance_id, fields["task"]) if "task" in fields else None
+    shown.due = views.time_or_none(fields.get("due"))
+    if seen.nodes is not None:
+        shown.values = seen.filtered(shown.values)
+        shown.removed = shown.removed and [field for field in shown.removed if seen.shows(field)]
+        shown.previous = shown.previous and {f: v for f, v in shown.previous.items() if seen.shows(f.split(".")[0])}
+        # A hash of an amount gives the amount away.
+        shown.material = None
+    return shown
+
+
+def _without_settings(cell: JsonObject) -> JsonObject:
+    data = cell.get("data") or {}
+    return {**cell, "data": {key: data[key] for key in ("title", "description", "edgeType") if key in data}}
+
+
+def _schema(call: Call, state: State, seen: Sight) -> JsonObject | None:
+    """The input's schema, with the fields that step forms add and without those hidden from the reader."""
+    record, process = state.header.record, seen.process
+    schema = (collections.schema_of(call.session, record.collection) if record else process.schema) or {}
+    properties = dict(schemas.resolve(schema, schema).get("properties", {}))
+    for form in filter(None, map(process.form_of, process.nodes.values())):
+        for field, part in schemas.resolve(form, form).get("properties", {}).items():
+            properties.setdefault(field, schemas.resolve(form, part))
+    if not properties:
+        return None
+    required = [field for field in schema.get("required", ()) if seen.shows(field)]
+    return {**schema, "type": "object", "properties": seen.filtered(properties), "required": required}

@@ -1,0 +1,199 @@
+"""Requests: the routes under `/v1/instances`."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import UNSET, Meta, Struct, UnsetType, field
+
+from signoff_core.model import limits
+from signoff_core.model.problems import Problem
+from signoff_core.wire.common import Id, Line, PageQuery, Strict, Text
+
+Status: TypeAlias = Literal["running", "approved", "rejected", "cancelled", "failed"]
+TaskKind: TypeAlias = Literal["vote", "before", "after", "loan", "resubmit"]
+UserIds: TypeAlias = Annotated[list[Id], Meta(max_length=limits.ASSIGNEES_PER_VISIT)]
+BusinessKey: TypeAlias = Annotated[str, Meta(min_length=1, max_length=1024)]
+
+
+class StartRequest(Strict, kw_only=True):
+    """With `record_id`, the input is a merge patch of that record of the definition's collection."""
+
+    definition: Id
+    input: Any
+    version: Id | UnsetType = UNSET
+    title: Line = ""
+    business_key: BusinessKey | UnsetType = UNSET
+    starter: Id | UnsetType = UNSET
+    assignees: dict[str, UserIds] = field(default_factory=dict)
+    record_id: Id | UnsetType = UNSET
+    retain_until: Annotated[datetime, Meta(tz=True)] | UnsetType = UNSET
+
+
+class UnfinishedTask(Struct):
+    id: str
+    node_id: str
+    assignee: str
+    state: Literal["open", "waiting"]
+
+
+class Incident(Struct):
+    id: str
+    instance_id: str
+    definition_id: str
+    title: str
+    node_id: str
+    code: str
+    message: str
+    opened_at: datetime
+
+
+class Instance(Struct):
+    """`reason` says why it failed or was cancelled."""
+
+    id: str
+    definition_id: str
+    definition: str
+    version: str
+    status: Status
+    title: str
+    starter: str | None
+    business_key: str | None
+    data: Any
+    output: Any
+    parent_id: str | None
+    children: list[str]
+    tasks: list[UnfinishedTask]
+    incidents: list[Incident]
+    record_id: str | None
+    reason: str | None
+    started_at: datetime
+    ended_at: datetime | None
+
+
+class InstanceResult(Struct):
+    instance: Instance
+    deduplicated: bool
+
+
+class InstanceQuery(PageQuery, kw_only=True):
+    """The view defaults to `involved` for a person and to `managed` for a credential with no user."""
+
+    view: Literal["started", "copied", "involved", "managed"] | UnsetType = UNSET
+    definition: Id | UnsetType = UNSET
+    status: Status | UnsetType = UNSET
+    business_key: BusinessKey | UnsetType = UNSET
+
+
+class HistoryQuery(PageQuery, kw_only=True):
+    limit: Annotated[int, Meta(ge=1, le=limits.PAGE_ITEMS)] = limits.PAGE_ITEMS
+
+
+class HistoryEvent(Struct, omit_defaults=True):
+    """The fields after `node_id` are present on the types that have them."""
+
+    seq: int
+    type: str
+    at: datetime
+    actor: str | None
+    node_id: str | None
+    credential_id: str | None = None
+    task_id: str | None = None
+    assignee: str | None = None
+    kind: TaskKind | None = None
+    rule: str | None = None
+    deputy_for: str | None = None
+    comment: str | None = None
+    user: str | None = None
+    users: list[str] | None = None
+    position: str | None = None
+    target: str | None = None
+    edges: list[str] | None = None
+    by: str | None = None
+    cause: str | None = None
+    reason: str | None = None
+    code: str | None = None
+    message: str | None = None
+    resolution: str | None = None
+    hook: str | None = None
+    due: datetime | None = None
+    queue: str | None = None
+    child_id: str | None = None
+    status: Status | None = None
+    values: dict[str, Any] | None = None
+    removed: list[str] | None = None
+    previous: dict[str, Any] | None = None
+    material: str | None = None
+    attachment_id: str | None = None
+    name: str | None = None
+    size: int | None = None
+    sha256: str | None = None
+    version: str | None = None
+
+
+class Ending(Strict, kw_only=True):
+    reason: Text = ""
+
+
+class Urging(Strict, kw_only=True):
+    comment: Text = ""
+
+
+class NewComment(Strict, kw_only=True):
+    comment: Text
+
+
+class Step(Struct):
+    node_id: str
+    title: str
+    state: Literal["active", "passed", "approved", "rejected"]
+
+
+class Progress(Struct):
+    """What a participant needs to show a request: its drawing without the settings, and where it stands."""
+
+    graph: dict[str, Any]
+    steps: list[Step]
+    schema: dict[str, Any] | None
+    actions: list[Literal["withdraw", "urge", "cancel", "reassign", "comment", "attach"]]
+
+
+class PreviewRequest(Strict, kw_only=True):
+    """A `specification` is previewed in place of a published version."""
+
+    input: Any
+    version: Id | UnsetType = UNSET
+    specification: dict[str, Any] | UnsetType = UNSET
+    starter: Id | UnsetType = UNSET
+    assignees: dict[str, UserIds] = field(default_factory=dict)
+
+
+class PreviewStep(Struct):
+    node_id: str
+    title: str
+    assignees: list[str]
+
+
+class Preview(Struct):
+    """What happens if everyone approves. `steps` are where the request waits or copies; `nodes` are all it passes."""
+
+    steps: list[PreviewStep]
+    nodes: list[str]
+    edges: list[str]
+    status: Status
+    problems: list[Problem]
+
+
+class IncidentQuery(PageQuery, kw_only=True):
+    definition: Id | UnsetType = UNSET
+
+
+class Retry(Strict, kw_only=True):
+    """`data` is a merge patch that mends the request's data first."""
+
+    data: dict[str, Any] = field(default_factory=dict)
+    comment: Text = ""
+
+
+class Assignment(Strict, kw_only=True):
+    users: Annotated[list[Id], Meta(min_length=1, max_length=limits.ASSIGNEES_PER_VISIT)]
+    comment: Text = ""

@@ -1,0 +1,89 @@
+"""The routes under `/v1/tasks`."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType, field
+
+from signoff_core.model import limits
+from signoff_core.model.actions import Action
+from signoff_core.wire.common import Id, PageQuery, Strict, Text
+from signoff_core.wire.requests import TaskKind, UserIds
+
+
+class Task(Struct):
+    """A done task's `outcome` is what closed it, such as approved, rejected, transferred, returned or cancelled."""
+
+    id: str
+    instance_id: str
+    node_id: str
+    node_title: str
+    assignee: str
+    state: Literal["open", "waiting", "done"]
+    kind: TaskKind
+    title: str
+    definition_id: str
+    definition: str
+    starter: str | None
+    created_at: datetime
+    outcome: str | None
+    closed_at: datetime | None
+    closed_by: str | None
+
+
+class TaskDetail(Task):
+    """`actions` are the caller's. A field missing from `field_permissions` is read-only, except on a resubmit task."""
+
+    actions: list[Action]
+    return_targets: list[str]
+    field_permissions: dict[str, Literal["read", "hidden", "write", "required"]]
+    form: dict[str, Any] | None
+    comment_required: bool
+    choice_nodes: list[str]
+    removable_signers: list[str]
+
+
+class TaskQuery(PageQuery, kw_only=True):
+    state: Literal["open", "done"] = "open"
+
+
+class ActionRequest(Strict, kw_only=True):
+    comment: Text = ""
+    data: dict[str, Any] = field(default_factory=dict)
+    assignees: dict[str, UserIds] = field(default_factory=dict)
+    user: Id | UnsetType = UNSET
+    users: UserIds = field(default_factory=list)
+    position: Literal["before", "after", "alongside"] | UnsetType = UNSET
+    target: Id | UnsetType = UNSET
+
+
+class Reassignment(Strict, kw_only=True):
+    user: Id
+    comment: Text = ""
+
+
+class BatchItem(ActionRequest, kw_only=True):
+    task_id: Id
+    action: Action
+
+
+class BatchRequest(Strict, kw_only=True):
+    items: Annotated[list[BatchItem], Meta(min_length=1, max_length=limits.BATCH_ITEMS)]
+
+
+class Refusal(Struct):
+    code: str
+    message: str
+
+
+class BatchOutcome(Struct):
+    """`status` is what the action would have answered alone."""
+
+    task_id: str
+    status: int
+    error: Refusal | None
+
+
+class BatchResult(Struct):
+    results: list[BatchOutcome]
+    deduplicated: bool
