@@ -9,6 +9,7 @@ from signoff_core.services.collections import editing as collections
 from signoff_core.services.definitions import access, constraints, diff, portal, registry, review, sharing, versions
 from signoff_core.services.forms import editing as forms
 from signoff_core.services.forms.library import FORMS
+from signoff_core.services.requests.preview import preview
 from signoff_core.wire.categories import Category, CategoryResult, CreateCategoryRequest, UpdateCategoryRequest
 from signoff_core.wire.collections import (
     Collection,
@@ -45,6 +46,7 @@ from signoff_core.wire.expressions import (
 )
 from signoff_core.wire.forms import CreateFormRequest, Form, FormResult, FormSummary, FormVersion, UpdateFormRequest
 from signoff_core.wire.grants import Grants, SetGrantsRequest
+from signoff_core.wire.requests import Preview, PreviewRequest
 
 PUBLISH = Permission.DEFINITIONS_PUBLISH
 
@@ -105,6 +107,12 @@ def get_grants(call: Call, definition_id: str) -> Grants:
 def set_grants(call: Call, definition_id: str, body: SetGrantsRequest) -> Grants:
     """Replace a definition's grants. Needs MANAGE or `admin`."""
     return sharing.set_all(call, definition_id, body.grants)
+
+
+@api.post("/v1/workflow-definitions/{definition_id}/preview", changes=False)
+def preview_request(call: Call, definition_id: str, body: PreviewRequest) -> Preview:
+    """The steps and people that an input would meet if everyone approved."""
+    return preview(call, definition_id, body)
 
 
 @api.post("/v1/validate", changes=False)

@@ -6,13 +6,22 @@ from tests.support.site import Site
 
 
 class WatchedTable(SqliteTable):
-    """Counts reads, and runs a test's hook once before or after the next transaction."""
+    """Counts reads, and runs a test's hook once: before or after the next transaction, or before reading a draft."""
 
     reads = 0
-    before = after = None
+    before = after = at_draft = None
+    late = ""
+    """The next read misses items of this kind, as one does that sees half a transaction."""
 
     def batch_get(self, keys):
         self.reads += 1
+        kinds = {key.pk.split("|")[1] for key in keys}
+        if self.at_draft and "draft" in kinds:
+            hook, self.at_draft = self.at_draft, None
+            hook()
+        if self.late in kinds:
+            self.late = ""
+            return {}
         return super().batch_get(keys)
 
     def transact(self, writes):
@@ -32,4 +41,4 @@ def small_site(tmp_path):
     site.table = table
     yield site
     site.host.close()
-    assert (table.before, table.after) == (None, None), "a hook never ran"
+    assert not any((table.before, table.after, table.at_draft, table.late)), "a hook never ran"

@@ -13,7 +13,7 @@ RULES = {
     "Unknown, miscased and repeated fields, bad Unicode and nulls are refused": "test_json_is_strict",
     "So are they, and bad numbers, inside a specification": "test_strictness_reaches_inside_the_specification",
     "Publishing needs its own permission and no other": "test_reading_and_publishing_are_separate_permissions",
-    "Only a bootstrap that asks for them gets the two permissions": "test_bootstrap_withholds_definitions_unless_asked",
+    "Only a bootstrap that asks for them gets the two permissions": "test_bootstrap_adds_a_namespace_to_a_running_host",
     "Reading a definition shows no rules": "test_metadata_holds_no_rules",
     "Queues exist, here, within the credential's scope": "test_a_queue_that_is_missing_foreign_or_out_of_scope_is_404",
     "Scope binds version reads and replays": "test_queue_scope_limits_replays_and_version_reads_but_not_metadata",

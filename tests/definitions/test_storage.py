@@ -11,7 +11,7 @@ from signoff_core.ports.table import StoreFault
 from signoff_core.services.definitions import catalog, lookup
 from signoff_core.services.definitions.records import version_slot
 from signoff_core.store.session import Session
-from tests.definitions.helpers import DESIGNS, ECHO, V1, at_once, audited, create, draw, one_step, release
+from tests.definitions.helpers import DESIGNS, ECHO, V1, at_once, audited, calling, create, draw, one_step, release
 
 VERSIONS = f"{V1}/flow/versions"
 
@@ -80,6 +80,22 @@ def test_a_save_that_lands_during_publication_is_what_gets_published(small_site)
     saved = {"definitionJson": one_step("bob").drawing()}
     small_site.table.before = lambda _: small_site.put(f"{DESIGNS}/flow", saved).data
     assert small_site.post(f"{DESIGNS}/flow/publish").data["definitionJson"] == saved["definitionJson"]
+
+
+def test_a_publication_that_lands_between_a_saves_reads_is_not_undone(small_site):
+    draw(small_site, one_step())
+    small_site.table.at_draft = lambda: small_site.post(f"{DESIGNS}/flow/publish").data
+    assert small_site.put(f"{DESIGNS}/flow", {"name": "Late"}).status == 409
+    assert small_site.get(f"{V1}/flow").data["latest_version"] == "1"
+
+
+@pytest.mark.parametrize("late", ["version", "form"])
+def test_half_a_transaction_is_read_again_rather_than_reported_missing(small_site, late):
+    small_site.publish(one_step(), "child")
+    small_site.post("/v1/forms", {"name": "form", "schema": {}})
+    draw(small_site, calling("child"), formDefinitionId="form")
+    small_site.table.late = late
+    assert small_site.post(f"{DESIGNS}/flow/publish").status == 200
 
 
 def test_a_deletion_that_lands_during_a_save_is_not_undone(small_site):

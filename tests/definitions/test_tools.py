@@ -61,6 +61,24 @@ def test_the_published_schema_agrees_with_the_checks(site, specification, fits):
     assert (not site.post("/v1/validate", {"specification": specification}).data["problems"]) is fits
 
 
+def test_a_starter_previews_the_version_and_only_a_designer_a_draft(site):
+    site.publish(choice())
+    path, drafted = f"{V1}/flow/preview", {"input": {}, "specification": one_step("cat").specification()}
+    for answer, expected in (
+        (site.by("stu").post(path, {"input": {"amount": 7}}), [("B", ["bob"])]),
+        (site.post(path, drafted), [("A", ["cat"])]),
+    ):
+        assert [(step["node_id"], step["assignees"]) for step in answer.data["steps"]] == expected
+    assert site.by("stu").post(path, drafted).status == 403
+    assert site.items("/v1/instances") == []
+
+
+def test_a_flood_of_problems_is_cut_short(site):
+    specification = {**ECHO, "body": {"graph": {"nodes": [{}] * 5000}}}
+    found = site.post("/v1/validate", {"specification": specification}).data["problems"]
+    assert (len(found), found[-1]["code"]) == (1001, "MORE")
+
+
 def test_constraints_give_the_configured_limits_and_rules_that_parse(small_site):
     found = small_site.get("/v1/constraints").data
     assert (found["limits"]["definitions"], found["limits"]["json_depth"]) == (3, 32)

@@ -26,7 +26,7 @@ def record_slot(collection: str, record_id: str) -> Slot[Record]:
 def schema_of(session: Session, collection: str) -> JsonObject:
     """The latest version of its form."""
     form = library.FORMS.find(session, COLLECTIONS.find(session, collection).form)
-    return library.version(session, form.name, form.version).schema
+    return library.version_of(session, form).schema
 
 
 def find_record(session: Session, collection: str, record_id: str) -> Record:

@@ -9,9 +9,10 @@ from signoff_core.model import exact, limits
 from signoff_core.model.errors import InvalidArgument, NotFound, Unavailable
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.specification import Frozen, digest, read_specification
+from signoff_core.ports.table import Contention
 from signoff_core.process.compiler import compile_process
 from signoff_core.process.graph import Process
-from signoff_core.services.definitions.records import Version, version_slot
+from signoff_core.services.definitions.records import Version, definition_slot, version_slot
 from signoff_core.store.session import Session
 
 # Counted in stored text, of which a compiled version takes some ten to twenty times as much memory.
@@ -81,6 +82,9 @@ def read(session: Session, definition_id: str, version: str) -> Version:
 def stored_version(session: Session, definition_id: str, version: str) -> Version | None:
     stored = session.get(version_slot(definition_id, version)) if 0 < len(version) <= limits.ID_CHARACTERS else None
     if stored is None:
+        definition = session.get(definition_slot(definition_id))
+        if definition and definition.latest_version == version:
+            raise Contention("Half of a publication is visible")
         return None
     if digest(stored.document) != stored.digest or frozen_digest(stored.frozen) != stored.frozen_digest:
         raise Unavailable(f"The stored version {version!r} does not match its digest")

@@ -6,8 +6,9 @@ from signoff_core.model import exact, limits
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.specification import normalise_specification
+from signoff_core.ports.table import Contention
 from signoff_core.services.definitions import catalog, changes
-from signoff_core.services.definitions.records import Definition, Draft, definition_slot, draft_slot
+from signoff_core.services.definitions.records import Definition, Draft, draft_slot
 from signoff_core.services.forms import library
 from signoff_core.store.session import Session
 
@@ -32,9 +33,12 @@ def working(session: Session, definition: Definition) -> Draft:
     if definition.has_draft and (draft := session.get(draft_slot(definition.id))):
         return draft
     if definition.has_draft:
-        # It was published after the definition was read.
-        session.forget(definition_slot(definition.id), draft_slot(definition.id))
-        return working(session, changes.current(session, definition.id))
+        # It was published meanwhile. The caller's session keeps its stale reading, so that its commit fails.
+        fresh = Session(session.runtime, session.namespace)
+        newer = changes.current(fresh, definition.id)
+        if newer == definition:
+            raise Contention("Half of a change to the draft is visible")
+        return working(fresh, newer)
     if definition.latest_version is None:
         return blank()
     return Draft(catalog.read(session, definition.id, definition.latest_version).document)

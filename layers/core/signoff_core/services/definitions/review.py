@@ -27,6 +27,7 @@ from signoff_core.store.session import Session
 from signoff_core.wire.definitions import ValidateRequest, Validation
 
 UNKNOWN_QUEUE = "UNKNOWN_QUEUE"
+_MOST_LISTED = 1000
 
 
 @dataclass
@@ -54,8 +55,8 @@ def examine(call: Call, document: JsonObject, parent: Definition | None, carried
     )
     report = check_specification(_with_live_form(session, document, used.collection, review), review.frozen)
     data_problems, data_warnings = handoff.check(session, report.process, children)
-    review.problems = [*report.problems, *review.problems, *call_problems, *data_problems, *_queues(call, used)]
-    review.warnings = [*report.warnings, *review.warnings, *data_warnings, *people.unknown(session, report.process)]
+    review.problems = _listed(report.problems, review.problems, call_problems, data_problems, _queues(call, used))
+    review.warnings = _listed(report.warnings, review.warnings, data_warnings, people.unknown(session, report.process))
     review.analysis = None if review.problems else report.analysis
     return review
 
@@ -80,6 +81,14 @@ def answer(call: Call, body: ValidateRequest) -> Validation:
         return validate(call, body.specification, parent, carried)
     access.require_browsing(call, Permission.DEFINITIONS_PUBLISH)
     return validate(call, body.specification, None, {})
+
+
+def _listed(*parts: list[Problem]) -> list[Problem]:
+    """Cut short where the list would pass the size of a reply."""
+    found = [problem for part in parts for problem in part]
+    if len(found) <= _MOST_LISTED:
+        return found
+    return [*found[:_MOST_LISTED], Problem("MORE", f"{len(found) - _MOST_LISTED} more are not listed")]
 
 
 def _queues(call: Call, used: References) -> list[Problem]:

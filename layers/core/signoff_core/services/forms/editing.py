@@ -70,4 +70,4 @@ def versions(session: Session, name: str, query: PageQuery) -> Page[FormVersion]
 
 
 def _whole(session: Session, form: FormSummary) -> Form:
-    return Form(**asdict(form), schema=library.version(session, form.name, form.version).schema)
+    return Form(**asdict(form), schema=library.version_of(session, form).schema)

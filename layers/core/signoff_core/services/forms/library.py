@@ -9,7 +9,7 @@ from signoff_core.model import exact, schemas
 from signoff_core.model.errors import InvalidArgument, NotFound
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.times import to_datetime
-from signoff_core.ports.table import Range
+from signoff_core.ports.table import Contention, Range
 from signoff_core.services.call import Call
 from signoff_core.services.definitions.shelf import Shelf
 from signoff_core.store.session import Session
@@ -38,7 +38,14 @@ def versions_of(name: str) -> Range:
 
 def latest(session: Session, name: str) -> FormVersion | None:
     form = FORMS.get(session, name)
-    return version(session, name, form.version) if form else None
+    return version_of(session, form) if form else None
+
+
+def version_of(session: Session, form: FormSummary) -> FormVersion:
+    found = session.get(_version_slot(form.name, form.version))
+    if found is None:
+        raise Contention("Half of a change to the form is visible")
+    return found
 
 
 def version(session: Session, name: str, number: int) -> FormVersion:
