@@ -1,14 +1,26 @@
 """A roster as calls to the import route, and what the route says about them as messages about rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+from uuid import uuid4
+
+from msgspec.structs import replace
 
 from signoff.importers.directory import Entry, Roster
 from signoff_core.model import exact, limits
-from signoff_core.wire.directory import DepartmentRecord, DirectoryImportRequest, RecordList, RecordProblem, UserRecord
+from signoff_core.wire.directory import (
+    DepartmentRecord,
+    DirectoryImportRequest,
+    DirectoryImportResult,
+    RecordList,
+    RecordProblem,
+    UserRecord,
+)
 
-_ENVELOPE_BYTES = 1024
+Send: TypeAlias = Callable[[DirectoryImportRequest], DirectoryImportResult | list[RecordProblem]]
+
+_ENVELOPE_BYTES = 64 * 1024
 
 
 class Batch(NamedTuple):
@@ -25,6 +37,10 @@ class Batch(NamedTuple):
             dry_run=dry_run,
         )
 
+    def messages(self, problems: Sequence[RecordProblem]) -> list[str]:
+        entries = {"users": self.of("users"), "departments": self.of("departments")}
+        return [f"{entries[problem.records][problem.index].where}: {problem.message}" for problem in problems]
+
 
 class Plan:
     """Users go before the departments that they lead, and a department after its parent."""
@@ -35,17 +51,19 @@ class Plan:
         self.departments = self._distinct(roster.entries["departments"])
         self.batches = list(_batches([*self._users.values(), *self._parents_first()]))
 
-    def note(self, batch: Batch, problems: Sequence[RecordProblem]) -> bool:
-        """Keep the problems of a dry run, but not those that another batch will mend. Says whether any was kept."""
+    def rehearse(self, batch: Batch, send: Send) -> DirectoryImportResult | None:
+        """A dry run of one batch. What is wrong with it joins `problems`, unless an earlier batch will mend it."""
+        answer = send(batch.request(dry_run=True))
+        if isinstance(answer, list) and all(map(self._mended, answer)):
+            answer = send(_without_references(batch.request(dry_run=True), answer))
+        if isinstance(answer, DirectoryImportResult):
+            return answer
+        self.problems.extend(batch.messages([problem for problem in answer if not self._mended(problem)]))
+        return None
+
+    def _mended(self, problem: RecordProblem) -> bool:
         coming = {"unknown_leader": self._users, "unknown_parent": self.departments}
-        entries = {"users": batch.of("users"), "departments": batch.of("departments")}
-        kept = [
-            f"{entries[problem.records][problem.index].where}: {problem.message}"
-            for problem in problems
-            if any(value not in coming.get(problem.code, ()) for value in problem.values)
-        ]
-        self.problems.extend(kept)
-        return bool(kept)
+        return all(value in coming.get(problem.code, ()) for value in problem.values)
 
     def _distinct(self, entries: Sequence[Entry]) -> dict[str, Entry]:
         first: dict[str, Entry] = {}
@@ -68,6 +86,14 @@ class Plan:
             self.problems.extend(f"{self.departments[key].where}: the parents form a cycle: {shown}" for key in cycle)
             order = sorted(parents.keys() - set(cycle))
         return [self.departments[key] for key in order if key in self.departments]
+
+
+def _without_references(request: DirectoryImportRequest, problems: Sequence[RecordProblem]) -> DirectoryImportRequest:
+    """A department that names something not stored yet is certain to change. A new name counts the same way."""
+    departments = list(request.departments)
+    for problem in problems:
+        departments[problem.index] = DepartmentRecord(id=problem.id, name=uuid4().hex, parent="")
+    return replace(request, departments=departments)
 
 
 def _batches(entries: Sequence[Entry]) -> Iterator[Batch]:

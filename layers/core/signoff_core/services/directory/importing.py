@@ -7,13 +7,13 @@ from typing import TypeVar
 import msgspec
 
 from signoff_core.model import limits
-from signoff_core.model.errors import InvalidArgument, NotFound
+from signoff_core.model.errors import InvalidArgument
 from signoff_core.services import audit
 from signoff_core.services.call import Call
 from signoff_core.services.directory import checks, tree, writer
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.directory.records import merged_department, merged_user
-from signoff_core.services.receipts import once
+from signoff_core.services.receipts import earlier, once
 from signoff_core.store.retry import transact
 from signoff_core.wire.directory import DirectoryImportRequest, DirectoryImportResult, ImportCounts
 
@@ -26,8 +26,8 @@ def run(call: Call, request: DirectoryImportRequest) -> DirectoryImportResult:
     if len(request.users) + len(request.departments) > limits.DIRECTORY_RECORDS:
         raise InvalidArgument(f"An import passes the limit of {limits.DIRECTORY_RECORDS} records in one call")
     # Pages are written before the receipt, so a replay has to be noticed first, or it would undo later imports.
-    if earlier := _earlier(call):
-        return msgspec.structs.replace(earlier, deduplicated=True)
+    if first := earlier(call, _OPERATION, "", DirectoryImportResult):
+        return msgspec.structs.replace(first.result, deduplicated=True)
     checks.check(call, request.users, request.departments)
     result = _forecast(call, request)
     if request.dry_run:
@@ -43,16 +43,6 @@ def run(call: Call, request: DirectoryImportRequest) -> DirectoryImportResult:
 
     outcome = once(call, _OPERATION, "", DirectoryImportResult, finish)
     return msgspec.structs.replace(outcome.result, deduplicated=outcome.replayed)
-
-
-def _earlier(call: Call) -> DirectoryImportResult | None:
-    def refuse() -> DirectoryImportResult:
-        raise NotFound("This import has no receipt")
-
-    try:
-        return once(call, _OPERATION, "", DirectoryImportResult, refuse).result
-    except NotFound:
-        return None
 
 
 def _write(call: Call, page: Callable[[Call, Sequence[R]], int], records: Sequence[R]) -> None:

@@ -1,0 +1,85 @@
+import json
+
+import pytest
+
+from signoff.importers.directory import Roster
+from signoff_core.model import exact
+from signoff_core.model.errors import InvalidArgument
+
+ANN = {"id": "007", "name": "Ann Lee", "department": "sales", "roles": ["finance", "legal"], "active": False}
+SALES = {"id": "sales", "name": "Sales", "parent": "hq", "leaders": ["007", "bob"]}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, contents="either", encoding="utf-8"):
+        path, roster = tmp_path / "hr.csv", Roster()
+        path.write_text(text, encoding)
+        roster.read(path, contents, encoding)
+        return roster
+
+    return read
+
+
+def records(roster):
+    assert roster.problems == []
+    return {kind: [exact.to_json(each.record) for each in found] for kind, found in roster.entries.items() if found}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,name,department,roles,active\n007,Ann Lee,sales,"finance, legal",false',
+        "\ufeffStaff\r\n\r\nStaff ID;Full Name;Dept;Role;Status\r\n007; Ann  Lee ;sales;finance|legal;Left\r\n;;;;",
+        "工号,姓名,部门,部门编号,角色,状态\n007,Ann Lee,销售部,sales,finance、legal,离职",
+        'ID\tFirst name\tLast name\tDepartment ID\tRole\tEnabled\n007\tAnn\tLee\tsales\t["finance", "legal"]\tNO',
+        "id,name,department_id,department_name,roles,active\n007,Ann Lee,sales,Sales,finance;legal,0",
+        json.dumps([ANN]),
+        json.dumps(ANN),
+        json.dumps({"users": [ANN]}),
+        json.dumps({"data": [ANN], "total": 1}),
+    ],
+)
+def test_people_read_the_same_however_they_were_saved(read, text):
+    assert records(read(text)) == {"users": [ANN]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,name,parent,leaders,status\nsales,Sales,hq,007;bob,0",
+        "部门编号,部门名称,上级部门,负责人\nsales,Sales,hq,007，bob",
+        json.dumps([SALES]),
+        json.dumps({"departments": [SALES]}),
+    ],
+)
+def test_a_file_of_departments_is_recognised(read, text):
+    assert records(read(text)) == {"departments": [SALES]}
+
+
+def test_one_json_file_can_hold_both(read):
+    both = {"users": [ANN], "departments": [SALES]}
+    assert records(read(json.dumps(both))) == both
+
+
+def test_a_file_that_could_be_either_needs_to_be_told(read):
+    text = "id,name,manager\nx,X,ann"
+    with pytest.raises(InvalidArgument, match="--users or --departments"):
+        read(text)
+    assert records(read(text, "departments")) == {"departments": [{"id": "x", "name": "X", "leaders": ["ann"]}]}
+    assert read(text, "users").notes == ["hr.csv: these columns are not read: manager"]
+
+
+def test_an_empty_cell_clears_its_field_but_never_changes_active(read):
+    (ann,) = records(read("工号,姓名,邮箱,角色,状态\nann,安,,,", encoding="gbk"))["users"]
+    assert ann == {"id": "ann", "name": "安", "email": "", "roles": []}
+
+
+def test_each_bad_row_is_named_and_the_rest_are_read(read):
+    rows = ["ok,Fine,,", ",No id,,", "b,,,", "c,C,0,", "1.23457E+17,D,,", "e,E,active,no", f"{'f' * 200},F,,"]
+    roster = read("\n".join(["id,name,status,active", *rows]))
+    assert [each.record.id for each in roster.entries["users"]] == ["ok"]
+    causes = ["id is empty", "name is empty", "status is '0'", "rounded", "disagree", "128"]
+    for line, (problem, cause) in enumerate(zip(roster.problems, causes, strict=True), 3):
+        assert problem.startswith(f"hr.csv, line {line}: ")
+        assert cause in problem
