@@ -31,6 +31,7 @@ SOUND = {
     "a loop back to the start": ("S>G>E,S", {}),
     "a loop whose approver is skipped only once": ("S>A0>C>A>G>E,C", {"A": {"repeatApprover": "skip"}}),
     "a loop whose join waits for a person": ("S>C>F>A,J A>J>G>E,C", {}),
+    "a loop around a fork that rejects each time": ("S>G>A0,C0 A0>C0>F>A1,J A1>C A1!C>J>G2>E,A0", {}),
     "a rejection that no later decision follows": ("S>F0>A1,A2 A1>J0 A2>J0>E A1!F>C1,C2>J>E", {}),
 }
 

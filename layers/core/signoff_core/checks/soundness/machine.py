@@ -37,6 +37,11 @@ class State(NamedTuple):
     def tokens(self) -> list[Token]:
         return [*self.resting, *(token for _, token in self.moving)]
 
+    @property
+    def effort(self) -> int:
+        """Roughly what it costs to make a move from this state."""
+        return 4 + sum(1 + (len(t.path) + len(t.rejections) + len(t.followed)) // 8 for t in self.tokens)
+
 
 FINISHED = State()
 
@@ -160,6 +165,8 @@ def _join(others: State, joined: list[Token]) -> tuple[State, Token]:
         tuple(sorted(seal(token) for token in others.resting if token not in joined)),
         tuple((hop, seal(token)) for hop, token in others.moving),
     )
+    # Forgetting the rejections that nobody carries any more keeps the number of states finite.
+    followed.intersection_update(decision for token in state.tokens for decision in token.rejections)
     path, returned = seal(joined[0]).path, any(token.returned for token in joined)
     return state, Token(joined[0].at, "", path, tuple(sorted(rejections)), tuple(sorted(followed)), returned)
 

@@ -50,7 +50,7 @@ class Replay:
     def _settle(self, state: State, before: list[str]) -> Run:
         path, seen, went_back = list(before), set(), False
         while state.moving:
-            self._budget.spend(len(state.resting) + len(state.moving))
+            self._budget.spend(state.effort)
             at = state.moving[0][0].target
             path.append(at)
             move = self._pick(at, list(self._machine.arrivals(state)))

@@ -48,7 +48,7 @@ class Search:
         state = self._states[number]
         if fault := self._machine.deadlock(state):
             return replace(fault, path=self._path_to(number))
-        effort = 4 + sum(1 + len(token.path) // 8 for token in state.tokens)
+        effort = state.effort
         for move, planned in self._moves(state):
             budget.spend(effort)
             if move.fault:

@@ -41,10 +41,10 @@ def suspects(net: Net, budget: Budget) -> Iterator[Suspect]:
         if (at in targets or at in net.tangled) and (loop := _loop_without_waiting(net, at, budget)):
             yield Suspect(at, swept.plan(marking) | loop, frozenset(loop))
     finishing = _finishing(net)
-    for at, marking in swept.reached.items():
-        if at not in finishing:
-            yield Suspect(at, swept.plan(marking))
-            return
+    if trapped := swept.reached.keys() - finishing:
+        # The last of them is the one that turns back.
+        at = max(trapped, key=lambda at: (net.rank[at], at))
+        yield Suspect(at, swept.plan(swept.reached[at]))
 
 
 def _dooming_options(net: Net) -> set[tuple[str, Option]]:
