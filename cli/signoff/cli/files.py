@@ -1,0 +1,32 @@
+"""JSON that the user hands over, in a file or on the command line."""
+
+import sys
+from pathlib import Path
+
+from signoff_core.model import exact
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.exact import Json
+
+_MOST_BYTES = 4 * 1024**2
+
+
+def read_json(path: Path) -> Json:
+    """`-` is standard input."""
+    if str(path) == "-":
+        name, content = "Standard input", sys.stdin.buffer.read(_MOST_BYTES + 1)
+    else:
+        with path.open("rb") as file:
+            name, content = str(path), file.read(_MOST_BYTES + 1)
+    if len(content) > _MOST_BYTES:
+        raise InvalidArgument(f"{name} passes the limit of {_MOST_BYTES // 1024**2} MiB")
+    try:
+        return parse_json(content.decode("utf-8-sig"), name)
+    except UnicodeError:
+        raise InvalidArgument(f"{name} is not UTF-8 text. Save it as JSON in UTF-8") from None
+
+
+def parse_json(text: str, source: str) -> Json:
+    try:
+        return exact.parse_strict(text)
+    except InvalidArgument as error:
+        raise InvalidArgument(f"{source}: {error.message}") from None

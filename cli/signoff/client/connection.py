@@ -1,0 +1,117 @@
+"""One call: its headers, its envelope and its errors. Nothing here is ever retried."""
+
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypedDict, TypeVar, Unpack
+
+import httpx
+
+from signoff.client import encoding
+from signoff.client.decoding import build
+from signoff.client.errors import CallError, NetworkError, refusal
+from signoff.client.paging import Listing
+from signoff_core.model import exact
+from signoff_core.model.exact import Json
+from signoff_core.wire.common import Page
+
+T = TypeVar("T")
+
+
+class Parts(TypedDict, total=False):
+    body: Any
+    """Sent as JSON."""
+    files: Mapping[str, Any]
+    """Sent as a multipart form, as httpx takes it."""
+    query: Mapping[str, Any]
+    headers: Mapping[str, str | None]
+    key: str | None
+    """A POST's idempotency key. With none, one is made."""
+
+
+@dataclass(frozen=True)
+class Connection:
+    """A `route` is a method and a path as in the OpenAPI document, and `values` fill the path's parameters."""
+
+    http: httpx.Client
+    headers: Mapping[str, str]
+
+    def call(self, route: str, reply: type[T], *values: str, **parts: Unpack[Parts]) -> T:
+        request = self._request(route, values, parts)
+        with _under_key(request.headers.get("idempotency-key")):
+            response = self._send(request)
+            document = _json(response)
+            try:
+                # The package routes have no envelope, and the other two keep their result in `data`.
+                result: T = build(document if " /api/" in route else document["data"], reply)
+            except (TypeError, ValueError, KeyError) as error:
+                raise NetworkError(f"The reply from {self.http.base_url} is not Signoff's") from error
+            return result
+
+    def content(self, route: str, *values: str, **parts: Unpack[Parts]) -> bytes:
+        """For a route that answers with a file."""
+        request = self._request(route, values, parts)
+        with _under_key(request.headers.get("idempotency-key")):
+            return self._send(request).content
+
+    def listing(self, route: str, item: type[T], *values: str, **query: Any) -> Listing[T]:
+        def fetch(limit: int, cursor: str | None) -> Page[T]:
+            page = Page[item]  # type: ignore[valid-type]
+            return self.call(route, page, *values, query={**query, "limit": limit, "cursor": cursor})
+
+        return Listing(fetch)
+
+    def follow(self, method: str, url: str, **content: Any) -> bytes:
+        """Use a signed address. It may be another host's, so it does not get the token."""
+        return self._send(self.http.build_request(method, url, **content)).content
+
+    def _request(self, route: str, values: tuple[str, ...], parts: Parts) -> httpx.Request:
+        method, template = route.split()
+        headers = {**self.headers, **parts.get("headers", {})}
+        if method == "POST":
+            key = parts.get("key")
+            headers["Idempotency-Key"] = uuid.uuid4().hex if key is None else key
+        if "body" in parts:
+            headers["Content-Type"] = "application/json"
+        return self.http.build_request(
+            method,
+            encoding.path(template, values),
+            params=encoding.query(parts.get("query", {})),
+            headers=[(name.encode(), encoding.header(name, text)) for name, text in encoding.given(**headers).items()],
+            content=encoding.body(parts["body"]) if "body" in parts else None,
+            files=parts.get("files"),
+        )
+
+    def _send(self, request: httpx.Request) -> httpx.Response:
+        try:
+            response = self.http.send(request)
+        except httpx.RequestError as error:
+            origin = f"{request.url.scheme}://{request.url.netloc.decode()}"
+            raise NetworkError(f"No reply from {origin}: {str(error) or type(error).__name__}") from error
+        if not response.is_success:
+            raise refusal(response.status_code, _json(response))
+        return response
+
+
+class Resource:
+    """The calls on one kind of thing."""
+
+    def __init__(self, api: Connection) -> None:
+        self._api = api
+
+
+def _json(response: httpx.Response) -> Json:
+    try:
+        return exact.loads(response.content)
+    except ValueError:
+        return None
+
+
+@contextmanager
+def _under_key(key: str | None) -> Iterator[None]:
+    try:
+        yield
+    except CallError as error:
+        error.idempotency_key = key
+        raise

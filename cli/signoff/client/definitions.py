@@ -1,0 +1,97 @@
+"""Definitions, their versions and their grants. A `definition` is an id or a name."""
+
+from collections.abc import Mapping, Sequence
+
+from signoff.client import models
+from signoff.client.connection import Resource
+from signoff.client.encoding import given
+from signoff.client.paging import Listing
+from signoff_core.model.exact import Json, JsonObject
+
+
+class Definitions(Resource):
+    def create(
+        self,
+        name: str,
+        *,
+        title: str | None = None,
+        description: str | None = None,
+        category: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.WorkflowDefinitionResult:
+        body = given(name=name, title=title, description=description, category=category)
+        return self._api.call(
+            "POST /v1/workflow-definitions", models.WorkflowDefinitionResult, body=body, key=idempotency_key
+        )
+
+    def get(self, definition: str) -> models.WorkflowDefinition:
+        return self._api.call("GET /v1/workflow-definitions/{id}", models.WorkflowDefinition, definition)
+
+    def publish(
+        self,
+        definition: str,
+        specification: models.Specification | JsonObject,
+        *,
+        version: str,
+        reason: str,
+        idempotency_key: str | None = None,
+    ) -> models.WorkflowVersionResult:
+        """A refusal is an `InvalidArgument` with `problems`."""
+        route = "POST /v1/workflow-definitions/{id}/versions"
+        body = given(version=version, specification=specification, reason=reason)
+        return self._api.call(route, models.WorkflowVersionResult, definition, body=body, key=idempotency_key)
+
+    def version(self, definition: str, version: str) -> models.WorkflowVersion:
+        route = "GET /v1/workflow-definitions/{id}/versions/{version}"
+        return self._api.call(route, models.WorkflowVersion, definition, version)
+
+    def versions(self, definition: str) -> Listing[models.VersionSummary]:
+        """Newest first."""
+        return self._api.listing("GET /v1/workflow-definitions/{id}/versions", models.VersionSummary, definition)
+
+    def diff(self, definition: str, older: str, newer: str) -> models.VersionDiff:
+        route = "GET /v1/workflow-definitions/{id}/diff"
+        return self._api.call(route, models.VersionDiff, definition, query={"from": older, "to": newer})
+
+    def grants(self, definition: str) -> models.Grants:
+        return self._api.call("GET /v1/workflow-definitions/{id}/grants", models.Grants, definition)
+
+    def set_grants(self, definition: str, grants: Sequence[models.Grant]) -> models.Grants:
+        """They replace all that it had."""
+        route = "PUT /v1/workflow-definitions/{id}/grants"
+        return self._api.call(route, models.Grants, definition, body={"grants": grants})
+
+    def validate(
+        self, specification: models.Specification | JsonObject, *, definition: str | None = None
+    ) -> models.Validation:
+        """Run every publish check, and store nothing."""
+        body = given(specification=specification, definition=definition)
+        return self._api.call("POST /v1/validate", models.Validation, body=body)
+
+    def preview(
+        self,
+        definition: str,
+        data: Json,
+        *,
+        version: str | None = None,
+        specification: models.Specification | JsonObject | None = None,
+        starter: str | None = None,
+        assignees: Mapping[str, Sequence[str]] | None = None,
+    ) -> models.Preview:
+        """The route and the people of a request with this input, if everyone approves."""
+        options = given(version=version, specification=specification, starter=starter, assignees=assignees)
+        route = "POST /v1/workflow-definitions/{id}/preview"
+        return self._api.call(route, models.Preview, definition, body={"input": data, **options})
+
+    def constraints(self) -> models.Constraints:
+        return self._api.call("GET /v1/constraints", models.Constraints)
+
+    def startable(self) -> models.StartableGroups:
+        return self._api.call("GET /v1/startable", models.StartableGroups)
+
+    def start_form(self, definition: str) -> models.StartForm:
+        return self._api.call("GET /v1/startable/{id}", models.StartForm, definition)
+
+    def list(self, *, keyword: str | None = None, category: str | None = None) -> Listing[models.WorkflowDefinition]:
+        route = "GET /v1/workflow-definitions"
+        return self._api.listing(route, models.WorkflowDefinition, keyword=keyword, category=category)

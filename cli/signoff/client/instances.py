@@ -1,0 +1,84 @@
+"""Requests."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Literal
+
+from signoff.client import models
+from signoff.client.connection import Resource
+from signoff.client.encoding import given
+from signoff.client.paging import Listing
+from signoff_core.model.exact import Json, JsonObject
+
+
+class Instances(Resource):
+    def start(
+        self,
+        definition: str,
+        data: Json,
+        *,
+        version: str | None = None,
+        title: str | None = None,
+        business_key: str | None = None,
+        starter: str | None = None,
+        assignees: Mapping[str, Sequence[str]] | None = None,
+        record_id: str | None = None,
+        retain_until: datetime | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.InstanceResult:
+        body = given(
+            definition=definition,
+            version=version,
+            title=title,
+            business_key=business_key,
+            starter=starter,
+            assignees=assignees,
+            record_id=record_id,
+            retain_until=retain_until,
+        )
+        return self._command("POST /v1/instances", {"input": data, **body}, idempotency_key)
+
+    def get(self, instance_id: str) -> models.Instance:
+        return self._api.call("GET /v1/instances/{id}", models.Instance, instance_id)
+
+    def history(self, instance_id: str) -> Listing[models.HistoryEvent]:
+        return self._api.listing("GET /v1/instances/{id}/history", models.HistoryEvent, instance_id)
+
+    def progress(self, instance_id: str) -> models.Progress:
+        """Its drawing and form, and where it stands."""
+        return self._api.call("GET /v1/instances/{id}/progress", models.Progress, instance_id)
+
+    def withdraw(
+        self, instance_id: str, *, reason: str | None = None, idempotency_key: str | None = None
+    ) -> models.InstanceResult:
+        """As its starter."""
+        return self._command("POST /v1/instances/{id}/withdraw", given(reason=reason), idempotency_key, instance_id)
+
+    def cancel(
+        self, instance_id: str, *, reason: str | None = None, idempotency_key: str | None = None
+    ) -> models.InstanceResult:
+        """As a manager."""
+        return self._command("POST /v1/instances/{id}/cancel", given(reason=reason), idempotency_key, instance_id)
+
+    def urge(
+        self, instance_id: str, *, comment: str | None = None, idempotency_key: str | None = None
+    ) -> models.InstanceResult:
+        return self._command("POST /v1/instances/{id}/urge", given(comment=comment), idempotency_key, instance_id)
+
+    def comment(self, instance_id: str, comment: str, *, idempotency_key: str | None = None) -> models.InstanceResult:
+        return self._command("POST /v1/instances/{id}/comments", {"comment": comment}, idempotency_key, instance_id)
+
+    def list(
+        self,
+        *,
+        view: Literal["started", "copied", "involved", "managed"] | None = None,
+        definition: str | None = None,
+        status: models.Status | None = None,
+        business_key: str | None = None,
+    ) -> Listing[models.Instance]:
+        """Newest first."""
+        query = given(view=view, definition=definition, status=status, business_key=business_key)
+        return self._api.listing("GET /v1/instances", models.Instance, **query)
+
+    def _command(self, route: str, body: JsonObject, key: str | None, *values: str) -> models.InstanceResult:
+        return self._api.call(route, models.InstanceResult, *values, body=body, key=key)
