@@ -3,12 +3,14 @@
 from typing import Any
 
 from signoff_core.http import Api
+from signoff_core.services.archive import restoring
 from signoff_core.services.call import Call
 from signoff_core.services.requests import attachments, commands, incidents, lists, starting, storage, timeline, views
 from signoff_core.store.slots import Slot
 from signoff_core.wire import requests as wire
 from signoff_core.wire.attachments import Attachment, AttachmentResult, Download, NewAttachment, Upload
 from signoff_core.wire.common import Page, PageQuery
+from signoff_core.wire.jobs import Restoration
 
 handler = api = Api()
 
@@ -69,6 +71,12 @@ def urge_instance(call: Call, instance_id: str, body: wire.Urging) -> wire.Insta
 def comment_on_instance(call: Call, instance_id: str, body: wire.NewComment) -> wire.InstanceResult:
     """Add a comment to a running request's history."""
     return commands.add_comment(call, instance_id, body.comment)
+
+
+@api.post("/v1/instances/{instance_id}/restore")
+def restore_instance(call: Call, instance_id: str, body: Restoration) -> wire.InstanceResult:
+    """As a manager, bring a request back from the archive."""
+    return restoring.restore(call, instance_id, body)
 
 
 @api.post("/v1/instances/{instance_id}/attachments", status=201, prefetch=the_request)

@@ -7,4 +7,5 @@ from signoff_core.wiring import runtime_for
 
 
 def handler(event: dict[str, Any], context: Any) -> dict[str, int]:
-    return {"redriven": sweep(runtime_for(context), event.get("grace_ms", GRACE_MS))}
+    grace_ms, restarted = event.get("grace_ms", GRACE_MS), event.get("restarted", False)
+    return {"redriven": sweep(runtime_for(context), grace_ms, restarted=restarted)}

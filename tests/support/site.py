@@ -133,7 +133,7 @@ class Site(Caller):
         assert tasks, f"{user} has no task"
         return min(tasks, key=lambda task: task["state"])["id"]
 
-    def act(self, instance_id, user, action, **body):
+    def act(self, instance_id, user, action, /, **body):
         return self.by(user).post(f"/v1/tasks/{self.task_id(instance_id, user)}/{action}", body)
 
     def approve(self, instance_id, *users, **body):

@@ -1,14 +1,26 @@
-"""The route that a request would take if everyone approved."""
+"""The route that a request would take."""
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from signoff_core.engine import flow, moves
-from signoff_core.engine.events.lifecycle import InstanceCopied
+from signoff_core.engine.events.lifecycle import DataChanged, InstanceCopied
 from signoff_core.engine.events.movement import InstanceReturned, NodeEntered, NodeLeft
 from signoff_core.engine.events.tasks import TaskCreated, VoteSkipped
 from signoff_core.engine.people import poll, separation
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Token
+from signoff_core.process.graph import Process
+from signoff_core.process.nodes import Approval, Copy, Subprocess, Timer, Verdict, Work
+
+
+@dataclass
+class Script:
+    """What people do, by node. Where it is silent they approve and edit nothing."""
+
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    edits: dict[str, list[DataChanged]] = field(default_factory=dict)
 
 
 @dataclass
@@ -16,38 +28,59 @@ class Route:
     nodes: dict[str, list[str]] = field(default_factory=dict)
     """Each node passed, in order, with its people."""
     edges: list[str] = field(default_factory=list)
+    ending: str = ""
+
+    def steps(self, process: Process) -> dict[str, tuple[str, ...]]:
+        """The nodes at which the request waits or is copied."""
+        return {
+            node: tuple(people)
+            for node, people in self.nodes.items()
+            if isinstance(process.nodes[node].data, Approval | Copy | Subprocess | Timer | Work)
+        }
 
 
-def walk(run: Run) -> Route:
-    """Take a request that has just set off as far as it goes: to its end, to incidents, or once round a loop."""
+def walk(run: Run, script: Script) -> Route:
+    """Take a request that has just set off as far as it goes: to its end, to incidents, or until it goes back."""
     route = Route()
-    while True:
-        events, run.events = run.events, []
-        for event in events:
-            match event:
-                case InstanceReturned():
-                    return route
-                case NodeEntered(node_id=str(node_id)):
-                    route.nodes.setdefault(node_id, [])
-                case NodeLeft(edges=edges):
-                    route.edges += edges
-                case TaskCreated(assignee=user) | VoteSkipped(assignee=user) | InstanceCopied(user=user):
-                    route.nodes[event.node_id or ""].append(user)
+    while not _note(route, run):
         if not run.state.moving:
             token = next((token for token in run.state.tokens if not token.parked and not token.incident), None)
             if token is None:
-                return route
-            _let_pass(run, token)
+                route.ending = "in an incident" if run.state.running else run.state.status
+                break
+            _let_pass(run, token, script)
         flow.advance(run)
+    return route
 
 
-def _let_pass(run: Run, token: Token) -> None:
-    tasks = run.state.tasks_at(token.visit)
-    if tasks:
-        separation.note_deciders(run, tasks[0].node, [tasks[0].assignee])
-        poll.approve(run, tasks[0], tasks[0].assignee)
-        poll.settle(run, token)
-    elif token.child:
-        moves.decide(run, token, "approved", "child")
-    else:
-        moves.go_on(run, token)
+def _note(route: Route, run: Run) -> str:
+    events, run.events = run.events, []
+    for event in events:
+        match event:
+            case InstanceReturned():
+                route.ending = f"by going back to {event.node_id}"
+                break
+            case NodeEntered(node_id=str(node_id)):
+                route.nodes.setdefault(node_id, [])
+            case NodeLeft(edges=edges):
+                route.edges += edges
+            case TaskCreated(assignee=user) | VoteSkipped(assignee=user) | InstanceCopied(user=user):
+                route.nodes[event.node_id or ""].append(user)
+    return route.ending
+
+
+def _let_pass(run: Run, token: Token, script: Script) -> None:
+    node_id, tasks = run.node_at(token).id, run.state.tasks_at(token.visit)
+    for edit in script.edits.get(node_id, ()) if isinstance(run.request.data, dict) else ():
+        run.emit(replace(edit, title=None))
+    with moves.guarded(run, token):
+        if (tasks or token.child) and script.verdicts.get(node_id) == "rejected":
+            moves.decide(run, token, "rejected", "votes")
+        elif token.child:
+            moves.decide(run, token, "approved", "child")
+        elif tasks:
+            separation.note_deciders(run, node_id, [tasks[0].assignee])
+            poll.approve(run, tasks[0], tasks[0].assignee)
+            poll.settle(run, token)
+        else:
+            moves.go_on(run, token)

@@ -64,9 +64,11 @@ class DataChanged(Event, frozen=True, kw_only=True, tag="data.changed"):
     removed: tuple[str, ...] = ()
     title: str | None = None
 
+    def applied_to(self, data: JsonObject) -> JsonObject:
+        return {field: value for field, value in data.items() if field not in self.removed} | self.values
+
     def apply(self, request: Request, at: int) -> None:
-        kept = {field: value for field, value in request.data.items() if field not in self.removed}
-        request.data = kept | self.values
+        request.data = self.applied_to(request.data)
         request.state.data_seq = request.state.seq
         if self.title is not None:
             request.state.header = replace(request.state.header, title=self.title)

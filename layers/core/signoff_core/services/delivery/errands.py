@@ -6,7 +6,9 @@ from typing import Any
 from msgspec import Struct
 
 from signoff_core.engine import effects as engine
+from signoff_core.services.archive import moving
 from signoff_core.services.events import errands as events
+from signoff_core.services.jobs import launching
 from signoff_core.services.packages import retention
 from signoff_core.services.requests import attachments, effects, rows
 from signoff_core.store.session import Session
@@ -20,5 +22,7 @@ HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
     rows.Reconcile: rows.reconcile,
     attachments.DiscardUpload: attachments.discard_upload,
     retention.DiscardPayload: retention.discard_payload,
+    moving.ClearArchived: moving.clear,
+    launching.LaunchJob: launching.start_runner,
     **events.HANDLERS,
 }

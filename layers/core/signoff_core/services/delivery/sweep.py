@@ -10,6 +10,7 @@ from signoff_core.ports.table import Key, Range
 from signoff_core.services import namespaces
 from signoff_core.services.delivery.messages import message_for
 from signoff_core.services.delivery.relay import relay
+from signoff_core.services.jobs import chores
 from signoff_core.store.outbox import OUTBOX_PREFIX, SHARDS, Dispatch, Outbox
 from signoff_core.store.session import Session
 
@@ -18,11 +19,12 @@ GRACE_MS = 2 * MINUTE
 _MOST_PER_SHARD = 500
 
 
-def sweep(runtime: Runtime, grace_ms: int = GRACE_MS) -> int:
+def sweep(runtime: Runtime, grace_ms: int = GRACE_MS, *, restarted: bool = False) -> int:
     """Drive again what has been due for longer than the grace, oldest first, and say how many there were."""
     count = 0
     for namespace in namespaces.every(runtime):
         session = Session(runtime, namespace.id)
+        chores.tend(session, eager=restarted)
         limit = sortable(session.now - grace_ms + 1)
         for shard in range(SHARDS):
             # Errands first, so that those which relaying adds are not sent a second time.

@@ -68,7 +68,7 @@ def complete(call: Call, instance_id: str, attachment_id: str) -> AttachmentResu
 
     def attach(run: Run) -> None:
         run.require_running()
-        if session.get(_slot(instance_id, attachment_id)):
+        if session.get(attachment_slot(instance_id, attachment_id)):
             raise StateConflict("The attachment is already complete")
         expected = session.get(_expected_slot(instance_id, attachment_id))
         if expected is None or expected.user_id != user:
@@ -78,7 +78,7 @@ def complete(call: Call, instance_id: str, attachment_id: str) -> AttachmentResu
         name, size, sha256 = expected.name, expected.size, _keep_upload(session, instance_id, expected)
         run.emit(AttachmentAdded(actor=user, attachment_id=attachment_id, name=name, size=size, sha256=sha256))
         attachment = Attachment(attachment_id, name, size, sha256, user, to_datetime(run.now))
-        session.create(_slot(instance_id, attachment_id), attachment)
+        session.create(attachment_slot(instance_id, attachment_id), attachment)
 
     result = commands.apply(call, "attachment.complete", f"{instance_id}/{attachment_id}", attach)
     return AttachmentResult(_find(session, instance_id, attachment_id), result.deduplicated)
@@ -86,8 +86,7 @@ def complete(call: Call, instance_id: str, attachment_id: str) -> AttachmentResu
 
 def page(call: Call, instance_id: str, query: PageQuery) -> Page[Attachment]:
     views.find(call, instance_id)
-    span = Range(slots.partition(instance_id), _PREFIX)
-    return Page(*paging.page(call.session, span, Attachment, query.limit, query.cursor))
+    return Page(*paging.page(call.session, attached_to(instance_id), Attachment, query.limit, query.cursor))
 
 
 def download(call: Call, instance_id: str, attachment_id: str) -> Download:
@@ -113,13 +112,17 @@ def _keep_upload(session: Session, instance_id: str, expected: _Expected) -> str
 
 
 def _find(session: Session, instance_id: str, attachment_id: str) -> Attachment:
-    attachment = session.get(_slot(instance_id, attachment_id))
+    attachment = session.get(attachment_slot(instance_id, attachment_id))
     if attachment is None:
         raise slots.missing("attachment", attachment_id)
     return attachment
 
 
-def _slot(instance_id: str, attachment_id: str) -> Slot[Attachment]:
+def attached_to(instance_id: str) -> Range:
+    return Range(slots.partition(instance_id), _PREFIX)
+
+
+def attachment_slot(instance_id: str, attachment_id: str) -> Slot[Attachment]:
     return Slot(slots.partition(instance_id), _PREFIX + attachment_id, Attachment)
 
 

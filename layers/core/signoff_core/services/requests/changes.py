@@ -10,7 +10,6 @@ from signoff_core.services.requests import announcing, rows, slots, storage
 from signoff_core.services.requests.facts import StoredFacts
 from signoff_core.services.requests.slots import Data
 from signoff_core.store.session import Session
-from signoff_core.store.slots import Slot
 
 _PROCESS_STATUS = {"running": 1, "approved": 2, "rejected": 3, "cancelled": 4, "failed": 5}
 
@@ -40,6 +39,8 @@ class Change:
         session.create(slots.entry_slot(state.header.id, state.seq), run.entry(credential_id))
         self._save_data()
         self._save_business_key()
+        if not state.running and state.header.retain_until is not None:
+            session.put(slots.retained_slot(state.header.id, state.header.retain_until), True)
         rows.write(session, state, self._rows, rows.mirror(state, run.process), list(rows.lasting(run, self._tasks)))
         for effect in run.effects():
             session.dispatch(_identity(effect), effect, effect.due if isinstance(effect, FireTimer) else None)
@@ -64,7 +65,7 @@ class Change:
             return
         lock = slots.business_lock(header.definition_id, header.business_key)
         if self._new:
-            session.put(Slot(slots.with_business_key(header.business_key).pk, header.id, bool), True)
+            session.put(slots.business_slot(header.business_key, header.id), True)
         if not self.state.running and not self._new:
             session.delete(lock)
         elif self.state.running and self._new:

@@ -47,7 +47,8 @@ def resume_parent(session: Session, effect: ResumeParent) -> None:
 def start_child(session: Session, effect: StartChild) -> None:
     def work() -> None:
         parent = changes.begin(session, effect.instance_id)
-        if parent and storage.load_state(session, effect.child_id) is None:
+        started = storage.load_state(session, effect.child_id) or session.get(slots.stub_slot(effect.child_id))
+        if parent and not started:
             _start_child(session, parent.run, effect)
             # Otherwise the parent could be cancelled, and find no child to cancel, between our read and our commit.
             session.guard(slots.state_slot(effect.instance_id))

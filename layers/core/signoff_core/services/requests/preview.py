@@ -1,15 +1,13 @@
 """The route and people of a request before it starts. It runs the engine, and writes nothing."""
 
 from signoff_core.engine import lifecycle
-from signoff_core.engine.preview import walk
+from signoff_core.engine.preview import Script, walk
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.people import Permission
 from signoff_core.model.problems import Problem
-from signoff_core.model.specification import normalise_specification, read_specification
+from signoff_core.model.specification import Frozen, normalise_specification, read_specification
 from signoff_core.process.compiler import compile_process
-from signoff_core.process.graph import Process
-from signoff_core.process.nodes import Approval, Copy, Subprocess, Timer, Work
 from signoff_core.services.access.grants import Right, allows
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import access, catalog, drafts, lookup, review
@@ -25,7 +23,8 @@ def preview(call: Call, ref: str, body: PreviewRequest) -> Preview:
     session = call.session
     definition = _previewable(call, ref, body)
     if body.specification:
-        process, version = draft_process(call, definition, body.specification), "draft"
+        document, frozen = runnable(call, definition, body.specification)
+        process, version = compile_process(read_specification(document), frozen)[0], "draft"
     else:
         version = body.version or starting.latest_version(definition)
         process = catalog.load(session, definition.id, version).process
@@ -33,24 +32,22 @@ def preview(call: Call, ref: str, body: PreviewRequest) -> Preview:
     header = starting.header_for(definition, version, process, new_id(), starter)
     run = lifecycle.admit(process, header, body.input, session.now, StoredFacts(session, definition.id, header.id))
     lifecycle.set_off(run, body.assignees)
-    route = walk(run)
+    route = walk(run, Script())
     steps = [
-        PreviewStep(node_id, process.nodes[node_id].title, people)
-        for node_id, people in route.nodes.items()
-        if isinstance(process.nodes[node_id].data, Approval | Copy | Subprocess | Timer | Work)
+        PreviewStep(node, process.nodes[node].title, list(people)) for node, people in route.steps(process).items()
     ]
     problems = [Problem(row.code, row.message, row.node_id) for row in rows.incident_rows(run.state)]
     problems += [Problem("FAILED", run.state.reason)] if run.state.reason else []
     return Preview(steps, list(route.nodes), route.edges, run.state.status, problems)
 
 
-def draft_process(call: Call, definition: Definition, specification: JsonObject) -> Process:
+def runnable(call: Call, definition: Definition, specification: JsonObject) -> tuple[JsonObject, Frozen]:
     """An unpublished specification, ready to run. It must pass the publish checks."""
     document = normalise_specification(drafts.completed(specification))
     found = review.examine(call, document, definition, drafts.working(call.session, definition).forms)
     if found.problems:
         raise InvalidArgument("The specification has problems, so it cannot run", problems=found.problems)
-    return compile_process(read_specification(document), found.frozen)[0]
+    return document, found.frozen
 
 
 def _previewable(call: Call, ref: str, body: PreviewRequest) -> Definition:

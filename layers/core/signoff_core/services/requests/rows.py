@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from signoff_core.engine.events.lifecycle import InstanceCopied
-from signoff_core.engine.events.tasks import TaskCancelled, TaskClosed, TaskCreated, TaskReassigned
+from signoff_core.engine.events.tasks import TaskCancelled, TaskClosed, TaskCreated
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import State, Task
 from signoff_core.model.times import sortable
@@ -108,9 +108,14 @@ def lasting(run: Run, earlier_tasks: Mapping[int, Task]) -> Iterator[LastingRow]
             yield LastingRow(_key(slots.copy_slot(event.user, instance_id, event.node_id or "")), event.node_id)
         elif isinstance(event, TaskClosed):
             slot = slots.task_slot(slots.other_tasks(event.assignee), instance_id, event.task)
-            done = {slots.DONE: Key(slots.done_by(event.assignee).pk, sortable(run.now) + slot.sk)}
             row = closed(task_row(run.state, run.process, tasks[event.task]), event, run.now)
-            yield LastingRow(_key(slot), row, {} if isinstance(event, TaskCancelled | TaskReassigned) else done)
+            yield LastingRow(_key(slot), row, done_index(slot, row))
+
+
+def done_index(slot: Slot[TaskRow], row: TaskRow) -> dict[Index, Key]:
+    if row.closed_at is None or row.outcome in ("cancelled", "reassigned"):
+        return {}
+    return {slots.DONE: Key(slots.done_by(row.assignee).pk, sortable(row.closed_at) + slot.sk)}
 
 
 def write(session: Session, state: State, before: Mirror, after: Mirror, kept: list[LastingRow]) -> None:

@@ -58,6 +58,14 @@ class IncidentRow(Struct, frozen=True):
     at: int
 
 
+class Stub(Struct, frozen=True, omit_defaults=True):
+    """What stays in the table of an archived request."""
+
+    definition_id: str
+    starter: str | None
+    restoring: bool = False
+
+
 def part_id(instance_id: str, number: int) -> str:
     """The id of a task, an incident or a piece of work. It holds its request's, so finding it is one read."""
     return f"{instance_id}-{number}"
@@ -91,6 +99,19 @@ def input_slot(instance_id: str) -> Slot[Data]:
     return Slot(partition(instance_id), "input", Data)
 
 
+def stub_slot(instance_id: str) -> Slot[Stub]:
+    return Slot(f"archived|{instance_id}", "-", Stub)
+
+
+def restored_slot(instance_id: str) -> Slot[int]:
+    """Until when a restored request stays out of the archive."""
+    return Slot(partition(instance_id), "restored", int)
+
+
+def retained_slot(instance_id: str, until: int) -> Slot[bool]:
+    return Slot(RETAINED.pk, sortable(until) + instance_id, bool)
+
+
 def entry_slot(instance_id: str, seq: int) -> Slot[Entry]:
     return Slot(partition(instance_id), f"history|{seq:010}", Entry)
 
@@ -113,6 +134,9 @@ def state_indexes(state: State) -> dict[Index, Key]:
 
 EVERY_REQUEST = Range("requests", descending=True)
 INCIDENTS = Range("incidents", descending=True)
+RETAINED = Range("retained")
+"""Finished requests that have their own date for archiving, by that date."""
+ENDED: tuple[Status, ...] = ("approved", "rejected", "cancelled", "failed")
 
 
 def of_definition(definition_id: str, status: Status) -> Range:
@@ -159,6 +183,10 @@ def queued_work(queue: str) -> Range:
 
 def with_business_key(business_key: str) -> Range:
     return Range(f"business|{_hashed(business_key)}", descending=True)
+
+
+def business_slot(business_key: str, instance_id: str) -> Slot[bool]:
+    return Slot(with_business_key(business_key).pk, instance_id, bool)
 
 
 def business_lock(definition_id: str, business_key: str) -> Slot[str]:

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from signoff_core import conditions
 from signoff_core.engine.state import Request
+from signoff_core.model.errors import NotFound
 from signoff_core.model.exact import Json
 from signoff_core.model.times import to_datetime
 from signoff_core.services.call import Call
@@ -16,8 +17,20 @@ from signoff_core.wire.requests import Incident, Instance, UnfinishedTask
 def find(call: Call, instance_id: str) -> tuple[Request, Sight]:
     request = storage.load(call.session, instance_id)
     if request is None:
-        raise slots.missing("request", instance_id)
+        raise not_found(call, instance_id)
     return request, sight.require(call, request.state, "request", instance_id)
+
+
+def not_found(call: Call, instance_id: str) -> NotFound:
+    stub = call.session.get(slots.stub_slot(instance_id))
+    if stub and knows_of(call, stub):
+        return NotFound(f"The request {instance_id!r} is archived. A manager can restore it", archived=True)
+    return slots.missing("request", instance_id)
+
+
+def knows_of(call: Call, stub: slots.Stub) -> bool:
+    is_starter = call.caller.user is not None and call.caller.user_id == stub.starter
+    return is_starter or sight.reads_everything(call) or sight.manages(call, stub.definition_id)
 
 
 def instance(session: Session, request: Request, seen: Sight) -> Instance:

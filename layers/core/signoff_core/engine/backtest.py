@@ -1,0 +1,84 @@
+"""How a past request would have gone under another process.
+
+Both processes are run with today's directory and the request's own data and decisions, so a difference comes from the
+process alone, and not from people who have since moved or from tasks that were passed on by hand.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from signoff_core.engine import lifecycle
+from signoff_core.engine.events.lifecycle import DataChanged
+from signoff_core.engine.events.movement import Decision, InstanceReturned
+from signoff_core.engine.events.tasks import TaskResubmitted
+from signoff_core.engine.facts import Facts
+from signoff_core.engine.history import Entry
+from signoff_core.engine.preview import Route, Script, walk
+from signoff_core.engine.state import State
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.exact import Json
+from signoff_core.process.graph import Process
+
+
+@dataclass
+class Past:
+    """A request's last pass from the start."""
+
+    state: State
+    data: Json
+    script: Script
+
+    @classmethod
+    def of(cls, state: State, entries: Iterable[Entry], submitted: Json) -> "Past":
+        past, data = cls(state, submitted, Script()), submitted
+        for event in (event for entry in entries for event in entry.events):
+            match event:
+                case DataChanged():
+                    data = event.applied_to(data)
+                    past.script.edits.setdefault(event.node_id or "", []).append(event)
+                case Decision(by="votes" | "timeout" | "child"):
+                    past.script.verdicts[event.node_id or ""] = event.verdict
+                case TaskResubmitted() | InstanceReturned(cause="material"):
+                    past.data, past.script = data, Script()
+        return past
+
+
+class Difference(NamedTuple):
+    kind: Literal["added", "removed", "approvers", "order", "outcome", "input"]
+    node_id: str | None = None
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    message: str = ""
+
+
+def rerun(past: Past, process: Process, facts: Facts, *, check_input: bool = False) -> Route:
+    state = past.state
+    header = replace(state.header, record=None, templated_title=False)
+    run = (lifecycle.admit if check_input else lifecycle.begin)(process, header, past.data, state.started_at, facts)
+    run.state.choices = state.choices
+    lifecycle.set_off(run)
+    return walk(run, past.script)
+
+
+def compare(past: Past, own: Process, candidate: Process, facts: Facts) -> list[Difference]:
+    before = rerun(past, own, facts)
+    same_input = (own.specification.input_type, own.schema) == (candidate.specification.input_type, candidate.schema)
+    try:
+        after = rerun(past, candidate, facts, check_input=not same_input)
+    except InvalidArgument as error:
+        return [Difference("input", message=error.message)]
+    old, new = before.steps(own), after.steps(candidate)
+    found = [Difference("removed", node, before=people) for node, people in old.items() if node not in new]
+    for node, people in new.items():
+        if node not in old:
+            found.append(Difference("added", node, after=people))
+        elif set(people) != set(old[node]):
+            found.append(Difference("approvers", node, old[node], people))
+    if [node for node in old if node in new] != [node for node in new if node in old]:
+        found.append(Difference("order", message=f"The steps would run as: {', '.join(new)}"))
+    if before.ending != after.ending:
+        found.append(Difference("outcome", message=f"It would end {after.ending}, not {before.ending}"))
+    return found

@@ -1,0 +1,61 @@
+"""Handing over the tasks of someone who leaves, one request at a time."""
+
+from collections import Counter
+
+from signoff_core.engine.handover import hand_over
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.people import Permission
+from signoff_core.services.call import Call
+from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.jobs.records import Kind, StoredJob, Stride, finding_slot
+from signoff_core.services.requests import changes, slots
+from signoff_core.store.session import Session, after
+from signoff_core.wire.jobs import Finding, HandoverJob, Remark
+
+# Open tasks, and then the waiting ones, which lie among the closed.
+_LISTS = {"open": (slots.inbox, 1), "waiting": (slots.other_tasks, 100)}
+
+
+def _prepare(call: Call, request: HandoverJob, job_id: str) -> HandoverJob:
+    directory = DirectoryReader(call.session)
+    if directory.user(request.user) is None:
+        raise InvalidArgument(f"The user {request.user!r} is unknown")
+    if request.successor and directory.require_active(request.successor).id == request.user:
+        raise InvalidArgument("Nobody can be their own successor")
+    return request
+
+
+def _stride(session: Session, job: StoredJob, request: HandoverJob) -> Stride:
+    name, _, position = (job.cursor or "open").partition("|")
+    tasks_of, count = _LISTS[name]
+    span = after(tasks_of(request.user), position) if position else tasks_of(request.user)
+    rows = session.query(span, slots.TaskRow, count)
+    if not rows:
+        return Stride("waiting" if name == "open" else None)
+    row = next((row for row in rows if not row.record.outcome), None)
+    if row is None:
+        return Stride(f"{name}|{rows[-1].sk}")
+    instance_id = row.sk[: slots.ID_LENGTH]
+    finding = None if session.get(finding_slot(job.id, instance_id)) else _hand_over(session, job, request, instance_id)
+    if finding is None:
+        return Stride(f"{name}|{instance_id}")
+    return Stride(f"{name}|{instance_id}", 1, Counter(remark.outcome for remark in finding.remarks), [finding])
+
+
+def _hand_over(session: Session, job: StoredJob, request: HandoverJob, instance_id: str) -> Finding | None:
+    change = changes.begin(session, instance_id)
+    results = hand_over(change.run, request.user, request.successor or None, job.user_id) if change else []
+    if not change or not results:
+        return None
+    change.save(job.credential_id)
+    remarks = [
+        Remark(
+            each.outcome, each.node_id, slots.part_id(instance_id, each.task), (request.user,), each.users, each.reason
+        )
+        for each in results
+    ]
+    outcome = "unresolved" if any(remark.outcome == "unresolved" for remark in remarks) else "handed-over"
+    return Finding(instance_id, change.state.header.title, outcome, remarks)
+
+
+KIND = Kind(lambda call, _: call.caller.require(Permission.ADMIN), _prepare, _stride)

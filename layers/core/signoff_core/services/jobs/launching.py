@@ -1,0 +1,22 @@
+"""Getting a job to its runner. It goes through the outbox, so one that was acknowledged always starts."""
+
+from msgspec import Struct
+
+from signoff_core.ports.messaging import JobRef
+from signoff_core.services.jobs.records import StoredJob, job_slot, keep
+from signoff_core.store.session import Session
+
+
+class LaunchJob(Struct, frozen=True, tag="launch-job", tag_field="kind"):
+    job_id: str
+
+
+def launch(session: Session, job: StoredJob) -> None:
+    keep(session, job)
+    session.dispatch(f"job|{job.id}|{job.run}", LaunchJob(job.id))
+
+
+def start_runner(session: Session, errand: LaunchJob) -> None:
+    job = session.get(job_slot(errand.job_id))
+    if job and job.state == "running":
+        session.runtime.jobs.start(JobRef(session.namespace, job.id, job.kind, job.run))

@@ -1,0 +1,93 @@
+"""Jobs: work over many requests, done a page at a time."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import UNSET, Meta, Struct, UnsetType, field
+
+from signoff_core.wire.common import Id, PageQuery, Strict
+
+JobKind: TypeAlias = Literal["handover", "archive", "backtest", "migration"]
+JobState: TypeAlias = Literal["running", "done", "failed", "cancelled"]
+
+
+class HandoverJob(Strict, kw_only=True, tag="handover", tag_field="kind"):
+    """Tasks that came from a role, post, group or department are worked out again; the successor gets the rest."""
+
+    user: Id
+    successor: Id | UnsetType = UNSET
+
+
+class ArchiveJob(Strict, kw_only=True, tag="archive", tag_field="kind"):
+    """By default the retention period is the installation's."""
+
+    retention_days: Annotated[int, Meta(ge=0, le=36500)] | UnsetType = UNSET
+
+
+class BacktestJob(Strict, kw_only=True, tag="backtest", tag_field="kind"):
+    """Runs the `specification`, else the `version`, else the open draft, over the definition's past requests."""
+
+    definition: Id
+    specification: dict[str, Any] | UnsetType = UNSET
+    version: Id | UnsetType = UNSET
+
+
+class MigrationJob(Strict, kw_only=True, tag="migration", tag_field="kind"):
+    """Moves the definition's running requests, or only those on `from_version`, to `version`."""
+
+    definition: Id
+    version: Id
+    from_version: Id | UnsetType = UNSET
+    node_map: dict[str, Id] = field(default_factory=dict)
+    dry_run: bool = False
+
+
+JobRequest: TypeAlias = HandoverJob | ArchiveJob | BacktestJob | MigrationJob
+
+
+class Job(Struct):
+    """`processed` counts requests. `counts` are by outcome: of tasks for a handover, else of requests."""
+
+    id: str
+    kind: JobKind
+    state: JobState
+    parameters: dict[str, Any]
+    processed: int
+    counts: dict[str, int]
+    error: str | None
+    created_by: str | None
+    created_at: datetime
+    updated_at: datetime
+
+
+class JobResult(Struct):
+    job: Job
+    deduplicated: bool
+
+
+class Remark(Struct, frozen=True):
+    """About one step of a request. `before` and `after` are its people."""
+
+    outcome: str
+    node_id: str | None = None
+    task_id: str | None = None
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    message: str = ""
+
+
+class Finding(Struct, frozen=True):
+    instance_id: str
+    title: str
+    outcome: str
+    remarks: list[Remark]
+
+
+class ReportQuery(PageQuery, kw_only=True):
+    outcome: Id | UnsetType = UNSET
+
+
+class Restoration(Strict, kw_only=True):
+    """The request stays out of the archive until then; by default for another retention period."""
+
+    retain_until: Annotated[datetime, Meta(tz=True)] | UnsetType = UNSET
