@@ -44,6 +44,7 @@ def test_a_fault_in_the_drawing_is_reported_once(case):
     [
         ("S>G>E,X,Y", {"G_X": {"order": 0}}, ("ORDER_TIE", "G_X")),
         ("S>A>E,X", {"A_E": {"edgeType": 1}}, ("UNUSED_EDGE", "A_X")),
+        ("S>A>E", {"A": {"repeatApprover": "skip"}}, ("NO_EARLIER_APPROVAL", "A")),
         ("S>O>E O!X", {}, ("UNUSED_EDGE", "O_X")),
         ("S>A>E A!X", {"A": {"actions": ["approve"]}}, ("UNUSED_EDGE", "A_X")),
         ("S>F>" + ",".join(f"A{n}" for n in range(101)) + ">J>E", {}, ("MANY_BRANCHES", None)),

@@ -20,11 +20,12 @@ def can_reject(approval: Approval) -> bool:
     return approval.reject_policy != "forbid" and (by_hand or bool(_rejecting_keys(approval)))
 
 
-def check(node: Node, approval: Approval, findings: Findings) -> None:
+def check(process: Process, node: Node, approval: Approval, findings: Findings) -> None:
     if approval.approve_type == "human":
         _check_quorum(node, approval, findings)
         _check_timeout(node, approval, findings)
         _check_actions(node, approval, findings)
+        _check_company(process, node, approval, findings)
     else:
         _check_automatic(node, approval, findings)
     if approval.approve_type != "auto-approve":
@@ -69,6 +70,14 @@ def _check_quorum(node: Node, approval: Approval, findings: Findings) -> None:
         if named < approval.min_approvals:
             message = f"minApprovals is {approval.min_approvals}, but the rules name only {named}"
             findings.refuse(node, "CONFLICTING_SETTINGS", f"{message}. Lower it, or name more people")
+
+
+def _check_company(process: Process, node: Node, approval: Approval, findings: Findings) -> None:
+    needing = [rule.text for rule in approval.rules if rule.strategy is Strategy.APPROVER_CHOICE]
+    needing += ["repeatApprover"] if approval.repeat_approver != "ask" else []
+    if needing and not any(other.is_human_approval for other in process.nodes.values() if other is not node):
+        message = f"{needing[0]} rests on an earlier approval, and the graph has no other step for people"
+        findings.warn(node, "NO_EARLIER_APPROVAL", message)
 
 
 def _check_timeout(node: Node, approval: Approval, findings: Findings) -> None:

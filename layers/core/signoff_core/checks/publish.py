@@ -58,8 +58,8 @@ def check_specification(document: JsonObject, frozen: Frozen = _NOTHING_FROZEN) 
         return Report(findings.problems, findings.warnings, None, process)
     analysis = analyse(process)
     if analysis.max_concurrency > limits.LIVE_TOKENS:
-        message = f"Up to {analysis.max_concurrency} branches may be open at once, and a request that passes"
-        findings.warn(None, "MANY_BRANCHES", f"{message} {limits.LIVE_TOKENS} fails. Move some into a sub-process")
+        message = f"Up to {analysis.max_concurrency} branches may be open at once, and a request stops at more than"
+        findings.warn(None, "MANY_BRANCHES", f"{message} {limits.LIVE_TOKENS}. Move some into a sub-process")
     return Report([], findings.warnings, analysis, process)
 
 

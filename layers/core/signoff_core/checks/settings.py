@@ -9,7 +9,7 @@ from signoff_core.process.nodes import Approval, Copy, Subprocess, Timer, Work
 def check(process: Process, node: Node, findings: Findings) -> None:
     match node.data:
         case Approval() as approval:
-            approvals.check(node, approval, findings)
+            approvals.check(process, node, approval, findings)
         case Copy(recipients=()):
             findings.refuse(node, "MISSING_SETTING", 'nobody gets the copy. Set recipients, such as ["role:audit"]')
         case Timer() as timer:

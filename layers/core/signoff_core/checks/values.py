@@ -14,6 +14,7 @@ from signoff_core.model.exact import JsonObject
 from signoff_core.model.specification import Kind, ValueType
 from signoff_core.process.graph import Process
 
+_DEEPEST_COMPARED = 8
 _MOST_FIELDS_COMPARED = 1000
 """A schema may refer to itself. Whatever is not compared here is still validated when a request ends."""
 
@@ -65,7 +66,7 @@ def _compare(given: DataShape, root: Path, wanted: DataShape) -> Iterator[tuple[
             continue
         fault = _mismatch(given.domain(source), wanted.domain(path))
         yield path, fault
-        if fault:
+        if fault or len(path) == _DEEPEST_COMPARED:
             continue
         for name in wanted.input.required_at(path):
             if given.domain((*source, name)).types <= {"null"}:
