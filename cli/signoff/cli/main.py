@@ -2,7 +2,7 @@
 
 import typer
 
-from signoff.cli import hosting
+from signoff.cli import directory, hosting
 from signoff.cli.failures import ReportingGroup
 
 app = typer.Typer(
@@ -18,3 +18,4 @@ app.command()(hosting.serve)
 app.command()(hosting.bootstrap)
 app.command()(hosting.backup)
 app.command()(hosting.deploy)
+app.add_typer(directory.app, name="directory")

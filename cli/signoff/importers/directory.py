@@ -36,7 +36,7 @@ _USER_COLUMNS: Columns = {
     "status": ("employment status", "employee status", "状态", "员工状态", "在职状态"),
 }
 _DEPARTMENT_COLUMNS: Columns = {
-    "id": _USER_COLUMNS["department id"] + ("department id",),
+    "id": ("department id", *_USER_COLUMNS["department id"]),
     "name": ("department name", "dept name", "部门名称", "名称"),
     "parent": (
         *("parent id", "parent code", "parent department", "parent department id", "parent dept id"),

@@ -1,10 +1,11 @@
 """A roster as calls to the import route, and what the route says about them as messages about rows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, TypeAlias
 from uuid import uuid4
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from signoff.importers.directory import Entry, Roster
@@ -13,12 +14,14 @@ from signoff_core.wire.directory import (
     DepartmentRecord,
     DirectoryImportRequest,
     DirectoryImportResult,
+    ImportCounts,
     RecordList,
     RecordProblem,
     UserRecord,
 )
 
 Send: TypeAlias = Callable[[DirectoryImportRequest], DirectoryImportResult | list[RecordProblem]]
+Progress: TypeAlias = Callable[[Sequence["Batch"], str], Iterable["Batch"]]
 
 _ENVELOPE_BYTES = 64 * 1024
 
@@ -42,16 +45,51 @@ class Batch(NamedTuple):
         return [f"{entries[problem.records][problem.index].where}: {problem.message}" for problem in problems]
 
 
+class Report(Struct):
+    dry_run: bool
+    users: ImportCounts = field(default_factory=lambda: ImportCounts(0, 0, 0))
+    departments: ImportCounts = field(default_factory=lambda: ImportCounts(0, 0, 0))
+    unknown_departments: list[str] = []
+    problems: list[str] = []
+    written: bool = False
+
+    def add(self, result: DirectoryImportResult, coming: Iterable[str]) -> None:
+        for total, more in ((self.users, result.users), (self.departments, result.departments)):
+            total.created += more.created
+            total.updated += more.updated
+            total.unchanged += more.unchanged
+        self.unknown_departments = sorted({*self.unknown_departments, *result.unknown_departments}.difference(coming))
+
+
 class Plan:
     """Users go before the departments that they lead, and a department after its parent."""
 
     def __init__(self, roster: Roster) -> None:
         self.problems = list(roster.problems)
         self._users = self._distinct(roster.entries["users"])
-        self.departments = self._distinct(roster.entries["departments"])
+        self._departments = self._distinct(roster.entries["departments"])
         self.batches = list(_batches([*self._users.values(), *self._parents_first()]))
 
-    def rehearse(self, batch: Batch, send: Send) -> DirectoryImportResult | None:
+    def carry_out(self, send: Send, progress: Progress, *, dry_run: bool) -> Report:
+        forecast = Report(dry_run)
+        for batch in progress(self.batches, "Checking"):
+            if result := self._rehearse(batch, send):
+                forecast.add(result, self._departments)
+        if self.problems:
+            return Report(dry_run, problems=self.problems)
+        return forecast if dry_run else self._write(send, progress)
+
+    def _write(self, send: Send, progress: Progress) -> Report:
+        report = Report(dry_run=False)
+        for batch in progress(self.batches, "Importing"):
+            answer = send(batch.request(dry_run=False))
+            if isinstance(answer, list):
+                return replace(report, problems=batch.messages(answer))
+            report.add(answer, self._departments)
+            report.written = True
+        return report
+
+    def _rehearse(self, batch: Batch, send: Send) -> DirectoryImportResult | None:
         """A dry run of one batch. What is wrong with it joins `problems`, unless an earlier batch will mend it."""
         answer = send(batch.request(dry_run=True))
         if isinstance(answer, list) and all(map(self._mended, answer)):
@@ -62,7 +100,7 @@ class Plan:
         return None
 
     def _mended(self, problem: RecordProblem) -> bool:
-        coming = {"unknown_leader": self._users, "unknown_parent": self.departments}
+        coming = {"unknown_leader": self._users, "unknown_parent": self._departments}
         return all(value in coming.get(problem.code, ()) for value in problem.values)
 
     def _distinct(self, entries: Sequence[Entry]) -> dict[str, Entry]:
@@ -76,16 +114,16 @@ class Plan:
     def _parents_first(self) -> list[Entry]:
         parents = {
             key: [entry.record.parent] if isinstance(entry.record, DepartmentRecord) and entry.record.parent else []
-            for key, entry in self.departments.items()
+            for key, entry in self._departments.items()
         }
         try:
             order = list(TopologicalSorter(parents).static_order())
         except CycleError as error:
             cycle = error.args[1][1:]
             shown = ", ".join(map(repr, cycle[:5]))
-            self.problems.extend(f"{self.departments[key].where}: the parents form a cycle: {shown}" for key in cycle)
+            self.problems.extend(f"{self._departments[key].where}: the parents form a cycle: {shown}" for key in cycle)
             order = sorted(parents.keys() - set(cycle))
-        return [self.departments[key] for key in order if key in self.departments]
+        return [self._departments[key] for key in order if key in self._departments]
 
 
 def _without_references(request: DirectoryImportRequest, problems: Sequence[RecordProblem]) -> DirectoryImportRequest:

@@ -1,0 +1,73 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from signoff.cli import directory
+from signoff.cli.main import app
+from signoff.client import Client
+from signoff.host.transport import DirectTransport
+from signoff_core.model import limits
+from tests.directory.tables import crash
+
+
+@pytest.fixture
+def run(empty_site, tmp_path, monkeypatch):
+    def connect(*_):
+        return Client("http://127.0.0.1", empty_site.token, transport=DirectTransport(empty_site.host))
+
+    def run(*options, **files):
+        for name, lines in files.items():
+            (tmp_path / f"{name}.csv").write_text("\n".join(lines))
+        paths = [str(tmp_path / f"{name}.csv") for name in files]
+        return CliRunner().invoke(app, ["directory", "import", *paths, *options])
+
+    monkeypatch.setattr(directory, "connect", connect)
+    return run
+
+
+@pytest.fixture
+def company(monkeypatch):
+    """Several calls' worth, with children above their parents and leaders in another file."""
+    monkeypatch.setattr(limits, "DIRECTORY_RECORDS", 20)
+    return {
+        "units": ["id,name,parent,leaders", *(f"d{n},D,d{n + 1},u{n}" for n in range(29)), "d29,Top,,"],
+        "people": ["id,name,department", *(f"u{n},U,d{n}" for n in range(45))],
+    }
+
+
+def test_a_dry_run_forecasts_exactly_what_the_import_then_does(run, company, empty_site, table):
+    table.watch()
+    forecast = json.loads(run("--dry-run", "--json", **company).stdout)
+    assert table.commits == 0
+    done = json.loads(run("--json", **company).stdout)
+    assert done == forecast | {"dry_run": False, "written": True}
+    assert (done["users"]["created"], done["departments"]["created"]) == (45, 30)
+    assert done["unknown_departments"] == [f"d{n}" for n in range(30, 45)]
+    assert empty_site.get("/v1/departments/d0").data == {"id": "d0", "name": "D", "parent": "d1", "leaders": ["u0"]}
+
+
+def test_bad_rows_in_any_batch_are_all_named_before_anything_is_written(run, company, table):
+    company["people"] += ["u1,Other,d1", '"a,b",Comma,', "nameless,,", "u2,U,d2"]
+    company["units"] += ["lost,Lost,nowhere,", "x,X,y,", "y,Y,x,"]
+    table.watch()
+    result = run(**company)
+    assert (result.exit_code, table.commits) == (1, 0)
+    named = {line.partition(":")[0] for line in result.stderr.splitlines() if ", line " in line}
+    assert named == {f"people.csv, line {n}" for n in (47, 48, 49)} | {f"units.csv, line {n}" for n in (32, 33, 34)}
+
+
+def test_an_interrupted_import_is_finished_by_running_it_again(run, company, table):
+    table.watch().before_commit[3] = crash
+    assert "safe to run the import again" in run(**company).stderr
+    assert run(**company).stdout.splitlines()[1].split() == ["Users", "25", "0", "20"]
+
+
+def test_long_rows_are_split_to_fit_the_body_limit(run):
+    people = ["id,name", *(f"u{n},{'长' * 250}" for n in range(800))]
+    assert json.loads(run("--dry-run", "--json", people=people).stdout)["users"]["created"] == 800
+
+
+def test_a_file_with_no_rows_is_not_a_success(run):
+    result = run(people=["id,name"])
+    assert (result.exit_code, "nothing to import" in result.stderr) == (1, True)
