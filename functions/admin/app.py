@@ -1,4 +1,4 @@
-"""Credentials, webhooks and the audit log."""
+"""Credentials, webhooks, jobs and the audit log."""
 
 from signoff_core.http import Api
 from signoff_core.model.people import Permission
@@ -6,6 +6,7 @@ from signoff_core.services import audit
 from signoff_core.services.access import credentials
 from signoff_core.services.call import Call
 from signoff_core.services.events import webhooks
+from signoff_core.services.jobs import managing
 from signoff_core.wire.access import AuditQuery, AuditView, CredentialRequest, CredentialResult, CredentialView
 from signoff_core.wire.common import Empty, Page, PageQuery
 from signoff_core.wire.events import (
@@ -16,6 +17,7 @@ from signoff_core.wire.events import (
     WebhookResult,
     WebhookView,
 )
+from signoff_core.wire.jobs import Finding, Job, JobRequest, JobResult, ReportQuery
 
 handler = api = Api()
 
@@ -99,3 +101,39 @@ def list_deliveries(call: Call, webhook_id: str, query: DeliveryQuery) -> Page[D
 def replay_delivery(call: Call, webhook_id: str, delivery_id: str) -> DeliveryResult:
     """Send a delivery's event again, with a fresh series of retries."""
     return webhooks.replay(call, webhook_id, delivery_id)
+
+
+@api.post("/v1/jobs", status=201)
+def start_job(call: Call, body: JobRequest) -> JobResult:
+    """Start a job. The right that it needs depends on its kind."""
+    return managing.start(call, body)
+
+
+@api.get("/v1/jobs")
+def list_jobs(call: Call, query: PageQuery) -> Page[Job]:
+    """List the jobs that the caller may see."""
+    return managing.page(call, query)
+
+
+@api.get("/v1/jobs/{job_id}")
+def get_job(call: Call, job_id: str) -> Job:
+    """Read a job and its progress."""
+    return managing.get(call, job_id)
+
+
+@api.get("/v1/jobs/{job_id}/report")
+def get_job_report(call: Call, job_id: str, query: ReportQuery) -> Page[Finding]:
+    """List what a job has found so far."""
+    return managing.report(call, job_id, query)
+
+
+@api.post("/v1/jobs/{job_id}/resume")
+def resume_job(call: Call, job_id: str) -> JobResult:
+    """Carry on with a job from where it stopped."""
+    return managing.resume(call, job_id)
+
+
+@api.post("/v1/jobs/{job_id}/cancel")
+def cancel_job(call: Call, job_id: str) -> JobResult:
+    """Stop a job. What it has done stays done."""
+    return managing.cancel(call, job_id)

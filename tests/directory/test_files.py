@@ -76,10 +76,19 @@ def test_an_empty_cell_clears_its_field_but_never_changes_active(read):
 
 
 def test_each_bad_row_is_named_and_the_rest_are_read(read):
-    rows = ["ok,Fine,,", ",No id,,", "b,,,", "c,C,0,", "1.23457E+17,D,,", "e,E,active,no", f"{'f' * 200},F,,"]
+    rows = [
+        "ok,Fine,,",
+        ",No id,,",
+        "b,,,",
+        "c,C,0,",
+        "1.23457E+17,D,,",
+        "e,E,active,no",
+        f"{'f' * 200},F,,",
+        "g,G\x1b,,",
+    ]
     roster = read("\n".join(["id,name,status,active", *rows]))
     assert [each.record.id for each in roster.entries["users"]] == ["ok"]
-    causes = ["id is empty", "name is empty", "status is '0'", "rounded", "disagree", "128"]
+    causes = ["id is empty", "name is empty", "status is '0'", "rounded", "disagree", "128", "control character"]
     for line, (problem, cause) in enumerate(zip(roster.problems, causes, strict=True), 3):
         assert problem.startswith(f"hr.csv, line {line}: ")
         assert cause in problem

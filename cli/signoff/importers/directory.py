@@ -49,6 +49,8 @@ _STATUSES = {
     **dict.fromkeys(("inactive", "disabled", "terminated", "left", "retired", "离职", "已离职", "停用", "禁用"), False),
 }
 _LIST_SEPARATOR = re.compile(r"[,;|\n，；、]")
+# The only pattern in the records is the one against control characters.
+_PATTERN_FAULT = re.compile(r"Expected `str` matching regex '.*'")
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+")
 
 
@@ -76,7 +78,7 @@ class Roster:
                 except InvalidArgument as error:
                     self.problems.append(error.message)
                 except msgspec.ValidationError as error:
-                    self.problems.append(row.error(str(error)).message)
+                    self.problems.append(row.error(_PATTERN_FAULT.sub("A control character", str(error))).message)
 
 
 def _sheet(path: Path, kind: RecordList, encoding: str) -> Sheet:

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from signoff_core.model import limits
 from signoff_core.model.people import Permission
@@ -46,8 +46,8 @@ class DepartmentRecord(Strict, kw_only=True):
 
 
 class DirectoryImportRequest(Strict, kw_only=True):
-    users: list[UserRecord] = []
-    departments: list[DepartmentRecord] = []
+    users: list[UserRecord] = field(default_factory=list)
+    departments: list[DepartmentRecord] = field(default_factory=list)
     dry_run: bool = False
 
 
@@ -129,7 +129,7 @@ class DelegationRequest(Strict, kw_only=True):
     ends_at: Moment
     starts_at: Moment | UnsetType = UNSET
     user: Id | UnsetType = UNSET
-    definitions: Annotated[list[Id], Meta(max_length=limits.BATCH_ITEMS)] = []
+    definitions: Annotated[list[Id], Meta(max_length=limits.BATCH_ITEMS)] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         check_moments(self.starts_at, self.ends_at)

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from signoff_core.model import limits
 from signoff_core.wire.common import Id, PageQuery, Strict
@@ -34,8 +34,8 @@ class WebhookRequest(Strict, kw_only=True):
     """`types` are names or patterns such as `task.*`; `definitions` are ids or keys. With none, all match."""
 
     url: Annotated[str, Meta(min_length=1, max_length=2048)]
-    types: _Filter = []
-    definitions: _Filter = []
+    types: _Filter = field(default_factory=list)
+    definitions: _Filter = field(default_factory=list)
 
 
 class WebhookView(Struct):
