@@ -1,0 +1,1 @@
+"""`make bench`: each budget beside its peer, measured in one run."""

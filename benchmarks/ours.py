@@ -1,0 +1,61 @@
+"""Signoff on SQLite, called at the service layer or through its handlers."""
+
+import time
+from itertools import count
+from pathlib import Path
+
+from benchmarks import workload
+from signoff.host.installation import Installation
+from signoff_core.adapters.embedded import embedded_runtime
+from signoff_core.model import exact
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.people import Permission
+from signoff_core.ports.table import Table
+from signoff_core.services import namespaces
+from signoff_core.services.access.authenticate import authenticate
+from signoff_core.services.call import Call, Idempotency
+from signoff_core.services.receipts import fingerprint
+from signoff_core.services.requests import acting, starting, storage
+from signoff_core.store.slots import new_id
+from signoff_core.wire.requests import Instance, StartRequest
+from signoff_core.wire.tasks import ActionRequest
+
+
+class Signoff:
+    """Each command checks its credential, and commits state, history, inbox rows, receipt and outbox entry."""
+
+    def __init__(self, directory: Path, table: Table | None = None) -> None:
+        self.directory = directory
+        self.host = Installation(embedded_runtime(directory, table=table))
+        token = namespaces.bootstrap(self.host.runtime, "bench", Permission)
+        self.api = workload.Api(self.host.request, token).set_up()
+        self._keys = count()
+
+    def start(self, submitted: JsonObject, definition: str = "reference") -> Instance:
+        call = self._call(workload.STARTER, {"definition": definition, "input": submitted})
+        return self._replied(starting.start(call, StartRequest(definition=definition, input=submitted)).instance)
+
+    def approve(self, instance: Instance) -> Instance:
+        task = instance.tasks[0]
+        call = self._call(task.assignee, {}, task.id)
+        return self._replied(acting.act(call, task.id, "approve", ActionRequest()).instance)
+
+    def run(self, submitted: JsonObject, definition: str = "reference") -> float:
+        """Take one request to its end, and give the seconds that its approvals took."""
+        instance = self.start(submitted, definition)
+        began = time.perf_counter()
+        while instance.tasks:
+            instance = self.approve(instance)
+        if instance.status != "approved":
+            raise RuntimeError(f"The request ended as {instance.status}")
+        return time.perf_counter() - began
+
+    def _call(self, user: str, body: JsonObject, task_id: str = "") -> Call:
+        also = storage.slots_of(task_id) if task_id else ()
+        session, caller = authenticate(self.host.runtime, f"Bearer {self.api.token}", user, also)
+        return Call(session, caller, new_id(), Idempotency(f"service-{next(self._keys)}", fingerprint(body)))
+
+    @staticmethod
+    def _replied(instance: Instance) -> Instance:
+        exact.dumps(instance)
+        return instance

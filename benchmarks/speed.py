@@ -1,0 +1,39 @@
+"""The service layer beside SpiffWorkflow."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks import workload
+from benchmarks.figures import Figure, in_turns, ms, timed
+from benchmarks.ours import Signoff
+from benchmarks.spiff import Spiff
+
+_REQUESTS = 100
+_APPROVALS = 600
+
+
+def measure(directory: Path) -> Iterator[Figure]:
+    ours, submitted = Signoff(directory), workload.data()
+    spiff, long_spiff = Spiff(directory, 3), Spiff(directory, 30)
+    for steps in (3, 30, 200):
+        ours.api.publish(f"steps{steps}", workload.specification(steps))
+
+    def rate(engine: Signoff | Spiff) -> float:
+        return _REQUESTS / timed(lambda: [engine.run(submitted) for _ in range(_REQUESTS)])
+
+    own, peer = in_turns(partial(rate, ours), partial(rate, spiff))
+    name = "Reference requests per second, service layer"
+    yield Figure(name, f"{own:.0f}", f"SpiffWorkflow {peer:.0f}", f"{own / peer:.2f}x", "at least 2x", own >= 2 * peer)
+
+    def approval(steps: int) -> float:
+        return sum(ours.run(submitted, f"steps{steps}") for _ in range(_APPROVALS // steps)) / _APPROVALS
+
+    at_3, at_30, at_200, peer = in_turns(
+        *(partial(approval, steps) for steps in (3, 30, 200)),
+        lambda: sum(long_spiff.run(submitted) for _ in "123") / 90,
+    )
+    name = "One approval in a 30-step process"
+    yield Figure(name, ms(at_30), f"SpiffWorkflow {ms(peer)}", f"{peer / at_30:.1f}x", "at least 6x", peer >= 6 * at_30)
+    name, growth = "One approval in a 200-step process", at_200 / at_3
+    yield Figure(name, ms(at_200), f"ours at 3 steps {ms(at_3)}", f"{growth:.2f}x", "at most 1.3x", growth <= 1.3)

@@ -1,0 +1,83 @@
+"""The reference request: one start with 1 KB of data, and three single approvals in a row by `user:` rules."""
+
+import random
+import string
+from collections.abc import Callable
+from itertools import count, pairwise
+from typing import Any
+
+from signoff_core.model import exact
+from signoff_core.model.exact import Json, JsonObject
+
+STARTER = "starter"
+APPROVERS = ("ann", "bob", "cat")
+PEOPLE = [{"id": user, "name": user.title()} for user in (STARTER, *APPROVERS)]
+
+Send = Callable[[str, str, dict[str, str], bytes], tuple[int, Any, bytes]]
+
+
+def data(size: int = 1024) -> JsonObject:
+    """Random letters and digits, which compress about as badly as text can."""
+    fields = {"amount": 5000, "note": ""}
+    letters = random.Random(1).choices(string.ascii_letters + string.digits, k=size - len(exact.dumps(fields)))
+    return fields | {"note": "".join(letters)}
+
+
+def approver(step: int) -> str:
+    return APPROVERS[step % len(APPROVERS)]
+
+
+def line(*approvals: JsonObject) -> JsonObject:
+    nodes = [
+        {"id": "start", "shape": "wf-start"},
+        *({"id": f"step{n}", "shape": "wf-approval", "data": settings} for n, settings in enumerate(approvals)),
+        {"id": "end", "shape": "wf-end"},
+    ]
+    edges = [{"id": f"edge{n}", "source": a["id"], "target": b["id"]} for n, (a, b) in enumerate(pairwise(nodes))]
+    return {"schema_version": 1, "input_type": {"kind": "OBJECT"}, "body": {"graph": {"nodes": nodes, "edges": edges}}}
+
+
+def specification(steps: int = 3) -> JsonObject:
+    return line(*({"assigneeRule": f"user:{approver(step)}"} for step in range(steps)))
+
+
+class Api:
+    """The routes, over any transport."""
+
+    def __init__(self, send: Send, token: str) -> None:
+        self.send, self.token, self._keys = send, token, count()
+
+    def headers(self, user: str | None = None) -> dict[str, str]:
+        common = {"authorization": f"Bearer {self.token}", "content-type": "application/json"}
+        return common | {"idempotency-key": f"key-{next(self._keys)}"} | ({"act-as-user": user} if user else {})
+
+    def call(self, method: str, path: str, body: Json = None, user: str | None = None) -> Json:
+        status, _, content = self.send(method, path, self.headers(user), b"" if body is None else exact.dumps(body))
+        if status >= 300:
+            raise RuntimeError(f"{method} {path} gave {status}: {content[:500]!r}")
+        return exact.loads(content)["data"]
+
+    def publish(self, name: str, document: JsonObject) -> None:
+        self.call("POST", "/v1/workflow-definitions", {"name": name})
+        body = {"version": "1", "reason": "benchmark", "specification": document}
+        self.call("POST", f"/v1/workflow-definitions/{name}/versions", body)
+
+    def set_up(self) -> "Api":
+        self.call("POST", "/v1/directory/import", {"users": PEOPLE})
+        self.publish("reference", specification())
+        return self
+
+    def start(self, submitted: JsonObject, definition: str = "reference") -> JsonObject:
+        return self.call("POST", "/v1/instances", {"definition": definition, "input": submitted}, STARTER)["instance"]
+
+    def approve(self, instance: JsonObject) -> JsonObject:
+        task = instance["tasks"][0]
+        return self.call("POST", f"/v1/tasks/{task['id']}/approve", {}, task["assignee"])["instance"]
+
+    def run(self, submitted: JsonObject) -> JsonObject:
+        instance = self.start(submitted)
+        while instance["tasks"]:
+            instance = self.approve(instance)
+        if instance["status"] != "approved":
+            raise RuntimeError(f"The reference request ended as {instance['status']}")
+        return instance
