@@ -5,7 +5,7 @@ from pathlib import Path
 
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
-from signoff_core.model.exact import Json
+from signoff_core.model.exact import Json, JsonObject
 
 _MOST_BYTES = 4 * 1024**2
 
@@ -30,3 +30,13 @@ def parse_json(text: str, source: str) -> Json:
         return exact.parse_strict(text)
     except InvalidArgument as error:
         raise InvalidArgument(f"{source}: {error.message}") from None
+
+
+def read_specification_file(path: Path) -> JsonObject:
+    """A specification, or a bare graph, which gets free-form data."""
+    from signoff_core.model.specification import normalise_specification
+
+    document = read_json(path)
+    if isinstance(document, dict) and not {"nodes", "edges", "cells"}.isdisjoint(document):
+        document = {"schema_version": 1, "input_type": {"kind": "OBJECT"}, "body": {"graph": document}}
+    return normalise_specification(document)

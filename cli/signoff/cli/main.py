@@ -2,7 +2,7 @@
 
 import typer
 
-from signoff.cli import directory, hosting
+from signoff.cli import checking, directory, hosting, publishing, requests, tasks
 from signoff.cli.failures import ReportingGroup
 
 app = typer.Typer(
@@ -15,6 +15,13 @@ app = typer.Typer(
 )
 
 app.command()(hosting.serve)
+app.command()(checking.check)
+app.command()(publishing.publish)
+app.command()(requests.start)
+app.command()(tasks.inbox)
+app.command("approve")(tasks.approve)
+app.command("reject")(tasks.reject)
+app.command()(requests.show)
 app.command()(hosting.bootstrap)
 app.command()(hosting.backup)
 app.command()(hosting.deploy)

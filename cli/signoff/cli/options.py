@@ -21,6 +21,10 @@ Key: TypeAlias = Annotated[
     str | None,
     typer.Option("--idempotency-key", metavar="KEY", help="Repeating the command with the same key does it once."),
 ]
+Assignees: TypeAlias = Annotated[
+    list[str] | None,
+    typer.Option("--assignee", metavar="NODE=USER", help="Pick someone for a later step. May be repeated."),
+]
 
 
 def connect(url: str | None, token: str | None, user: str | None = None) -> "Client":
@@ -28,3 +32,13 @@ def connect(url: str | None, token: str | None, user: str | None = None) -> "Cli
 
     client = Client(url, token)
     return client if user is None else client.acting_as(user)
+
+
+def chosen_people(pairs: list[str] | None) -> dict[str, list[str]] | None:
+    chosen: dict[str, list[str]] = {}
+    for pair in pairs or []:
+        node, _, user = pair.partition("=")
+        if not node or not user:
+            raise typer.BadParameter("write each as NODE=USER", param_hint="--assignee")
+        chosen.setdefault(node, []).append(user)
+    return chosen or None

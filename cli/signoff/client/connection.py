@@ -10,7 +10,7 @@ import httpx
 
 from signoff.client import encoding
 from signoff.client.decoding import build
-from signoff.client.errors import CallError, NetworkError, refusal
+from signoff.client.errors import CallError, NetworkError, Unreachable, refusal
 from signoff.client.paging import Listing
 from signoff_core.model import exact
 from signoff_core.model.exact import Json
@@ -88,7 +88,8 @@ class Connection:
             response = self.http.send(request)
         except httpx.RequestError as error:
             origin = f"{request.url.scheme}://{request.url.netloc.decode()}"
-            raise NetworkError(f"No reply from {origin}: {str(error) or type(error).__name__}") from error
+            kind = Unreachable if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout) else NetworkError
+            raise kind(f"No reply from {origin}: {str(error) or type(error).__name__}") from error
         if not response.is_success:
             raise refusal(response.status_code, _json(response))
         return response

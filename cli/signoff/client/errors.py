@@ -29,6 +29,16 @@ class NetworkError(CallError):
     status, code = 0, "NETWORK"
 
 
+class Unreachable(NetworkError):
+    """No connection was made, so this call did nothing."""
+
+    code = "UNREACHABLE"
+
+    @property
+    def outcome_unknown(self) -> bool:
+        return False
+
+
 class ApiError(CallError):
     """The service answered with an error."""
 

@@ -1,0 +1,130 @@
+"""`signoff start` and `signoff show`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from signoff.cli.files import parse_json, read_json
+from signoff.cli.options import AsJson, Assignees, AsUser, Key, Token, Url, chosen_people, connect
+from signoff.cli.output import print_json, print_table, say
+from signoff_core.model import exact
+
+if TYPE_CHECKING:
+    from signoff.client import models
+
+
+def start(
+    definition: Annotated[str, typer.Argument(help="Its name or id.")],
+    text: Annotated[str | None, typer.Option("--input", metavar="JSON", help="The data.", show_default="{}")] = None,
+    file: Annotated[
+        Path | None, typer.Option("--input-file", metavar="FILE", help="The data. - is standard input.")
+    ] = None,
+    version: Annotated[str | None, typer.Option(help="A version's name.", show_default="the latest")] = None,
+    title: Annotated[str | None, typer.Option(help="In place of the definition's template.")] = None,
+    business_key: Annotated[str | None, typer.Option(help="Unique among its running requests.")] = None,
+    starter: Annotated[str | None, typer.Option(metavar="USER", help="For a credential with no user.")] = None,
+    assignees: Assignees = None,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Print only the request's id.")] = False,
+    key: Key = None,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Start a request."""
+    if text is not None and file is not None:
+        raise typer.BadParameter("give either --input or --input-file")
+    if quiet and as_json:
+        raise typer.BadParameter("give either --quiet or --json")
+    data = read_json(file) if file else parse_json("{}" if text is None else text, "--input")
+    with connect(url, token, as_user) as client:
+        result = client.instances.start(
+            definition,
+            data,
+            version=version,
+            title=title,
+            business_key=business_key,
+            starter=starter,
+            assignees=chosen_people(assignees),
+            idempotency_key=key,
+        )
+    if quiet:
+        say(result.instance.id)
+    else:
+        report("Started", result, as_json)
+
+
+def show(
+    request: Annotated[str, typer.Argument(help="The request's id.")],
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Show a request, with its data and history."""
+    with connect(url, token, as_user) as client:
+        instance = client.instances.get(request)
+        history = list(client.instances.history(request))
+    if as_json:
+        print_json({**exact.to_json(instance), "history": history})
+        return
+    facts = {
+        "Request": instance.id,
+        "Title": instance.title,
+        "Status": instance.status,
+        "Reason": instance.reason,
+        "Definition": f"{instance.definition}, version {instance.version}",
+        "Starter": instance.starter,
+        "Business key": instance.business_key,
+        "Parent": instance.parent_id,
+        "Children": ", ".join(instance.children),
+        "Started": instance.started_at,
+        "Ended": instance.ended_at,
+        "Output": None if instance.output is None else _shown(instance.output),
+    }
+    print_table((), [(name, value) for name, value in facts.items() if value])
+    _print_pending(instance)
+    fields = instance.data if isinstance(instance.data, dict) else {"input": instance.data}
+    if fields:
+        say("")
+        print_table(("FIELD", "VALUE"), [(name, _shown(value)) for name, value in fields.items()])
+    say("")
+    notable = [event for event in history if event.type not in ("node.entered", "node.left")]
+    events = [(event.at, event.type, event.node_id, event.actor, _detail(event)) for event in notable]
+    print_table(("WHEN", "EVENT", "STEP", "BY", "DETAIL"), events)
+
+
+def report(done: str, result: "models.InstanceResult", as_json: bool) -> None:
+    """What a command did, and whom the request waits for now."""
+    if as_json:
+        print_json(result)
+        return
+    instance = result.instance
+    if result.deduplicated:
+        say("This had been done before under the same key. The answer then was:")
+    say(f"{done}: {instance.title}", f"Request {instance.id} is {instance.status}.")
+    _print_pending(instance)
+
+
+def _print_pending(instance: "models.Instance") -> None:
+    if instance.tasks:
+        say("")
+        tasks = [(task.id, task.node_id, task.assignee, task.state) for task in instance.tasks]
+        print_table(("TASK", "STEP", "ASSIGNEE", "STATE"), tasks)
+    if instance.incidents:
+        say("")
+        print_table(
+            ("INCIDENT", "STEP", "CAUSE"), [(each.id, each.node_id, each.message) for each in instance.incidents]
+        )
+
+
+def _shown(value: exact.Json) -> str:
+    return value if isinstance(value, str) else exact.dumps(value).decode()
+
+
+def _detail(event: "models.HistoryEvent") -> str:
+    people = event.users or [event.user or (event.assignee if event.assignee != event.actor else None)]
+    changes = event.values and _shown(event.values)
+    parts = [*people, event.target, event.name, changes, event.comment, event.reason, event.message]
+    return ", ".join(filter(None, parts))
