@@ -1,0 +1,19 @@
+import { useAction, useFeedback } from '@/shared/feedback'
+
+interface Removal<Row> {
+  title: (row: Row) => string
+  consequence: () => string
+  okText: () => string
+  remove: (row: Row) => Promise<unknown>
+  then: () => unknown
+}
+
+/** Something that cannot be undone: it asks first, saying what follows. */
+export function useRemoval<Row>({ title, consequence, okText, remove, then }: Removal<Row>) {
+  const { confirm } = useFeedback()
+  return useAction(async (row: Row) => {
+    if (!(await confirm({ title: title(row), content: consequence(), okText: okText(), danger: true }))) return
+    await remove(row)
+    await then()
+  }).run
+}

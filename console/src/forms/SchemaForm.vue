@@ -1,0 +1,62 @@
+<script setup lang="ts">
+/** A form for an object. With no declared fields, or with `extensible`, people can also name fields of their own. */
+import { UPDATE_DATA, type Middleware } from '@jsonforms/core'
+import { JsonForms } from '@jsonforms/vue'
+import { computed, nextTick, provide, ref, useTemplateRef } from 'vue'
+
+import type { JsonObject } from '@/api/json'
+import { objectOf } from '@/graph/drawing'
+
+import FreeFields from './inputs/FreeFields.vue'
+import { decodeData, encodeData, encodeSchema } from './keys'
+import { RENDERERS, WHOLE } from './renderers'
+import { fieldsOf, flattened } from './schema'
+import { MISTAKES, mistakesIn } from './validation'
+
+const props = defineProps<{ schema?: JsonObject | null; extensible?: boolean }>()
+const data = defineModel<JsonObject>({ default: () => ({}) })
+
+const flat = computed(() => flattened(props.schema ?? {}))
+const declared = computed(() => fieldsOf(flat.value).map((field) => field.name))
+const encodedSchema = computed(() => encodeSchema(flat.value))
+const encodedData = computed(() => encodeData(data.value))
+
+const keepModel: Middleware = (state, action, reduce) => {
+  const next = reduce(state, action)
+  if (action.type === UPDATE_DATA) data.value = objectOf(decodeData(next.data))
+  return next
+}
+
+const tried = ref(false)
+const mistakes = computed(() => (tried.value ? mistakesIn(flat.value, data.value) : new Map<string, string>()))
+provide(MISTAKES, mistakes)
+
+const root = useTemplateRef('root')
+
+/** Shows the mistakes from now on, and moves to the first. */
+async function validate(): Promise<boolean> {
+  tried.value = true
+  await nextTick()
+  const first = root.value?.querySelector('.mistaken')
+  first?.scrollIntoView({ block: 'center' })
+  first?.querySelector<HTMLElement>('input, textarea, button')?.focus()
+  const boxes = root.value?.querySelectorAll<HTMLInputElement>('input, textarea') ?? []
+  return !mistakes.value.size && [...boxes].every((box) => box.reportValidity())
+}
+defineExpose({ validate })
+</script>
+
+<template>
+  <div ref="root" class="stack">
+    <JsonForms
+      v-if="declared.length"
+      :schema="encodedSchema"
+      :uischema="WHOLE"
+      :data="encodedData"
+      :renderers="RENDERERS"
+      :middleware="keepModel"
+      validation-mode="NoValidation"
+    />
+    <FreeFields v-if="extensible || !declared.length" v-model="data" :declared="declared" />
+  </div>
+</template>

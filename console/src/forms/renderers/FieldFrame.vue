@@ -1,0 +1,43 @@
+<script setup lang="ts">
+/** A field's label, help and mistake. A `group` labels several controls. */
+import { useId } from 'vue'
+
+defineProps<{ label: string; help?: string; required?: boolean; mistake?: string; group?: boolean }>()
+const id = useId()
+</script>
+
+<template>
+  <div class="field" :class="{ mistaken: mistake }" v-bind="group && label ? { role: 'group', 'aria-label': label } : {}">
+    <component :is="group ? 'div' : 'label'" v-if="label" :for="group ? undefined : id" class="label" :class="{ required }">
+      {{ label }}
+    </component>
+    <slot :id="id" />
+    <div v-if="mistake" class="mistake" role="alert">{{ mistake }}</div>
+    <div v-else-if="help" class="help muted">{{ help }}</div>
+  </div>
+</template>
+
+<style scoped>
+.field {
+  display: flex;
+  flex-direction: column;
+  gap: 4px;
+  min-width: 0;
+}
+.label {
+  font-weight: 500;
+  overflow-wrap: anywhere;
+}
+.required::after {
+  margin-left: 4px;
+  color: var(--danger);
+  content: '*' / '';
+}
+.help,
+.mistake {
+  font-size: 12px;
+}
+.mistake {
+  color: var(--danger);
+}
+</style>
