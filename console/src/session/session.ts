@@ -3,6 +3,7 @@ import { computed, ref, shallowRef } from 'vue'
 
 import { api, type Reply } from '@/api/client'
 import { bearer, bearerRefused } from '@/api/transport'
+import { say } from '@/shared/i18n'
 
 interface DemoUser {
   id: string
@@ -16,7 +17,7 @@ const TOKEN = 'signoff.token'
 export const ISSUER = 'signoff.issuer'
 
 export const me = shallowRef<Reply<'get', '/v1/me'>>()
-export const myName = computed(() => me.value?.user?.name ?? me.value?.credential?.name ?? '')
+export const myName = computed(() => me.value?.user?.name ?? say(['API credential', 'API 凭证']))
 export const demoUsers = shallowRef<DemoUser[]>([])
 export const signInFailure = shallowRef<unknown>()
 /** Changes with the caller, so that nothing of one person's pages is shown to the next. */
@@ -30,7 +31,8 @@ export const isPerson = () => Boolean(me.value?.user)
 
 async function adopt(token: string) {
   const caller = await api.get('/v1/me', { headers: { Authorization: `Bearer ${token}` } })
-  const samePerson = caller.user && caller.user.id === me.value?.user?.id && caller.namespace === me.value.namespace
+  const samePerson =
+    caller.user && caller.user.id === me.value?.user?.id && caller.namespace_id === me.value.namespace_id
   if (!samePerson && token !== bearer.value) sessionNumber.value++
   bearer.value = token
   bearerRefused.value = false

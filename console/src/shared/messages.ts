@@ -17,6 +17,7 @@ export const common = defineMessages('common', {
   more: ['More', '更多'],
   name: ['Name', '名称'],
   no: ['No', '否'],
+  noMatch: ['Nothing matches', '没有匹配项'],
   remove: ['Remove', '移除'],
   retry: ['Try again', '重试'],
   save: ['Save', '保存'],

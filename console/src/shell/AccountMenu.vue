@@ -22,7 +22,7 @@ const become = useAction(async (token: string) => {
     <DownOutlined aria-hidden="true" class="muted" style="font-size: 10px" />
   </a-button>
   <a-modal v-model:open="open" :title="myName" :width="420">
-    <p class="muted">{{ me?.namespace }}</p>
+    <p class="muted">{{ me?.user?.email ?? me?.user?.id ?? me?.credential_id }}</p>
     <DemoUsers v-if="demoUsers.length" @choose="become.run" />
     <template #footer>
       <a-button @click="signOut">{{ t('signOut') }}</a-button>

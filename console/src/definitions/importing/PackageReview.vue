@@ -1,0 +1,82 @@
+<script setup lang="ts">
+import { ref, shallowRef } from 'vue'
+import { useRouter } from 'vue-router'
+
+import { api, type Schemas } from '@/api/client'
+import { useAction, useFeedback } from '@/shared/feedback'
+import FieldRow from '@/shared/FieldRow.vue'
+import { common } from '@/shared/messages'
+
+import ImportFailure from './ImportFailure.vue'
+import { t } from './messages'
+import ProblemList from './ProblemList.vue'
+
+const CHOICES = ['keep_existing', 'rename', 'overwrite'] as const
+
+const { inspection } = defineProps<{ inspection: Schemas['Inspection'] }>()
+const router = useRouter()
+const { confirm } = useFeedback()
+const action = ref<'create' | (typeof CHOICES)[number]>(
+  inspection.conflict.state === 'none' ? 'create' : 'keep_existing',
+)
+const newKey = ref(`${inspection.workflow.source_id}-2`)
+const failure = shallowRef<unknown>()
+
+/** The key outlives a reload, so that an import whose answer was lost gives its result again. */
+function keyFor(body: object) {
+  const name = `signoff.import.${JSON.stringify(body)}`
+  const key = sessionStorage.getItem(name) ?? crypto.randomUUID()
+  sessionStorage.setItem(name, key)
+  return key
+}
+
+const apply = useAction(async () => {
+  const overwrites = action.value === 'overwrite'
+  const title = t('overwrite.title', { key: inspection.workflow.source_id })
+  if (overwrites && !(await confirm({ title, content: t('overwrite.text'), okText: t('overwrite.ok'), danger: true })))
+    return
+  const resolution = { action: action.value, new_workflow_id: action.value === 'rename' ? newKey.value : '' }
+  const body = { inspection_id: inspection.id, resolution, confirm_overwrite: overwrites }
+  await api.post('/api/workflow-package-imports', { body, headers: { 'Idempotency-Key': keyFor(body) } }).then(
+    (reply) => router.replace({ query: { result: reply.import.id } }),
+    (error: unknown) => (failure.value = error),
+  )
+})
+</script>
+
+<template>
+  <a-descriptions :column="1" size="small" bordered>
+    <a-descriptions-item :label="common('name')">{{ inspection.workflow.name }}</a-descriptions-item>
+    <a-descriptions-item :label="t('key')">{{ inspection.workflow.source_id }}</a-descriptions-item>
+    <a-descriptions-item v-if="inspection.workflow.description" :label="common('description')">{{
+      inspection.workflow.description
+    }}</a-descriptions-item>
+    <a-descriptions-item :label="t('size')">{{
+      t('cells', { nodes: inspection.workflow.node_count, edges: inspection.workflow.edge_count })
+    }}</a-descriptions-item>
+    <a-descriptions-item :label="t('revision')">{{ inspection.workflow.source_revision }}</a-descriptions-item>
+  </a-descriptions>
+  <a-alert v-if="!inspection.workflow.enabled" type="info" :message="t('disabled')" />
+  <ProblemList :problems="inspection.warnings" />
+  <a-alert
+    show-icon
+    :type="inspection.conflict.state === 'id_conflict' ? 'warning' : 'info'"
+    :message="t(`conflict.${inspection.conflict.state}`, { revision: inspection.conflict.local_workflow?.version })"
+  />
+  <a-radio-group
+    v-if="inspection.conflict.state === 'id_conflict'"
+    v-model:value="action"
+    name="resolution"
+    style="display: grid; gap: 8px"
+  >
+    <a-radio v-for="choice in CHOICES" :key="choice" :value="choice">{{ t(`action.${choice}`) }}</a-radio>
+  </a-radio-group>
+  <FieldRow v-if="action === 'rename'" v-slot="{ id }" :label="t('newKey')"
+    ><a-input :id="id" v-model:value="newKey" :maxlength="128"
+  /></FieldRow>
+  <ImportFailure :error="failure" />
+  <div class="row">
+    <a-button type="primary" @click="apply.run()">{{ t('import') }}</a-button>
+    <slot />
+  </div>
+</template>

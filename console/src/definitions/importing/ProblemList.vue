@@ -1,0 +1,18 @@
+<script setup lang="ts">
+import type { Schemas } from '@/api/client'
+import { headlineOf } from '@/designer/problemText'
+
+import { t } from './messages'
+
+defineProps<{ problems: Schemas['Problem'][] }>()
+</script>
+
+<template>
+  <a-alert v-if="problems.length" type="warning" :message="t('toMend')">
+    <template #description>
+      <div v-for="(problem, index) in problems" :key="index" style="overflow-wrap: anywhere">
+        <strong>{{ headlineOf(problem) }}</strong> · <span lang="en">{{ problem.message }}</span>
+      </div>
+    </template>
+  </a-alert>
+</template>

@@ -1,0 +1,23 @@
+import { ApartmentOutlined } from '@ant-design/icons-vue'
+
+import { can } from '@/session/session'
+import type { Feature } from '@/shell/feature'
+
+export default {
+  routes: [
+    { path: '/definitions', component: () => import('./DefinitionsPage.vue') },
+    { path: '/definitions/library', component: () => import('./LibraryPage.vue') },
+    { path: '/definitions/import', component: () => import('./importing/ImportPage.vue') },
+    { path: '/definitions/:id/:tab?', component: () => import('./DefinitionPage.vue'), props: true },
+  ],
+  menu: [
+    {
+      section: 'design',
+      order: 50,
+      to: '/definitions',
+      label: ['Processes', '流程管理'],
+      icon: ApartmentOutlined,
+      shown: () => can('workflows:definitions:read', 'workflows:definitions:publish'),
+    },
+  ],
+} satisfies Feature

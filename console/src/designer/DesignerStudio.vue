@@ -1,0 +1,190 @@
+<script setup lang="ts">
+import { ArrowLeftOutlined, PlayCircleOutlined, SettingOutlined } from '@ant-design/icons-vue'
+import { useTitle } from '@vueuse/core'
+import { computed, ref, shallowRef } from 'vue'
+
+import { api, type Schemas } from '@/api/client'
+import { hasStatus } from '@/api/errors'
+import StatusTag from '@/definitions/StatusTag.vue'
+import { useAction, useFeedback } from '@/shared/feedback'
+import FieldRow from '@/shared/FieldRow.vue'
+import { common } from '@/shared/messages'
+
+import { useChecking } from './checking'
+import { useShortcuts } from './commands'
+import DesignerCanvas from './DesignerCanvas.vue'
+import { t } from './messages'
+import ProblemsPanel from './ProblemsPanel.vue'
+import { useSaving } from './saving'
+import SideDrawer from './SideDrawer.vue'
+import { provideStudio, type Panel } from './studio'
+
+const props = defineProps<{ loaded: Schemas['Design'] }>()
+const emit = defineEmits<{ reload: [] }>()
+
+const studio = provideStudio(shallowRef(props.loaded))
+const { design, draft, editable, panel } = studio
+const checking = useChecking(studio)
+const { errors, findings, marks } = checking
+const saving = useSaving(studio)
+const { dirty, stale } = saving
+const { message } = useFeedback()
+useTitle(() => `${draft.value.name} · ${t('designer')}`, { restoreOnUnmount: false })
+
+const problemsOpen = ref(false)
+const confirming = ref(false)
+const reason = ref('')
+const lock = computed(() =>
+  !design.value.rights.includes('design') ? 'rights' : design.value.status === 2 ? 'disabled' : 'published',
+)
+const toggle = (name: Panel) => (panel.value = panel.value === name ? undefined : name)
+
+const save = useAction(async () => (await saving.save()) && void message.success(common('saved')))
+const overwrite = useAction(async () => (await saving.overwrite()) && void message.success(common('saved')))
+useShortcuts(studio, () => editable.value && void save.run())
+
+function showProblems() {
+  confirming.value = false
+  problemsOpen.value = true
+  void message.error(t('publish.blocked'))
+}
+
+const askToPublish = useAction(async () => {
+  await checking.check()
+  if (errors.value) showProblems()
+  else confirming.value = true
+})
+
+const publish = useAction(async () => {
+  try {
+    if (await saving.publish(reason.value))
+      void message.success(t('publish.done', { version: design.value.latestVersion }))
+    confirming.value = false
+    reason.value = ''
+  } catch (error) {
+    if (!hasStatus(error, 400) || !error.details.problems) throw error
+    await checking.check()
+    showProblems()
+  }
+})
+
+const reopen = useAction(async () => {
+  await api.post('/workflow-definitions/{definition_id}/draft', { path: { definition_id: design.value.id } })
+  emit('reload')
+})
+</script>
+
+<template>
+  <div class="studio">
+    <header class="row wrap">
+      <div class="row grow name">
+        <router-link :to="`/definitions/${design.id}`" :aria-label="common('back')" class="back">
+          <ArrowLeftOutlined aria-hidden="true" />
+        </router-link>
+        <h1 class="ellipsis">{{ draft.name }}</h1>
+        <StatusTag :design="design" />
+        <span v-if="dirty" class="muted ellipsis">{{ t('unsaved') }}</span>
+      </div>
+      <div class="row actions">
+        <a-button type="text" :aria-pressed="panel === 'settings'" @click="toggle('settings')">
+          <template #icon><SettingOutlined aria-hidden="true" /></template>{{ t('settings') }}
+        </a-button>
+        <a-button type="text" :aria-pressed="panel === 'preview'" @click="toggle('preview')">
+          <template #icon><PlayCircleOutlined aria-hidden="true" /></template>{{ t('preview') }}
+        </a-button>
+        <template v-if="editable">
+          <a-button :loading="save.busy.value" @click="save.run()">{{ common('save') }}</a-button>
+          <a-button type="primary" :loading="askToPublish.busy.value" @click="askToPublish.run()">{{
+            t('publish')
+          }}</a-button>
+        </template>
+        <a-button v-else-if="lock === 'published'" type="primary" :loading="reopen.busy.value" @click="reopen.run()">
+          {{ t('reopen') }}
+        </a-button>
+      </div>
+    </header>
+    <a-alert v-if="!editable" banner type="info" :message="t(`locked.${lock}`)" />
+    <div class="workspace">
+      <DesignerCanvas :marks="marks"><ProblemsPanel v-model:open="problemsOpen" :checking="checking" /></DesignerCanvas>
+      <SideDrawer :has-problems="errors > 0" />
+    </div>
+
+    <a-modal
+      v-model:open="confirming"
+      :title="t('publish.title', { name: draft.name })"
+      :ok-text="t('publish')"
+      :confirm-loading="publish.busy.value"
+      @ok="publish.run()"
+    >
+      <div class="stack">
+        <span>{{ t('publish.text') }}</span>
+        <a-alert
+          v-if="findings.length"
+          type="warning"
+          show-icon
+          :message="t('publish.warnings', { n: findings.length })"
+        />
+        <FieldRow v-slot="{ id }" :label="t('publish.reason')"
+          ><a-textarea :id="id" v-model:value="reason" :maxlength="1024"
+        /></FieldRow>
+      </div>
+    </a-modal>
+    <a-modal v-model:open="stale" :title="t('stale.title')">
+      {{ t('stale.text') }}
+      <template #footer>
+        <a-button @click="emit('reload')">{{ t('stale.reload') }}</a-button>
+        <a-button danger :loading="overwrite.busy.value" @click="overwrite.run()">{{ t('stale.overwrite') }}</a-button>
+      </template>
+    </a-modal>
+  </div>
+</template>
+
+<style scoped>
+.studio {
+  display: flex;
+  flex-direction: column;
+  height: 100dvh;
+}
+header {
+  gap: 4px 8px;
+  padding: 10px 16px 10px 8px;
+  background: #fff;
+  border-bottom: 1px solid var(--line);
+}
+.name {
+  flex-basis: 260px;
+}
+.back {
+  padding: 5px 8px;
+  color: var(--text);
+}
+h1 {
+  margin: 0;
+  font-size: 16px;
+  font-weight: 600;
+}
+[aria-pressed='true'] {
+  color: var(--primary);
+  background: var(--primary-soft);
+}
+.workspace {
+  display: flex;
+  flex: 1;
+  min-height: 0;
+}
+@media (max-width: 767px) {
+  header {
+    padding: 6px 8px;
+  }
+  .actions {
+    gap: 4px;
+    margin-left: auto;
+  }
+  .actions > * {
+    padding-inline: 10px;
+  }
+  .workspace {
+    flex-direction: column;
+  }
+}
+</style>

@@ -1,0 +1,108 @@
+<script setup lang="ts">
+/** Runs the draft on sample data, and lights up its route and people. */
+import { computed, onUnmounted, ref, shallowRef, watch } from 'vue'
+
+import { api, type Schemas } from '@/api/client'
+import type { JsonObject } from '@/api/json'
+import { dataOf, idOf, objectOf, textOf } from '@/graph/drawing'
+import type { Marks } from '@/graph/marks'
+import { assigneeRulesOf } from '@/graph/summaries'
+import { me } from '@/session/session'
+import { nameOf } from '@/shared/directory'
+import DirectorySelect from '@/shared/DirectorySelect.vue'
+import { describeError } from '@/shared/feedback'
+import FieldRow from '@/shared/FieldRow.vue'
+
+import { meaningOf } from './checking'
+import { specificationOf } from './draft'
+import { t } from './messages'
+import { explanationOf, headlineOf } from './problemText'
+import { sampleSchema } from './sampleSchema'
+import { useStudio } from './studio'
+
+defineProps<{ blocked: boolean }>()
+const { design, draft, drawing, schema, spotlight, titleOf } = useStudio()
+
+const data = ref<JsonObject>({})
+const starter = ref(me.value?.user ? [me.value.user.id] : [])
+const assignees = ref<Record<string, string[]>>({})
+const result = shallowRef<Schemas['Preview']>()
+const failure = shallowRef<unknown>()
+const busy = ref(false)
+
+/** An input that is not an object is asked for as a form's one field. */
+const kind = computed(() => textOf(objectOf(draft.value.options.input_type).kind) || 'OBJECT')
+const form = computed<JsonObject>(() => {
+  if (kind.value === 'OBJECT') return schema.value ?? sampleSchema(drawing.value)
+  return { type: 'object', properties: { value: { type: kind.value.toLowerCase(), title: t('preview.input') } } }
+})
+const chosenByStarter = computed(() =>
+  drawing.value.nodes.filter((node) => assigneeRulesOf(dataOf(node)).includes('starter-choice')).map(idOf),
+)
+const namesOf = (ids: string[]) => ids.map((id) => nameOf('user', id)).join(', ')
+
+async function run() {
+  busy.value = true
+  result.value = failure.value = undefined
+  const body = {
+    input: kind.value === 'OBJECT' ? data.value : (data.value.value ?? null),
+    specification: specificationOf(draft.value),
+    starter: starter.value[0],
+    assignees: Object.fromEntries(
+      Object.entries(assignees.value).filter(([id, users]) => users.length && chosenByStarter.value.includes(id)),
+    ),
+  }
+  await api
+    .post('/v1/workflow-definitions/{definition_id}/preview', { path: { definition_id: design.value.id }, body })
+    .then(
+      (preview) => (result.value = preview),
+      (error: unknown) => (failure.value = error),
+    )
+  busy.value = false
+}
+
+function marksOf({ nodes, edges, steps, problems }: Schemas['Preview']): Marks {
+  return Object.fromEntries([
+    ...[...nodes, ...edges].map((id) => [id, { tone: 'passed' }]),
+    ...steps.map((step) => [step.node_id, { tone: 'passed', label: namesOf(step.assignees) }]),
+    ...problems.map((problem) => [problem.node_id, { tone: 'error', label: headlineOf(problem) }]),
+  ]) as Marks
+}
+
+watch(
+  () => result.value && marksOf(result.value),
+  (marks) => (spotlight.value = marks),
+)
+watch(
+  () => meaningOf(draft.value),
+  () => (result.value = undefined),
+)
+onUnmounted(() => (spotlight.value = undefined))
+</script>
+
+<template>
+  <span class="muted">{{ t('preview.help') }}</span>
+  <FieldRow v-slot="{ id }" :label="t('preview.starter')"
+    ><DirectorySelect :id="id" v-model="starter" kind="user" single
+  /></FieldRow>
+  <SchemaForm v-model="data" :schema="form" />
+  <FieldRow v-for="nodeId in chosenByStarter" :key="nodeId" v-slot="{ id }" :label="titleOf(nodeId)">
+    <DirectorySelect :id="id" v-model="assignees[nodeId]" kind="user" />
+  </FieldRow>
+  <a-alert v-if="blocked" type="warning" :message="t('preview.blocked')" />
+  <a-button type="primary" :disabled="blocked" :loading="busy" @click="run">{{ t('preview.run') }}</a-button>
+  <a-alert v-if="failure" type="error" :message="describeError(failure)" />
+  <a-timeline v-if="result" style="margin-top: 8px">
+    <a-timeline-item v-for="step in result.steps" :key="step.node_id" color="green">
+      <strong>{{ titleOf(step.node_id) }}</strong>
+      <div class="muted">{{ namesOf(step.assignees) }}</div>
+    </a-timeline-item>
+    <a-timeline-item v-for="(problem, index) in result.problems" :key="index" color="red">
+      <strong>{{ titleOf(problem.node_id ?? '') }}</strong>
+      <div lang="en">{{ explanationOf(problem.message, drawing) }}</div>
+    </a-timeline-item>
+    <a-timeline-item :color="result.status === 'approved' ? 'green' : 'red'">
+      {{ t.or(`preview.${result.status}`, t('preview.stopped')) }}
+    </a-timeline-item>
+  </a-timeline>
+</template>

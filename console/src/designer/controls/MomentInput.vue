@@ -1,0 +1,37 @@
+<script setup lang="ts">
+/** An ISO 8601 time, with an offset or in the process's own zone. */
+import dayjs from 'dayjs'
+import { computed } from 'vue'
+
+import { t } from './messages'
+
+defineProps<{ id?: string }>()
+const moment = defineModel<string>()
+
+const parts = computed(() => /^(.*?)(Z|(?<=:\d\d(?:\.\d+)?)[+-]\d\d:?\d\d)?$/.exec(moment.value ?? '') ?? [])
+const local = computed(() => parts.value[1]?.replace(/^(\d{4}-\d\d-\d\d)$/, '$1T00:00') ?? '')
+const offset = computed(() => (moment.value ? (parts.value[2] ?? '') : dayjs().format('Z')))
+const offsets = computed(() =>
+  [...new Set(['', dayjs(local.value || undefined).format('Z'), 'Z', offset.value])].map((value) => ({
+    value,
+    label: value ? `UTC${value.replace('Z', '')}` : t('ownZone'),
+  })),
+)
+
+function setLocal(text: string) {
+  moment.value = text ? text + (moment.value ? offset.value : dayjs(text).format('Z')) : undefined
+}
+</script>
+
+<template>
+  <div class="stack" style="gap: 8px">
+    <a-input :id="id" type="datetime-local" :value="local" @update:value="setLocal" />
+    <a-select
+      v-if="moment"
+      :value="offset"
+      :options="offsets"
+      :aria-label="t('offset')"
+      @change="moment = local + $event"
+    />
+  </div>
+</template>

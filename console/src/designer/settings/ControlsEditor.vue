@@ -1,0 +1,115 @@
+<script setup lang="ts">
+/** Policies, material fields and separation of duties. */
+import { computed } from 'vue'
+
+import type { JsonObject } from '@/api/json'
+import { listOf, objectOf, textOf } from '@/graph/drawing'
+import { FORMS, type Strategy } from '@/graph/rules'
+import FieldRow from '@/shared/FieldRow.vue'
+import { common } from '@/shared/messages'
+
+import ConditionInput from '../controls/ConditionInput.vue'
+import ListInput from '../controls/ListInput.vue'
+import RulesInput from '../controls/RulesInput.vue'
+import { fieldOptions } from '../fields'
+import { t as designerText } from '../messages'
+import { useStudio } from '../studio'
+import { t } from './messages'
+import { useOptions } from './options'
+
+// Excluding whoever is chosen to decide would exclude everyone who could.
+const EXCLUDABLE = (Object.keys(FORMS) as Strategy[]).filter((strategy) => !strategy.endsWith('-choice'))
+
+const { fields, nodeOptions } = useStudio()
+const { get, set } = useOptions()
+const texts = (value: unknown) => listOf(value).map(textOf)
+const policies = computed(() => listOf(get('settings.policies')).map(objectOf))
+const newPolicy = (): JsonObject => ({
+  name: designerText('policy.named', { number: policies.value.length + 1 }),
+  when: 'true',
+  require: [],
+})
+</script>
+
+<template>
+  <FieldRow :label="t('policies')" :help="t('policies.help')">
+    <ListInput
+      v-slot="{ item, set: setPolicy }"
+      :items="policies"
+      :blank="newPolicy"
+      :add-label="designerText('policy.add')"
+      @change="set('settings.policies', $event)"
+    >
+      <div class="stack policy">
+        <FieldRow v-slot="{ id }" :label="common('name')">
+          <a-input
+            :id="id"
+            :value="textOf(item.name)"
+            :maxlength="128"
+            @update:value="setPolicy({ ...item, name: $event })"
+          />
+        </FieldRow>
+        <FieldRow
+          :label="designerText('policy.when')"
+          :help="item.when === 'true' ? designerText('policy.always') : ''"
+        >
+          <ConditionInput
+            :model-value="item.when === 'true' ? undefined : item.when"
+            @update:model-value="setPolicy({ ...item, when: $event ?? 'true' })"
+          />
+        </FieldRow>
+        <FieldRow v-slot="{ id }" :label="designerText('policy.require')">
+          <a-select
+            :id="id"
+            mode="multiple"
+            option-filter-prop="label"
+            :value="texts(item.require)"
+            :options="nodeOptions('wf-approval')"
+            @change="setPolicy({ ...item, require: $event as string[] })"
+          />
+        </FieldRow>
+      </div>
+    </ListInput>
+  </FieldRow>
+  <FieldRow v-slot="{ id }" :label="t('material_fields')" :help="t('material_fields.help')">
+    <a-select
+      :id="id"
+      mode="tags"
+      :value="texts(get('settings.material_fields'))"
+      :options="fieldOptions(fields)"
+      @change="set('settings.material_fields', $event)"
+    />
+  </FieldRow>
+  <FieldRow :label="t('exclude')">
+    <RulesInput
+      :model-value="texts(get('settings.separation.exclude'))"
+      :strategies="EXCLUDABLE"
+      @update:model-value="set('settings.separation.exclude', $event)"
+    />
+  </FieldRow>
+  <FieldRow :label="t('distinct')" :help="t('distinct.help')">
+    <ListInput
+      v-slot="{ item, set: setSteps }"
+      :items="listOf(get('settings.separation.distinct')).map(texts)"
+      :blank="(): string[] => []"
+      :add-label="designerText('addSet')"
+      @change="set('settings.separation.distinct', $event)"
+    >
+      <a-select
+        mode="multiple"
+        option-filter-prop="label"
+        style="width: 100%"
+        :value="item"
+        :aria-label="t('distinct')"
+        :options="nodeOptions('wf-approval', 'wf-subprocess')"
+        @change="setSteps($event as string[])"
+      />
+    </ListInput>
+  </FieldRow>
+</template>
+
+<style scoped>
+.policy :deep(.item) {
+  padding: 0;
+}
+</style>

@@ -1,0 +1,118 @@
+<script setup lang="ts">
+/** What belongs to the whole definition. */
+import { computed } from 'vue'
+
+import { objectOf, textOf } from '@/graph/drawing'
+import FieldRow from '@/shared/FieldRow.vue'
+import { common } from '@/shared/messages'
+
+import DurationInput from '../controls/DurationInput.vue'
+import NameSelect from '../controls/NameSelect.vue'
+import TypeInput from '../controls/TypeInput.vue'
+import { fieldOptions } from '../fields'
+import { t as designerText } from '../messages'
+import { useStudio } from '../studio'
+import ControlsEditor from './ControlsEditor.vue'
+import FoldedSection from './FoldedSection.vue'
+import { t } from './messages'
+import { useOptions } from './options'
+import OutputEditor from './OutputEditor.vue'
+import StrayKeys from './StrayKeys.vue'
+
+const KNOWN = ['schema_version', 'input_type', 'body', 'timeout_ms', 'failure_policy', 'settings']
+const CONTROLS = ['policies', 'material_fields', 'separation']
+const ZONES = [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])].map((value) => ({ value, label: value }))
+
+const { draft, edit, catalog, fields } = useStudio()
+const { get, set } = useOptions()
+
+const settings = computed(() => objectOf(get('settings')))
+const template = computed(() => textOf(settings.value.title_template))
+const placeholders = computed(() => [
+  { value: '$starter.name', label: designerText('starterName') },
+  ...fieldOptions(fields.value),
+])
+const insert = (field: unknown) => set('settings.title_template', `${template.value}{${String(field)}}`)
+const others = (object: object, known: string[]) => Object.keys(object).filter((key) => !known.includes(key))
+</script>
+
+<template>
+  <StrayKeys :keys="others(draft.options, KNOWN)" :data="draft.options" @remove="set($event, undefined)" />
+  <StrayKeys
+    :keys="others(settings, [...CONTROLS, 'timezone', 'title_template'])"
+    :data="settings"
+    @remove="set(`settings.${$event}`, undefined)"
+  />
+  <FieldRow v-slot="{ id }" :label="common('name')">
+    <a-input :id="id" :value="draft.name" :maxlength="256" @update:value="edit({ name: $event }, 'name')" />
+  </FieldRow>
+  <FieldRow v-slot="{ id }" :label="t('description')">
+    <a-textarea
+      :id="id"
+      :value="draft.description"
+      :maxlength="1024"
+      :auto-size="{ minRows: 2 }"
+      @update:value="edit({ description: $event }, 'description')"
+    />
+  </FieldRow>
+  <FieldRow v-slot="{ id }" :label="t('category')">
+    <a-select
+      :id="id"
+      allow-clear
+      :value="draft.category ?? undefined"
+      :options="catalog.categories()"
+      @change="edit({ category: textOf($event) || null })"
+    />
+  </FieldRow>
+  <FieldRow v-slot="{ id }" :label="t('input_type')">
+    <TypeInput
+      :id="id"
+      with-collections
+      :model-value="objectOf(get('input_type'))"
+      @update:model-value="set('input_type', $event)"
+    />
+  </FieldRow>
+  <FieldRow v-slot="{ id }" :label="t('title_template')">
+    <a-input :id="id" :value="template" :maxlength="512" @update:value="set('settings.title_template', $event)" />
+    <a-select
+      :value="null as never"
+      :options="placeholders"
+      :placeholder="designerText('insertField')"
+      :aria-label="designerText('insertField')"
+      @change="insert"
+    />
+  </FieldRow>
+  <FoldedSection :title="designerText('section.controls')" :in-use="CONTROLS.some((key) => key in settings)">
+    <ControlsEditor />
+  </FoldedSection>
+  <FoldedSection
+    :title="designerText('section.running')"
+    :in-use="Boolean(get('timeout_ms') ?? get('failure_policy') ?? settings.timezone)"
+  >
+    <FieldRow v-slot="{ id }" :label="t('timeout_ms')" :help="t('timeout_ms.help')">
+      <DurationInput
+        :id="id"
+        unit="ms"
+        :model-value="Number(get('timeout_ms') ?? 0) || undefined"
+        @update:model-value="set('timeout_ms', $event)"
+      />
+    </FieldRow>
+    <FieldRow v-slot="{ id }" :label="t('failure_policy')">
+      <a-select
+        :id="id"
+        :value="textOf(get('failure_policy')) || 'REVIEW'"
+        :options="(['REVIEW', 'FAIL'] as const).map((value) => ({ value, label: t(`failure_policy.${value}`) }))"
+        @change="set('failure_policy', $event === 'REVIEW' ? undefined : $event)"
+      />
+    </FieldRow>
+    <FieldRow v-slot="{ id }" :label="t('timezone')">
+      <NameSelect
+        :id="id"
+        :model-value="textOf(settings.timezone)"
+        :options="ZONES"
+        @update:model-value="set('settings.timezone', $event)"
+      />
+    </FieldRow>
+  </FoldedSection>
+  <FoldedSection :title="t('output')" :in-use="Boolean(get('body.output'))"><OutputEditor /></FoldedSection>
+</template>

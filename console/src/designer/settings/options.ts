@@ -1,0 +1,23 @@
+import type { Json, JsonObject } from '@/api/json'
+import { objectOf, patched } from '@/graph/drawing'
+
+import { useStudio } from '../studio'
+
+/** The object with a nested key set. An object that this leaves empty goes too. */
+export function withNested(object: JsonObject, [key = '', ...rest]: string[], value: Json | undefined): JsonObject {
+  if (!rest.length) return patched(object, { [key]: value })
+  const inner = withNested(objectOf(object[key]), rest, value)
+  return patched(object, { [key]: Object.keys(inner).length ? inner : undefined })
+}
+
+/** Reads and writes the draft's options by dotted path. */
+export function useOptions() {
+  const { draft, edit } = useStudio()
+  const get = (path: string) =>
+    path.split('.').reduce<Json | undefined>((part, key) => objectOf(part)[key], draft.value.options)
+  function set(path: string, value: unknown) {
+    const isEmpty = value === '' || (Array.isArray(value) && !value.length)
+    edit({ options: withNested(draft.value.options, path.split('.'), isEmpty ? undefined : (value as Json)) }, path)
+  }
+  return { get, set }
+}

@@ -1,0 +1,84 @@
+/** The state that the canvas and the panels of one open definition share. */
+import { computed, inject, provide, ref, shallowRef, type InjectionKey, type Ref } from 'vue'
+
+import type { Schemas } from '@/api/client'
+import { dataOf, findCell, idOf, objectOf, textOf, type Drawing } from '@/graph/drawing'
+import type { Marks } from '@/graph/marks'
+import { titleOf } from '@/graph/shapes'
+
+import { makeCatalog } from './catalog'
+import { draftOf, useHistory, type Draft } from './draft'
+import { fieldsOf, type Field } from './fields'
+
+export type Panel = 'cell' | 'settings' | 'preview'
+
+function makeStudio(design: Ref<Schemas['Design']>) {
+  const history = useHistory(draftOf(design.value))
+  const draft = history.current
+  const drawing = computed(() => draft.value.drawing)
+  const editable = computed(() => design.value.status === 0 && design.value.rights.includes('design'))
+  const catalog = makeCatalog(design.value)
+  const selection = shallowRef<string[]>([])
+  const panel = ref<Panel>()
+  /** The cell that the canvas should bring into view. */
+  const sought = shallowRef<{ id: string }>()
+
+  function edit(changes: Partial<Draft>, topic?: string) {
+    if (editable.value) history.commit({ ...draft.value, ...changes }, topic)
+  }
+
+  const schema = computed(() => catalog.schemaOf(objectOf(draft.value.options.input_type)))
+  const fields = computed(() => {
+    const added = drawing.value.nodes.map(dataOf).flatMap((data): Field[] => {
+      const form = textOf(data.formDefinitionId)
+      const written = [textOf(data.outputField), ...Object.keys(objectOf(data.outputs))].filter(Boolean)
+      const filled = form ? fieldsOf(catalog.formSchema(form) ?? {}) : []
+      return [...filled, ...written.map((path) => ({ path, title: path, type: '', choices: [] }))]
+    })
+    const all = [...fieldsOf(schema.value ?? {}), ...added]
+    return all.filter((field, index) => all.findIndex((one) => one.path === field.path) === index)
+  })
+
+  return {
+    design,
+    history,
+    draft,
+    drawing,
+    editable,
+    catalog,
+    schema,
+    fields,
+    selection,
+    panel,
+    sought,
+    /** What a problem or a preview is showing, in place of the problems' own marks. */
+    spotlight: shallowRef<Marks>(),
+    edit,
+    draw: (next: Drawing, topic?: string) => edit({ drawing: next }, topic),
+    /** Selects one cell and opens its settings. */
+    inspect(id: string) {
+      selection.value = [id]
+      panel.value = 'cell'
+      sought.value = { id }
+    },
+    titleOf(id: string) {
+      const node = findCell(drawing.value.nodes, id)
+      return node ? titleOf(node) : id
+    },
+    nodeOptions: (...shapes: string[]) =>
+      drawing.value.nodes
+        .filter((node) => !shapes.length || shapes.includes(textOf(node.shape)))
+        .map((node) => ({ value: idOf(node), label: titleOf(node) })),
+  }
+}
+
+export type Studio = ReturnType<typeof makeStudio>
+const STUDIO: InjectionKey<Studio> = Symbol('studio')
+
+export function provideStudio(design: Ref<Schemas['Design']>) {
+  const studio = makeStudio(design)
+  provide(STUDIO, studio)
+  return studio
+}
+
+export const useStudio = () => inject(STUDIO) as Studio

@@ -1,0 +1,135 @@
+<script setup lang="ts">
+import { CloseOutlined } from '@ant-design/icons-vue'
+import type { Graph, Node } from '@antv/x6'
+import { onUnmounted, shallowRef } from 'vue'
+
+import { TONES } from './marks'
+import { t } from './messages'
+import type { Card } from './projection'
+import { SHAPES } from './shapes'
+
+const props = defineProps<{ node: Node; graph: Graph }>()
+const card = shallowRef(props.node.getData<Card>())
+const follow = () => (card.value = props.node.getData<Card>())
+props.node.on('change:data', follow)
+onUnmounted(() => props.node.off('change:data', follow))
+</script>
+
+<template>
+  <div
+    class="node-card"
+    :class="{ slim: card.summary === undefined }"
+    :data-tone="card.mark?.tone"
+    :style="{ '--shape': SHAPES[card.shape].colour, '--tone': card.mark && TONES[card.mark.tone] }"
+    :title="[card.title, card.summary].filter(Boolean).join('\n')"
+  >
+    <span class="icon"><component :is="SHAPES[card.shape].icon" aria-hidden="true" /></span>
+    <div class="grow">
+      <div class="title ellipsis">{{ card.title }}</div>
+      <div v-if="card.summary !== undefined" class="summary muted ellipsis">{{ card.summary || t('unset') }}</div>
+    </div>
+    <span v-if="card.mark?.label" class="badge ellipsis">{{ card.mark.label }}</span>
+    <button
+      v-if="card.removable"
+      type="button"
+      tabindex="-1"
+      :aria-label="t('deleteNode', { title: card.title })"
+      @mousedown.stop
+      @click="graph.trigger('card:remove', node.id)"
+    >
+      <CloseOutlined aria-hidden="true" />
+    </button>
+  </div>
+</template>
+
+<style>
+/* Safari misplaces positioned elements inside SVG, so the badge and button overlap the card by margins in a grid. */
+.node-card {
+  display: grid;
+  grid-template: 100% / auto minmax(0, 1fr);
+  column-gap: 8px;
+  align-items: center;
+  height: 100%;
+  padding: 0 10px;
+  font-size: 13px;
+  line-height: 18px;
+  background: #fff;
+  border: 1px solid #d5d9e0;
+  border-radius: 8px;
+  box-shadow: 0 1px 3px rgb(31 35 41 / 8%);
+}
+.node-card.slim {
+  border-radius: 24px;
+}
+.node-card[data-tone] {
+  background: color-mix(in srgb, var(--tone) 7%, #fff);
+  border-color: var(--tone);
+  box-shadow: 0 0 0 1px var(--tone);
+}
+.node-card[data-tone='current'] {
+  box-shadow:
+    0 0 0 1px var(--tone),
+    0 0 0 5px rgb(36 91 219 / 18%);
+}
+.node-card[data-tone='removed'] .title {
+  text-decoration: line-through;
+}
+.node-card > .icon {
+  width: 26px;
+  font-size: 14px;
+  line-height: 26px;
+  color: #fff;
+  text-align: center;
+  background: var(--shape);
+  border-radius: 7px;
+}
+.node-card.slim > .icon {
+  border-radius: 50%;
+}
+.node-card > :not(.icon) {
+  grid-area: 1 / 2;
+}
+.node-card .title {
+  font-weight: 600;
+}
+.node-card .summary {
+  font-size: 12px;
+}
+.node-card .badge {
+  place-self: start end;
+  max-width: 170px;
+  padding: 0 7px;
+  margin-top: -11px;
+  font-size: 11px;
+  color: #fff;
+  background: var(--tone);
+  border-radius: 9px;
+}
+.node-card button {
+  visibility: hidden;
+  place-self: start end;
+  width: 18px;
+  height: 18px;
+  padding: 0;
+  margin: -7px -17px 0 0;
+  font-size: 9px;
+  color: #fff;
+  cursor: pointer;
+  background: var(--muted);
+  border: 0;
+  border-radius: 50%;
+}
+.x6-node:hover .node-card button {
+  visibility: visible;
+}
+.x6-node foreignObject {
+  overflow: visible;
+}
+.x6-node foreignObject body {
+  min-height: 0;
+  font: inherit;
+}
+.x6-port-body {
+  opacity: 0;
+}
+</style>

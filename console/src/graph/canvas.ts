@@ -1,0 +1,97 @@
+import { Graph, type Edge, type Node } from '@antv/x6'
+
+import { SIDES, type Drawing } from './drawing'
+import type { Marks } from './marks'
+import { project, type EdgeView, type NodeView } from './projection'
+import { LINE, registerShapes } from './register'
+
+type Options = Partial<ConstructorParameters<typeof Graph>[0]>
+
+// Zooming by hand stops at a half, but a large graph may be fitted below that.
+const ZOOM = { minScale: 0.5, maxScale: 3 }
+
+function paintNode(node: Node, { box, card, linked }: NodeView) {
+  node.setProp({ position: { x: box.x, y: box.y }, size: { width: box.width, height: box.height } })
+  node.replaceData(card)
+  const ports = SIDES.map((id) => ({ id, group: id, attrs: { circle: { 'data-linked': `${linked.includes(id)}` } } }))
+  node.setPropByPath('ports/items', ports, { rewrite: true })
+}
+
+function paintEdge(edge: Edge, view: EdgeView) {
+  edge.setSource(view.source).setTarget(view.target).setVertices(view.vertices)
+  edge.setRouter(view.router ?? 'normal').setConnector(view.router ? 'rounded' : 'wf-smooth')
+  edge.attr('line', {
+    stroke: view.colour ?? LINE,
+    strokeWidth: view.colour ? 2.5 : 1.5,
+    strokeDasharray: view.dashed ? '6 4' : 'none',
+  })
+  const label = { text: view.caption, fontSize: 12, fontFamily: 'inherit', fill: view.colour ?? '#454b54' }
+  const body = { refX: -7, refY: -3, refWidth: '100%', refHeight: '100%', refWidth2: 14, refHeight2: 6, rx: 9, ry: 9 }
+  edge.setLabels(view.caption ? [{ attrs: { label, body: { ...body, stroke: view.colour ?? '#d5d9e0' } } }] : [])
+}
+
+/** An X6 graph that follows a drawing. */
+export class Canvas {
+  readonly graph: Graph
+  /** What each cell was last painted from, so that an edit repaints only what it changed. */
+  private readonly painted = new Map<string, string>()
+
+  constructor(container: HTMLElement, options: Options = {}) {
+    registerShapes()
+    this.graph = new Graph({
+      container,
+      async: false,
+      interacting: false,
+      mousewheel: { enabled: true, modifiers: ['ctrl', 'meta'], factor: 1.1, ...ZOOM },
+      ...options,
+      connecting: { connector: 'wf-smooth', connectionPoint: 'anchor', ...options.connecting },
+    })
+  }
+
+  show(drawing: Drawing, marks: Marks, editable = false) {
+    const { graph } = this
+    const { nodes, edges } = project(drawing, marks, editable)
+    for (const cell of graph.getCells()) {
+      const kept = cell.isEdge() ? edges.has(cell.id) : nodes.get(cell.id)?.card.shape === cell.shape
+      if (!kept && this.painted.delete(cell.id)) cell.remove()
+    }
+    for (const [id, view] of nodes) {
+      const create = () => graph.createNode({ id, shape: view.card.shape, zIndex: 1 })
+      this.paint(id, view, create, paintNode)
+    }
+    for (const [id, view] of edges) this.paint(id, view, () => graph.createEdge({ id, shape: 'wf-edge' }), paintEdge)
+  }
+
+  private paint<C extends Node | Edge, V>(id: string, view: V, create: () => C, paint: (cell: C, view: V) => void) {
+    const existing = this.graph.getCellById(id) as C | null
+    const look = JSON.stringify(view)
+    if (existing && this.painted.get(id) === look) return
+    const cell = existing ?? create()
+    paint(cell, view)
+    this.painted.set(id, look)
+    if (!existing) this.graph.addCell(cell)
+  }
+
+  zoom(step: number) {
+    const minScale = Math.min(ZOOM.minScale, this.graph.zoom())
+    this.graph.zoom(step, { ...ZOOM, minScale })
+  }
+
+  fit() {
+    this.graph.zoomToFit({ padding: 32, maxScale: 1 })
+  }
+
+  /** Shows all of the graph if its text stays legible, else the part around a cell. */
+  open(focus: string | undefined) {
+    this.fit()
+    if (this.graph.zoom() >= ZOOM.minScale || !focus) return
+    this.graph.zoomTo(0.7)
+    this.graph.centerCell(this.graph.getCellById(focus))
+  }
+
+  /** Brings a cell into view, if it is not there already. */
+  reveal(id: string) {
+    const cell = this.graph.getCellById(id)
+    if (cell && !this.graph.getGraphArea().containsRect(cell.getBBox())) this.graph.centerCell(cell)
+  }
+}

@@ -1,0 +1,78 @@
+/** What X6 is told of each cell. */
+import { boxOf, dataOf, EdgeType, facingSides, idOf, nodeAt, objectOf, SIDES, textOf, verticesOf } from './drawing'
+import type { Box, Cell, Drawing, End, Point, Side } from './drawing'
+import { TONES, type Mark, type Marks } from './marks'
+import { shapeOf, titleOf, type Shape } from './shapes'
+import { captionOf, summaryOf } from './summaries'
+
+const LONGEST_CAPTION = 28
+const ROUTERS = ['orth', 'manhattan', 'metro', 'er', 'oneSide']
+
+export interface Card {
+  shape: Shape
+  title: string
+  summary?: string
+  mark?: Mark
+  removable: boolean
+}
+
+export interface NodeView {
+  box: Box
+  card: Card
+  linked: Side[]
+}
+
+export interface EdgeView extends Record<End, { cell: string; port: Side }> {
+  vertices: Point[]
+  router?: string
+  caption: string
+  colour?: string
+  dashed: boolean
+}
+
+/** The only start and the last end stay. */
+export const isRemovable = (node: Cell, drawing: Drawing) =>
+  (node.shape !== 'wf-start' && node.shape !== 'wf-end') ||
+  drawing.nodes.some((other) => other !== node && other.shape === node.shape)
+
+function edgeView(edge: Cell, source: Cell, target: Cell, mark: Mark | undefined): EdgeView {
+  const facing = facingSides(boxOf(source), boxOf(target))
+  const end = (name: End, usual: Side) => ({
+    cell: nodeAt(edge, name),
+    port: SIDES.find((side) => side === objectOf(edge[name]).port) ?? usual,
+  })
+  const caption = [...captionOf(edge, source)]
+  return {
+    source: end('source', facing[0]),
+    target: end('target', facing[1]),
+    vertices: verticesOf(edge),
+    router: ROUTERS.find((name) => name === textOf(objectOf(edge.router).name ?? edge.router)),
+    caption: caption.slice(0, LONGEST_CAPTION).join('') + (caption.length > LONGEST_CAPTION ? '…' : ''),
+    colour: mark && TONES[mark.tone],
+    dashed: dataOf(edge).edgeType === EdgeType.rejected || mark?.tone === 'removed',
+  }
+}
+
+/** Cells that cannot be drawn, such as a dangling edge, are left out; the checks name them. */
+export function project(drawing: Drawing, marks: Marks, editable: boolean) {
+  const markOf = (id: string) => (Object.hasOwn(marks, id) ? marks[id] : undefined)
+  const drawn = new Map<string, Cell>()
+  const nodes = new Map<string, NodeView>()
+  for (const node of drawing.nodes) {
+    const id = idOf(node)
+    if (!id || drawn.has(id)) continue
+    const removable = editable && isRemovable(node, drawing)
+    const card = { shape: shapeOf(node), title: titleOf(node), summary: summaryOf(node), mark: markOf(id), removable }
+    drawn.set(id, node)
+    nodes.set(id, { box: boxOf(node), card, linked: [] })
+  }
+  const edges = new Map<string, EdgeView>()
+  for (const edge of drawing.edges) {
+    const [id, source, target] = [idOf(edge), drawn.get(nodeAt(edge, 'source')), drawn.get(nodeAt(edge, 'target'))]
+    if (!id || !source || !target || nodes.has(id) || edges.has(id)) continue
+    const view = edgeView(edge, source, target, markOf(id))
+    edges.set(id, view)
+    if (editable) for (const end of [view.source, view.target]) nodes.get(end.cell)?.linked.push(end.port)
+  }
+  return { nodes, edges }
+}
