@@ -33,6 +33,7 @@ class Step(NamedTuple):
     state: State
     arrived: tuple[str, ...]
     fault: str | None
+    stalled: bool = False
     is_return: bool = False
 
 
@@ -47,7 +48,7 @@ class Explorer:
 
     def fault(self, first=None):
         """The first fault that any run from the state meets, or None."""
-        states, forward, fault = self._explore(first or self.first, stop_at_fault=True)
+        states, forward, fault = self._explore(first or self.first)
         if fault:
             return fault
         try:
@@ -59,7 +60,7 @@ class Explorer:
             finishing |= more
         return "CANNOT_FINISH" if len(finishing) < len(states) else None
 
-    def replays(self, code, path):
+    def replays(self, code, path, *, with_incidents):
         """Whether some run arrives at exactly these nodes, in this order, and then has the fault."""
         pending, seen = [(self.first, 1, None, ())], set()
         while pending:
@@ -71,8 +72,8 @@ class Explorer:
             if (key, done, automatic) in seen:
                 continue
             seen.add((key, done, automatic))
-            for step in self.steps(state):
-                if not step.is_return and list(step.arrived) == path[done : done + len(step.arrived)]:
+            for step in self._drawn_steps(state, with_incidents):
+                if list(step.arrived) == path[done : done + len(step.arrived)]:
                     pending.append((step.state, done + len(step.arrived), step.fault, automatic))
         return False
 
@@ -107,29 +108,39 @@ class Explorer:
 
         return tuple(describe(token) for token in sorted(state.tokens, key=place)) if state.running else ()
 
-    def _explore(self, first, stop_at_fault):
+    def _explore(self, first):
         states, forward, queue = {self.key(first): first}, {}, [self.key(first)]
         for key in queue:
             forward[key] = set()
             for step in self.steps(states[key]):
-                if step.fault and stop_at_fault:
+                if step.fault:
                     return states, forward, step.fault
                 if (after := self.key(step.state)) not in states:
                     states[after] = step.state
                     queue.append(after)
-                if not step.is_return:
+                if not (step.is_return or step.stalled):
                     forward[key].add(after)
             if len(states) > self.most_states:
                 raise TooLarge
         return states, forward, None
 
+    def _drawn_steps(self, state, with_incidents):
+        for step in self.steps(state):
+            if not step.is_return and (with_incidents or not step.stalled):
+                yield step
+
+    def _finishes(self, first):
+        states, seen = [first], set()
+        for state in states:
+            for step in self._drawn_steps(state, with_incidents=False):
+                if (key := self.key(step.state)) not in seen:
+                    seen.add(key)
+                    states.append(step.state)
+        return not all(state.running for state in states)
+
     def _has(self, code, state, fault, repeats):
         if code == "CANNOT_FINISH":
-            states, forward, _ = self._explore(state, stop_at_fault=False)
-            reached = [self.key(state)]
-            for key in reached:
-                reached += forward[key].difference(reached)
-            return all(states[key].running for key in reached)
+            return not self._finishes(state)
         return repeats if code == "ENDLESS_LOOP" else fault == code
 
     def _release(self, state, token):
@@ -179,7 +190,8 @@ class Explorer:
             "RUNS_TWICE": state.running and max(places.values(), default=0) > 1,
             "DEADLOCK": state.running and all(token.parked for token in state.tokens),
         }
-        return Step(state, tuple(arrived), next((code for code, found in faults.items() if found), None))
+        stalled = any(event.type == "incident.opened" for event in run.events)
+        return Step(state, tuple(arrived), next((code for code, found in faults.items() if found), None), stalled)
 
 
 def circumstances(node):

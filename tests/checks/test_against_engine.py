@@ -27,9 +27,10 @@ def verdict(seed):
         return "published"
     if report.problems[0].code == "TOO_COMPLEX":
         return "TOO_COMPLEX"
+    stalls = "needs an incident" in report.problems[0].message
     for problem in report.problems:
-        assert explorer.replays(problem.code, problem.path), f"{problem} does not replay. {graph}"
-    return report.problems[0].code
+        assert explorer.replays(problem.code, problem.path, with_incidents=stalls), f"{problem} is no run. {graph}"
+    return report.problems[0].code + (" after an incident" if stalls else "")
 
 
 def test_no_published_graph_gets_stuck_and_every_refusal_replays_to_its_fault():

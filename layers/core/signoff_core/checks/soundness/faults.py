@@ -63,6 +63,11 @@ def cannot_finish(net: Net, at: str) -> Problem:
     return about(net.process.nodes[at], "CANNOT_FINISH", message)
 
 
+def after_incident(problem: Problem) -> Problem:
+    note = "The run shown needs an incident at a gateway or wf-cc, which lets another branch overtake it"
+    return replace(problem, message=f"{problem.message}. {note}")
+
+
 def too_complex(net: Net, at: str) -> Problem:
     message = (
         "the graph has too many possible runs to prove that none goes wrong from here. Close each fork with its own "

@@ -52,15 +52,21 @@ class Move(NamedTuple):
     """None when the token came to rest."""
     went_back: bool = False
     fault: Problem | None = None
+    stalled: bool = False
+    """Whether the step became an incident."""
 
 
 class Machine:
-    def __init__(self, net: Net, *, migrated: bool = False, remember: Iterable[str] = ()) -> None:
-        """A request that `migrated` from another graph may never have visited the target of a back edge.
+    def __init__(
+        self, net: Net, *, incidents: bool = False, migrated: bool = False, remember: Iterable[str] = ()
+    ) -> None:
+        """With `incidents`, automatic steps that can fail may stall.
 
+        A request that `migrated` from another graph may never have visited the target of a back edge.
         Paths hold only the nodes that an edge could go back to, and those named in `remember`.
         """
         self.net = net
+        self._incidents = incidents
         self._migrated = migrated
         self._remembered = _heads(net).union(remember)
         self.first = State(moving=((Hop(net.start, net.start), Token(net.start)),))
@@ -110,7 +116,9 @@ class Machine:
         instant = step.instant if token.returned else step.instant + step.repeated
         for option in () if held else instant:
             yield Move(self._take(others, token, option), option, went_back)
-        if held or step.waits or step.fails:
+        if step.fails and self._incidents:
+            yield Move(_rest(others, token), None, went_back, stalled=True)
+        elif held or step.waits:
             crowded = step.waits and any(other.at == token.at for other in others.resting)
             yield Move(_rest(others, token), None, went_back, faults.crowded(self.net, token.at) if crowded else None)
 

@@ -58,7 +58,7 @@ def fault_from(process: Process, positions: Sequence[Position]) -> Problem | Non
     returns = {visit for each in positions for visit in each.path if process.nodes[visit[0]].is_human_approval}
     first = State(tuple(sorted(resting)), tuple(moving))
     try:
-        return Search(Machine(net, migrated=True), first, [], returns).run(Budget(SEARCH_EFFORT))
+        return Search(Machine(net, incidents=True, migrated=True), first, [], returns).run(Budget(SEARCH_EFFORT))
     except Exhausted:
         return faults.too_complex(net, positions[0].node)
 
@@ -83,7 +83,7 @@ def _is_native(net: Net, positions: Sequence[Position]) -> bool:
     plan = {at: option for at, option in choices.items() if promise(option)}
     held = {position.node for position in positions if not position.edge}
     try:
-        run = Replay(Machine(net, remember=passed), plan, Budget(REPLAY_EFFORT), held=held).run()
+        run = Replay(Machine(net, incidents=True, remember=passed), plan, Budget(REPLAY_EFFORT), held=held).run()
     except Exhausted:
         return False
     given = [Token(each.node, each.edge or "", tuple((at, 0) for at, _ in each.path)) for each in positions]

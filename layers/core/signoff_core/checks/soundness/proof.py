@@ -32,13 +32,19 @@ def check(process: Process, unclear: frozenset[str] = frozenset()) -> list[Probl
         found.append(Suspect(net.start, {}))
     if not found:
         return []
-    machine = Machine(net)
-    if problems := _confirmed(machine, found):
-        return problems
     try:
-        fault = Search(machine, machine.first, []).run(Budget(SEARCH_EFFORT))
+        # A run with no incident in it is the easier one to follow, so it is looked for first.
+        if problems := _faults(Machine(net), found):
+            return problems
+        return [faults.after_incident(problem) for problem in _faults(Machine(net, incidents=True), found)]
     except Exhausted:
         return [] if unclear else [faults.too_complex(net, found[0].node)]
+
+
+def _faults(machine: Machine, found: list[Suspect]) -> list[Problem]:
+    if problems := _confirmed(machine, found):
+        return problems
+    fault = Search(machine, machine.first, []).run(Budget(SEARCH_EFFORT))
     return [fault] if fault else []
 
 

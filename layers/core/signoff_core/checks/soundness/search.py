@@ -62,9 +62,9 @@ class Search:
         return None
 
     def _moves(self, state: State) -> Iterator[tuple[Move, bool]]:
-        """Each move, and whether the graph provides it: a request must be able to finish without a return."""
+        """Each move, and whether the graph provides it: a request must be able to finish with no return or incident."""
         if state.moving:
-            yield from ((move, True) for move in self._machine.arrivals(state))
+            yield from ((move, not move.stalled) for move in self._machine.arrivals(state))
             return
         net = self._machine.net
         for token in (token for token in state.resting if not token.edge):
@@ -91,14 +91,11 @@ class Search:
         """A state that is not yet explored is taken to be one that can finish."""
         finished = [self._numbers[FINISHED]] if FINISHED in self._numbers else []
         finishing = walks.reach(self._sources, [*finished, *range(explored, len(self._states))])
-        steps = self._machine.net.steps
-        trapped = [n for n, state in enumerate(self._states) if n not in finishing and not state.moving]
-        if not trapped:
-            return None
-        # Show a run with no incident in it, where there is one.
-        number = min(trapped, key=lambda n: any(steps[token.at].fails for token in self._states[n].resting))
-        at = next(token.at for token in self._states[number].resting if not token.edge)
-        return replace(faults.cannot_finish(self._machine.net, at), path=self._path_to(number))
+        for number, state in enumerate(self._states):
+            if number not in finishing and not state.moving:
+                at = next(token.at for token in state.resting if not token.edge)
+                return replace(faults.cannot_finish(self._machine.net, at), path=self._path_to(number))
+        return None
 
     def _arrival(self, number: int) -> list[str]:
         return [hop.target for hop, _ in self._states[number].moving[:1]]
