@@ -1,0 +1,65 @@
+"""Chromium on the built console, served by `signoff serve --demo`."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from signoff.host.console import console_folder
+from tests.host.processes import served
+
+DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_REPORT_VIOLATIONS = """
+addEventListener('securitypolicyviolation', (event) => reportError(new Error(`CSP: ${event.violatedDirective}`)))
+"""
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        pytest.fail("Chromium is not on PATH", pytrace=False)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
+
+
+@pytest.fixture(scope="package")
+def demo(tmp_path_factory):
+    """One demo for every test, so each names its own definitions. It is a `Site`: `demo.by("lina").get(...)`."""
+    if not (console_folder() / "index.html").exists():
+        pytest.fail("The console is not built. Run: make setup", pytrace=False)
+    with served(tmp_path_factory.mktemp("demo") / "data", "--demo", "--test-clock") as site:
+        yield site
+
+
+@pytest.fixture
+def visit(browser, demo):
+    """`visit("/todo", "alex")` gives a page in a window of its own. A script error or CSP violation fails the test.
+
+    With no user, it is a newcomer's first visit.
+    """
+    tokens = {user["id"]: user["token"] for user in demo.get("/_dev/demo").json["users"]}
+    windows, errors = [], []
+
+    def visit(path="/", user="lina", *, phone=False, language="en"):
+        stored = [{"name": "signoff.token", "value": tokens[user]}] if user else []
+        window = browser.new_context(
+            base_url=demo.url,
+            viewport=PHONE if phone else DESKTOP,
+            locale="zh-CN" if language == "zh" else "en-GB",
+            storage_state={"origins": [{"origin": demo.url, "localStorage": stored}]},
+        )
+        windows.append(window)
+        window.add_init_script(_REPORT_VIOLATIONS)
+        page = window.new_page()
+        page.on("pageerror", lambda error: errors.append(error.stack or error.message))
+        page.goto(f"/#{path}")
+        return page
+
+    yield visit
+    for window in windows:
+        window.close()
+    assert not errors
