@@ -481,6 +481,10 @@ Resources:
       Environment:
         Variables:
           SIGNOFF_CONSOLE_URL: !If [HasConsoleUrl, !Ref ConsoleUrl, !Sub "https://${Distribution.DomainName}"]
+          SIGNOFF_JOB_HANDOVER: !Ref HandoverMachine
+          SIGNOFF_JOB_ARCHIVE: !Ref ArchiveMachine
+          SIGNOFF_JOB_BACKTEST: !Ref BacktestMachine
+          SIGNOFF_JOB_MIGRATION: !Ref MigrationMachine
       Policies:
         - Statement:
             - Effect: Allow
@@ -499,6 +503,9 @@ Resources:
             - Effect: Allow
               Action: [sqs:SendMessage]
               Resource: !GetAtt StepQueue.Arn
+            - Effect: Allow
+              Action: [states:StartExecution]
+              Resource: [!Ref HandoverMachine, !Ref ArchiveMachine, !Ref BacktestMachine, !Ref MigrationMachine]
             - Effect: Allow
               Action: [ses:SendEmail, ses:SendRawEmail]
               Resource: !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:*
@@ -565,6 +572,54 @@ Resources:
             - Effect: Allow
               Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
               Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+
+  MachineRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: states.amazonaws.com}
+            Action: sts:AssumeRole
+            Condition: {StringEquals: {aws:SourceAccount: !Ref AWS::AccountId}}
+      Policies:
+        - PolicyName: run-pages
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [lambda:InvokeFunction]
+                Resource: !GetAtt JobsFunction.Arn
+
+  # One loop, deployed once for each kind of job so that each has its own list of executions.
+  HandoverMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      DefinitionUri: statemachines/job.asl.json
+      DefinitionSubstitutions: {JobsFunctionArn: !GetAtt JobsFunction.Arn}
+      Role: !GetAtt MachineRole.Arn
+
+  ArchiveMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      DefinitionUri: statemachines/job.asl.json
+      DefinitionSubstitutions: {JobsFunctionArn: !GetAtt JobsFunction.Arn}
+      Role: !GetAtt MachineRole.Arn
+
+  BacktestMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      DefinitionUri: statemachines/job.asl.json
+      DefinitionSubstitutions: {JobsFunctionArn: !GetAtt JobsFunction.Arn}
+      Role: !GetAtt MachineRole.Arn
+
+  MigrationMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      DefinitionUri: statemachines/job.asl.json
+      DefinitionSubstitutions: {JobsFunctionArn: !GetAtt JobsFunction.Arn}
+      Role: !GetAtt MachineRole.Arn
 
   # The console, with the API on the same origin
 
@@ -763,6 +818,54 @@ Resources:
       Statistic: Sum
       Period: 300
       EvaluationPeriods: 2
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  JobFailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A job's state machine gave up.
+      Metrics:
+        - {Id: failures, Expression: SUM(METRICS())}
+        - Id: handover
+          ReturnData: false
+          MetricStat:
+            Period: 300
+            Stat: Sum
+            Metric:
+              Namespace: AWS/States
+              MetricName: ExecutionsFailed
+              Dimensions: [{Name: StateMachineArn, Value: !Ref HandoverMachine}]
+        - Id: archive
+          ReturnData: false
+          MetricStat:
+            Period: 300
+            Stat: Sum
+            Metric:
+              Namespace: AWS/States
+              MetricName: ExecutionsFailed
+              Dimensions: [{Name: StateMachineArn, Value: !Ref ArchiveMachine}]
+        - Id: backtest
+          ReturnData: false
+          MetricStat:
+            Period: 300
+            Stat: Sum
+            Metric:
+              Namespace: AWS/States
+              MetricName: ExecutionsFailed
+              Dimensions: [{Name: StateMachineArn, Value: !Ref BacktestMachine}]
+        - Id: migration
+          ReturnData: false
+          MetricStat:
+            Period: 300
+            Stat: Sum
+            Metric:
+              Namespace: AWS/States
+              MetricName: ExecutionsFailed
+              Dimensions: [{Name: StateMachineArn, Value: !Ref MigrationMachine}]
+      EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching

@@ -4,6 +4,7 @@ import ast
 import json
 import os
 import platform
+import re
 import subprocess
 from contextlib import contextmanager
 from decimal import Decimal
@@ -30,7 +31,7 @@ TRIGGER_REPLIES = {
 @pytest.fixture(scope="module")
 def host(ministack, tmp_path_factory):
     with served(tmp_path_factory.mktemp("emulated") / "data", "--aws-endpoint", ministack) as site:
-        yield site
+        yield site.hire()
 
 
 @pytest.fixture
@@ -66,7 +67,7 @@ def test_each_function_answers_its_sample_event(host, function, name):
 
 
 def test_the_host_fires_a_timer_that_a_function_in_another_process_wrote(host, function):
-    host.hire().publish(Graph().node("wait", "timer", delayMinutes=Decimal("0.02")).line())
+    host.publish(Graph().node("wait", "timer", delayMinutes=Decimal("0.02")).line())
     headers = {"authorization": f"Bearer {host.token}", "idempotency-key": "1", "content-type": "application/json"}
     name, event = http_event("POST", "/v1/instances", headers, b'{"definition": "flow", "input": {}}', 0)
     with function(name) as invoke:
@@ -81,6 +82,11 @@ def test_the_layer_holds_all_that_the_functions_import_even_lazily(lambda_build)
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     modules |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     assert {"jsonschema", "lark", "jwt"} <= modules
-    command = [tool("lambda", "python"), "-c", f"import {', '.join(sorted(modules))}"]
+    services = re.findall(
+        r'service\("(\w+)"\)', (ROOT / "layers/core/signoff_core/adapters/aws/runtime.py").read_text()
+    )
+    assert "dynamodb" in services
+    clients = f"[signoff_core.adapters.aws.service.Service(name).client for name in {services}]"
+    command = [tool("lambda", "python"), "-c", f"import {', '.join(sorted(modules))}; {clients}"]
     imported = subprocess.run(command, cwd=lambda_build / "CoreLayer" / "python", capture_output=True, text=True)
     assert imported.returncode == 0, imported.stderr

@@ -27,7 +27,7 @@ CALLS = {
     "scheduler.cancel": lambda r: r.scheduler.cancel("a"),
     "steps.send": lambda r: r.steps.send(["m"]),
     "bus.publish": lambda r: r.bus.publish([BusEvent("a", {})]),
-    "jobs.start": lambda r: r.jobs.start(JobRef("n", "j", "back-test", 1)),
+    "jobs.start": lambda r: r.jobs.start(JobRef("n", "j", "backtest", 1)),
     "mailer.send": lambda r: r.mailer.send(Mail("1", "ana@example.com", "s", "t")),
 }
 SIGNED_ONLY = {"blobs.upload_target", "blobs.download_url"}

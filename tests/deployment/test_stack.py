@@ -20,7 +20,7 @@ def overdue(stack):
     """
     stack.client("events").disable_rule(Name=stack.ids["SweepFunctionRegularly"])
     site = stack.site("reminded").hire()
-    site.publish(Graph().approval("A", "ann", timeoutMinutes=Decimal("0.75")).line())
+    site.publish(Graph().approval("A", "ann", timeoutMinutes=1).line())
     request = site.start()
     [schedule] = eventually(lambda: schedules(stack))
     return site, request, schedule
@@ -57,7 +57,7 @@ def test_a_request_passes_a_fork_a_timer_a_child_and_a_worker_and_its_end_is_hea
         request = site.start({"amount": Decimal("5000.01")}, business_key="订单-1")
         [child] = eventually(lambda: [task["instance_id"] for task in site.by("bob").items("/v1/tasks")])
         site.approve(child, "bob")
-        [work] = eventually(lambda: site.post("/v1/queues/accounts/lease", {}).data["items"])
+        work = eventually(lambda: site.post("/v1/queues/accounts/lease", {}).data["work"])
         done = {"lease_token": work["lease_token"], "output": {"number": 7}}
         assert site.post(f"/v1/work/{work['id']}/complete", done).status == 200
         delivery = eventually(lambda: receiver.received)[0]

@@ -9,6 +9,7 @@ from signoff.host import template
 from signoff.host.assets import ROOT
 from signoff.host.lambdas import handler_of
 from signoff_core.ports.runtime import Config
+from signoff_core.services.jobs.kinds import KINDS
 
 DOCUMENT = template.template()
 RESOURCES = DOCUMENT["Resources"]
@@ -43,15 +44,11 @@ def test_every_setting_is_a_parameter_with_the_same_default():
     assert Config.from_environment(stated) == Config()
 
 
-def test_every_state_machine_is_deployed_and_known_to_the_job_runner():
-    deployed = {
-        resource["Properties"]["DefinitionUri"]: name
-        for name, resource in RESOURCES.items()
-        if resource["Type"] == "AWS::Serverless::StateMachine"
-    }
-    for file in ROOT.glob("statemachines/*.asl.json"):
-        kind = file.name.removesuffix(".asl.json").upper().replace("-", "_")
-        assert variables("step")[f"SIGNOFF_JOB_{kind}"] == {"Ref": deployed[f"statemachines/{file.name}"]}
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_job_has_a_state_machine_that_step_may_start(kind):
+    machine = variables("step")[f"SIGNOFF_JOB_{kind.upper()}"]
+    assert (ROOT / RESOURCES[machine["Ref"]]["Properties"]["DefinitionUri"]).is_file()
+    assert json.dumps(machine) in json.dumps(RESOURCES["StepFunction"]["Properties"]["Policies"])
 
 
 def test_data_outlives_the_stack():

@@ -58,7 +58,7 @@ class OnMoto:
             "FAILURE_QUEUE_ARN": f"{arn}:failures",
             "SCHEDULE_GROUP": "default",
             "SCHEDULER_ROLE_ARN": ROLE,
-            "JOB_BACK_TEST": self._machine,
+            "JOB_BACKTEST": self._machine,
             "MAIL_FROM": SENDER,
         }
         self.runtime = aws_runtime({f"SIGNOFF_{name}": value for name, value in settings.items()})

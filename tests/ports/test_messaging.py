@@ -55,7 +55,7 @@ def test_the_bus_takes_any_number_of_events(side):
 
 
 def test_each_run_of_a_job_starts_once(side):
-    runs = [JobRef("ns", "job:1/2", "back-test", run) for run in (1, 2)]
+    runs = [JobRef("ns", "job:1/2", "backtest", run) for run in (1, 2)]
     for run in runs * 2:
         side.runtime.jobs.start(run)
     assert sorted(side.started(), key=lambda job: job.run) == runs

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from signoff.host.errors import HostError
-from signoff_core.model.errors import SignoffError
+from signoff_core.model.errors import Unavailable
 from signoff_core.model.people import Permission
 from signoff_core.ports.table import Contention, StoreFault
 
@@ -30,7 +30,7 @@ def serve(
     """Run Signoff on this machine."""
     from signoff.host import greeting, server
 
-    with _reported(), server.opened(server.Options(port, data, demo, test_clock, aws_endpoint)) as host:
+    with _explained(), server.opened(server.Options(port, data, demo, test_clock, aws_endpoint)) as host:
         typer.echo(greeting.for_server(host))
         host.run()
 
@@ -51,7 +51,7 @@ def bootstrap(
     if stack and data:
         raise typer.BadParameter("give either --stack or --data")
     permissions = [each for each in Permission if workflow_access or each not in _WORKFLOW_ACCESS]
-    with _reported():
+    with _explained():
         runtime = stack_runtime(stack) if stack else embedded_runtime(data or _DATA)
         token = namespaces.bootstrap(runtime, namespace, permissions)
     typer.echo(f"A credential for the namespace {namespace}. Its token is not shown again:", err=True)
@@ -65,7 +65,7 @@ def backup(
     """Copy an embedded installation's data, even while it is being served."""
     from signoff.host.data_directory import back_up
 
-    with _reported():
+    with _explained():
         back_up(data, destination)
     typer.echo(f"Saved. To restore, serve it or a copy of it: signoff serve --data {destination}")
 
@@ -82,22 +82,22 @@ def deploy(
     pairs = [each.partition("=") for each in parameter or []]
     if not all(equals for _, equals, _ in pairs):
         raise typer.BadParameter("write each as NAME=VALUE", param_hint="--parameter")
-    with _reported():
+    with _explained():
         outputs = deploy_stack(stack, {name: value for name, _, value in pairs})
     typer.echo(f"Signoff is at {outputs['ConsoleUrl']}")
     typer.echo(f"For a first token: signoff bootstrap --stack {stack} --workflow-access")
 
 
 @contextmanager
-def _reported() -> Iterator[None]:
+def _explained() -> Iterator[None]:
+    """An operator is shown the causes that the API keeps from its callers."""
     from signoff_core.adapters.aws.service import AWS_ERRORS
 
     try:
         yield
-    except (HostError, SignoffError, StoreFault, Contention, OSError, *AWS_ERRORS) as error:
-        cause = f" ({error.__cause__})" if isinstance(error, SignoffError) and error.__cause__ else ""
-        typer.echo(f"Error: {error}{cause}", err=True)
-        raise typer.Exit(1) from error
+    except (StoreFault, Contention, *AWS_ERRORS) as error:
+        raise HostError(str(error)) from error
+    except Unavailable as error:
+        raise HostError(f"{error.message}: {error.__cause__}") from error
     except sqlite3.Error as error:
-        typer.echo(f"Error: the database in the data directory cannot be used: {error}", err=True)
-        raise typer.Exit(1) from error
+        raise HostError(f"The database in the data directory cannot be used: {error}") from error

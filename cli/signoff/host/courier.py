@@ -30,6 +30,8 @@ class Courier:
 
     def start(self) -> None:
         runtime, triggers = self._installation.runtime, self._installation.triggers
+        # Nothing that was running before this start is running now, so nothing needs to be waited out.
+        self._installation.invoke("sweep", {"grace_ms": 0, "restarted": True})
         self._repeat(self._relay, self._gather)
         self._repeat(triggers.job_page, partial(runtime.jobs.wait, _TICK_SECONDS))
         for _ in range(_STEP_WORKERS):

@@ -16,7 +16,7 @@ class StateMachineRunner:
         self._environment = environment
 
     def start(self, job: JobRef) -> None:
-        variable = f"SIGNOFF_JOB_{job.kind.upper().replace('-', '_')}"
+        variable = f"SIGNOFF_JOB_{job.kind.upper()}"
         if variable not in self._environment:
             raise DeliveryFault(f"{variable} names no state machine for {job.kind} jobs")
         reference = msgspec.json.encode(job)
