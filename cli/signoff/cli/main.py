@@ -2,7 +2,7 @@
 
 import typer
 
-from signoff.cli import checking, directory, hosting, publishing, requests, tasks
+from signoff.cli import checking, controls, directory, hosting, jobs, publishing, requests, tasks
 from signoff.cli.failures import ReportingGroup
 
 app = typer.Typer(
@@ -22,7 +22,13 @@ app.command()(tasks.inbox)
 app.command("approve")(tasks.approve)
 app.command("reject")(tasks.reject)
 app.command()(requests.show)
+app.command()(requests.restore)
 app.command()(hosting.bootstrap)
 app.command()(hosting.backup)
 app.command()(hosting.deploy)
+app.command()(controls.evidence)
+app.command()(controls.verify)
+app.command()(controls.migrate)
+app.command()(controls.insight)
+app.add_typer(jobs.app, name="jobs")
 app.add_typer(directory.app, name="directory")

@@ -12,6 +12,7 @@ from signoff.client.audit import Audit
 from signoff.client.categories import Categories
 from signoff.client.collections import Collections, Records
 from signoff.client.connection import Connection
+from signoff.client.controls import Evidence, Insights, Migrations
 from signoff.client.credentials import Credentials
 from signoff.client.definitions import Definitions
 from signoff.client.delegations import Delegations
@@ -22,6 +23,7 @@ from signoff.client.expressions import Expressions
 from signoff.client.forms import Forms
 from signoff.client.incidents import Incidents
 from signoff.client.instances import Instances
+from signoff.client.jobs import Jobs
 from signoff.client.queues import Queues
 from signoff.client.service import Service
 from signoff.client.tasks import Tasks
@@ -54,10 +56,14 @@ class Client:
         self.delegations = Delegations(api)
         self.designs = Designs(api)
         self.directory = Directory(api)
+        self.evidence = Evidence(api)
         self.expressions = Expressions(api)
         self.forms = Forms(api)
         self.incidents = Incidents(api)
+        self.insight = Insights(api)
         self.instances = Instances(api)
+        self.jobs = Jobs(api)
+        self.migrations = Migrations(api)
         self.queues = Queues(api)
         self.records = Records(api)
         self.service = Service(api)

@@ -23,9 +23,13 @@ from signoff_core.wire.definitions import *
 from signoff_core.wire.designer import *
 from signoff_core.wire.directory import *
 from signoff_core.wire.events import *
+from signoff_core.wire.evidence import *
 from signoff_core.wire.expressions import *
 from signoff_core.wire.forms import *
 from signoff_core.wire.grants import *
+from signoff_core.wire.insight import *
+from signoff_core.wire.jobs import *
+from signoff_core.wire.migration import *
 from signoff_core.wire.packages import *
 from signoff_core.wire.queues import *
 from signoff_core.wire.requests import *

@@ -12,6 +12,7 @@ from signoff_core.ports.table import Range
 from signoff_core.services import audit
 from signoff_core.services.access import tokens
 from signoff_core.services.call import Call, Caller
+from signoff_core.services.evidence import keys
 from signoff_core.store.retry import transact
 from signoff_core.store.session import Session
 from signoff_core.store.slots import SYSTEM, Slot, new_id
@@ -44,6 +45,7 @@ def bootstrap(runtime: Runtime, name: str, permissions: Iterable[Permission]) ->
 
     def work() -> None:
         session.create(tokens.credential_slot(credential.id), credential)
+        keys.ensure(session)
         audit.record(call, "credential", "bootstrap", f"credential/{credential.id}")
 
     transact(session, work)

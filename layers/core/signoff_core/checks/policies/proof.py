@@ -1,5 +1,6 @@
 """For one policy and one of its nodes: a proof, a breach, or neither."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import islice
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from signoff_core.checks.formulas import data_shape
 from signoff_core.checks.policies.breaches import Breach, breach_along
-from signoff_core.checks.policies.routes import Edits, Search
+from signoff_core.checks.policies.routes import Edits, Search, Tokens
 from signoff_core.checks.policies.survey import Survey
 from signoff_core.checks.policies.ways import Way
 from signoff_core.conditions import Expr
@@ -57,6 +58,14 @@ class Prover:
                     return None
                 doubt = Doubt(route)
         return self._breach(when, ways, Edits.NONE) or self._breach(when, ways, Edits.ON_THE_WAY) or doubt
+
+    def unavoidable(self, when: Expr, required: str, origin: Tokens, known: Sequence[Claim]) -> bool:
+        """Whether it is proved that a request under way, if it meets the condition, passes the node from here on."""
+        search = Search(self.survey, self._ways_without(required), when, self._refuter, Edits.ALL)
+        self._refuter.allow(_STEPS_OF_A_SEARCH, in_all=_STEPS_IN_ALL)
+        with suppress(Exhausted):
+            return next(search.routes(origin=origin, known=known), None) is None
+        return False
 
     def _breach(self, when: Expr, ways: dict[str, list[Way]], edits: Edits) -> Breach | None:
         self._finder.allow(_STEPS_OF_A_SEARCH, in_all=_STEPS_IN_ALL)

@@ -4,7 +4,7 @@ It follows the run that stands at the end, which never goes back. All that an un
 data, so a node that can be gone back to is treated as able to change whatever the nodes after it can.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import chain
 from typing import NamedTuple, TypeAlias
@@ -45,12 +45,18 @@ class Search:
         self._survey, self._ways, self._when, self._solver, self._edits = survey, ways, when, solver, edits
         self._always_read = frozenset(variables_of([when]))
 
-    def routes(self, ignored: frozenset[Path] = _NONE) -> Iterator[list[Way]]:
-        """Runs that nothing rules out, taking no notice of the ignored fields. Raises `Exhausted`."""
+    def routes(
+        self, ignored: frozenset[Path] = _NONE, *, origin: Tokens | None = None, known: Sequence[Claim] = ()
+    ) -> Iterator[list[Way]]:
+        """Runs that nothing rules out, taking no notice of the ignored fields. Raises `Exhausted`.
+
+        For a request under way, they begin at its `origin`, with what is `known` of its data.
+        """
         start = self._survey.process.start.id
         changing = _NONE if self._edits is Edits.NONE else self._survey.changes_from[start]
-        opening = self._solver.cases([Claim(self._when, True, changing)], {})
-        stack: list[tuple[Hashable, Iterator[_Position]]] = [(None, (({start: Token()}, c, None) for c in opening))]
+        opening = self._solver.cases([*known, Claim(self._when, True, changing)], {})
+        origin = origin or {start: Token()}
+        stack: list[tuple[Hashable, Iterator[_Position]]] = [(None, ((origin, c, None) for c in opening))]
         seen: set[Hashable] = set()
         fruitful = 0
         while stack:

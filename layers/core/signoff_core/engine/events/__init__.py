@@ -2,7 +2,7 @@
 
 from typing import TypeAlias, get_args
 
-from signoff_core.engine.events import lifecycle, movement, tasks, waits
+from signoff_core.engine.events import lifecycle, migration, movement, tasks, waits
 
 AnyEvent: TypeAlias = (
     lifecycle.InstanceStarted
@@ -17,6 +17,7 @@ AnyEvent: TypeAlias = (
     | lifecycle.InstanceCopied
     | lifecycle.CommentAdded
     | lifecycle.AttachmentAdded
+    | migration.InstanceMigrated
     | movement.NodeEntered
     | movement.NodeLeft
     | movement.JoinReached

@@ -10,6 +10,7 @@ from signoff_core.ports.table import Key, Range
 from signoff_core.services import namespaces
 from signoff_core.services.delivery.messages import message_for
 from signoff_core.services.delivery.relay import relay
+from signoff_core.services.insight import rollup
 from signoff_core.services.jobs import chores
 from signoff_core.store.outbox import OUTBOX_PREFIX, SHARDS, Dispatch, Outbox
 from signoff_core.store.session import Session
@@ -31,6 +32,7 @@ def sweep(runtime: Runtime, grace_ms: int = GRACE_MS, *, restarted: bool = False
             count += _resend(session, Range(f"pending|{shard}", below=limit))
         for shard in range(SHARDS):
             count += _relay(session, Range(f"outbox|{shard}", below=OUTBOX_PREFIX + limit))
+        rollup.tend(session)
     return count
 
 

@@ -1,0 +1,114 @@
+"""Evidence, migration and insight."""
+
+import sys
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+import typer
+
+from signoff.cli.options import AsJson, AsUser, Key, Token, Url, connect
+from signoff.cli.output import print_json, print_table, say
+from signoff_core.model.errors import InvalidArgument
+
+RequestId: TypeAlias = Annotated[str, typer.Argument(metavar="REQUEST", help="A request's id.")]
+
+_MOST_BYTES = 32 * 1024**2
+"""Room for the largest file, however it has been indented since."""
+
+
+def verify(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An evidence file.")],
+    key: Annotated[str | None, typer.Option(metavar="FINGERPRINT", help="The key that must have signed it.")] = None,
+) -> None:
+    """Check an evidence file, offline."""
+    from signoff_core.evidence import verifying
+
+    with file.open("rb") as opened:
+        content = opened.read(_MOST_BYTES + 1)
+    if len(content) > _MOST_BYTES:
+        raise InvalidArgument(f"{file} passes the limit of {_MOST_BYTES // 1024**2} MiB")
+    evidence = verifying.verify(content, None if key is None else key.strip().lower())
+    request = evidence.request
+    say(
+        f"Unchanged since its export at {evidence.exported_at:%Y-%m-%d %H:%M:%S} UTC.",
+        f"Request {request.id} ({request.title}) is {request.status}, as replaying its history confirms.",
+        f"Signed by the key {evidence.signature.fingerprint}",
+    )
+    if key is None:
+        say("That key was not checked, and anyone can make one. Pass --key with a fingerprint from /v1/evidence-keys.")
+
+
+def evidence(
+    request: RequestId,
+    html: Annotated[bool, typer.Option("--html", help="A page to print, in place of the signed file.")] = False,
+    as_user: AsUser = None,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Write a request's evidence file to standard output."""
+    with connect(url, token, as_user) as client:
+        sys.stdout.buffer.write(client.evidence.page(request) if html else client.evidence.export(request))
+
+
+def migrate(
+    request: RequestId,
+    version: Annotated[str, typer.Argument(metavar="VERSION", help="The version to move it to.")],
+    pairs: Annotated[list[str] | None, typer.Option("--map", metavar="OLD=NEW", help="A renamed node.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check it, and change nothing.")] = False,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    key: Key = None,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Move a running request to another version."""
+    node_map: dict[str, str] = {}
+    for pair in pairs or ():
+        old, _, new = pair.partition("=")
+        if not old or not new or node_map.setdefault(old, new) != new:
+            raise InvalidArgument(f"--map takes OLD=NEW, once for each old node, and cannot take {pair!r}")
+    with connect(url, token, as_user) as client:
+        result = client.migrations.migrate(request, version, node_map=node_map, dry_run=dry_run, idempotency_key=key)
+    if as_json:
+        print_json(result)
+        return
+    say(f"{'It can move' if dry_run else 'Moved'} from version {result.from_version} to {version}.")
+    print_table(("Old step", "New step"), [(move.from_node, move.to_node) for move in result.moves])
+
+
+def insight(
+    definition: Annotated[str, typer.Argument(metavar="DEFINITION", help="Its key or id.")],
+    version: Annotated[str | None, typer.Option(metavar="NAME", help="Only this version.")] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Show a definition's outcomes, time per step and waiting work."""
+    if as_csv and as_json:
+        raise InvalidArgument("Give --csv or --json, not both")
+    with connect(url, token, as_user) as client:
+        if as_csv:
+            sys.stdout.buffer.write(client.insight.csv(definition, version=version))
+            return
+        figures = client.insight.get(definition, version=version)
+    if as_json:
+        print_json(figures)
+        return
+    statuses = ("running", "approved", "rejected", "cancelled", "failed")
+    say(f"{figures.title}: " + ", ".join(f"{getattr(figures.outcomes, status)} {status}" for status in statuses))
+    rows = [
+        (s.title, s.visits, _duration(s.average_ms), _duration(s.longest_ms), s.waiting, _duration(s.longest_wait_ms))
+        for s in figures.steps
+    ]
+    print_table(("Step", "Visits", "Average", "Longest", "Waiting", "Longest wait"), rows)
+    if figures.catching_up:
+        say("Some finished requests are not counted yet. Ask again to count more.", err=True)
+    if figures.waiting_cut:
+        say("Only the oldest running requests are counted.", err=True)
+
+
+def _duration(ms: int | None) -> timedelta | None:
+    return None if ms is None else timedelta(seconds=ms // 1000)

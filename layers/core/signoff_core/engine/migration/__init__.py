@@ -1,0 +1,51 @@
+"""Moving a running request to another version: `plan` finds the counterparts, `objections` the reasons not to."""
+
+from signoff_core.engine import flow
+from signoff_core.engine.events.lifecycle import DataChanged
+from signoff_core.engine.events.migration import InstanceMigrated
+from signoff_core.engine.events.waits import WorkQueued
+from signoff_core.engine.people import poll, separation
+from signoff_core.engine.run import Run
+from signoff_core.engine.state import State, Token, Visit
+from signoff_core.engine.steps import timer
+from signoff_core.model import schemas
+from signoff_core.process.graph import Process
+from signoff_core.process.nodes import Approval, Work
+
+
+def switch(run: Run, new: Process, event: InstanceMigrated) -> None:
+    """Put the request on the new version, with nothing moved yet, so that it can be examined there."""
+    old_schema = run.process.schema
+    run.emit(event)
+    run.process = new
+    if new.schema and new.schema != old_schema and isinstance(data := run.request.data, dict):
+        filled = schemas.with_defaults(new.schema, data)
+        if values := {field: value for field, value in filled.items() if field not in data or data[field] != value}:
+            run.emit(DataChanged(actor=event.actor, values=values))
+    for visit in run.state.visits:
+        separation.note_deciders(run, visit.node, deciders_at(run.state, visit))
+
+
+def resume(run: Run, before: Run) -> None:
+    """Give the new version's settings effect on the steps that wait, and let whatever can move do so."""
+    for token in [token for token in run.state.tokens if not token.edge and not token.incident]:
+        node, work = run.node_at(token), token.work
+        if isinstance(node.data, Work) and work and not work.lease and work.queue != node.data.queue:
+            queue, due = node.data.queue or "", work.available_at
+            run.emit(WorkQueued(token=token.id, node_id=node.id, queue=queue, attempts=work.attempts, due=due))
+        elif isinstance(node.data, Approval):
+            _start_timeout(run, token, node.data, poll.settings_at(before, before.state.visit(token.visit)))
+            poll.settle(run, token)
+    flow.advance(run)
+
+
+def deciders_at(state: State, visit: Visit) -> list[str]:
+    pledged = (task.assignee for task in state.tasks_at(visit.id) if task.pledged)
+    return [*(vote.user for vote in visit.votes), *visit.signers, *pledged]
+
+
+def _start_timeout(run: Run, token: Token, new: Approval, old: Approval) -> None:
+    """A timer that is running keeps its time. A timeout that the step did not have counts from now."""
+    is_new = not old.timeout_minutes or old.timeout_action != new.timeout_action
+    if new.timeout_minutes and is_new and token.due is None and not run.state.visit(token.visit).escalated:
+        timer.wait_until(run, token, timer.minutes_on(run, new.timeout_minutes))

@@ -1,0 +1,1 @@
+"""Exporting evidence, and the keys that sign it."""

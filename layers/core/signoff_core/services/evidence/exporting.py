@@ -1,0 +1,93 @@
+"""A live or archived request's evidence."""
+
+from decimal import Decimal
+
+import msgspec
+from msgspec.structs import replace
+
+from signoff_core.engine.events import AnyEvent
+from signoff_core.engine.events.lifecycle import DataChanged
+from signoff_core.engine.events.waits import WorkLeased
+from signoff_core.engine.history import Entry
+from signoff_core.engine.state import Request
+from signoff_core.evidence import page, signing
+from signoff_core.evidence.format import FILE_BYTES, Evidence, Link, Summary, Version, attachments_in, versions_in
+from signoff_core.model import exact
+from signoff_core.model.errors import PermissionDenied, Unprocessable
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.people import Permission
+from signoff_core.model.times import to_datetime
+from signoff_core.services.archive import records
+from signoff_core.services.archive.records import Dossier
+from signoff_core.services.call import Call
+from signoff_core.services.definitions import catalog
+from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.evidence import keys
+from signoff_core.services.requests import sight, slots
+from signoff_core.store.session import Session
+
+
+def signed_file(call: Call, instance_id: str) -> bytes:
+    compact = exact.dumps(_sealed(call, instance_id))
+    readable = msgspec.json.format(compact, indent=1)
+    return _within_limit(readable if len(readable) <= FILE_BYTES else compact)
+
+
+def printable_page(call: Call, instance_id: str) -> bytes:
+    evidence = msgspec.json.Decoder(Evidence, float_hook=Decimal).decode(exact.dumps(_sealed(call, instance_id)))
+    return _within_limit(page.render(evidence))
+
+
+def _sealed(call: Call, instance_id: str) -> JsonObject:
+    session, dossier = call.session, _visible(call, instance_id)
+    events = [event for entry in dossier.entries for event in entry.events]
+    users = DirectoryReader(session).users(sorted({user for event in events for user in page.people_in(event)}))
+    private_key = keys.private_key(session)
+    evidence = Evidence(
+        namespace_id=session.namespace,
+        exported_at=to_datetime(session.now),
+        exported_by=call.caller.user_id,
+        request=Summary.of(Request(dossier.state, dossier.data)),
+        input=dossier.input,
+        versions=[_version(session, dossier.state.header.definition_id, name) for name in versions_in(events)],
+        attachments=attachments_in(events),
+        people={user.id: user.name for user in users.values()},
+        history=[_link(entry) for entry in dossier.entries],
+        signature=signing.signer(private_key),
+    )
+    return signing.seal(evidence, private_key)
+
+
+def _visible(call: Call, instance_id: str) -> Dossier:
+    dossier = records.anywhere(call.session, instance_id)
+    if dossier is None:
+        raise slots.missing("request", instance_id)
+    seen = sight.require(call, dossier.state, "request", instance_id)
+    changes = (event.values for entry in dossier.entries for event in entry.events if isinstance(event, DataChanged))
+    if any(seen.filtered(values) != values for values in (dossier.input, *changes)):
+        raise PermissionDenied(
+            "Evidence holds every field, and some are hidden from you. "
+            f"Ask the starter, a manager, or someone with {Permission.INSTANCES_READ}"
+        )
+    return dossier
+
+
+def _version(session: Session, definition_id: str, name: str) -> Version:
+    stored = catalog.read(session, definition_id, name)
+    published_at, frozen = to_datetime(stored.published_at), exact.to_json(stored.frozen)
+    return Version(name, stored.digest, stored.published_by, published_at, stored.document, frozen)
+
+
+def _link(entry: Entry) -> Link:
+    # A lease token would let the reader answer for the worker.
+    events: list[AnyEvent] = [replace(e, lease="") if isinstance(e, WorkLeased) else e for e in entry.events]
+    return Link(entry.seq, to_datetime(entry.at), entry.credential_id, events)
+
+
+def _within_limit(content: bytes) -> bytes:
+    if len(content) > FILE_BYTES:
+        raise Unprocessable(
+            f"This request's evidence passes the limit of {FILE_BYTES // 1024**2} MiB. Read its history in pages",
+            code="EVIDENCE_TOO_LARGE",
+        )
+    return content

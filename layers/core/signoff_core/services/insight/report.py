@@ -1,0 +1,102 @@
+"""A definition's figures as of now: those stored, and those of the requests that have ended since."""
+
+from collections import defaultdict
+from functools import partial
+
+from signoff_core.model.errors import PermissionDenied
+from signoff_core.model.people import Permission
+from signoff_core.model.times import to_datetime
+from signoff_core.services.access.grants import Right, allows
+from signoff_core.services.call import Call
+from signoff_core.services.definitions import access, catalog, lookup
+from signoff_core.services.definitions.records import Definition
+from signoff_core.services.insight import rollup, waiting
+from signoff_core.services.insight.tally import StepTally, Tallies, Tally
+from signoff_core.services.insight.waiting import Queue
+from signoff_core.services.requests import sight
+from signoff_core.store.retry import transact
+from signoff_core.store.session import Session
+from signoff_core.wire.insight import Insight, Outcomes, StepInsight, VersionOutcomes
+
+_BATCHES_PER_READ = 4
+
+
+def insight(call: Call, ref: str, version: str | None) -> Insight:
+    session, definition = call.session, _readable(call, ref)
+    drawn = version or definition.latest_version
+    process = catalog.load(session, definition.id, drawn).process if drawn else None
+    rollup.catch_up(session, definition.id, _BATCHES_PER_READ)
+    tallies, catching_up = transact(session, partial(_finished, session, definition.id))
+    backlog, total = waiting.backlog(session, definition.id, version), Tally()
+    versions = [version] if version else sorted({*tallies, *backlog.running}, key=lambda name: (len(name), name))
+    for name in versions:
+        total.add(tallies[name])
+    titles = {node.id: node.title for node in process.nodes.values()} if process else {}
+    titles |= {node_id: node_id for node_id in sorted({*total.steps, *backlog.steps}) if node_id not in titles}
+    return Insight(
+        definition_id=definition.id,
+        definition=definition.key,
+        title=definition.title,
+        version=version,
+        as_of=to_datetime(session.now),
+        outcomes=_outcomes(total, backlog.running.total()),
+        versions=[VersionOutcomes(name, _outcomes(tallies[name], backlog.running[name])) for name in versions],
+        steps=[
+            _step(node, title, total.step(node), backlog.steps[node], session.now) for node, title in titles.items()
+        ],
+        graph=(process.specification.body.graph or None) if process else None,
+        catching_up=catching_up,
+        waiting_cut=backlog.cut,
+    )
+
+
+def _readable(call: Call, ref: str) -> Definition:
+    definition = lookup.match(call.session, ref)
+    if definition and (sight.reads_everything(call) or sight.manages(call, definition.id)):
+        return definition
+    if definition and (access.can_read(call, definition) or allows(call, definition, Right.START)):
+        raise PermissionDenied(f"This needs {Permission.INSTANCES_READ}, or a MANAGE grant on the definition")
+    raise lookup.missing(ref)
+
+
+def _finished(session: Session, definition_id: str) -> tuple[Tallies, bool]:
+    ledger = rollup.read_ledger(session, definition_id)
+    versions, marks = list(ledger.writes), ledger.marks
+    tallies = defaultdict(Tally, zip(versions, rollup.stored(session, definition_id, ledger, versions), strict=True))
+    for _ in range(_BATCHES_PER_READ):
+        batch = rollup.gather(session, definition_id, marks)
+        for version, tally in batch.tallies.items():
+            tallies[version].add(tally)
+        if not batch.full:
+            return tallies, False
+        marks = batch.marks
+    return tallies, True
+
+
+def _outcomes(tally: Tally, running: int) -> Outcomes:
+    return Outcomes(
+        running=running,
+        approved=tally.outcomes.get("approved", 0),
+        rejected=tally.outcomes.get("rejected", 0),
+        cancelled=tally.outcomes.get("cancelled", 0),
+        failed=tally.outcomes.get("failed", 0),
+        average_ms=tally.times.average,
+        longest_ms=tally.times.longest,
+    )
+
+
+def _step(node_id: str, title: str, step: StepTally, queue: Queue, now: int) -> StepInsight:
+    return StepInsight(
+        node_id=node_id,
+        title=title,
+        visits=step.visits,
+        approved=step.approved,
+        rejected=step.rejected,
+        returned=step.returned,
+        average_ms=step.times.average,
+        longest_ms=step.times.longest,
+        waiting=queue.waiting,
+        open_tasks=queue.open_tasks,
+        incidents=queue.incidents,
+        longest_wait_ms=None if queue.since is None else max(now - queue.since, 0),
+    )

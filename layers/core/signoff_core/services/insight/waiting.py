@@ -1,0 +1,59 @@
+"""The work that is waiting now, read from the running requests."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from signoff_core.engine.state import State
+from signoff_core.ports.table import Range
+from signoff_core.services.requests import slots
+from signoff_core.store.session import Session
+
+MOST_RUNNING = 2000
+_STATES_PER_READ = 50
+
+
+@dataclass
+class Queue:
+    """At one step. A timer, a child and a join wait for nobody in particular, and so have no `since`."""
+
+    waiting: int = 0
+    open_tasks: int = 0
+    incidents: int = 0
+    since: int | None = None
+
+
+@dataclass
+class Backlog:
+    running: Counter[str] = field(default_factory=Counter)
+    """By version."""
+    steps: defaultdict[str, Queue] = field(default_factory=lambda: defaultdict(Queue))
+    cut: bool = False
+
+
+def backlog(session: Session, definition_id: str, version: str | None) -> Backlog:
+    span = Range(slots.of_definition(definition_id, "running").pk)
+    entries = session.query_index(slots.BY_DEFINITION, span, MOST_RUNNING + 1)
+    wanted = [slots.state_slot(entry.sk) for entry in entries[:MOST_RUNNING]]
+    found = Backlog(cut=len(entries) > MOST_RUNNING)
+    for start in range(0, len(wanted), _STATES_PER_READ):
+        page = wanted[start : start + _STATES_PER_READ]
+        session.prefetch(page)
+        for state in map(session.get, page):
+            if state and state.running and version in (None, state.header.version):
+                _add(found, state)
+        session.forget(*page)
+    return found
+
+
+def _add(found: Backlog, state: State) -> None:
+    found.running[state.header.version] += 1
+    for token in state.tokens:
+        if token.edge or token.entering:
+            continue
+        queue, tasks = found.steps[state.visit(token.visit).node], state.tasks_at(token.visit)
+        queue.waiting += 1
+        queue.open_tasks += sum(task.open for task in tasks)
+        queue.incidents += token.incident is not None
+        moments = [queue.since, *(task.created_at for task in tasks)]
+        moments += [token.incident.at if token.incident else None, token.work.available_at if token.work else None]
+        queue.since = min((moment for moment in moments if moment is not None), default=None)

@@ -1,0 +1,1 @@
+"""Moving running requests to another version."""

@@ -1,0 +1,68 @@
+"""The whole of a migration but its reads and writes: the engine's part, and the proofs of the publish checks."""
+
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from itertools import chain
+
+from signoff_core.checks.soundness import Position, fault_from
+from signoff_core.conditions import EvaluationError
+from signoff_core.engine import migration
+from signoff_core.engine.events import AnyEvent
+from signoff_core.engine.migration.objections import objections
+from signoff_core.engine.migration.plan import Plan
+from signoff_core.engine.run import Failure, Run
+from signoff_core.engine.state import Request, Token
+from signoff_core.model.errors import InvalidArgument, StateConflict
+from signoff_core.model.problems import Problem
+from signoff_core.process.graph import Process
+from signoff_core.services.migration.policies import evasions
+from signoff_core.wire.migration import StepMove
+
+
+class Refused(StateConflict):
+    def __init__(self, version: str, problems: list[Problem]) -> None:
+        super().__init__(f"The request cannot move to version {version!r}. {problems[0].message}", problems=problems)
+        self.problems = problems
+
+
+def check_map(node_map: Mapping[str, str], old: Process | None, new: Process) -> None:
+    for node_id, target in node_map.items():
+        if old and node_id not in old.nodes:
+            raise InvalidArgument(f"node_map names {node_id[:128]!r}, which is not a node of the version moved from")
+        if target not in new.nodes:
+            raise InvalidArgument(f"node_map names {target!r}, which is not a node of the version moved to")
+
+
+def move(
+    run: Run, new: Process, version: str, node_map: Mapping[str, str], actor: str | None, history: Iterable[AnyEvent]
+) -> list[StepMove]:
+    """Raises `Refused`, after which the run is to be thrown away."""
+    run.require_running()
+    if run.state.header.version == version:
+        raise StateConflict(f"The request is already on version {version!r}")
+    before = Run(run.process, Request(deepcopy(run.state), run.request.data), run.now, run.facts)
+    plan = Plan(before.state, before.process, new, node_map)
+    problems = list(plan.problems())
+    if not problems:
+        migration.switch(run, new, plan.event(version, actor))
+        problems = _examine(run, before, plan, chain(history, run.events))
+    if problems:
+        raise Refused(version, problems)
+    migration.resume(run, before)
+    waiting_at = dict.fromkeys(map(plan.position, before.state.tokens))
+    return [StepMove(node_id, plan.counterparts[node_id]) for node_id in waiting_at]
+
+
+def _examine(run: Run, before: Run, plan: Plan, history: Iterable[AnyEvent]) -> list[Problem]:
+    fault = fault_from(run.process, [_position(run, token) for token in run.state.tokens])
+    try:
+        # The search for a way round a policy takes it that every run can finish.
+        return [*objections(run, before, history), *([fault] if fault else evasions(run, before, plan.counterparts))]
+    except (Failure, EvaluationError) as failure:
+        return [Problem(failure.code, f"Its people could not be checked against the new version. {failure.message}")]
+
+
+def _position(run: Run, token: Token) -> Position:
+    path = [(visit.node, visit.id) for visit in run.state.path(token.visit) if not visit.sealed]
+    node_id = run.process.edges[token.edge].target if token.edge else run.node_at(token).id
+    return Position(node_id, path[::-1], token.edge, token.rejections, token.superseded)
