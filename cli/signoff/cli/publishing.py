@@ -2,8 +2,9 @@
 
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
+import msgspec
 import typer
 
 from signoff.cli.files import read_specification_file
@@ -11,9 +12,12 @@ from signoff.cli.options import AsJson, AsUser, Key, Token, Url, connect
 from signoff.cli.output import print_json, say
 from signoff.cli.problems import describe
 from signoff_core.model.exact import JsonObject
+from signoff_core.wire.names import PlainName, Reason, VersionName
 
 if TYPE_CHECKING:
     from signoff.client import Client, models
+
+_PLAIN = "ASCII letters, digits, dots, hyphens and underscores (a letter or digit first)"
 
 
 def publish(
@@ -36,6 +40,9 @@ def publish(
     if name is None and str(file) == "-":
         raise typer.BadParameter("standard input has no name, so give one", param_hint="--name")
     name = file.stem if name is None else name
+    if version is not None:
+        _require(version, VersionName, "--version", f"up to 64 {_PLAIN}")
+    _require(reason, Reason, "--reason", "1 to 1,024 characters")
     specification = read_specification_file(file)
     with connect(url, token, as_user) as client:
 
@@ -59,6 +66,13 @@ def publish(
     say(f"{name} {done} version {result.version.version}.")
 
 
+def _require(value: str, kind: Any, option: str, rule: str) -> None:
+    try:
+        msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        raise typer.BadParameter(f"{value[:130]!r} does not fit. Use {rule}", param_hint=option) from None
+
+
 def _version_for(client: "Client", name: str, specification: JsonObject) -> str:
     """The latest version if it is the same, so that publishing twice is harmless, else the next unused number."""
     from signoff_core.model.specification import digest
@@ -75,6 +89,7 @@ def _create(client: "Client", name: str, title: str | None, specification: JsonO
     from signoff.client.errors import InvalidArgument
     from signoff_core.model import exact
 
+    _require(name, PlainName, "--name", f"up to 128 {_PLAIN} for a new definition, and --title for any other text")
     if problems := client.definitions.validate(specification).problems:
         raise InvalidArgument("The specification cannot be published", problems=exact.to_json(problems))
     client.definitions.create(name, title=title, idempotency_key=key)

@@ -1,4 +1,4 @@
-"""`signoff start` and `signoff show`."""
+"""`signoff start`, `show` and `restore`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -95,6 +95,19 @@ def show(
     print_table(("WHEN", "EVENT", "STEP", "BY", "DETAIL"), events)
 
 
+def restore(
+    request: Annotated[str, typer.Argument(help="The request's id.")],
+    key: Key = None,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Bring a request back from the archive."""
+    with connect(url, token, as_user) as client:
+        report("Restored", client.instances.restore(request, idempotency_key=key), as_json)
+
+
 def report(done: str, result: "models.InstanceResult", as_json: bool) -> None:
     """What a command did, and whom the request waits for now."""
     if as_json:
@@ -124,7 +137,8 @@ def _shown(value: exact.Json) -> str:
 
 
 def _detail(event: "models.HistoryEvent") -> str:
-    people = event.users or [event.user or (event.assignee if event.assignee != event.actor else None)]
-    changes = event.values and _shown(event.values)
-    parts = [*people, event.target, event.name, changes, event.comment, event.reason, event.message]
+    other = event.user or (event.assignee if event.assignee != event.actor else None)
+    people = ", ".join(event.users) if event.users else other
+    changes = _shown(event.values) if event.values else None
+    parts = [people, event.target, event.name, changes, event.comment, event.reason, event.message]
     return ", ".join(filter(None, parts))

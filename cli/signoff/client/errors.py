@@ -87,6 +87,7 @@ _BY_STATUS = {
 
 def refusal(status: int, envelope: Any) -> ApiError:
     """Read any of the three error envelopes, or the bare status of something in between, such as a gateway."""
+    code: str | None
     request_id = None
     match envelope:
         case {"error": {"code": str(code), "message": str(message)} as stated}:

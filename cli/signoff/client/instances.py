@@ -68,6 +68,13 @@ class Instances(Resource):
     def comment(self, instance_id: str, comment: str, *, idempotency_key: str | None = None) -> models.InstanceResult:
         return self._command("POST /v1/instances/{id}/comments", {"comment": comment}, idempotency_key, instance_id)
 
+    def restore(
+        self, instance_id: str, *, retain_until: datetime | None = None, idempotency_key: str | None = None
+    ) -> models.InstanceResult:
+        """As a manager, bring it back from the archive."""
+        body = given(retain_until=retain_until)
+        return self._command("POST /v1/instances/{id}/restore", body, idempotency_key, instance_id)
+
     def list(
         self,
         *,

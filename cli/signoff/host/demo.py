@@ -120,10 +120,10 @@ class _Request:
         self._client = client
         self._instance = client.acting_as(starter).instances.start(definition, data, idempotency_key=key).instance
 
-    def then(self, user: str, action: models.Action = "approve", **details: Unpack[Details]) -> Self:
-        task = next(task for task in self._instance.tasks if task.assignee == user)
+    def then(self, actor: str, action: models.Action = "approve", **details: Unpack[Details]) -> Self:
+        task = next(task for task in self._instance.tasks if task.assignee == actor)
         details["idempotency_key"] = "demo"
-        self._instance = self._client.acting_as(user).tasks.act(task.id, action, **details).instance
+        self._instance = self._client.acting_as(actor).tasks.act(task.id, action, **details).instance
         return self
 
 

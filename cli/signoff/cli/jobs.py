@@ -1,0 +1,174 @@
+"""`signoff jobs`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeAlias
+
+import typer
+from msgspec import UNSET
+
+from signoff.cli.failures import FAILED
+from signoff.cli.files import read_specification_file
+from signoff.cli.options import AsJson, AsUser, Key, Token, Url, connect
+from signoff.cli.output import print_json, print_table, say
+from signoff_core.model import exact
+from signoff_core.wire.jobs import ArchiveJob, BacktestJob, Finding, HandoverJob, Job, JobRequest
+
+if TYPE_CHECKING:
+    from signoff.client import Client
+
+app = typer.Typer(help="Work over many requests: handover, archive and back-test.", no_args_is_help=True)
+
+JobId: TypeAlias = Annotated[str, typer.Argument(help="The job's id.")]
+Wait: TypeAlias = Annotated[bool, typer.Option("--wait/--no-wait", help="Wait for its end, and print its report.")]
+
+
+@app.command()
+def handover(
+    user: Annotated[str, typer.Argument(help="The person who leaves.")],
+    successor: Annotated[str | None, typer.Option(metavar="USER", help="Gets the tasks that named them.")] = None,
+    wait: Wait = True,
+    key: Key = None,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Give a person's tasks to others."""
+    job = HandoverJob(user=user, successor=UNSET if successor is None else successor)
+    with connect(url, token, as_user) as client:
+        _run(client, job, key, wait, as_json)
+
+
+@app.command()
+def archive(
+    retention_days: Annotated[
+        int | None, typer.Option(help="How long finished requests stay.", show_default="the installation's")
+    ] = None,
+    wait: Wait = True,
+    key: Key = None,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Move finished requests to the archive."""
+    job = ArchiveJob(retention_days=UNSET if retention_days is None else retention_days)
+    with connect(url, token, as_user) as client:
+        _run(client, job, key, wait, as_json)
+
+
+@app.command()
+def backtest(
+    definition: Annotated[str, typer.Argument(help="Its name or id.")],
+    file: Annotated[Path | None, typer.Argument(help="A specification to try in place of the open draft.")] = None,
+    version: Annotated[str | None, typer.Option(help="A version to try in place of the open draft.")] = None,
+    wait: Wait = True,
+    key: Key = None,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Report whose route or approvers a change would have altered."""
+    if file and version is not None:
+        raise typer.BadParameter("give either a file or --version")
+    job = BacktestJob(
+        definition=definition,
+        specification=read_specification_file(file) if file else UNSET,
+        version=UNSET if version is None else version,
+    )
+    with connect(url, token, as_user) as client:
+        _run(client, job, key, wait, as_json)
+
+
+@app.command("list")
+def list_jobs(as_user: AsUser = None, as_json: AsJson = False, url: Url = None, token: Token = None) -> None:
+    """List jobs."""
+    with connect(url, token, as_user) as client:
+        jobs = list(client.jobs.list())
+    if as_json:
+        print_json(jobs)
+    else:
+        rows = [(job.id, job.created_at, job.kind, job.state, _counts(job)) for job in jobs]
+        print_table(("JOB", "STARTED", "KIND", "STATE", "OUTCOMES"), rows)
+
+
+@app.command()
+def show(job: JobId, as_user: AsUser = None, as_json: AsJson = False, url: Url = None, token: Token = None) -> None:
+    """Show a job and what it has found so far."""
+    with connect(url, token, as_user) as client:
+        _print(client, client.jobs.get(job), as_json)
+
+
+@app.command()
+def resume(
+    job: JobId,
+    wait: Wait = True,
+    key: Key = None,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Carry on with a job from where it stopped."""
+    with connect(url, token, as_user) as client:
+        follow(client, client.jobs.resume(job, idempotency_key=key).job, wait, as_json)
+
+
+@app.command()
+def cancel(
+    job: JobId, key: Key = None, as_user: AsUser = None, as_json: AsJson = False, url: Url = None, token: Token = None
+) -> None:
+    """Stop a job. What it has done stays done."""
+    with connect(url, token, as_user) as client:
+        _print(client, client.jobs.cancel(job, idempotency_key=key).job, as_json)
+
+
+def _run(client: "Client", request: JobRequest, key: str | None, wait: bool, as_json: bool) -> None:
+    follow(client, client.jobs.start(request, idempotency_key=key).job, wait, as_json)
+
+
+def follow(client: "Client", job: Job, wait: bool, as_json: bool) -> None:
+    """Print a job, by default at its end. Exits 1 if it failed or was cancelled."""
+    if wait:
+        say(f"Waiting for job {job.id}. It goes on if you stop waiting.", err=True)
+        told = {0}
+
+        def progress(running: Job) -> None:
+            if running.processed not in told:
+                told.add(running.processed)
+                say(f"Requests so far: {running.processed}", err=True)
+
+        job = client.jobs.wait(job.id, progress=progress)
+    _print(client, job, as_json)
+    if job.state in ("failed", "cancelled"):
+        raise typer.Exit(FAILED)
+
+
+def _print(client: "Client", job: Job, as_json: bool) -> None:
+    findings = list(client.jobs.report(job.id))
+    if as_json:
+        print_json({**exact.to_json(job), "report": findings})
+        return
+    facts = {"Job": job.id, "Kind": job.kind, "State": job.state, "Error": job.error, "Requests": str(job.processed)}
+    print_table((), [(name, value) for name, value in {**facts, "Outcomes": _counts(job)}.items() if value])
+    if findings:
+        say("")
+        print_table(
+            ("REQUEST", "OUTCOME", "STEP", "DETAIL", "TITLE"), [row for each in findings for row in _rows(each)]
+        )
+
+
+def _rows(finding: Finding) -> Iterator[tuple[object, ...]]:
+    if not finding.remarks:
+        yield finding.instance_id, finding.outcome, None, None, finding.title
+    for remark in finding.remarks:
+        sides = (", ".join(people) or "nobody" for people in (remark.before, remark.after))
+        change = " -> ".join(sides) if remark.before or remark.after else ""
+        detail = "; ".join(filter(None, (change, remark.message)))
+        yield finding.instance_id, remark.outcome, remark.node_id, detail, finding.title
+
+
+def _counts(job: Job) -> str:
+    return ", ".join(f"{number} {outcome}" for outcome, number in job.counts.items())

@@ -1,0 +1,98 @@
+import runpy
+import signal
+import sys
+from decimal import Decimal
+from itertools import combinations
+
+import pytest
+
+from signoff.client.worker import Worker
+from signoff.host.assets import EXAMPLES
+from signoff_core.checks import check_specification
+from signoff_core.model import exact
+from tests.host.processes import eventually, running, served
+from tests.sdk.connecting import client_of
+
+DAY = 24 * 60
+WORKER = EXAMPLES / "onboarding_worker.py"
+SERVERS = {"item": "Servers", "amount": 50000, "supplier": "Harbour", "new_supplier": True}
+
+
+def example(name):
+    return exact.loads((EXAMPLES / f"{name}.json").read_bytes())
+
+
+@pytest.mark.parametrize("name", sorted({file.stem for file in EXAMPLES.glob("*.json")} - {"company"}))
+def test_an_example_is_clean_titled_and_drawn_without_overlap(name):
+    specification = example(name)
+    report = check_specification(specification)
+    assert report.problems == report.warnings == []
+    nodes = specification["body"]["graph"]["nodes"]
+    fields = specification["input_type"]["schema"]["properties"].values()
+    assert all("title" in each for each in [*fields, *(node["data"] for node in nodes)])
+    assert all(abs(a["x"] - b["x"]) >= 200 or abs(a["y"] - b["y"]) >= 80 for a, b in combinations(nodes, 2))
+
+
+@pytest.mark.parametrize(("amount", "people"), [(5000, ["lina"]), (Decimal("5000.01"), ["lina", "sofia", "fang"])])
+def test_an_expense_above_5000_is_countersigned(site, amount, people):
+    request = site.start({"purpose": "Trip", "amount": amount}, "expense", "alex")
+    assert site.approve(request, *people)["status"] == "approved"
+
+
+def test_long_leave_escalates_when_the_manager_is_silent_and_then_goes_to_hr(site):
+    request = site.start({"first_day": "2030-01-07", "days": 6}, "leave", "alex")
+    site.pass_minutes(3 * DAY)
+    assert site.approve(request, "ming", "jing")["status"] == "approved"
+
+
+def test_a_large_purchase_passes_three_reviews_and_the_cfo(site):
+    request = site.start(SERVERS, "purchase", "alex")
+    site.approve(request, "lina", "omar", "sofia")
+    site.settle()
+    site.approve(site.instance(request)["children"][0], "tom", data={"risk": "Medium"})
+    site.settle()
+    ended = site.approve(request, "grace")
+    assert (ended["status"], ended["data"]["supplier_risk"]) == ("approved", "Medium")
+
+
+def test_a_changed_amount_sends_a_purchase_back_to_the_manager(site):
+    request = site.start(SERVERS | {"amount": 40000}, "purchase", "alex")
+    site.approve(request, "lina")
+    site.approve(request, "sofia", data={"amount": 60000})
+    assert site.open_tasks(request) == ["manager:lina"]
+
+
+def test_a_purchase_is_not_reviewed_by_its_starter_or_by_its_approver(site):
+    request = site.start(SERVERS, "purchase", "alex")
+    site.approve(request, "lina")
+    assert [site.act(request, "sofia", "transfer", user=user).status for user in ("alex", "lina")] == [403, 403]
+
+
+def test_a_purchase_graph_that_lets_50000_past_the_cfo_does_not_publish():
+    specification = example("purchase")
+    edge = next(edge for edge in specification["body"]["graph"]["edges"] if edge["id"] == "size-cfo")
+    edge["data"]["condition"] = "amount > 50000"
+    [problem] = check_specification(specification).problems
+    assert problem.sample["amount"] == 50000
+
+
+def test_onboarding_waits_for_the_worker_and_then_a_week(site):
+    request = site.start({"name": "Ada Byron", "job_title": "Analyst"}, "onboarding", "lina")
+    site.approve(request, "jing", "wei")
+    worker = Worker(client_of(site), "accounts", runpy.run_path(str(WORKER))["create_accounts"])
+    while worker.run_once():
+        site.settle()
+    site.pass_minutes(7 * DAY - 1)
+    assert site.open_tasks(request) == []
+    site.pass_minutes(1)
+    ended = site.approve(request, "lina")
+    assert (ended["status"], ended["data"]["account"]["login"]) == ("approved", "ada.byron")
+
+
+def test_the_worker_program_does_the_demos_work_and_stops_cleanly(tmp_path):
+    with served(tmp_path / "data", "--demo") as site:
+        settings = {"SIGNOFF_URL": site.url, "SIGNOFF_TOKEN": site.credential("work:lease", queues=["accounts"]).token}
+        with running([sys.executable, WORKER], tmp_path / "worker.log", env=settings) as worker:
+            account = eventually(lambda: site.items("/v1/instances?definition=onboarding")[0]["data"].get("account"))
+            worker.send_signal(signal.SIGINT)
+            assert (account["login"], worker.wait(30)) == ("priya.nair", 0)

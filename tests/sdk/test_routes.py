@@ -1,0 +1,31 @@
+import json
+import pkgutil
+import re
+from importlib import import_module
+from pathlib import Path
+
+import msgspec
+
+import signoff.client
+import signoff_core.wire
+from signoff import openapi
+from signoff.client import models
+
+
+def shape(route):
+    return re.sub(r"\{\w+\}", "{}", route)
+
+
+def test_the_sdk_calls_every_route_and_no_other():
+    paths = json.loads(openapi.generate())["paths"]
+    served = {shape(f"{method.upper()} {path}") for path, methods in paths.items() for method in methods}
+    source = "".join(file.read_text() for file in Path(signoff.client.__file__).parent.glob("*.py"))
+    called = {shape(route) for route in re.findall(r'"((?:GET|POST|PUT|PATCH|DELETE) /[^" ]*)"', source)}
+    assert called == served
+
+
+def test_every_body_is_a_public_model_under_a_name_of_its_own():
+    for found in pkgutil.iter_modules(signoff_core.wire.__path__, "signoff_core.wire."):
+        for name, value in vars(import_module(found.name)).items():
+            if isinstance(value, type) and issubclass(value, msgspec.Struct) and not name.startswith("_"):
+                assert getattr(models, name, None) is value, f"{found.name}.{name}"
