@@ -48,11 +48,11 @@ class Explorer:
 
     def fault(self, first=None):
         """The first fault that any run from the state meets, or None."""
-        states, forward, fault = self._explore(first or self.first)
+        states, forward, automatic, fault = self._explore(first or self.first)
         if fault:
             return fault
         try:
-            TopologicalSorter({key: forward[key] for key, state in states.items() if state.moving}).prepare()
+            TopologicalSorter(automatic).prepare()
         except CycleError:
             return "ENDLESS_LOOP"
         finishing = {key for key, state in states.items() if not state.running}
@@ -109,20 +109,22 @@ class Explorer:
         return tuple(describe(token) for token in sorted(state.tokens, key=place)) if state.running else ()
 
     def _explore(self, first):
-        states, forward, queue = {self.key(first): first}, {}, [self.key(first)]
+        states, forward, automatic, queue = {self.key(first): first}, {}, {}, [self.key(first)]
         for key in queue:
-            forward[key] = set()
+            forward[key], automatic[key] = set(), set()
             for step in self.steps(states[key]):
                 if step.fault:
-                    return states, forward, step.fault
+                    return states, forward, automatic, step.fault
                 if (after := self.key(step.state)) not in states:
                     states[after] = step.state
                     queue.append(after)
                 if not (step.is_return or step.stalled):
                     forward[key].add(after)
+                if states[key].moving:
+                    automatic[key].add(after)
             if len(states) > self.most_states:
                 raise TooLarge
-        return states, forward, None
+        return states, forward, automatic, None
 
     def _drawn_steps(self, state, with_incidents):
         for step in self.steps(state):

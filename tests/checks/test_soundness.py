@@ -60,6 +60,7 @@ UNSOUND = {
     "a loop through a skipped step": ("S>G>E,A A>G", {"A": {"skipWhen": "x == 1"}}, "ENDLESS_LOOP", "G"),
     "a loop through a step for nobody": ("S>C>A>E A!C", {"A": {"emptyAssignee": "reject"}}, "ENDLESS_LOOP", "C"),
     "a loop through one's own approval": ("S>G>E,A A>G", {"A": {"selfApproval": "skip"}}, "ENDLESS_LOOP", "G"),
+    "a loop that an incident keeps from its end": ("S>O>F>C,O C>X", {}, "ENDLESS_LOOP", "F"),
     "a loop through a join": ("S>C>F>C1,C2>J>G>E,C", {}, "ENDLESS_LOOP", "C"),
     "an end that only an incident would let a run reach": ("S>F>A,C A>E C>S", {}, "CANNOT_FINISH", "S"),
     "a branch that always goes back": ("S>F>W,T W>E T>F", {}, "CANNOT_FINISH", "T"),

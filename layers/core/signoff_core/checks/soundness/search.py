@@ -27,6 +27,7 @@ class Search:
         self._numbers = {first: 0}
         self._parents = [0]
         self._sources: dict[int, list[int]] = defaultdict(list)
+        self._automatic_sources: dict[int, list[int]] = defaultdict(list)
 
     def run(self, budget: Budget) -> Problem | None:
         """The first fault, with its path. Raises `Exhausted` when the budget ends before the answer is known."""
@@ -59,6 +60,8 @@ class Search:
                 self._parents.append(number)
             if planned:
                 self._sources[after].append(number)
+            if state.moving:
+                self._automatic_sources[after].append(number)
         return None
 
     def _moves(self, state: State) -> Iterator[tuple[Move, bool]]:
@@ -76,9 +79,8 @@ class Search:
                     yield Move(self._machine.leave(state, token, back)), False
 
     def _endless_loop(self) -> Problem | None:
-        automatic = {n: sources for n, sources in self._sources.items() if self._states[n].moving}
         try:
-            TopologicalSorter(automatic).prepare()
+            TopologicalSorter(self._automatic_sources).prepare()
         except CycleError as error:
             cycle: list[int] = error.args[1][:-1]
             first = cycle.index(min(cycle))
