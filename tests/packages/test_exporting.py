@@ -76,7 +76,7 @@ def test_a_disabled_definition_travels_as_one(site):
 )
 def test_a_round_trip_publishes_with_the_same_digest(site, specification):
     published = site.publish(specification, "leave")
-    assert republished(site.neighbour(), export(site))["digest"] == published["digest"]
+    assert republished(site.neighbour(), export(site))["content_digest"] == published["content_digest"]
     assert inspect(site, export(site))["conflict"]["state"] == "identical"
 
 
@@ -89,5 +89,5 @@ def test_forms_travel_inside_the_draft_until_it_is_published(site):
     bring_in(target, archive)
     assert target.get("/v1/forms/claim").status == 404
     assert target.post("/workflow-definitions/leave/publish").data
-    assert target.get("/v1/workflow-definitions/leave/versions/1").data["digest"] == published["digest"]
+    assert target.get("/v1/workflow-definitions/leave/versions/1").data["content_digest"] == published["content_digest"]
     assert target.by("stu").post("/v1/instances", {"definition": "leave", "input": {}}).status == 400
