@@ -45,7 +45,7 @@ lint-console: console/node_modules/.package-lock.json ## Check the console and r
 	cd console && npm run lint && npm run typecheck && npm test
 
 pytest: setup $(patsubst %,.tools/%/installed,sam ministack lambda) ## Run the Python and browser tests
-	$(BIN)/pytest --numprocesses auto --dist loadgroup --no-loadscope-reorder --least-privilege --durations 10
+	$(BIN)/pytest --numprocesses auto --dist loadgroup --no-loadscope-reorder --durations 10
 
 bench: .tools/bench/installed ## Measure Signoff beside SpiffWorkflow and DBOS
 	.tools/bench/bin/python -m benchmarks $(ARGS)

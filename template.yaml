@@ -177,11 +177,11 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !Sub ${Table.Arn}/index/*
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
 
   DefinitionsFunction:
     Type: AWS::Serverless::Function
@@ -208,11 +208,11 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !Sub ${Table.Arn}/index/*
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
 
   PackagesFunction:
     Type: AWS::Serverless::Function
@@ -227,13 +227,13 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !Sub ${Table.Arn}/index/*
+              Action: [dynamodb:PutItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
             - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
+              Action: [s3:GetObject, s3:ListBucket, s3:PutObject]
               Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
 
   InstancesFunction:
@@ -249,13 +249,16 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !Sub ${Table.Arn}/index/*
             - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [s3:GetObject, s3:ListBucket, s3:PutObject]
               Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
 
   TasksFunction:
@@ -269,11 +272,14 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
 
   WorkFunction:
     Type: AWS::Serverless::Function
@@ -288,11 +294,11 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !Sub ${Table.Arn}/index/*
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
 
   DirectoryFunction:
     Type: AWS::Serverless::Function
@@ -319,11 +325,14 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
 
   AdminFunction:
     Type: AWS::Serverless::Function
@@ -342,11 +351,11 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !Sub ${Table.Arn}/index/*
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
 
   ReportsFunction:
     Type: AWS::Serverless::Function
@@ -362,13 +371,16 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !Sub ${Table.Arn}/index/*
             - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [s3:GetObject, s3:ListBucket]
               Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
 
   MetaFunction:
@@ -430,11 +442,11 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !Sub ${Table.Arn}/index/*
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [scheduler:CreateSchedule, scheduler:DeleteSchedule]
               Resource: !Sub arn:${AWS::Partition}:scheduler:${AWS::Region}:${AWS::AccountId}:schedule/${Timers}/*
@@ -488,21 +500,14 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !Sub ${Table.Arn}/index/*
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
             - Effect: Allow
-              Action: [scheduler:CreateSchedule, scheduler:DeleteSchedule]
-              Resource: !Sub arn:${AWS::Partition}:scheduler:${AWS::Region}:${AWS::AccountId}:schedule/${Timers}/*
-            - Effect: Allow
-              Action: [iam:PassRole]
-              Resource: !GetAtt SchedulerRole.Arn
-              Condition: {StringEquals: {iam:PassedToService: scheduler.amazonaws.com}}
-            - Effect: Allow
-              Action: [sqs:SendMessage]
-              Resource: !GetAtt StepQueue.Arn
+              Action: [s3:DeleteObject]
+              Resource: !Sub ${Bucket.Arn}/*
             - Effect: Allow
               Action: [states:StartExecution]
               Resource: [!Ref HandoverMachine, !Ref ArchiveMachine, !Ref BacktestMachine, !Ref MigrationMachine]
@@ -534,11 +539,14 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [scheduler:CreateSchedule, scheduler:DeleteSchedule]
               Resource: !Sub arn:${AWS::Partition}:scheduler:${AWS::Region}:${AWS::AccountId}:schedule/${Timers}/*
@@ -564,14 +572,17 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !Sub ${Table.Arn}/index/*
             - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
-              Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [s3:PutObject]
+              Resource: !Sub ${Bucket.Arn}/*
 
   MachineRole:
     Type: AWS::IAM::Role

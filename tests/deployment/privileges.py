@@ -1,12 +1,11 @@
-"""A pytest plugin: `--least-privilege` notes the port calls that each function makes in the whole run.
+"""Holds each function's policy against the port calls that it makes.
 
-The run fails if a function's policy lacks a right that it used, or grants one that it never did.
+As a pytest plugin, it fails a run in which any test had a function do what its policy would deny.
 """
 
 import json
 import re
 from contextvars import ContextVar
-from functools import wraps
 
 import pytest
 
@@ -89,13 +88,13 @@ def differences(function, calls):
     ]
 
 
-def pytest_addoption(parser):
-    parser.addoption("--least-privilege", action="store_true", help="hold each function's policy to this run's calls")
+def findings(made):
+    calls = {function: {call for caller, call in made if caller == function} for function in template.functions()}
+    return [line for function in calls for line in differences(function, calls[function])]
 
 
-def pytest_configure(config):
-    if not config.getoption("least_privilege"):
-        return
+def record(monkeypatch, made):
+    """From now on, add each function's port calls to `made`."""
     invoke = Installation.invoke
 
     def invoke_as(self, function, event):
@@ -105,25 +104,27 @@ def pytest_configure(config):
         finally:
             _function.reset(mark)
 
-    Installation.invoke = invoke_as
+    def watch(adapter, method, calls_of):
+        original = getattr(adapter, method)
+
+        def watched(self, first, *rest, **named):
+            # A call with an empty list never reaches AWS.
+            if first and (function := _function.get()):
+                made.update((function, call) for call in calls_of(first))
+            return original(self, first, *rest, **named)
+
+        monkeypatch.setattr(adapter, method, watched)
+
+    monkeypatch.setattr(Installation, "invoke", invoke_as)
+    watch(StreamedTable, "transact", lambda writes: [f"table.{type(write).__name__}" for write in writes])
     for call in NEEDS:
         port, method = call.split(".")
         if method.islower():
-            _watch(_ADAPTERS[port], method, lambda first, call=call: [call] if first else [])
-    _watch(StreamedTable, "transact", lambda writes: [f"table.{type(write).__name__}" for write in writes])
+            watch(_ADAPTERS[port], method, lambda _, call=call: [call])
 
 
-def _watch(adapter, method, calls_of):
-    """A call whose first argument is an empty list never reaches AWS."""
-    original = getattr(adapter, method)
-
-    @wraps(original)
-    def watched(self, first, *rest, **named):
-        if function := _function.get():
-            _made.update((function, call) for call in calls_of(first))
-        return original(self, first, *rest, **named)
-
-    setattr(adapter, method, watched)
+def pytest_configure():
+    record(pytest.MonkeyPatch(), _made)
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -131,20 +132,18 @@ def pytest_testnodedown(node):
     _made.update(map(tuple, getattr(node, "workeroutput", {}).get("port_calls", [])))
 
 
-def _findings():
-    calls = {function: {call for caller, call in _made if caller == function} for function in template.functions()}
-    return [line for function, made in calls.items() for line in differences(function, made)]
+def _missing():
+    return [line for line in findings(_made) if " lacks " in line]
 
 
 def pytest_sessionfinish(session):
     if hasattr(session.config, "workeroutput"):
         session.config.workeroutput["port_calls"] = sorted(_made)
-    elif session.config.getoption("least_privilege") and _findings():
+    elif _missing():
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
-def pytest_terminal_summary(terminalreporter, config):
-    if config.getoption("least_privilege"):
-        findings = _findings()
-        terminalreporter.section("least privilege", red=bool(findings))
-        terminalreporter.line("\n".join(findings) or "Every policy in template.yaml grants exactly what was used.")
+def pytest_terminal_summary(terminalreporter):
+    if missing := _missing():
+        terminalreporter.section("calls that template.yaml would deny on AWS", red=True)
+        terminalreporter.line("\n".join(missing))

@@ -6,8 +6,8 @@ from io import BytesIO
 from multipart import MultipartError, MultipartParser, parse_options_header
 
 from signoff.host.gateway import Reply, refusal
-from signoff_core.model.downloads import attachment
 from signoff_core.adapters.embedded.blobs import FileBlobs, Permit
+from signoff_core.model.downloads import attachment
 from signoff_core.model.errors import InvalidArgument, NotFound, PermissionDenied
 
 

@@ -1,0 +1,98 @@
+"""A tour that makes each function use every right that it has. A new right in the template needs a stop here."""
+
+from uuid import uuid4
+
+import httpx
+
+from signoff.host.transport import DirectTransport
+from signoff_core.ports.runtime import Config
+from tests.deployment.privileges import findings, record
+from tests.support.graphs import Graph
+from tests.support.site import Site
+
+DAY_MINUTES = 24 * 60
+
+
+def test_each_policy_grants_exactly_what_its_function_uses(tmp_path, monkeypatch):
+    record(monkeypatch, made := set())
+    site = Site.open(tmp_path, Config(mail_from="signoff@example.com")).hire()
+    web = httpx.Client(transport=DirectTransport(site.host), base_url="http://127.0.0.1")
+
+    keep_house(site)
+    import_a_conflicting_package(site, web)
+    publish(site)
+    for deliver in (site.settle, lambda: deliver_by_sweep(site)):
+        request = run_a_request(site, web, deliver)
+    archive_and_restore(site, request)
+
+    assert not findings(made), "\n".join(findings(made))
+
+
+def keep_house(site):
+    assert site.get("/v1/sign-in").data
+    assert site.post("/v1/evidence-keys/rotate").data
+    assert site.items("/v1/evidence-keys")
+    assert site.credential("admin").items("/v1/credentials")
+    assert site.hire([{"id": "fay", "name": "Fay", "roles": []}], []).items("/v1/users?q=fay")
+    assert site.items("/v1/roles/finance/members")
+    assert site.post("/v1/categories", {"name": "unused"}).data
+    assert site.delete("/v1/categories/unused").status < 300
+    draft = site.post("/workflow-definitions", {"code": "unused", "name": "Unused"}).data
+    assert site.get("/workflow-definitions").data["items"]
+    assert site.delete(f"/workflow-definitions/{draft['id']}").status == 200
+
+
+def publish(site):
+    assert site.post("/v1/queues", {"name": "work"}).data
+    site.publish(Graph().line(), "child")
+    graph = Graph().approval("A", "ann", timeoutMinutes=60).node("call", "subprocess", definitionId="child")
+    site.publish(graph.node("work", "task", queue="work").line())
+    assert site.items("/v1/workflow-definitions/flow/versions")
+
+
+def import_a_conflicting_package(site, web):
+    site.publish(Graph().approval("A", "role:finance").line(), "moved")
+    package = site.get("/api/workflows/moved/package").content
+    site.publish(Graph().line(), "moved", "v2")
+    headers = {"Authorization": f"Bearer {site.token}"}
+    inspected = web.post(
+        "/api/workflow-package-inspections", files={"file": ("a.csapkg.zip", package)}, headers=headers
+    )
+    resolution = {"action": "rename", "new_workflow_id": "copy"}
+    body = {"inspection_id": inspected.json()["inspection"]["id"], "resolution": resolution}
+    assert site.post("/api/workflow-package-imports", body, key=str(uuid4())).status == 201
+
+
+def deliver_by_sweep(site):
+    """As when the stream loses every record."""
+    while site.host.triggers.sweep():
+        while site.host.triggers.step():
+            pass
+
+
+def run_a_request(site, web, deliver):
+    request = site.start()
+    deliver()
+    attachments = f"/v1/instances/{request}/attachments"
+    upload = site.by("stu").post(attachments, {"name": "receipt.txt", "size": 4}).data
+    assert web.post(upload["url"], data=upload["fields"], files={"file": b"paid"}).status_code == 204
+    assert site.by("stu").post(f"{attachments}/{upload['id']}/complete", {}).data
+    assert site.by("ann").items("/v1/tasks")
+    site.approve(request, "ann")
+    deliver()
+    work = site.post("/v1/queues/work/lease", {}).data["work"]
+    assert site.post(f"/v1/work/{work['id']}/complete", {"lease_token": work["lease_token"]}).data
+    deliver()
+    assert site.by("ann").items("/v1/tasks?state=done")
+    assert request in [each["id"] for each in site.items("/v1/instances?view=managed&status=approved")]
+    return request
+
+
+def archive_and_restore(site, request):
+    site.pass_minutes(2 * DAY_MINUTES)
+    assert site.get("/v1/insight/flow").data
+    job = site.post("/v1/jobs", {"kind": "archive", "retention_days": 0}).data["job"]
+    site.settle()
+    assert site.get(f"/v1/jobs/{job['id']}").data["state"] == "done"
+    assert site.get(f"/v1/instances/{request}/evidence").status == 200
+    assert site.post(f"/v1/instances/{request}/restore", {}).data
