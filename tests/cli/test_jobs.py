@@ -36,6 +36,16 @@ def test_an_archived_request_is_restored(site, cli, request_id):
     assert cli("show", request_id).ok == before
 
 
+def test_running_requests_are_migrated_after_a_dry_run(site, cli, request_id):
+    site.publish(Graph().approval("b", "ann").line(), version="v2")
+    command = ("jobs", "migrate", "flow", "v2", "--map", "a=b")
+    assert cli(*command, "--map", "a=c").code == 2
+    assert "1 migratable" in cli(*command, "--dry-run").ok
+    assert site.open_tasks(request_id) == ["a:ann"]
+    assert "1 migrated" in cli(*command, "--from-version", "v1").ok
+    assert site.open_tasks(request_id) == ["b:ann"]
+
+
 def test_a_file_is_back_tested(site, cli, saved, request_id):
     site.approve(request_id, "ann")
     assert "ann -> bob" in cli("jobs", "backtest", "flow", saved(Graph().approval("a", "bob").line().drawing())).ok

@@ -9,15 +9,15 @@ from msgspec import UNSET
 
 from signoff.cli.failures import FAILED
 from signoff.cli.files import read_specification_file
-from signoff.cli.options import AsJson, AsUser, Key, Token, Url, connect
+from signoff.cli.options import AsJson, AsUser, Key, NodeMap, Token, Url, connect, renamed_nodes
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model import exact
-from signoff_core.wire.jobs import ArchiveJob, BacktestJob, Finding, HandoverJob, Job, JobRequest
+from signoff_core.wire.jobs import ArchiveJob, BacktestJob, Finding, HandoverJob, Job, JobRequest, MigrationJob
 
 if TYPE_CHECKING:
     from signoff.client import Client
 
-app = typer.Typer(help="Work over many requests: handover, archive and back-test.", no_args_is_help=True)
+app = typer.Typer(help="Work over many requests: handover, archive, back-test and migration.", no_args_is_help=True)
 
 JobId: TypeAlias = Annotated[str, typer.Argument(help="The job's id.")]
 Wait: TypeAlias = Annotated[bool, typer.Option("--wait/--no-wait", help="Wait for its end, and print its report.")]
@@ -77,6 +77,32 @@ def backtest(
         definition=definition,
         specification=read_specification_file(file) if file else UNSET,
         version=UNSET if version is None else version,
+    )
+    with connect(url, token, as_user) as client:
+        _run(client, job, key, wait, as_json)
+
+
+@app.command()
+def migrate(
+    definition: Annotated[str, typer.Argument(help="Its name or id.")],
+    version: Annotated[str, typer.Argument(help="The version to move them to.")],
+    from_version: Annotated[str | None, typer.Option(help="Only the requests on this version.")] = None,
+    pairs: NodeMap = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
+    wait: Wait = True,
+    key: Key = None,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Move a definition's running requests to another version."""
+    job = MigrationJob(
+        definition=definition,
+        version=version,
+        from_version=UNSET if from_version is None else from_version,
+        node_map=renamed_nodes(pairs),
+        dry_run=dry_run,
     )
     with connect(url, token, as_user) as client:
         _run(client, job, key, wait, as_json)

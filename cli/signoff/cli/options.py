@@ -1,5 +1,6 @@
 """What the commands that call a service have in common."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import typer
@@ -25,6 +26,9 @@ Assignees: TypeAlias = Annotated[
     list[str] | None,
     typer.Option("--assignee", metavar="NODE=USER", help="Pick someone for a later step. May be repeated."),
 ]
+NodeMap: TypeAlias = Annotated[
+    list[str] | None, typer.Option("--map", metavar="OLD=NEW", help="A renamed node. May be repeated.")
+]
 
 
 def connect(url: str | None, token: str | None, user: str | None = None) -> "Client":
@@ -36,9 +40,22 @@ def connect(url: str | None, token: str | None, user: str | None = None) -> "Cli
 
 def chosen_people(pairs: list[str] | None) -> dict[str, list[str]] | None:
     chosen: dict[str, list[str]] = {}
-    for pair in pairs or []:
-        node, _, user = pair.partition("=")
-        if not node or not user:
-            raise typer.BadParameter("write each as NODE=USER", param_hint="--assignee")
+    for node, user in _split(pairs, "--assignee", "NODE=USER"):
         chosen.setdefault(node, []).append(user)
     return chosen or None
+
+
+def renamed_nodes(pairs: list[str] | None) -> dict[str, str]:
+    renamed: dict[str, str] = {}
+    for old, new in _split(pairs, "--map", "OLD=NEW"):
+        if renamed.setdefault(old, new) != new:
+            raise typer.BadParameter(f"{old!r} is given two new names", param_hint="--map")
+    return renamed
+
+
+def _split(pairs: list[str] | None, option: str, form: str) -> Iterator[tuple[str, str]]:
+    for pair in pairs or []:
+        left, _, right = pair.partition("=")
+        if not left or not right:
+            raise typer.BadParameter(f"write each as {form}, unlike {pair!r}", param_hint=option)
+        yield left, right
