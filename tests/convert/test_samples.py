@@ -76,7 +76,7 @@ def test_the_interchange_invoice_is_reviewed_and_archived(site, publish, clarifi
     if clarified:
         walk(site, request, "ann", "bob")
         site.settle()
-        (work,) = site.post("/v1/queues/archiveInvoice/lease", {}).data["items"]
+        work = site.post("/v1/queues/archiveInvoice/lease", {}).data["work"]
         assert site.post(f"/v1/work/{work['id']}/complete", {"lease_token": work["lease_token"]}).data
     assert site.instance(request)["status"] == ("approved" if clarified else "rejected")
 

@@ -5,6 +5,7 @@ import io
 import json
 import uuid
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 from signoff_core.model import exact
 from signoff_core.packages.canonical import canonical
@@ -101,3 +102,10 @@ def export(caller, key="leave", query=""):
 
 def design(caller, key="leave"):
     return caller.get(f"/workflow-definitions/{key}").data
+
+
+def race(site, inspection, actions):
+    """The answers of imports that start together, winners first."""
+    with ThreadPoolExecutor(len(actions)) as pool:
+        answers = pool.map(lambda options: apply(site, inspection, **options), actions)
+    return sorted(answers, key=lambda answer: answer.status)

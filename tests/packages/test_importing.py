@@ -1,10 +1,20 @@
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from signoff_core.ports.table import StoreFault
-from tests.packages.archives import IMPORTS, INSPECTIONS, apply, bring_in, design, drawing, inspect, package, upload
+from tests.packages.archives import (
+    IMPORTS,
+    INSPECTIONS,
+    apply,
+    bring_in,
+    design,
+    drawing,
+    inspect,
+    package,
+    race,
+    upload,
+)
 from tests.support.graphs import Graph
 
 OTHER = package(drawing("bob"), payload={"name": "Other", "description": "New"})
@@ -183,13 +193,6 @@ def test_a_failed_transaction_changes_nothing(site, monkeypatch):
         assert site.get("/api/workflows/leave/package").refusal == (500, "WFPKG_EXPORT_FAILED")
     assert approver(site) == "user:ann"
     assert apply(site, inspection, "overwrite", confirm=True).status == 201
-
-
-def race(site, inspection, actions):
-    """The answers of imports that start together, winners first."""
-    with ThreadPoolExecutor(len(actions)) as pool:
-        answers = pool.map(lambda options: apply(site, inspection, **options), actions)
-    return sorted(answers, key=lambda answer: answer.status)
 
 
 def test_imports_racing_on_one_inspection_have_one_winner(site):

@@ -2,7 +2,7 @@
 
 import typer
 
-from signoff.cli import checking, controls, directory, hosting, jobs, publishing, requests, tasks
+from signoff.cli import checking, controls, directory, hosting, jobs, moving, publishing, requests, tasks
 from signoff.cli.failures import ReportingGroup
 
 app = typer.Typer(
@@ -23,6 +23,10 @@ app.command("approve")(tasks.approve)
 app.command("reject")(tasks.reject)
 app.command()(requests.show)
 app.command()(requests.restore)
+app.command()(moving.export)
+app.command("import")(moving.import_package)
+app.command()(moving.import_tables)
+app.command()(moving.convert)
 app.command()(hosting.bootstrap)
 app.command()(hosting.backup)
 app.command()(hosting.deploy)

@@ -24,6 +24,7 @@ from signoff.client.forms import Forms
 from signoff.client.incidents import Incidents
 from signoff.client.instances import Instances
 from signoff.client.jobs import Jobs
+from signoff.client.packages import Packages
 from signoff.client.queues import Queues
 from signoff.client.service import Service
 from signoff.client.tasks import Tasks
@@ -64,6 +65,7 @@ class Client:
         self.instances = Instances(api)
         self.jobs = Jobs(api)
         self.migrations = Migrations(api)
+        self.packages = Packages(api)
         self.queues = Queues(api)
         self.records = Records(api)
         self.service = Service(api)

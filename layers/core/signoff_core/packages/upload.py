@@ -2,7 +2,7 @@
 
 import io
 
-import multipart  # type: ignore[import-untyped]
+import multipart
 
 from signoff_core.packages.archive import UPLOAD_BYTES, check_size
 from signoff_core.packages.errors import Fault

@@ -7,7 +7,7 @@ from signoff_core.packages.canonical import sha256
 from signoff_core.packages.container import SUFFIX, write_package
 from signoff_core.packages.errors import Fault
 from signoff_core.services.call import Call
-from signoff_core.services.definitions import access, drafts
+from signoff_core.services.definitions import access, drafts, versions
 from signoff_core.services.packages.local import payload_of
 from signoff_core.services.packages.trail import STORE_FAULTS, record_alone
 
@@ -29,6 +29,10 @@ def export(call: Call, ref: str, version: str | None) -> Export:
 
 def _export(call: Call, ref: str, version: str | None) -> Export:
     session, definition = call.session, access.readable(call, ref)
+    if version is None:
+        versions.in_scope(call, definition)
+    else:
+        versions.usable(call, definition.id, version)
     draft = drafts.with_forms(session, definition, version)
     if "forms" in draft.document:
         raise Fault.WORKFLOW_INVALID.error("The draft's options have a key 'forms', which no specification has")

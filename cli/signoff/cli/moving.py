@@ -1,0 +1,209 @@
+"""Moving workflows in and out."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeAlias
+
+import typer
+
+from signoff.cli.failures import FAILED
+from signoff.cli.options import AsJson, AsUser, Token, Url, connect
+from signoff.cli.output import plain, print_json, print_table, say
+from signoff.cli.problems import describe
+from signoff_core.model.errors import InvalidArgument, StateConflict
+
+if TYPE_CHECKING:
+    from signoff.importers.old_moves import Move
+    from signoff_core.wire.conversion import ConversionNote
+    from signoff_core.wire.packages import ImportAction, Inspection
+
+Timezone: TypeAlias = Annotated[
+    str | None, typer.Option(metavar="ZONE", help="For times that have no offset, such as Asia/Shanghai.")
+]
+
+NOT_IMPORTED = "Running instances of the old system are not imported: let them finish there, or start them again here."
+_DONE = {
+    "created": "Created {} as a draft. Publish it to use it.",
+    "renamed": "Created {} as a draft. Publish it to use it.",
+    "overwritten": "Overwrote the draft of {}. Its published versions are untouched.",
+    "kept_existing": "Kept {} as it is.",
+    "skipped_identical": "{} is already the same as the package.",
+}
+
+
+def convert(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A yudao model in JSON, or BPMN 2.0.")],
+    timezone: Timezone = None,
+    process: Annotated[str | None, typer.Option(metavar="ID", help="Which of a BPMN file's processes.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report along with the specification.")] = False,
+) -> None:
+    """Print a yudao or BPMN model as a specification, offline. The report goes to standard error."""
+    from signoff_core.convert import NotConvertible, conversion
+
+    try:
+        result = conversion.convert(_read(file, conversion.MODEL_BYTES), timezone=timezone, process=process)
+    except NotConvertible as refusal:
+        _say_report([note for note in refusal.details["report"] if note.kind == "blocked"])
+        say(f"Error: {refusal.message}", err=True)
+        raise typer.Exit(FAILED) from None
+    print_json(result if as_json else result.specification)
+    _say_report(result.report)
+    say(*describe(result.warnings, "Warning"), *describe(result.problems), err=True)
+    if result.problems:
+        say("Error: The model was converted, but will not publish until these problems are mended.", err=True)
+        raise typer.Exit(FAILED)
+
+
+def export(
+    definition: Annotated[str, typer.Argument(metavar="DEFINITION", help="Its key or id.")],
+    version: Annotated[str | None, typer.Option(metavar="NAME", help="In place of the draft or latest.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="- is standard output.", show_default="KEY.csapkg.zip"),
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Replace a different file without asking.")] = False,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Save a definition as a package."""
+    from signoff_core.packages.canonical import sha256
+    from signoff_core.packages.container import SUFFIX
+    from signoff_core.packages.reading import read_package
+
+    with connect(url, token, as_user) as client:
+        archive = client.packages.export(definition, version=version)
+    if str(output) == "-":
+        sys.stdout.buffer.write(archive)
+        return
+    path = output or Path(read_package(archive).payload.id + SUFFIX)
+    replaces = path.is_file() and path.stat().st_size and path.read_bytes() != archive
+    if replaces and not (yes or _agrees(f"{path} exists, and is different. Overwrite it?")):
+        raise StateConflict(f"{path} was left as it is. Pass --yes to replace it, or --output for another name")
+    path.write_bytes(archive)
+    if as_json:
+        print_json({"file": str(path), "package_hash": sha256(archive)})
+    else:
+        say(f"Wrote {path} ({sha256(archive)})")
+
+
+def import_package(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .csapkg.zip.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="On a conflict, replace the draft.")] = False,
+    keep: Annotated[bool, typer.Option("--keep", help="On a conflict, keep what is there.")] = False,
+    rename: Annotated[str | None, typer.Option(metavar="KEY", help="On a conflict, import under this key.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Inspect it, and change nothing.")] = False,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Import a package as a draft. On a conflict it asks before overwriting."""
+    from signoff_core.packages.archive import UPLOAD_BYTES, check_size
+
+    stated: dict[ImportAction, bool] = {"overwrite": overwrite, "keep_existing": keep, "rename": rename is not None}
+    if sum(stated.values()) > 1:
+        raise InvalidArgument("Give only one of --overwrite, --keep and --rename")
+    check_size(len(archive := _read(file, UPLOAD_BYTES)))
+    with connect(url, token, as_user) as client:
+        inspection = client.packages.inspect(archive)
+        _say_inspection(inspection, err=as_json)
+        if dry_run:
+            (print_json if as_json else say)(inspection if as_json else "This was a dry run: nothing was changed.")
+            return
+        action = _action(inspection, next((action for action, given in stated.items() if given), None))
+        applied = client.packages.apply(
+            inspection.id, action, new_workflow_id=rename or "", confirm_overwrite=action == "overwrite"
+        )
+    if as_json:
+        print_json(applied)
+    else:
+        say(_DONE[applied.result].format(applied.target_workflow_id))
+
+
+def import_tables(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="The definition, node and edge tables in CSV or JSON, or their folder."),
+    ],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
+    encoding: Annotated[str, typer.Option(metavar="NAME", help="Of the files, such as gbk or utf-16.")] = "utf-8",
+    timezone: Timezone = None,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Import definitions from exports of the old node and edge tables. Running instances are not imported."""
+    from signoff.importers.old_moves import Mover
+    from signoff.importers.old_tables import read_tables
+
+    tables = read_tables(paths, encoding)
+    if offline := dry_run and not (url or os.environ.get("SIGNOFF_URL")):
+        tables.notes.append("With no SIGNOFF_URL, existing definitions, forms and sub-processes were not looked up")
+    moves = []
+    with nullcontext() if offline else connect(url, token, as_user) as client:
+        for move in Mover(tables, client, dry_run=dry_run, timezone=timezone).run():
+            moves.append(move)
+            _say_move(move)
+    notes = [*tables.notes, NOT_IMPORTED]
+    if as_json:
+        print_json({"dry_run": dry_run, "definitions": moves, "notes": notes})
+    else:
+        rows = [(move.code, move.outcome, move.version, move.nodes, move.edges) for move in moves]
+        print_table(("Definition", "Would be" if dry_run else "Outcome", "Version", "Nodes", "Edges"), rows)
+        say(*notes, *(["This was a dry run: nothing was changed."] if dry_run else []))
+    if any(move.needs_attention for move in moves):
+        raise typer.Exit(FAILED)
+
+
+def _read(file: Path, most_bytes: int) -> bytes:
+    """One byte more than the limit, if there is one, so that it can be refused."""
+    with nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as opened:
+        return opened.read(most_bytes + 1)
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return typer.confirm(plain(question), err=True)
+    except typer.Abort:
+        say("", err=True)
+        return False
+
+
+def _say_report(report: Sequence["ConversionNote"]) -> None:
+    say(*(f"{note.kind.capitalize()} {note.element}: {note.message}" for note in report), err=True)
+
+
+def _say_inspection(inspection: "Inspection", *, err: bool) -> None:
+    workflow, local = inspection.workflow, inspection.conflict.local_workflow
+    size = f"{workflow.node_count} nodes, {workflow.edge_count} edges"
+    say(f"Package:  {workflow.source_id} ({workflow.name}), revision {workflow.source_revision}, {size}", err=err)
+    if local and inspection.conflict.state == "id_conflict":
+        part = "name, description or enabled state" if local.graph_hash == workflow.graph_hash else "graph or settings"
+        say(f"Conflict: {local.id} exists here at revision {local.version}, with a different {part}", err=err)
+    say(*describe(inspection.warnings, "Warning"), err=True)
+
+
+def _action(inspection: "Inspection", stated: "ImportAction | None") -> "ImportAction":
+    key, state = inspection.workflow.source_id, inspection.conflict.state
+    if state != "id_conflict":
+        if stated == "rename":
+            raise StateConflict(f"--rename applies only where a different {key} exists. Import it, then copy it")
+        return "create" if state == "none" else "keep_existing"
+    if stated is None and not _agrees(f"Overwrite the draft of {key}?"):
+        raise StateConflict("Nothing was imported. Pass --overwrite, --keep or --rename KEY to settle the conflict")
+    return stated or "overwrite"
+
+
+def _say_move(move: "Move") -> None:
+    advice = {
+        "differs": ["A different definition has this key here, and is left as it is"],
+        "unpublishable": ["It comes in as a draft, to be mended in the designer"],
+    }
+    lines = [*move.notes, *advice.get(move.outcome, []), *describe(move.problems)]
+    say(*(f"{move.code}: {line}" for line in lines), err=True)
