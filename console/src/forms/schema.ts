@@ -33,7 +33,12 @@ function follow(root: JsonObject, ref: string): Json | undefined {
 function united(one: JsonObject, other: JsonObject): JsonObject {
   const properties = { ...objectOf(one.properties), ...objectOf(other.properties) }
   const required = [...listOf(one.required), ...listOf(other.required)]
-  return { ...one, ...other, ...(Object.keys(properties).length && { properties }), ...(required.length && { required }) }
+  return {
+    ...one,
+    ...other,
+    ...(Object.keys(properties).length && { properties }),
+    ...(required.length && { required }),
+  }
 }
 
 /** The schema with `$ref` and `allOf` worked in, all the way down. Where it refers to itself, any value will do. */

@@ -41,7 +41,8 @@ function* check(schema: JsonObject, value: Json, path: string[]): Generator<[str
   } else if (isObject(value)) {
     for (const field of fieldsOf(schema)) {
       const [part, at] = [value[field.name], [...path, encodeKey(field.name)]]
-      if (field.required && isBlank(part) && field.schema.default === undefined) yield [at.join('.'), t('rule.required')]
+      if (field.required && isBlank(part) && field.schema.default === undefined)
+        yield [at.join('.'), t('rule.required')]
       else if (part !== undefined) yield* check(field.schema, part, at)
     }
   }

@@ -52,7 +52,12 @@ const replace = (index: number, field: Field) => (fields.value = fields.value.wi
           <span v-if="field.required" style="color: var(--danger)" aria-hidden="true"> *</span>
           <span class="muted kind">{{ t(`kind.${templateOf(field.schema)}`) }}</span>
         </button>
-        <IconButton :icon="ArrowUpOutlined" :label="t('moveUp', { title: field.title })" :disabled="!index" @click="move(index, index - 1)" />
+        <IconButton
+          :icon="ArrowUpOutlined"
+          :label="t('moveUp', { title: field.title })"
+          :disabled="!index"
+          @click="move(index, index - 1)"
+        />
         <IconButton
           :icon="ArrowDownOutlined"
           :label="t('moveDown', { title: field.title })"

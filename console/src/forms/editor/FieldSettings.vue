@@ -84,7 +84,12 @@ const options = computed({
       <FieldList v-model="inner" />
     </FieldFrame>
     <FieldFrame v-else-if="template !== 'list'" v-slot="{ id }" :label="t('default')" :group="template === 'boolean'">
-      <ValueInput :id="id" :schema="schema" :model-value="schema.default" @update:model-value="set({ default: $event })" />
+      <ValueInput
+        :id="id"
+        :schema="schema"
+        :model-value="schema.default"
+        @update:model-value="set({ default: $event })"
+      />
     </FieldFrame>
     <a-checkbox :checked="field.required" class="whole" @update:checked="change({ required: $event })">
       {{ t('required') }}

@@ -24,7 +24,8 @@ const id = useId()
 const rows = ref([]) as Ref<Row[]>
 let keys = 0
 
-const entries = (declared: boolean) => Object.entries(data.value).filter(([n]) => props.declared.includes(n) === declared)
+const entries = (declared: boolean) =>
+  Object.entries(data.value).filter(([n]) => props.declared.includes(n) === declared)
 const clashes = (row: Row) =>
   props.declared.includes(row.name.trim()) || rows.value.find((first) => first.name.trim() === row.name.trim()) !== row
 
@@ -43,7 +44,8 @@ function keep() {
     const box = document.getElementById(`${id}-${row.key}`) as HTMLInputElement | null
     box?.setCustomValidity(row.name.trim() && clashes(row) ? t('nameTaken') : '')
   }
-  if (!same(typed(), Object.fromEntries(entries(false)))) data.value = { ...Object.fromEntries(entries(true)), ...typed() }
+  if (!same(typed(), Object.fromEntries(entries(false))))
+    data.value = { ...Object.fromEntries(entries(true)), ...typed() }
 }
 
 watch(data, show, { immediate: true })

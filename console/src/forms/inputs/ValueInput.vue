@@ -18,7 +18,11 @@ const value = defineModel<Json>()
 
 const kind = computed(() => kindOf(props.schema))
 const several = computed(() => props.schema.type === 'array' || listOf(props.schema.type).includes('array'))
-const box = computed(() => ({ id: props.id, disabled: props.disabled, status: props.invalid ? ('error' as const) : undefined }))
+const box = computed(() => ({
+  id: props.id,
+  disabled: props.disabled,
+  status: props.invalid ? ('error' as const) : undefined,
+}))
 const text = computed({ get: () => textOf(value.value), set: (typed) => (value.value = typed || undefined) })
 
 const picked = computed({
@@ -64,7 +68,12 @@ const choose = (indexes: unknown) => (picked.value = [indexes ?? []].flat().map(
     :model-value="picked.map(textOf)"
     @update:model-value="picked = $event"
   />
-  <a-textarea v-else-if="kind === 'multiline'" v-model:value="text" v-bind="box" :auto-size="{ minRows: 3, maxRows: 12 }" />
+  <a-textarea
+    v-else-if="kind === 'multiline'"
+    v-model:value="text"
+    v-bind="box"
+    :auto-size="{ minRows: 3, maxRows: 12 }"
+  />
   <TimeInput v-else-if="kind === 'date-time'" v-model="text" v-bind="box" />
   <AnyInput v-else-if="kind === 'any'" :id="id" v-model="value" :disabled="disabled" />
   <a-input v-else v-model:value="text" v-bind="box" :type="kind === 'date' || kind === 'email' ? kind : 'text'" />

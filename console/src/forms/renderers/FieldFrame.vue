@@ -7,8 +7,18 @@ const id = useId()
 </script>
 
 <template>
-  <div class="field" :class="{ mistaken: mistake }" v-bind="group && label ? { role: 'group', 'aria-label': label } : {}">
-    <component :is="group ? 'div' : 'label'" v-if="label" :for="group ? undefined : id" class="label" :class="{ required }">
+  <div
+    class="field"
+    :class="{ mistaken: mistake }"
+    v-bind="group && label ? { role: 'group', 'aria-label': label } : {}"
+  >
+    <component
+      :is="group ? 'div' : 'label'"
+      v-if="label"
+      :for="group ? undefined : id"
+      class="label"
+      :class="{ required }"
+    >
       {{ label }}
     </component>
     <slot :id="id" />

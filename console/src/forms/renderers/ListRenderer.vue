@@ -49,7 +49,11 @@ function remove(index: number) {
         @click="remove(index)"
       />
     </div>
-    <a-button v-if="control.enabled" type="dashed" @click="value = [...items, isTable ? withDefaults(itemSchema) : null]">
+    <a-button
+      v-if="control.enabled"
+      type="dashed"
+      @click="value = [...items, isTable ? withDefaults(itemSchema) : null]"
+    >
       <template #icon><PlusOutlined aria-hidden="true" /></template>{{ t('addRow') }}
     </a-button>
   </FieldFrame>

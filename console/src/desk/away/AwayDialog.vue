@@ -1,0 +1,44 @@
+<script setup lang="ts">
+import { ref } from 'vue'
+
+import { api } from '@/api/client'
+import TimeInput from '@/forms/inputs/TimeInput.vue'
+import FieldFrame from '@/forms/renderers/FieldFrame.vue'
+import { common } from '@/shared/messages'
+
+import { t } from '../messages'
+import FormDialog from '../parts/FormDialog.vue'
+import PickRow from '../parts/PickRow.vue'
+import ProcessSelect from '../parts/ProcessSelect.vue'
+
+const props = defineProps<{ forAnyone: boolean; then: () => Promise<void> }>()
+const rule = ref({ user: [] as string[], deputy: [] as string[], from: '', until: '', definitions: [] as string[] })
+
+async function save() {
+  const { user, deputy, from, until, definitions } = rule.value
+  const body = { user: user[0], deputy: deputy[0]!, starts_at: from || undefined, ends_at: until, definitions }
+  await api.post('/v1/delegations', { body })
+  await props.then()
+}
+</script>
+
+<template>
+  <FormDialog
+    :title="t('addAway')"
+    :ok-text="common('save')"
+    :submit="save"
+    :incomplete="!rule.deputy.length || (forAnyone && !rule.user.length)"
+  >
+    <PickRow v-if="forAnyone" v-model="rule.user" :label="t('person')" single required />
+    <PickRow v-model="rule.deputy" :label="t('deputy')" single required />
+    <FieldFrame v-slot="{ id }" :label="t('from')" :help="t('fromHelp')">
+      <TimeInput :id="id" v-model="rule.from" />
+    </FieldFrame>
+    <FieldFrame v-slot="{ id }" :label="t('until')" required>
+      <TimeInput :id="id" v-model="rule.until" required />
+    </FieldFrame>
+    <FieldFrame v-slot="{ id }" :label="t('processes')">
+      <ProcessSelect :id="id" v-model="rule.definitions" multiple />
+    </FieldFrame>
+  </FormDialog>
+</template>

@@ -1,0 +1,32 @@
+<script setup lang="ts">
+import { api } from '@/api/client'
+import { usePages } from '@/shared/loading'
+import PageFrame from '@/shared/PageFrame.vue'
+
+import { t } from '../messages'
+import RefreshButton from '../parts/RefreshButton.vue'
+import StateTag from '../parts/StateTag.vue'
+import EntryList from './EntryList.vue'
+import EntryRow from './EntryRow.vue'
+
+const tasks = usePages((cursor) => api.get('/v1/tasks', { query: { state: 'done', cursor } }))
+</script>
+
+<template>
+  <PageFrame :title="t('done')">
+    <template #actions><RefreshButton :of="tasks" /></template>
+    <EntryList :of="tasks" :empty="t('empty.done')">
+      <EntryRow
+        v-for="task in tasks.data"
+        :key="task.id"
+        :to="`/requests/${task.instance_id}`"
+        :title="task.title"
+        :starter="task.starter"
+        :note="task.kind === 'resubmit' ? '' : task.node_title"
+        :at="task.closed_at"
+      >
+        <StateTag v-if="task.outcome" :state="task.outcome">{{ t.or(`state.${task.outcome}`, task.outcome) }}</StateTag>
+      </EntryRow>
+    </EntryList>
+  </PageFrame>
+</template>

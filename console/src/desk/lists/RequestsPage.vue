@@ -1,0 +1,93 @@
+<script setup lang="ts">
+import { refDebounced } from '@vueuse/core'
+import { computed, ref, watch } from 'vue'
+
+import { api, type Schemas } from '@/api/client'
+import { usePages } from '@/shared/loading'
+import { common } from '@/shared/messages'
+import PageFrame from '@/shared/PageFrame.vue'
+
+import { t } from '../messages'
+import FilterChips from '../parts/FilterChips.vue'
+import { pastEmptyPages } from '../parts/paging'
+import ProcessSelect from '../parts/ProcessSelect.vue'
+import RefreshButton from '../parts/RefreshButton.vue'
+import RequestStatus from '../parts/RequestStatus.vue'
+import { namesOf } from '../people'
+import EntryList from './EntryList.vue'
+import EntryRow from './EntryRow.vue'
+
+type Request = Schemas['Instance']
+const STATUSES = ['running', 'approved', 'rejected', 'cancelled', 'failed'] as const
+
+const props = defineProps<{ view: 'started' | 'copied' | 'managed' }>()
+
+const status = ref<Request['status'] | ''>('')
+const definition = ref<string>()
+const typedKey = ref('')
+const businessKey = refDebounced(typedKey, 300)
+watch(
+  () => props.view,
+  () => ([status.value, definition.value, typedKey.value] = ['', undefined, '']),
+)
+
+const filters = computed(() => ({
+  status: status.value || undefined,
+  definition: definition.value,
+  business_key: businessKey.value,
+}))
+const requests = usePages(
+  pastEmptyPages((cursor) => api.get('/v1/instances', { query: { view: props.view, ...filters.value, cursor } })),
+  () => [props.view, filters.value],
+)
+const statuses = computed(() => [
+  { value: '' as const, label: t('all') },
+  ...STATUSES.map((value) => ({ value, label: t(`state.${value}`) })),
+])
+
+function standing(request: Request) {
+  const people = request.tasks.filter((task) => task.state === 'open').map((task) => task.assignee)
+  return people.length ? t('waitingFor', { people: namesOf(people) }) : ''
+}
+</script>
+
+<template>
+  <PageFrame :title="t(`view.${view}`)">
+    <template #actions><RefreshButton :of="requests" /></template>
+    <EntryList :of="requests" :empty="Object.values(filters).some(Boolean) ? common('noMatch') : t(`empty.${view}`)">
+      <template #tools>
+        <FilterChips v-model="status" :label="t('status')" :options="statuses" style="margin-right: auto" />
+        <a-input
+          v-if="view === 'managed'"
+          v-model:value="typedKey"
+          class="filter"
+          :aria-label="t('businessKey')"
+          :placeholder="t('businessKey')"
+        />
+        <ProcessSelect v-model="definition" class="filter" :aria-label="t('process')" />
+      </template>
+      <EntryRow
+        v-for="request in requests.data"
+        :key="request.id"
+        :to="`/requests/${request.id}`"
+        :title="request.title"
+        :starter="request.starter"
+        :note="standing(request)"
+        :at="request.started_at"
+      >
+        <RequestStatus :request="request" />
+      </EntryRow>
+    </EntryList>
+  </PageFrame>
+</template>
+
+<style scoped>
+.filter {
+  width: 180px;
+}
+@media (max-width: 767px) {
+  .filter {
+    flex: 1 1 40%;
+  }
+}
+</style>

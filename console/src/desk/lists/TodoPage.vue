@@ -1,0 +1,118 @@
+<script setup lang="ts">
+import { computed, ref, shallowRef } from 'vue'
+
+import { api, type Schemas } from '@/api/client'
+import { useFeedback } from '@/shared/feedback'
+import { usePages } from '@/shared/loading'
+import PageFrame from '@/shared/PageFrame.vue'
+
+import { t } from '../messages'
+import FormDialog from '../parts/FormDialog.vue'
+import RefreshButton from '../parts/RefreshButton.vue'
+import StateTag from '../parts/StateTag.vue'
+import TextRow from '../parts/TextRow.vue'
+import { t as say } from '../request/messages'
+import EntryList from './EntryList.vue'
+import EntryRow from './EntryRow.vue'
+
+type Task = Schemas['Task']
+const BATCH_ITEMS = 100
+
+const { message } = useFeedback()
+const tasks = usePages((cursor) => api.get('/v1/tasks', { query: { cursor } }))
+
+const isVote = (task: Task) => task.kind !== 'resubmit' && task.kind !== 'loan'
+const votes = computed(() => tasks.data?.filter(isVote) ?? [])
+const ticked = ref(new Set<string>())
+const chosen = computed(() => votes.value.filter((task) => ticked.value.has(task.id)))
+const tickAll = (on: boolean) => (ticked.value = new Set(on ? votes.value.map((task) => task.id) : []))
+
+const deciding = ref<'approve' | 'reject'>()
+const comment = ref('')
+const refused = shallowRef<{ task: Task; reason: string }[]>([])
+
+async function decide(action: 'approve' | 'reject') {
+  const batch = chosen.value
+  const outcomes: Schemas['BatchOutcome'][] = []
+  for (let first = 0; first < batch.length; first += BATCH_ITEMS) {
+    const items = batch
+      .slice(first, first + BATCH_ITEMS)
+      .map(({ id }) => ({ task_id: id, action, comment: comment.value }))
+    outcomes.push(...(await api.post('/v1/tasks/batch', { body: { items } })).results)
+  }
+  refused.value = outcomes.flatMap(({ error }, index) => (error ? { task: batch[index]!, reason: error.message } : []))
+  const done = batch.length - refused.value.length
+  if (done) void message.success(t('batchDone', { n: done }))
+  await tasks.reload()
+  comment.value = ''
+  tickAll(false)
+}
+</script>
+
+<template>
+  <PageFrame :title="t('todo')">
+    <template #tags>
+      <StateTag v-if="tasks.data?.length" state="open">{{ tasks.data.length }}{{ tasks.hasMore ? '+' : '' }}</StateTag>
+    </template>
+    <template #actions>
+      <RefreshButton :of="tasks" />
+      <a-button type="primary" href="#/start">{{ t('newRequest') }}</a-button>
+    </template>
+    <div class="stack">
+      <a-alert v-if="refused.length" type="warning" show-icon :message="t('batchRefused', { n: refused.length })">
+        <template #description>
+          <div v-for="{ task, reason } in refused" :key="task.id">
+            <router-link :to="`/tasks/${task.id}`" style="text-decoration: underline">{{ task.title }}</router-link>
+            · {{ reason }}
+          </div>
+        </template>
+      </a-alert>
+      <EntryList :of="tasks" :empty="t('empty.todo')">
+        <template v-if="votes.length" #tools>
+          <a-checkbox
+            :checked="chosen.length === votes.length"
+            :indeterminate="chosen.length > 0 && chosen.length < votes.length"
+            @update:checked="tickAll"
+          >
+            {{ t('selectAll') }}
+          </a-checkbox>
+          <template v-if="chosen.length">
+            <span class="grow muted">{{ t('selected', { n: chosen.length }) }}</span>
+            <a-button danger @click="deciding = 'reject'">{{ say('do.reject') }}</a-button>
+            <a-button type="primary" @click="deciding = 'approve'">{{ say('do.approve') }}</a-button>
+          </template>
+        </template>
+        <EntryRow
+          v-for="task in tasks.data"
+          :key="task.id"
+          :to="`/requests/${task.instance_id}?task=${task.id}`"
+          :title="task.title"
+          :starter="task.starter"
+          :note="task.kind === 'resubmit' ? '' : task.node_title"
+          :at="task.created_at"
+        >
+          <template v-if="votes.length" #lead>
+            <a-checkbox
+              v-if="isVote(task)"
+              :aria-label="t('select', { title: task.title })"
+              :checked="ticked.has(task.id)"
+              @update:checked="$event ? ticked.add(task.id) : ticked.delete(task.id)"
+            />
+          </template>
+          <StateTag v-if="task.kind !== 'vote'" state="returned">{{ t(`kind.${task.kind}`) }}</StateTag>
+        </EntryRow>
+      </EntryList>
+    </div>
+    <FormDialog
+      v-if="deciding"
+      :title="t(`batch.${deciding}`, { n: chosen.length })"
+      :ok-text="say(`do.${deciding}`)"
+      :danger="deciding === 'reject'"
+      :incomplete="!chosen.length"
+      :submit="() => decide(deciding!)"
+      @close="deciding = undefined"
+    >
+      <TextRow v-model="comment" :label="say('comment')" multiline />
+    </FormDialog>
+  </PageFrame>
+</template>

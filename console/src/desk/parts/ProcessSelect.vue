@@ -1,0 +1,28 @@
+<script setup lang="ts">
+/** Picks among the processes that the caller can read or start. */
+import { computed } from 'vue'
+
+import { common } from '@/shared/messages'
+
+import { t } from '../messages'
+import { useProcesses } from './processes'
+
+defineProps<{ multiple?: boolean; required?: boolean }>()
+const chosen = defineModel<string | string[]>()
+const { processes } = useProcesses()
+const options = computed(() => processes.data?.map(({ id, title }) => ({ value: id, label: title })))
+</script>
+
+<template>
+  <a-select
+    v-model:value="chosen"
+    show-search
+    option-filter-prop="label"
+    :allow-clear="!required"
+    :mode="multiple ? 'multiple' : undefined"
+    :options="options"
+    :loading="processes.loading"
+    :placeholder="required ? common('search') : t('everyProcess')"
+    :not-found-content="common(processes.error ? 'failed' : 'noMatch')"
+  />
+</template>

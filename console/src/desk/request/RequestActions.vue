@@ -1,0 +1,142 @@
+<script setup lang="ts">
+/** The actions that the server offers the reader, the likeliest as buttons and the rest one press away. */
+import { DownOutlined, UpOutlined } from '@ant-design/icons-vue'
+import { computed, ref, shallowRef } from 'vue'
+import { useRouter } from 'vue-router'
+
+import { api } from '@/api/client'
+import type { JsonObject } from '@/api/json'
+import { me } from '@/session/session'
+import { isPhone } from '@/shared/browser'
+import { useFeedback } from '@/shared/feedback'
+import { common } from '@/shared/messages'
+
+import ActionBar from '../parts/ActionBar.vue'
+import type { Dossier, Task } from './dossier'
+import { t } from './messages'
+import MigrationDialog from './MigrationDialog.vue'
+import RequestDialog from './RequestDialog.vue'
+import TaskDialog from './TaskDialog.vue'
+
+/** In the order shown. */
+const ON_TASKS = [
+  'approve',
+  'resubmit',
+  'resolve',
+  'reject',
+  'return',
+  'transfer',
+  'claim',
+  'release',
+  'delegate',
+  'add-signers',
+  'remove-signers',
+  'copy',
+  'recall',
+] as const
+const ON_REQUEST = ['urge', 'withdraw', 'reassign', 'cancel'] as const
+const PRIMARY: readonly string[] = ['approve', 'resubmit', 'resolve']
+const DESTRUCTIVE: readonly string[] = ['reject', 'withdraw', 'cancel']
+
+type Offer =
+  | { action: (typeof ON_TASKS)[number]; task: Task }
+  | { action: (typeof ON_REQUEST)[number] | 'migrate' | 'again'; task?: undefined }
+
+const props = defineProps<{
+  dossier: Dossier
+  task?: Task
+  patch: JsonObject
+  validate: () => Promise<boolean>
+  reload: () => Promise<void>
+}>()
+const router = useRouter()
+const { message } = useFeedback()
+
+const offers = computed((): Offer[] => {
+  const { request, progress, tasks } = props.dossier
+  const usable = tasks.filter((each) => each === props.task || each.state === 'done')
+  const canRepeat = request.status !== 'running' && !request.parent_id && request.starter === me.value?.user?.id
+  return [
+    ...ON_TASKS.flatMap((action) =>
+      usable.filter((each) => each.actions.includes(action)).map((task) => ({ action, task })),
+    ),
+    ...ON_REQUEST.filter((action) => progress.actions.includes(action))
+      .filter((action) => action !== 'reassign' || request.tasks.length)
+      .filter((action) => action !== 'urge' || props.task?.kind !== 'resubmit')
+      .map((action) => ({ action })),
+    ...(progress.actions.includes('cancel') ? [{ action: 'migrate' as const }] : []),
+    ...(canRepeat ? [{ action: 'again' as const }] : []),
+  ]
+})
+const expanded = ref(false)
+const room = computed(() => (isPhone.value ? 2 : 4))
+const folds = computed(() => offers.value.length > room.value + (isPhone.value ? 0 : 1))
+const first = computed(() => (folds.value ? offers.value.slice(0, room.value) : offers.value))
+
+const chosen = shallowRef<Offer>()
+const nextTask = ref<string>()
+
+async function choose(offer: Offer) {
+  const { id, definition_id } = props.dossier.request
+  if (offer.action === 'again') return router.push({ path: `/start/${definition_id}`, query: { like: id } })
+  const sendsForm = offer.action === 'approve' || offer.action === 'resubmit'
+  if (!sendsForm || (await props.validate())) chosen.value = offer
+}
+
+async function acted() {
+  void message.success(t('acted'))
+  const wasTask = chosen.value?.task
+  await props.reload()
+  expanded.value = false
+  // Only a short cut: the action stands whether or not the list can be read.
+  const inbox = wasTask && (await api.get('/v1/tasks', { query: { limit: 1 } }).catch(() => undefined))
+  nextTask.value = inbox?.items[0]?.id
+}
+
+/** A refusal may mean that someone else got there first, so a closed dialog leaves a fresh page behind. */
+function close(refused?: boolean) {
+  chosen.value = undefined
+  if (refused) void props.reload()
+}
+</script>
+
+<template>
+  <ActionBar v-if="offers.length || nextTask">
+    <a-button v-if="nextTask && !task" type="primary" class="main" @click="router.replace(`/tasks/${nextTask}`)">
+      {{ t('next') }}
+    </a-button>
+    <a-button
+      v-for="offer in first"
+      :key="offer.action"
+      class="main"
+      :type="PRIMARY.includes(offer.action) ? 'primary' : 'default'"
+      :danger="DESTRUCTIVE.includes(offer.action)"
+      @click="choose(offer)"
+    >
+      {{ t(`do.${offer.action}`) }}
+    </a-button>
+    <a-button v-if="folds" type="text" :aria-expanded="expanded" @click="expanded = !expanded">
+      {{ common('more')
+      }}<component :is="expanded ? DownOutlined : UpOutlined" aria-hidden="true" style="font-size: 10px" />
+    </a-button>
+    <div v-if="folds && expanded" class="row wrap" style="width: 100%">
+      <a-button
+        v-for="offer in offers.slice(room)"
+        :key="offer.action"
+        :danger="DESTRUCTIVE.includes(offer.action)"
+        @click="choose(offer)"
+      >
+        {{ t(`do.${offer.action}`) }}
+      </a-button>
+    </div>
+  </ActionBar>
+  <TaskDialog v-if="chosen?.task" v-bind="chosen" :dossier="dossier" :patch="patch" :then="acted" @close="close" />
+  <MigrationDialog v-else-if="chosen?.action === 'migrate'" :dossier="dossier" :then="acted" @close="close" />
+  <RequestDialog
+    v-else-if="chosen && chosen.action !== 'again'"
+    :action="chosen.action"
+    :dossier="dossier"
+    :then="acted"
+    @close="close"
+  />
+</template>

@@ -1,0 +1,59 @@
+<script setup lang="ts">
+/** What a starter or a manager does to a request as a whole. */
+import { computed, ref } from 'vue'
+
+import { api } from '@/api/client'
+import { nameOf } from '@/shared/directory'
+
+import FormDialog from '../parts/FormDialog.vue'
+import PickRow from '../parts/PickRow.vue'
+import RadioRow from '../parts/RadioRow.vue'
+import TextRow from '../parts/TextRow.vue'
+import { stepTitle, type Dossier } from './dossier'
+import { t } from './messages'
+
+const { action, dossier, then } = defineProps<{
+  action: 'urge' | 'withdraw' | 'reassign' | 'cancel'
+  dossier: Dossier
+  then: () => Promise<void>
+}>()
+
+const text = ref('')
+const task = ref(dossier.request.tasks[0]?.id)
+const users = ref<string[]>([])
+const ends = computed(() => action === 'withdraw' || action === 'cancel')
+const tasks = computed(() =>
+  dossier.request.tasks.map(({ id, assignee, node_id }) => ({
+    value: id,
+    label: `${nameOf('user', assignee)} · ${stepTitle(dossier, node_id)}`,
+  })),
+)
+
+function send() {
+  const [path, comment] = [{ instance_id: dossier.request.id }, text.value]
+  if (action === 'urge') return api.post('/v1/instances/{instance_id}/urge', { path, body: { comment } })
+  if (action !== 'reassign')
+    return api.post(`/v1/instances/{instance_id}/${action}`, { path, body: { reason: comment } })
+  return api.post('/v1/tasks/{task_id}/reassign', {
+    path: { task_id: task.value! },
+    body: { user: users.value[0]!, comment },
+  })
+}
+</script>
+
+<template>
+  <FormDialog
+    :title="t(`do.${action}`)"
+    :ok-text="t(`do.${action}`)"
+    :danger="ends"
+    :incomplete="action === 'reassign' && !users.length"
+    :submit="() => send().then(then)"
+  >
+    <template v-if="action === 'reassign'">
+      <RadioRow v-model="task" :label="t('task')" :options="tasks" />
+      <PickRow v-model="users" :label="t('person')" single required />
+    </template>
+    <span v-else class="muted">{{ t(`help.${action}`) }}</span>
+    <TextRow v-model="text" :label="t(ends ? 'reason' : 'comment')" multiline />
+  </FormDialog>
+</template>

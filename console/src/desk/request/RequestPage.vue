@@ -1,0 +1,58 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useRouter } from 'vue-router'
+
+import { api } from '@/api/client'
+import { hasStatus } from '@/api/errors'
+import { isPhone } from '@/shared/browser'
+import { useAction } from '@/shared/feedback'
+import { formatTime } from '@/shared/format'
+import { useLoad } from '@/shared/loading'
+import LoadState from '@/shared/LoadState.vue'
+import PageFrame from '@/shared/PageFrame.vue'
+
+import RefreshButton from '../parts/RefreshButton.vue'
+import RequestStatus from '../parts/RequestStatus.vue'
+import SectionCard from '../parts/SectionCard.vue'
+import { actorName } from '../people'
+import { loadDossier } from './dossier'
+import EvidenceButtons from './EvidenceButtons.vue'
+import { t } from './messages'
+import RequestView from './RequestView.vue'
+
+const props = defineProps<{ id: string }>()
+const dossier = useLoad(
+  () => loadDossier(props.id),
+  () => props.id,
+)
+const request = computed(() => dossier.data?.request)
+
+const cameFrom = String(useRouter().options.history.state.back)
+const back = /^\/(todo|done|started|copied|managed|incidents|jobs|collections)\b/.test(cameFrom) ? cameFrom : '/'
+
+const archived = computed(() => hasStatus(dossier.error, 404) && dossier.error.details.archived)
+const { run: restore, busy } = useAction(async () => {
+  await api.post('/v1/instances/{instance_id}/restore', { path: { instance_id: props.id }, body: {} })
+  await dossier.reload()
+})
+</script>
+
+<template>
+  <PageFrame
+    :title="request?.title ?? t('request')"
+    :subtitle="request && t('startedBy', { name: actorName(request.starter), time: formatTime(request.started_at) })"
+    :back="back"
+  >
+    <template #tags><RequestStatus v-if="request" :request="request" /></template>
+    <template #actions><RefreshButton v-if="!isPhone" :of="dossier" /></template>
+    <SectionCard v-if="archived" :title="t('archived')">
+      <div class="row wrap">
+        <a-button type="primary" :loading="busy" @click="restore()">{{ t('do.restore') }}</a-button>
+        <EvidenceButtons :id="id" />
+      </div>
+    </SectionCard>
+    <LoadState v-else :of="dossier">
+      <RequestView v-if="dossier.data" :key="id" :dossier="dossier.data" :reload="dossier.reload" />
+    </LoadState>
+  </PageFrame>
+</template>

@@ -1,0 +1,107 @@
+<script setup lang="ts">
+import { computed, defineAsyncComponent, ref, shallowRef, useTemplateRef, watch } from 'vue'
+import { useRoute, useRouter } from 'vue-router'
+
+import { isObject, stringifyJson, type Json, type JsonObject } from '@/api/json'
+import DataView from '@/forms/DataView.vue'
+import { atStep } from '@/forms/permissions'
+import { mergePatch, withDefaults } from '@/forms/schema'
+import { objectOf } from '@/graph/drawing'
+import { isPhone } from '@/shared/browser'
+
+import { t as desk } from '../messages'
+import FilterChips from '../parts/FilterChips.vue'
+import SectionCard from '../parts/SectionCard.vue'
+import TwoColumns from '../parts/TwoColumns.vue'
+import AttachmentsCard from './AttachmentsCard.vue'
+import { stepTitle, type Dossier } from './dossier'
+import { marksOf } from './marks'
+import { t } from './messages'
+import RecordCard from './RecordCard.vue'
+import RelatedCard from './RelatedCard.vue'
+import RequestActions from './RequestActions.vue'
+import RequestNotices from './RequestNotices.vue'
+import TimelineCard from './TimelineCard.vue'
+
+// Most visits only read and decide, so neither is in the page's own code.
+const SchemaForm = defineAsyncComponent(() => import('@/forms/SchemaForm.vue'))
+const GraphViewer = defineAsyncComponent(() => import('@/graph/GraphViewer.vue'))
+
+const props = defineProps<{ dossier: Dossier; reload: () => Promise<void> }>()
+const [route, router] = [useRoute(), useRouter()]
+
+const data = computed(() => props.dossier.request.data as Json)
+const unfinished = computed(() => props.dossier.tasks.filter((each) => each.state !== 'done'))
+const task = computed(() => unfinished.value.find((each) => each.id === route.query.task) ?? unfinished.value[0])
+const resubmitting = computed(() => task.value?.kind === 'resubmit' && isObject(data.value))
+
+const view = computed((): { writable?: JsonObject; readable?: string[] } => {
+  const { schema } = props.dossier
+  if (!task.value || !isObject(data.value)) return {}
+  if (resubmitting.value) return { writable: schema, readable: [] }
+  if (task.value.state !== 'open' || task.value.kind === 'loan') return {}
+  return atStep(schema, objectOf(task.value.form), task.value.field_permissions, data.value)
+})
+
+const draft = shallowRef<JsonObject>({})
+const patch = computed(() => (view.value.writable ? mergePatch(objectOf(data.value), draft.value) : {}))
+// A reload that brings the same data keeps what was typed.
+watch(
+  () => stringifyJson([task.value?.id, task.value?.state, data.value]),
+  () => (draft.value = withDefaults(resubmitting.value ? {} : (view.value.writable ?? {}), objectOf(data.value))),
+  { immediate: true },
+)
+const undeclared = computed(() =>
+  Object.keys(objectOf(data.value)).some((name) => !(name in objectOf(props.dossier.schema.properties))),
+)
+
+const form = useTemplateRef<{ validate: () => Promise<boolean> }>('form')
+const validate = async () => (await form.value?.validate()) ?? true
+const graphShown = ref(false)
+</script>
+
+<template>
+  <RequestNotices :dossier="dossier" :task="task" :reload="reload" />
+  <TwoColumns>
+    <FilterChips
+      v-if="task && unfinished.length > 1"
+      :label="t('yourTasks')"
+      :model-value="task.id"
+      :options="unfinished.map((each) => ({ value: each.id, label: stepTitle(dossier, each.node_id) }))"
+      @update:model-value="router.replace({ query: { task: $event } })"
+    />
+    <SectionCard v-if="view.readable?.length !== 0" :title="desk('details')">
+      <span v-if="stringifyJson(data) === '{}'" class="muted">{{ t('noData') }}</span>
+      <DataView v-else :data="data" :schema="dossier.schema" :only="view.readable" />
+    </SectionCard>
+    <SectionCard v-if="view.writable" :title="resubmitting ? desk('details') : t('toFill')">
+      <SchemaForm
+        ref="form"
+        :key="task?.id"
+        v-model="draft"
+        :schema="view.writable"
+        :extensible="resubmitting && undeclared"
+      />
+    </SectionCard>
+    <AttachmentsCard :dossier="dossier" :reload="reload" />
+    <RelatedCard v-if="dossier.request.parent_id || dossier.request.children.length" :request="dossier.request" />
+    <SectionCard v-if="dossier.drawing.nodes.length" :title="t('graph')">
+      <template #actions>
+        <a-button :aria-expanded="graphShown" @click="graphShown = !graphShown">
+          {{ t(graphShown ? 'hideGraph' : 'showGraph') }}
+        </a-button>
+      </template>
+      <GraphViewer
+        v-if="graphShown"
+        :graph="dossier.progress.graph"
+        :marks="marksOf(dossier)"
+        :height="isPhone ? 400 : 520"
+      />
+    </SectionCard>
+    <template #side>
+      <TimelineCard :dossier="dossier" :reload="reload" />
+      <RecordCard :request="dossier.request" :schema="dossier.schema" />
+    </template>
+  </TwoColumns>
+  <RequestActions :dossier="dossier" :task="task" :patch="patch" :validate="validate" :reload="reload" />
+</template>

@@ -1,0 +1,102 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+
+import { api } from '@/api/client'
+import { useAction } from '@/shared/feedback'
+import { formatTime } from '@/shared/format'
+
+import PersonChip from '../parts/PersonChip.vue'
+import SectionCard from '../parts/SectionCard.vue'
+import TrailItem from '../parts/TrailItem.vue'
+import { namesOf } from '../people'
+import ChangeList from './ChangeList.vue'
+import { stepTitle, type Dossier, type HistoryEvent } from './dossier'
+import { t } from './messages'
+import { changesOf, isNotable, remarkOf, sentence, toneOf } from './story'
+
+const props = defineProps<{ dossier: Dossier; reload: () => Promise<void> }>()
+
+const everything = ref(false)
+const events = computed(() => props.dossier.events.filter((event) => everything.value || isNotable(event)))
+const caption = (event: HistoryEvent) =>
+  [stepTitle(props.dossier, event.node_id), everything.value && event.rule, formatTime(event.at)]
+    .filter(Boolean)
+    .join(' · ')
+
+const current = computed(() =>
+  props.dossier.progress.steps
+    .filter((step) => step.state === 'active')
+    .map(({ node_id }) => {
+      const here = props.dossier.request.tasks.filter((task) => task.node_id === node_id)
+      const people = (state: string) => here.filter((task) => task.state === state).map((task) => task.assignee)
+      const timer = props.dossier.events.findLast((event) => event.node_id === node_id)
+      return { node_id, open: people('open'), later: people('waiting'), timer: timer?.type === 'timer.set' && timer }
+    }),
+)
+
+const comment = ref('')
+const { run: send, busy } = useAction(async () => {
+  const path = { instance_id: props.dossier.request.id }
+  await api.post('/v1/instances/{instance_id}/comments', { path, body: { comment: comment.value } })
+  comment.value = ''
+  await props.reload()
+})
+</script>
+
+<template>
+  <SectionCard :title="t('progress')">
+    <template #actions>
+      <a-checkbox v-model:checked="everything" class="muted">{{ t('everyEvent') }}</a-checkbox>
+    </template>
+    <ol>
+      <TrailItem v-for="event in events" :key="event.seq" :tone="toneOf(event)">
+        <div>{{ sentence(dossier, event) }}</div>
+        <div class="muted small">{{ caption(event) }}</div>
+        <ChangeList :changes="changesOf(dossier, event)" />
+        <div v-if="remarkOf(event)" class="remark">{{ remarkOf(event) }}</div>
+      </TrailItem>
+      <TrailItem v-for="step in current" :key="step.node_id" tone="busy">
+        <div style="font-weight: 600">{{ stepTitle(dossier, step.node_id) }}</div>
+        <div v-if="step.open.length" class="row wrap people">
+          <PersonChip v-for="user in step.open" :key="user" :user="user" />
+        </div>
+        <div v-else-if="step.timer" class="muted small">{{ sentence(dossier, step.timer) }}</div>
+        <div v-if="step.later.length" class="muted small">{{ t('later', { people: namesOf(step.later) }) }}</div>
+      </TrailItem>
+    </ol>
+    <form v-if="dossier.progress.actions.includes('comment')" class="row write" @submit.prevent="send()">
+      <a-textarea
+        v-model:value="comment"
+        :aria-label="t('addComment')"
+        :placeholder="t('addComment')"
+        :auto-size="{ minRows: 1, maxRows: 8 }"
+      />
+      <a-button html-type="submit" :loading="busy" :disabled="!comment.trim()">{{ t('send') }}</a-button>
+    </form>
+  </SectionCard>
+</template>
+
+<style scoped>
+ol {
+  padding: 0;
+  margin: 0;
+}
+.small {
+  font-size: 12px;
+}
+.people {
+  gap: 4px 12px;
+  margin: 4px 0 2px;
+}
+.remark {
+  padding: 6px 10px;
+  margin-top: 4px;
+  white-space: pre-wrap;
+  background: var(--ground);
+  border-radius: 6px;
+}
+.write {
+  align-items: flex-end;
+  margin-top: 4px;
+}
+</style>

@@ -1,0 +1,37 @@
+import type { Marks } from '@/graph/marks'
+
+import { t as desk } from '../messages'
+import type { Dossier, HistoryEvent } from './dossier'
+import { t } from './messages'
+
+/** The edges by which each step was left, without the steps that going back has undone. */
+function walked(events: HistoryEvent[]): Map<string, string[]> {
+  let trail: [node: string, edges: string[]][] = []
+  for (const { type, node_id, edges } of events) {
+    if (type === 'node.left' && node_id) trail.push([node_id, edges ?? []])
+    const undoneFrom = type === 'instance.returned' ? trail.findLastIndex(([node]) => node === node_id) : -1
+    if (undoneFrom >= 0) trail = trail.slice(0, undoneFrom)
+  }
+  return new Map(trail)
+}
+
+/** Where the request has been, and where it stands. */
+export function marksOf({ request, progress, events }: Dossier): Marks {
+  const left = walked(events)
+  const marks: Marks = Object.fromEntries([...left].flat(2).map((id) => [id, { tone: 'passed' }]))
+  for (const { node_id, state } of new Map(progress.steps.map((step) => [step.node_id, step])).values()) {
+    if (state === 'active') marks[node_id] = { tone: 'current', label: t('here') }
+    if (state === 'rejected' && (left.has(node_id) || request.status === 'rejected')) {
+      marks[node_id] = { tone: 'error', label: desk('state.rejected') }
+    }
+  }
+  const last = progress.steps.at(-1)
+  if (last && request.status !== 'running') {
+    const tone = ({ approved: 'passed', cancelled: 'warning', rejected: 'error', failed: 'error' } as const)[
+      request.status
+    ]
+    marks[last.node_id] = { tone, label: desk(`state.${request.status}`) }
+  }
+  for (const { node_id } of request.incidents) marks[node_id] = { tone: 'warning', label: desk('state.incident') }
+  return marks
+}

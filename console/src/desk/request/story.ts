@@ -1,0 +1,97 @@
+/** A request's history in plain words. */
+import type { Json, JsonObject } from '@/api/json'
+import { displayed } from '@/forms/display'
+import { objectOf, textOf } from '@/graph/drawing'
+import { formatTime } from '@/shared/format'
+
+import { t } from '../messages'
+import { actorName, namesOf } from '../people'
+import { stepTitle, type Dossier, type HistoryEvent } from './dossier'
+import { told } from './story-messages'
+
+export interface Change {
+  title: string
+  before?: string
+  after: string
+}
+
+/** Events that repeat what another one says, or that only the engine cares for. */
+const ROUTINE = new Set([
+  ...['node.entered', 'node.left', 'join.reached', 'node.approved/votes', 'node.approved/child', 'node.rejected/votes'],
+  ...['node.rejected/child', 'task.created', 'task.opened', 'task.suspended', 'task.cancelled', 'votes.kept'],
+  ...['instance.returned/return', 'instance.returned/recall', 'instance.returned/material', 'separation.noted'],
+  ...[
+    'assignee.left_out/inactive',
+    'assignee.left_out/starter',
+    'timer.set',
+    'timer.fired',
+    'work.leased',
+    'work.extended',
+  ],
+])
+
+function variantOf(event: HistoryEvent) {
+  if (event.deputy_for) return 'deputy'
+  if (event.type === 'instance.copied' && !event.actor) return 'automatic'
+  if (event.type === 'task.cancelled') return undefined
+  return event.cause ?? event.by ?? event.position ?? event.resolution ?? event.reason
+}
+
+const keyOf = (event: HistoryEvent) => [event.type, variantOf(event)].filter(Boolean).join('/')
+
+/** A return closes every task that its own task descends from; the person's own says it all. */
+export const isNotable = (event: HistoryEvent) =>
+  !ROUTINE.has(keyOf(event)) && !(event.type === 'task.returned' && event.actor !== event.assignee)
+
+export function sentence(dossier: Dossier, event: HistoryEvent): string {
+  const values = {
+    actor: actorName(event.actor ?? (event.type === 'instance.started' ? dossier.request.starter : null)),
+    assignee: actorName(event.assignee ?? null),
+    user: actorName(event.user ?? null),
+    deputyFor: actorName(event.deputy_for ?? null),
+    users: namesOf(event.users ?? []),
+    step: stepTitle(dossier, event.node_id),
+    target: stepTitle(dossier, event.target),
+    status: event.status && t(`state.${event.status}`),
+    due: formatTime(event.due),
+    name: event.name,
+    queue: event.queue,
+    version: event.version,
+  }
+  return told.or(keyOf(event), told.or(event.type, event.type, values), values)
+}
+
+export function toneOf({ type }: HistoryEvent) {
+  if (/\.(approved|completed|started|resubmitted)$/.test(type)) return 'good'
+  if (/\.(rejected|failed)$/.test(type)) return 'bad'
+  return /\.(returned|voided|recalled|escalated)$|^incident\.opened/.test(type) ? 'wary' : undefined
+}
+
+export const remarkOf = (event: HistoryEvent) =>
+  event.comment ?? event.message ?? (event.type === 'instance.cancelled' ? event.reason : undefined)
+
+function change(schema: JsonObject, path: string[], after: Json | undefined, before?: Json): Change {
+  const titles: string[] = []
+  const part = path.reduce((above, name) => {
+    const own = objectOf(objectOf(above.properties)[name])
+    titles.push(textOf(own.title) || name)
+    return own
+  }, schema)
+  const earlier = before === undefined ? undefined : displayed(before, part)
+  return { title: titles.join(' / '), before: earlier, after: displayed(after, part) }
+}
+
+/** What an edit set, or what the values that voided approvals were and became. */
+export function changesOf({ schema, events }: Dossier, event: HistoryEvent): Change[] {
+  if (event.type === 'data.changed') {
+    const values = objectOf(event.values)
+    return [...Object.keys(values), ...(event.removed ?? [])].map((name) => change(schema, [name], values[name]))
+  }
+  if (event.type !== 'approvals.voided') return []
+  const edit = events.findLast((earlier) => earlier.type === 'data.changed' && earlier.seq < event.seq)
+  return Object.entries(objectOf(event.previous)).map(([field, before]) => {
+    const path = field.split('.')
+    const after = path.reduce<Json | undefined>((above, name) => objectOf(above)[name], objectOf(edit?.values))
+    return change(schema, path, after, before)
+  })
+}

@@ -1,0 +1,134 @@
+<script setup lang="ts">
+import { CloseOutlined } from '@ant-design/icons-vue'
+import { computed, ref, shallowRef, useTemplateRef } from 'vue'
+import { useRouter } from 'vue-router'
+
+import { api, type Schemas } from '@/api/client'
+import { hasStatus } from '@/api/errors'
+import type { Json, JsonObject } from '@/api/json'
+import { fieldsOf, flattened, withDefaults } from '@/forms/schema'
+import SchemaForm from '@/forms/SchemaForm.vue'
+import { objectOf, textOf } from '@/graph/drawing'
+import { describeError, useAction, useFeedback } from '@/shared/feedback'
+import IconButton from '@/shared/IconButton.vue'
+
+import { formatSize, useAttaching } from '../attaching'
+import { t } from '../messages'
+import ActionBar from '../parts/ActionBar.vue'
+import { stated, type Assignees } from '../parts/assignees'
+import FileButton from '../parts/FileButton.vue'
+import PickRow from '../parts/PickRow.vue'
+import SectionCard from '../parts/SectionCard.vue'
+import TextRow from '../parts/TextRow.vue'
+import TwoColumns from '../parts/TwoColumns.vue'
+import RoutePreview from './RoutePreview.vue'
+
+const props = defineProps<{ form: Schemas['StartForm']; earlier?: unknown }>()
+
+// An input that is not an object is asked for as a form of one field.
+const isWrapped = props.form.kind !== 'OBJECT'
+const schema = computed<JsonObject>(() => {
+  const value = { type: props.form.kind.toLowerCase(), title: t('value') }
+  return isWrapped ? { properties: { value }, required: ['value'] } : flattened(objectOf(props.form.schema))
+})
+const declared = fieldsOf(schema.value).map((field) => field.name)
+
+function initial(): JsonObject {
+  if (isWrapped) return { value: props.earlier as Json }
+  const kept = Object.entries(objectOf(props.earlier)).filter(([name]) => !declared.length || declared.includes(name))
+  return withDefaults(schema.value, Object.fromEntries(kept))
+}
+
+const data = shallowRef(initial())
+const choices = ref<Assignees>({})
+const title = ref('')
+const businessKey = ref('')
+const files = shallowRef<File[]>([])
+const request = computed(() => ({ input: isWrapped ? data.value.value : data.value, assignees: stated(choices.value) }))
+
+const router = useRouter()
+const { message } = useFeedback()
+const attach = useAttaching()
+const fields = useTemplateRef('fields')
+const refusal = shallowRef<unknown>()
+const holder = computed(() => (hasStatus(refusal.value, 409) ? textOf(refusal.value.details.instance_id) : ''))
+
+/** A step that the starter must staff, that this input reaches, and that has nobody. */
+async function unstaffedStep() {
+  const open = props.form.starter_choices.filter(({ node_id }) => !choices.value[node_id]?.length)
+  if (!open.length) return undefined
+  const path = { definition_id: props.form.id }
+  const { problems } = await api.post('/v1/workflow-definitions/{definition_id}/preview', { path, body: request.value })
+  return open.find(({ node_id }) => problems.some((problem) => problem.node_id === node_id))
+}
+
+async function start() {
+  const unstaffed = await unstaffedStep()
+  if (unstaffed) throw new Error(t('choosePeople', { step: unstaffed.title }))
+  const { id: definition, version } = props.form
+  const named = { title: title.value.trim(), business_key: businessKey.value.trim() || undefined }
+  const { instance } = await api.post('/v1/instances', { body: { definition, version, ...request.value, ...named } })
+  await attach(instance.id, files.value)
+  void message.success(t('submitted'))
+  await router.replace(`/requests/${instance.id}`)
+}
+
+const { run: submit, busy } = useAction(async () => {
+  refusal.value = undefined
+  if (await fields.value?.validate()) await start().catch((error: unknown) => (refusal.value = error))
+})
+</script>
+
+<template>
+  <TwoColumns>
+    <SectionCard :title="t('details')">
+      <span v-if="!declared.length" class="muted">{{ t('freeForm') }}</span>
+      <SchemaForm ref="fields" v-model="data" :schema="schema" />
+      <details>
+        <summary class="muted">{{ t('moreOptions') }}</summary>
+        <div class="stack" style="margin-top: 12px">
+          <TextRow v-model="title" :label="t('title')" :help="t('titleHelp')" :maxlength="256" />
+          <TextRow v-model="businessKey" :label="t('businessKey')" :help="t('businessKeyHelp')" />
+        </div>
+      </details>
+    </SectionCard>
+    <SectionCard :title="t('attachments')">
+      <template #actions><FileButton @pick="files = [...files, ...$event]" /></template>
+      <div v-for="(file, index) in files" :key="index" class="row">
+        <span class="grow ellipsis">{{ file.name }}</span>
+        <span class="muted">{{ formatSize(file.size) }}</span>
+        <IconButton
+          :icon="CloseOutlined"
+          :label="t('detach', { name: file.name })"
+          @click="files = files.toSpliced(index, 1)"
+        />
+      </div>
+    </SectionCard>
+    <template #side>
+      <SectionCard :title="t('route')">
+        <PickRow
+          v-for="step in form.starter_choices"
+          :key="step.node_id"
+          v-model="choices[step.node_id]"
+          :label="t('peopleFor', { step: step.title })"
+        />
+        <RoutePreview :form="form" :request="request" :schema="schema" :data="data" />
+      </SectionCard>
+    </template>
+  </TwoColumns>
+  <ActionBar>
+    <a-alert v-if="refusal" type="error" show-icon :message="describeError(refusal)" style="width: 100%">
+      <template v-if="holder" #action>
+        <router-link :to="`/requests/${holder}`" target="_blank">{{ t('openExisting') }}</router-link>
+      </template>
+    </a-alert>
+    <a-button type="primary" class="main" :loading="busy" @click="submit()">{{ t('submit') }}</a-button>
+  </ActionBar>
+</template>
+
+<style scoped>
+summary {
+  width: fit-content;
+  cursor: pointer;
+}
+</style>

@@ -1,0 +1,42 @@
+<script setup lang="ts">
+import { api } from '@/api/client'
+import type { JsonObject } from '@/api/json'
+import ListTable from '@/desk/parts/ListTable.vue'
+import { objectOf } from '@/graph/drawing'
+import { formatTime } from '@/shared/format'
+import { usePages } from '@/shared/loading'
+import LoadState from '@/shared/LoadState.vue'
+
+import { t as forms } from '../messages'
+import { fieldsOf, flattened } from '../schema'
+import { t } from './messages'
+
+const props = defineProps<{ name: string }>()
+defineEmits<{ pick: [schema: JsonObject]; close: [] }>()
+
+const versions = usePages((cursor) =>
+  api.get('/v1/forms/{name}/versions', { path: { name: props.name }, query: { cursor } }),
+)
+const titles = (schema: unknown) => fieldsOf(flattened(objectOf(schema))).map((field) => field.title)
+</script>
+
+<template>
+  <a-modal open :title="t('versions')" :footer="null" :width="680" @cancel="$emit('close')">
+    <LoadState :of="versions">
+      <ListTable
+        :rows="versions.data"
+        :row-key="(row) => row.version"
+        :columns="{ version: t('version'), fields: forms('fields') }"
+      >
+        <template #version="{ row }">
+          {{ t('versionN', { n: row.version }) }}
+          <div class="muted" style="white-space: nowrap">{{ formatTime(row.created_at) }}</div>
+        </template>
+        <template #fields="{ row }">{{ titles(row.schema).join(', ') || '—' }}</template>
+        <template #actions="{ row }">
+          <a-button size="small" @click="$emit('pick', objectOf(row.schema))">{{ t('loadVersion') }}</a-button>
+        </template>
+      </ListTable>
+    </LoadState>
+  </a-modal>
+</template>

@@ -1,0 +1,121 @@
+<script setup lang="ts">
+import { computed, shallowRef, useTemplateRef } from 'vue'
+
+import { api, type Schemas } from '@/api/client'
+import type { JsonObject } from '@/api/json'
+import { t as desk } from '@/desk/messages'
+import FormDialog from '@/desk/parts/FormDialog.vue'
+import ListTable from '@/desk/parts/ListTable.vue'
+import { useRemoval } from '@/desk/parts/removal'
+import StateTag from '@/desk/parts/StateTag.vue'
+import TablePage from '@/desk/parts/TablePage.vue'
+import { objectOf } from '@/graph/drawing'
+import { can } from '@/session/session'
+import { useLoad, usePages } from '@/shared/loading'
+import LoadState from '@/shared/LoadState.vue'
+import { common } from '@/shared/messages'
+
+import DataView from '../DataView.vue'
+import { displayed } from '../display'
+import { fieldsOf, flattened, mergePatch, withDefaults } from '../schema'
+import SchemaForm from '../SchemaForm.vue'
+import { t } from './messages'
+
+type Row = Schemas['Record']
+const STATUSES = { 1: 'running', 2: 'approved', 3: 'rejected', 4: 'cancelled', 5: 'failed' } as const
+const FIELDS_SHOWN = 4
+
+const props = defineProps<{ name: string }>()
+const path = computed(() => ({ name: props.name }))
+
+const collection = useLoad(async () => {
+  const { title, form } = await api.get('/v1/collections/{name}', { path: path.value })
+  return { title, schema: flattened(objectOf((await api.get('/v1/forms/{name}', { path: { name: form } })).schema)) }
+}, path)
+const records = usePages(
+  (cursor) => api.get('/v1/collections/{name}/records', { path: path.value, query: { cursor } }),
+  path,
+)
+
+const schema = computed(() => collection.data?.schema ?? {})
+const fields = computed(() => fieldsOf(schema.value).slice(0, FIELDS_SHOWN))
+const columns = computed(() => ({
+  ...(fields.value.length
+    ? Object.fromEntries(fields.value.map((field, index) => [`field${index}`, field.title]))
+    : { id: t('record') }),
+  request: t('request'),
+}))
+const mayChange = (row: Row) =>
+  can('instances:manage') && !(row.process_status && STATUSES[row.process_status] === 'running')
+
+const viewing = shallowRef<Row>()
+const editing = shallowRef<{ row?: Row }>()
+const draft = shallowRef<JsonObject>({})
+const form = useTemplateRef('form')
+
+function edit(row?: Row) {
+  draft.value = row ? objectOf(row.data) : withDefaults(schema.value)
+  editing.value = { row }
+}
+
+async function save() {
+  if (!(await form.value?.validate())) return false
+  const row = editing.value?.row
+  const body = { data: row ? mergePatch(objectOf(row.data), draft.value) : draft.value }
+  if (row)
+    await api.patch('/v1/collections/{name}/records/{record_id}', { path: { ...path.value, record_id: row.id }, body })
+  else await api.post('/v1/collections/{name}/records', { path: path.value, body })
+  await records.reload()
+}
+
+const remove = useRemoval<Row>({
+  title: ({ id }) => t('deleteAsk', { name: id }),
+  consequence: () => t('deleteRecordHelp'),
+  okText: () => common('delete'),
+  remove: ({ id }) =>
+    api.delete('/v1/collections/{name}/records/{record_id}', { path: { ...path.value, record_id: id } }),
+  then: records.reload,
+})
+</script>
+
+<template>
+  <TablePage :title="collection.data?.title ?? name" back="/collections" :of="records" :empty="t('noRecords')">
+    <template v-if="can('instances:manage') && collection.data" #actions>
+      <a-button type="primary" @click="edit()">{{ t('newRecord') }}</a-button>
+    </template>
+    <template v-if="collection.error && !records.error" #tools><LoadState :of="collection" /></template>
+    <ListTable :rows="records.data" :row-key="(row) => row.id" :columns="columns">
+      <template v-for="(field, index) in fields" :key="field.name" #[`field${index}`]="{ row }">
+        {{ displayed(objectOf(row.data)[field.name], field.schema) }}
+      </template>
+      <template #request="{ row }">
+        <router-link v-if="row.process_status" :to="`/requests/${row.process_instance_id}`">
+          <StateTag :state="STATUSES[row.process_status]">{{ desk(`state.${STATUSES[row.process_status]}`) }}</StateTag>
+        </router-link>
+      </template>
+      <template #actions="{ row }">
+        <a-button size="small" @click="viewing = row">{{ t('view') }}</a-button>
+        <template v-if="mayChange(row)">
+          <a-button size="small" @click="edit(row)">{{ common('edit') }}</a-button>
+          <a-button size="small" danger @click="remove(row)">{{ common('delete') }}</a-button>
+        </template>
+      </template>
+    </ListTable>
+    <template #dialogs>
+      <a-modal v-if="viewing" open :title="t('record')" :footer="null" :width="640" @cancel="viewing = undefined">
+        <p class="muted mono">{{ viewing.id }}</p>
+        <DataView :data="objectOf(viewing.data)" :schema="schema" />
+      </a-modal>
+      <FormDialog
+        v-if="editing"
+        :title="t(editing.row ? 'record' : 'newRecord')"
+        :ok-text="common('save')"
+        :width="640"
+        :submit="save"
+        @close="editing = undefined"
+      >
+        <SchemaForm ref="form" v-model="draft" :schema="schema" />
+      </FormDialog>
+    </template>
+  </TablePage>
+</template>

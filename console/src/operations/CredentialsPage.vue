@@ -1,0 +1,84 @@
+<script setup lang="ts">
+import { ref } from 'vue'
+
+import { api, type Schemas } from '@/api/client'
+import { t as desk } from '@/desk/messages'
+import ListTable from '@/desk/parts/ListTable.vue'
+import PersonChip from '@/desk/parts/PersonChip.vue'
+import { useRemoval } from '@/desk/parts/removal'
+import StateTag from '@/desk/parts/StateTag.vue'
+import TablePage from '@/desk/parts/TablePage.vue'
+import { me } from '@/session/session'
+import { formatTime } from '@/shared/format'
+import { usePages } from '@/shared/loading'
+import { common } from '@/shared/messages'
+
+import CredentialDialog from './CredentialDialog.vue'
+import { t } from './messages'
+import { permissionName } from './permissions'
+import SecretDialog from './SecretDialog.vue'
+
+type Credential = Schemas['CredentialView']
+
+const credentials = usePages((cursor) => api.get('/v1/credentials', { query: { cursor } }))
+const adding = ref(false)
+const token = ref<string>()
+
+function stateOf({ revoked_at, expires_at }: Credential) {
+  if (revoked_at) return 'revoked'
+  return expires_at && new Date(expires_at) <= new Date() ? 'expired' : 'active'
+}
+
+function made(secret?: string) {
+  token.value = secret
+  void credentials.reload()
+}
+
+const revoke = useRemoval<Credential>({
+  title: ({ name }) => t('revokeAsk', { name }),
+  consequence: () => t('revokeHelp'),
+  okText: () => t('revoke'),
+  remove: ({ id }) => api.delete('/v1/credentials/{credential_id}', { path: { credential_id: id } }),
+  then: credentials.reload,
+})
+</script>
+
+<template>
+  <TablePage :title="t('credentials')" :subtitle="t('credentialsHelp')" :of="credentials">
+    <template #actions
+      ><a-button type="primary" @click="adding = true">{{ t('newCredential') }}</a-button></template
+    >
+    <ListTable
+      :rows="credentials.data"
+      :row-key="(row) => row.id"
+      :columns="{
+        name: common('name'),
+        user_id: t('actsAs'),
+        rights: t('permissions'),
+        expires: t('expires'),
+        state: t('status'),
+      }"
+    >
+      <template #name="{ row }">
+        {{ row.name }}
+        <div class="muted">{{ row.id === me?.credential_id ? t('yours') : formatTime(row.created_at) }}</div>
+      </template>
+      <template #user_id="{ row }"><PersonChip v-if="row.user_id" :user="row.user_id" /></template>
+      <template #rights="{ row }">
+        {{ row.permissions.map(permissionName).join(desk('separator')) || '—' }}
+        <div v-if="row.queues" class="muted">{{ t('queueScope') }}: {{ row.queues.join(', ') || '—' }}</div>
+      </template>
+      <template #expires="{ row }">{{ formatTime(row.expires_at) || '—' }}</template>
+      <template #state="{ row }"
+        ><StateTag :state="stateOf(row)">{{ t(`state.${stateOf(row)}`) }}</StateTag></template
+      >
+      <template #actions="{ row }">
+        <a-button v-if="!row.revoked_at" size="small" danger @click="revoke(row)">{{ t('revoke') }}</a-button>
+      </template>
+    </ListTable>
+    <template #dialogs>
+      <CredentialDialog v-if="adding" @made="made" @close="adding = false" />
+      <SecretDialog v-else-if="token" :title="t('token')" :secret="token" @close="token = undefined" />
+    </template>
+  </TablePage>
+</template>

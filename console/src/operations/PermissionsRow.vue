@@ -1,0 +1,21 @@
+<script setup lang="ts">
+/** The permissions that the caller can give, beside any that are given already. */
+import FieldFrame from '@/forms/renderers/FieldFrame.vue'
+import { me } from '@/session/session'
+
+import { t } from './messages'
+import { permissionName, type Permission } from './permissions'
+
+const chosen = defineModel<Permission[]>({ required: true })
+const offered = [...new Set([...(me.value?.permissions ?? []), ...chosen.value])]
+</script>
+
+<template>
+  <FieldFrame :label="t('permissions')" :help="t('permissionsHelp')" group>
+    <a-checkbox-group
+      v-model:value="chosen"
+      :options="offered.map((value) => ({ value, label: permissionName(value) }))"
+      style="display: grid; grid-template-columns: 1fr 1fr; gap: 4px"
+    />
+  </FieldFrame>
+</template>

@@ -1,0 +1,46 @@
+<script setup lang="ts">
+import { refDebounced } from '@vueuse/core'
+import { ref } from 'vue'
+
+import FilterChips from '@/desk/parts/FilterChips.vue'
+import type { DirectoryKind } from '@/shared/directory'
+import { common } from '@/shared/messages'
+import PageFrame from '@/shared/PageFrame.vue'
+
+import { t } from '../messages'
+import DepartmentList from './DepartmentList.vue'
+import LabelList from './LabelList.vue'
+import UserList from './UserList.vue'
+
+const KINDS = ['user', 'dept', 'role', 'post', 'group'] as const
+
+const kind = ref<DirectoryKind>('user')
+const typed = ref('')
+const query = refDebounced(typed, 250)
+</script>
+
+<template>
+  <PageFrame :title="t('directory')" :subtitle="t('directoryHelp')">
+    <div class="card stack" style="gap: 16px">
+      <div class="row wrap">
+        <FilterChips
+          v-model="kind"
+          style="margin-right: auto"
+          :label="t('directory')"
+          :options="KINDS.map((value) => ({ value, label: t(`tab.${value}`) }))"
+        />
+        <a-input
+          v-model:value="typed"
+          type="search"
+          style="width: 180px"
+          :aria-label="common('search')"
+          :placeholder="common('search')"
+        />
+        <div id="directory-add" style="display: contents" />
+      </div>
+      <UserList v-if="kind === 'user'" :q="query.trim()" />
+      <DepartmentList v-else-if="kind === 'dept'" :q="query.trim()" />
+      <LabelList v-else :kind="kind" :q="query.trim()" />
+    </div>
+  </PageFrame>
+</template>

@@ -1,0 +1,81 @@
+<script setup lang="ts">
+import { useIntervalFn } from '@vueuse/core'
+import { computed } from 'vue'
+
+import { api } from '@/api/client'
+import { useProcesses } from '@/desk/parts/processes'
+import StateTag from '@/desk/parts/StateTag.vue'
+import { useAction } from '@/shared/feedback'
+import { formatTime } from '@/shared/format'
+import { useLoad } from '@/shared/loading'
+import LoadState from '@/shared/LoadState.vue'
+import PageFrame from '@/shared/PageFrame.vue'
+
+import { t } from '../messages'
+import { outcomeName, subjectOf } from './describe'
+import JobReport from './JobReport.vue'
+
+const WATCH_EVERY_MS = 1500
+
+const props = defineProps<{ id: string }>()
+const path = computed(() => ({ job_id: props.id }))
+const job = useLoad(() => api.get('/v1/jobs/{job_id}', { path: path.value }), path)
+const { titleOf } = useProcesses()
+const subtitle = computed(
+  () => job.data && [subjectOf(job.data, titleOf), formatTime(job.data.created_at)].filter(Boolean).join(' · '),
+)
+
+useIntervalFn(() => job.data?.state === 'running' && !job.loading && !document.hidden && job.reload(), WATCH_EVERY_MS)
+
+const { run: change, busy } = useAction(async (action: 'resume' | 'cancel') => {
+  await api.post(`/v1/jobs/{job_id}/${action}`, { path: path.value })
+  await job.reload()
+})
+</script>
+
+<template>
+  <PageFrame :title="t(job.data ? `job.${job.data.kind}` : 'job')" :subtitle="subtitle" back="/jobs">
+    <template #tags>
+      <StateTag v-if="job.data" :state="job.data.state" role="status">{{ t(`job.${job.data.state}`) }}</StateTag>
+    </template>
+    <template v-if="job.data && job.data.state !== 'done'" #actions>
+      <a-button v-if="job.data.state === 'running'" danger :loading="busy" @click="change('cancel')">{{
+        t('stop')
+      }}</a-button>
+      <a-button v-else type="primary" :loading="busy" @click="change('resume')">{{ t('resume') }}</a-button>
+    </template>
+    <LoadState :of="job">
+      <div v-if="job.data" class="stack">
+        <a-alert v-if="job.data.error" type="error" show-icon :message="job.data.error" />
+        <dl class="card counts">
+          <div>
+            <dt class="muted">{{ t('processedLabel') }}</dt>
+            <dd>{{ job.data.processed }} <a-spin v-if="job.data.state === 'running'" size="small" /></dd>
+          </div>
+          <div v-for="(count, outcome) in job.data.counts" :key="outcome">
+            <dt class="muted">{{ outcomeName(String(outcome)) }}</dt>
+            <dd>{{ count }}</dd>
+          </div>
+        </dl>
+        <JobReport v-if="job.data.kind !== 'archive'" :job="job.data" />
+      </div>
+    </LoadState>
+  </PageFrame>
+</template>
+
+<style scoped>
+.counts {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 12px 48px;
+  margin: 0;
+}
+dt {
+  font-weight: 400;
+}
+dd {
+  margin: 0;
+  font-size: 24px;
+  font-weight: 600;
+}
+</style>

@@ -1,0 +1,85 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+
+import { api, type Schemas } from '@/api/client'
+import { t as desk } from '@/desk/messages'
+import FilterChips from '@/desk/parts/FilterChips.vue'
+import ListTable from '@/desk/parts/ListTable.vue'
+import { pastEmptyPages } from '@/desk/parts/paging'
+import StateTag from '@/desk/parts/StateTag.vue'
+import TablePage from '@/desk/parts/TablePage.vue'
+import { useAction, useFeedback } from '@/shared/feedback'
+import { formatTime } from '@/shared/format'
+import { useLoad, usePages } from '@/shared/loading'
+
+import { t } from '../messages'
+
+const STATES = ['pending', 'delivered', 'failed'] as const
+
+const props = defineProps<{ id: string }>()
+const path = computed(() => ({ webhook_id: props.id }))
+const webhook = useLoad(() => api.get('/v1/webhooks/{webhook_id}', { path: path.value }), path)
+
+const state = ref<Schemas['DeliveryView']['state'] | ''>('')
+const states = computed(() => [
+  { value: '' as const, label: desk('all') },
+  ...STATES.map((value) => ({ value, label: t(`delivery.${value}`) })),
+])
+const deliveries = usePages(
+  pastEmptyPages((cursor) =>
+    api.get('/v1/webhooks/{webhook_id}/deliveries', {
+      path: path.value,
+      query: { state: state.value || undefined, cursor },
+    }),
+  ),
+  () => [props.id, state.value],
+)
+
+const { message } = useFeedback()
+const { run: replay } = useAction(async (delivery_id: string) => {
+  await api.post('/v1/webhooks/{webhook_id}/deliveries/{delivery_id}/replay', { path: { ...path.value, delivery_id } })
+  void message.success(t('replayed'))
+  await deliveries.reload()
+})
+</script>
+
+<template>
+  <TablePage
+    :title="t('deliveries')"
+    :subtitle="webhook.data?.url"
+    back="/webhooks"
+    :of="deliveries"
+    :empty="t('noDeliveries')"
+  >
+    <template #tools><FilterChips v-model="state" :label="t('status')" :options="states" /></template>
+    <ListTable
+      :rows="deliveries.data"
+      :row-key="(row) => row.id"
+      :columns="{ event: t('event'), request: t('request'), state: t('status'), attempts: t('attempts') }"
+    >
+      <template #event="{ row }">
+        {{ row.event.type }}
+        <div class="muted">{{ formatTime(row.event.at) }}</div>
+      </template>
+      <template #request="{ row }">
+        <router-link :to="`/requests/${row.event.instance_id}`">{{
+          row.event.business_key ?? row.event.definition
+        }}</router-link>
+      </template>
+      <template #state="{ row }"
+        ><StateTag :state="row.state">{{ t(`delivery.${row.state}`) }}</StateTag></template
+      >
+      <template #attempts="{ row }">
+        <div v-for="(attempt, index) in row.attempts" :key="index">
+          {{ formatTime(attempt.at) }} · {{ attempt.status ? `HTTP ${attempt.status}` : attempt.error }}
+        </div>
+        <div v-if="row.next_attempt_at" class="muted">
+          {{ t('nextAttempt', { time: formatTime(row.next_attempt_at) }) }}
+        </div>
+      </template>
+      <template #actions="{ row }"
+        ><a-button size="small" @click="replay(row.id)">{{ t('replay') }}</a-button></template
+      >
+    </ListTable>
+  </TablePage>
+</template>
