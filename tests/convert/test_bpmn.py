@@ -7,6 +7,7 @@ from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from tests.convert.models import bpmn, chain, converted, flow, node, notes, obstacles, run, task
 
 CHOICE = '<exclusiveGateway id="g"/>'
+STOP = '<endEvent id="stop"><terminateEventDefinition/></endEvent>'
 LINE = chain("start", "ann", "end")
 
 
@@ -216,6 +217,7 @@ def test_whatever_is_not_carried_over_is_named():
         (bpmn(task("ann"), task("bob"), LINE, boundary(), chain("late", "bob", "end")), "late"),
         (bpmn('<eventBasedGateway id="g"/>', chain("start", "g", "end")), "g"),
         (bpmn(task("ann"), LINE, '<startEvent id="second"/>'), "p"),
+        (bpmn(task("ann"), LINE, task("bob"), STOP, chain("start", "bob", "stop")), "stop"),
         (looped("${vetoed}"), "ann"),
         (decided("${rules.allow(order)}", ""), "g-bob"),
         (decided("", ""), "g"),

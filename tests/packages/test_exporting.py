@@ -30,7 +30,7 @@ def republished(target, archive, key="leave"):
     return target.get(f"/v1/workflow-definitions/{key}/versions/1").data
 
 
-def test_exporting_twice_gives_the_same_bytes_kept_under_their_hash(site, tmp_path):
+def test_exporting_twice_gives_the_same_bytes_kept_under_their_hash(site):
     site.publish(Graph().approval("A", "ann").line(), "leave")
     first = site.get("/api/workflows/leave/package")
     site.pass_minutes(5)
@@ -39,7 +39,7 @@ def test_exporting_twice_gives_the_same_bytes_kept_under_their_hash(site, tmp_pa
     assert headers["x-workflow-package-sha256"] == f"sha256:{sha(first.content)}" == headers["etag"].strip('"')
     assert headers["content-disposition"] == 'attachment; filename="leave.csapkg.zip"'
     assert headers["content-type"] == "application/zip"
-    assert [path.read_bytes() for path in tmp_path.rglob(f"{sha(first.content)}*")] == [first.content]
+    assert site.runtime.blobs.get(f"{site.namespace}/packages/{sha(first.content)}.csapkg.zip") == first.content
 
 
 def test_export_takes_the_draft_else_the_latest_version_or_the_one_asked_for(site):
@@ -59,6 +59,13 @@ def test_the_sample_from_go_imports_and_exports_with_nothing_added(site, samples
     described = inspect(site, archive)["workflow"]
     assert bring_in(site, archive)["workflow"]["content_hash"] == described["content_hash"]
     assert unzipped(export(site))[PATH] == unzipped(archive)[PATH]
+
+
+def test_a_credential_cannot_export_its_way_round_its_queue_scope(site):
+    assert site.post("/v1/queues", {"name": "erp"}).data
+    site.publish(Graph().node("W", "task", queue="erp").line(), "leave")
+    scoped = site.credential("workflow:read", queues=[])
+    assert [scoped.get(f"/api/workflows/leave/package{query}").status for query in ("", "?version=v1")] == [404, 404]
 
 
 def test_a_disabled_definition_travels_as_one(site):

@@ -3,6 +3,7 @@ import uuid
 import pytest
 
 from signoff_core.ports.table import StoreFault
+from signoff_core.services.packages.records import payload_key
 from tests.packages.archives import (
     IMPORTS,
     INSPECTIONS,
@@ -128,17 +129,18 @@ def test_inspections_imports_and_keys_belong_to_whoever_made_them(site):
     assert apply(rival, inspect(rival, package()), "keep_existing", key=key).status == 201
 
 
-def test_an_inspection_expires_after_half_an_hour_and_is_gone_a_day_later(site, tmp_path):
+def test_an_inspection_expires_after_half_an_hour_and_is_gone_a_day_later(site):
     inspection = prepared(site, "none")
     address = f"{INSPECTIONS}/{inspection['id']}"
     site.pass_minutes(29)
     assert site.get(address).json["inspection"] == inspection
     site.pass_minutes(1)
     assert site.get(address).refusal == apply(site, inspection).refusal == (409, "WFPKG_INSPECTION_EXPIRED")
-    assert list(tmp_path.rglob("wpi_*"))
+    payload = payload_key(site.namespace, inspection["id"])
+    assert site.runtime.blobs.get(payload)
     site.pass_minutes(DAY_MINUTES)
     assert site.get(address).refusal == (404, "WFPKG_INSPECTION_NOT_FOUND")
-    assert not list(tmp_path.rglob("wpi_*"))
+    assert site.runtime.blobs.get(payload) is None
 
 
 def test_an_imports_result_is_kept_for_ninety_days(site):

@@ -8,7 +8,8 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec import UNSET, Struct
 
-from signoff.client import Client, errors, models
+from signoff.client import errors, models
+from signoff.client.client import Client
 from signoff.importers.old_graphs import data_of, graph_of, member
 from signoff.importers.old_tables import OldDefinition, OldTables, guid
 from signoff_core.checks import check_specification
@@ -156,7 +157,7 @@ class Mover:
         nodes = specification["body"]["graph"]["nodes"]
         awaiting = {node.get("id") for node in nodes if str(data_of(node).get("definitionId")) in self._coming}
         found = self.client.definitions.validate(specification).problems
-        return [each for each in found if not (each.node_id in awaiting and each.code == "UNKNOWN_DEFINITION")]
+        return [each for each in found if not (each.node_id in awaiting and each.code == "UNKNOWN_SUBPROCESS")]
 
 
 def _called(graph: JsonObject) -> list[str]:

@@ -5,6 +5,7 @@ from signoff_core.convert.bpmn import activities, boundaries, decisions, dialect
 from signoff_core.convert.bpmn.document import Element, boxes_of, parse_definitions, routes_of
 from signoff_core.convert.bpmn.reading import PASSAGE, Reading
 from signoff_core.convert.report import Unsupported
+from signoff_core.convert.routes import forward_links, reachable
 from signoff_core.convert.sketch import END, PARALLEL, START, Sketch, Step
 from signoff_core.convert.yudao.envelope import Envelope
 from signoff_core.model.errors import InvalidArgument
@@ -177,9 +178,13 @@ def _return_to_start(reading: Reading) -> None:
 
 
 def _check_terminations(reading: Reading) -> None:
-    """Only a rejected end cuts other branches short."""
+    """Only a rejected end cuts other branches short. An end beyond the join has none left to cut."""
     sketch = reading.sketch
-    for end in sketch.shaped(END) if sketch.shaped(PARALLEL) else ():
-        element = reading.elements.get(end.id)
-        if element and element.child("terminateEventDefinition") and "outcome" not in end.data:
-            sketch.report.changed(end.id, "It no longer cancels branches that are still running: they must finish")
+    terminating = {each.id for each in reading.elements.values() if each.child("terminateEventDefinition")}
+    ends = [end.id for end in sketch.shaped(END) if end.id in terminating and "outcome" not in end.data]
+    forward = forward_links(sketch)
+    for fork in sketch.shaped(PARALLEL) if ends else ():
+        regions = [reachable([link.target], forward) for link in forward[fork.id]]
+        for end in ends:
+            if 0 < sum(end in region for region in regions) < len(regions):
+                sketch.report.blocked(end, "It cancels approvals that are still open in other branches")
