@@ -4,6 +4,7 @@ PORT ?= 8080
 BIN := .venv/bin
 UV := $(BIN)/uv
 SAM := .tools/sam/bin/sam
+TEST_TOOLS := $(patsubst %,.tools/%/installed,sam ministack lambda)
 CONSOLE_SOURCES := $(shell find console -name node_modules -prune -o -name dist -prune -o -type f -print)
 CONSOLE := $(if $(shell command -v npm),console/dist/index.html)
 
@@ -27,7 +28,9 @@ setup: .venv/installed $(CONSOLE) ## Install Signoff into .venv and build the co
 run: setup ## Serve the demo
 	$(BIN)/signoff serve --demo --port $(PORT) --data .signoff/demo
 
-test: needs lint lint-console pytest ## Run every check and test
+test: needs ## Run every check and test
+	$(MAKE) --jobs 2 lint-console lint $(TEST_TOOLS) setup
+	$(MAKE) pytest
 
 needs:
 	@command -v npm >/dev/null || { echo "The tests need Node.js 20.19 or later: https://nodejs.org"; exit 1; }
@@ -44,7 +47,7 @@ lint: .venv/installed .tools/sam/installed ## Check the Python code and the temp
 lint-console: console/node_modules/.package-lock.json ## Check the console and run its unit tests
 	cd console && npm run lint && npm run typecheck && npm test
 
-pytest: setup $(patsubst %,.tools/%/installed,sam ministack lambda) ## Run the Python and browser tests
+pytest: setup $(TEST_TOOLS) ## Run the Python and browser tests
 	$(BIN)/pytest --numprocesses auto --dist loadgroup --no-loadscope-reorder --durations 10
 
 bench: .tools/bench/installed ## Measure Signoff beside SpiffWorkflow and DBOS

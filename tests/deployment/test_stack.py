@@ -90,6 +90,16 @@ def test_a_schedule_goes_when_its_timer_is_no_longer_needed(stack, stack_site, o
     assert eventually(lambda: name not in schedules(stack))
 
 
+def test_an_attachment_goes_to_the_bucket_and_back_by_signed_links(stack_site):
+    stack_site.publish(Graph().approval("A", "ann").line())
+    attachments, content = f"/v1/instances/{stack_site.start()}/attachments", bytes(range(256))
+    upload = stack_site.by("stu").post(attachments, {"name": "发票.pdf", "size": len(content)}).data
+    assert stack_site.host.http.post(upload["url"], data=upload["fields"], files={"file": content}).is_success
+    assert stack_site.by("stu").post(f"{attachments}/{upload['id']}/complete", {}).data
+    link = stack_site.by("ann").get(f"{attachments}/{upload['id']}").data["url"]
+    assert stack_site.host.http.get(link).content == content
+
+
 def test_bootstrap_names_a_stack_that_is_not_there(stack):
     refused = signoff("bootstrap", "--stack", "missing", AWS_ENDPOINT_URL=stack.endpoint)
     assert (refused.returncode, refused.stdout) == (1, "")

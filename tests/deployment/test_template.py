@@ -8,6 +8,7 @@ import pytest
 from signoff.host import template
 from signoff.host.assets import ROOT
 from signoff.host.lambdas import handler_of
+from signoff_core import telemetry
 from signoff_core.ports.runtime import Config
 from signoff_core.services.jobs.kinds import KINDS
 
@@ -49,6 +50,19 @@ def test_every_kind_of_job_has_a_state_machine_that_step_may_start(kind):
     machine = variables("step")[f"SIGNOFF_JOB_{kind.upper()}"]
     assert (ROOT / RESOURCES[machine["Ref"]]["Properties"]["DefinitionUri"]).is_file()
     assert json.dumps(machine) in json.dumps(RESOURCES["StepFunction"]["Properties"]["Policies"])
+
+
+@pytest.mark.parametrize("metric", ["OutboxAge", "Incidents", "Conflicts"])
+def test_each_metric_is_written_where_its_alarm_looks(metric, monkeypatch, capsys):
+    alarm = RESOURCES[f"{metric}Alarm"]["Properties"]
+    assert alarm["Dimensions"] == [{"Name": "service", "Value": variables("relay")["POWERTOOLS_SERVICE_NAME"]}]
+    monkeypatch.setenv("POWERTOOLS_SERVICE_NAME", "the-stack")
+    monkeypatch.delenv("POWERTOOLS_METRICS_DISABLED", raising=False)
+    telemetry.measure(alarm["MetricName"], 1)
+    line = json.loads(capsys.readouterr().out)
+    [written] = line["_aws"]["CloudWatchMetrics"]
+    assert (written["Namespace"], written["Dimensions"]) == (alarm["Namespace"], [["service"]])
+    assert (line["service"], written["Metrics"][0]["Name"]) == ("the-stack", metric)
 
 
 def test_data_outlives_the_stack():
