@@ -28,17 +28,17 @@ def storable(key: Key) -> bool:
 def refuse_over_limit(writes: Sequence[Write]) -> None:
     if len(writes) > TRANSACTION_ITEMS:
         raise OverLimit(f"a transaction holds at most {TRANSACTION_ITEMS} items, not {len(writes)}")
-    keys = [write.key for write in writes]
+    items = [write.item for write in writes if isinstance(write, Put)]
+    keys = [item.key for item in items] + [write.key for write in writes if not isinstance(write, Put)]
     if len(set(keys)) < len(keys):
         raise OverLimit("a transaction names one item twice")
     total = 0
-    for write in writes:
-        if isinstance(write, Put):
-            size = write.item.size
-            if size > ITEM_BYTES:
-                raise OverLimit(f"an item holds at most {ITEM_BYTES} bytes, not {size}")
-            total += size
-            keys += write.item.indexes.values()
+    for item in items:
+        size = item.size
+        if size > ITEM_BYTES:
+            raise OverLimit(f"an item holds at most {ITEM_BYTES} bytes, not {size}")
+        total += size
+        keys += item.indexes.values()
     if total > TRANSACTION_BYTES:
         raise OverLimit(f"a transaction holds at most {TRANSACTION_BYTES} bytes, not {total}")
     if not all(map(storable, keys)):

@@ -43,8 +43,10 @@ class Item(Struct, frozen=True):
     @property
     def size(self) -> int:
         """What DynamoDB bills and limits."""
-        indexed = sum(key.size + _INDEX_OVERHEAD for key in self.indexes.values())
-        return _ITEM_OVERHEAD + self.key.size + indexed + len(self.body)
+        keys = "".join(self.key)
+        for pk, sk in self.indexes.values():
+            keys += pk + sk
+        return _ITEM_OVERHEAD + _INDEX_OVERHEAD * len(self.indexes) + len(keys.encode()) + len(self.body)
 
 
 class Put(Struct, frozen=True):

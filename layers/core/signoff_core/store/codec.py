@@ -25,7 +25,9 @@ def encode(key: Key, record: Any, revision: int, expires_at: int | None, indexes
     item = Item(key, exact.dumps(record), revision, FORMAT, expires_at, indexes)
     if item.size <= _WRITE_UNIT_BYTES:
         return item
-    return msgspec.structs.replace(item, body=zlib.compress(item.body, 1))
+    # With the default memory level, clearing zlib's tables takes longer than compressing a small item.
+    packer = zlib.compressobj(level=1, memLevel=4)
+    return Item(key, packer.compress(item.body) + packer.flush(), revision, FORMAT, expires_at, indexes)
 
 
 def decode(item: Item, kind: type[T]) -> T:

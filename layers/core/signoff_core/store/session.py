@@ -37,10 +37,9 @@ class Session:
 
     def prefetch(self, slots: Iterable[Slot[Any]]) -> None:
         """Read, in one round trip, those not read yet."""
-        keys = [key for key in dict.fromkeys(map(self._key, slots)) if key not in self._seen]
-        if keys:
-            found = self.runtime.table.batch_get(keys)
-            self._seen.update((key, found.get(key)) for key in keys)
+        missing: dict[Key, Item | None] = {key: None for key in map(self._key, slots) if key not in self._seen}
+        if missing:
+            self._seen |= missing | self.runtime.table.batch_get(list(missing))
 
     def get(self, slot: Slot[T]) -> T | None:
         item = self._item(slot)
@@ -118,16 +117,16 @@ class Session:
         outbox, self.outbox = self.outbox, Outbox(self.now)
         if outbox.dispatches or outbox.revocations or outbox.announcement:
             self.create(outbox_slot(self.now), outbox)
-        writes, self._writes = list(self._writes.values()), {}
-        if all(isinstance(write, Check) for write in writes):
+        writes, self._writes = self._writes, {}
+        if all(isinstance(write, Check) for write in writes.values()):
             return
         try:
-            self.runtime.table.transact(writes)
+            self.runtime.table.transact(list(writes.values()))
         except OverLimit as error:
             raise InvalidArgument(f"The change is too large to store: {error}") from error
-        for write in writes:
+        for key, write in writes.items():
             if not isinstance(write, Check):
-                self._seen[write.key] = write.item if isinstance(write, Put) else None
+                self._seen[key] = write.item if isinstance(write, Put) else None
 
     def _put(
         self, slot: Slot[T], record: T, expect: int | None, expires: int | None, indexes: Mapping[Index, Key] | None
@@ -148,7 +147,8 @@ class Session:
         return item.revision if item else ABSENT
 
     def _key(self, slot: Slot[Any]) -> Key:
-        return Key(self._prefix + slot.pk, slot.sk)
+        # This runs some 25 times in a command, and a named tuple's own constructor is written in Python.
+        return tuple.__new__(Key, (self._prefix + slot.pk, slot.sk))
 
     def _range(self, span: Range) -> Range:
         return replace(span, pk=self._prefix + span.pk)

@@ -3,6 +3,8 @@
 import secrets
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from signoff_core.model.times import sortable
 
 T = TypeVar("T")
@@ -11,7 +13,7 @@ SYSTEM = "system"
 """The namespace that lists the others."""
 
 
-class Slot(NamedTuple, Generic[T]):
+class Slot(Struct, Generic[T], frozen=True, gc=False):
     """A key within a namespace, and the type kept there. Parts are joined by `|`, with any free text last."""
 
     pk: str

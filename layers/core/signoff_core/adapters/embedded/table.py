@@ -3,8 +3,9 @@
 import sqlite3
 import threading
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from signoff_core.adapters.table_rules import Bounds, refuse_over_limit
 from signoff_core.ports.table import (
@@ -21,20 +22,24 @@ from signoff_core.ports.table import (
     Write,
 )
 
-_INDEXES: tuple[Index, ...] = get_args(Index)
+_INDEX_COLUMNS: tuple[tuple[Index, int], ...] = (("a", 5), ("b", 7), ("c", 9))
 _PURGE_PAGE = 2000
+_KEYS_PER_READ = 8
 
-# Rows are clustered by key, so that the items of one request share pages and a commit syncs few of them.
+# A commit costs what its dirty pages cost. So pages are small, and rows are appended to a heap, where those of one
+# transaction share a page and only their keys are scattered.
 _SCHEMA = """
+PRAGMA page_size = 2048;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA cache_size = -32768;
+PRAGMA wal_autocheckpoint = 2000;
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS items (
     pk TEXT NOT NULL, sk TEXT NOT NULL, rev INTEGER NOT NULL, fmt INTEGER NOT NULL, ttl INTEGER,
     apk TEXT, ask TEXT, bpk TEXT, bsk TEXT, cpk TEXT, csk TEXT, body BLOB NOT NULL,
-    PRIMARY KEY (pk, sk)
-) WITHOUT ROWID;
+    UNIQUE (pk, sk)
+);
 CREATE INDEX IF NOT EXISTS a ON items (apk, ask) WHERE apk IS NOT NULL;
 CREATE INDEX IF NOT EXISTS b ON items (bpk, bsk) WHERE bpk IS NOT NULL;
 CREATE INDEX IF NOT EXISTS c ON items (cpk, csk) WHERE cpk IS NOT NULL;
@@ -43,10 +48,12 @@ COMMIT;
 _ROW = "INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _PUT = f"INSERT OR REPLACE {_ROW}"
 _CREATE = f"INSERT OR IGNORE {_ROW}"
-_UPDATE = (
-    "UPDATE items SET rev = ?3, fmt = ?4, ttl = ?5, apk = ?6, ask = ?7, bpk = ?8, bsk = ?9, cpk = ?10, csk = ?11,"
-    " body = ?12 WHERE pk = ?1 AND sk = ?2 AND rev = ?13"
-)
+_CONTENT = "UPDATE items SET rev = ?3, fmt = ?4, ttl = ?5, body = ?12"
+_INDEX_KEYS = "(apk, ask, bpk, bsk, cpk, csk)"
+_AT_REVISION = "WHERE pk = ?1 AND sk = ?2 AND rev = ?13"
+_UPDATE = f"{_CONTENT}, {_INDEX_KEYS} = (?6, ?7, ?8, ?9, ?10, ?11) {_AT_REVISION}"
+# SQLite rewrites an index whenever its columns are set, even to what they were.
+_UPDATE_CONTENT = f"{_CONTENT} {_AT_REVISION} AND {_INDEX_KEYS} IS (?6, ?7, ?8, ?9, ?10, ?11)"
 _AT_KEY = "FROM items WHERE pk = ? AND sk = ?"
 _UNINDEXED = (None, None)
 
@@ -58,7 +65,13 @@ class SqliteTable:
         self._database.executescript(_SCHEMA)
 
     def batch_get(self, keys: Sequence[Key]) -> dict[Key, Item]:
-        return {key: _item(row) for key in keys for row in self._rows(f"SELECT * {_AT_KEY}", key)}
+        found = {}
+        for start in range(0, len(keys), _KEYS_PER_READ):
+            page = keys[start : start + _KEYS_PER_READ]
+            for row in self._rows(_select(len(page)), sum(page, ())):
+                item = _item(row)
+                found[item.key] = item
+        return found
 
     def query(self, span: Range, limit: int) -> list[Item]:
         return [_item(row) for row in self._range("*", "", span, limit)]
@@ -99,7 +112,8 @@ class SqliteTable:
                 return execute(_PUT, row).rowcount == 1
             if write.expect == ABSENT:
                 return execute(_CREATE, row).rowcount == 1
-            return execute(_UPDATE, (*row, write.expect)).rowcount == 1
+            values = (*row, write.expect)
+            return execute(_UPDATE_CONTENT, values).rowcount == 1 or execute(_UPDATE, values).rowcount == 1
         if write.expect is not None:
             stored = execute(f"SELECT rev {_AT_KEY}", write.key).fetchone()
             if stored != (None if write.expect == ABSENT else (write.expect,)):
@@ -126,20 +140,19 @@ class SqliteTable:
             raise StoreFault(str(error)) from error
 
 
+@cache
+def _select(keys: int) -> str:
+    return " UNION ALL ".join([f"SELECT * {_AT_KEY}"] * keys)
+
+
 def _row(item: Item) -> tuple[object, ...]:
+    head = (*item.key, item.revision, item.format, item.expires_at)
+    if not item.indexes:
+        return (*head, None, None, None, None, None, None, item.body)
     index = item.indexes.get
-    return (
-        *item.key,
-        item.revision,
-        item.format,
-        item.expires_at,
-        *index("a", _UNINDEXED),
-        *index("b", _UNINDEXED),
-        *index("c", _UNINDEXED),
-        item.body,
-    )
+    return (*head, *index("a", _UNINDEXED), *index("b", _UNINDEXED), *index("c", _UNINDEXED), item.body)
 
 
 def _item(row: Any) -> Item:
-    indexes = {name: Key(row[at], row[at + 1]) for name, at in zip(_INDEXES, (5, 7, 9), strict=True) if row[at]}
+    indexes = {name: Key(row[at], row[at + 1]) for name, at in _INDEX_COLUMNS if row[at]}
     return Item(Key(row[0], row[1]), row[11], row[2], row[3], row[4], indexes)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.people import User
 from signoff_core.services import collections
 from signoff_core.services.access import grants
 from signoff_core.services.definitions import lookup
@@ -16,6 +17,13 @@ class StoredFacts(DirectoryReader):
         super().__init__(session)
         self._definition_id = definition_id
         self._instance_id = instance_id
+        self._users: dict[str, User] = {}
+
+    def users(self, ids: Sequence[str]) -> dict[str, User]:
+        """Staffing a step asks about the same people several times."""
+        if unread := [user_id for user_id in ids if user_id not in self._users]:
+            self._users |= super().users(unread)
+        return {user_id: self._users[user_id] for user_id in ids if user_id in self._users}
 
     def managers(self) -> Sequence[str]:
         definition = lookup.by_id(self._session, self._definition_id)
