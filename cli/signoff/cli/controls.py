@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias
 
 import typer
 
-from signoff.cli.options import AsJson, AsUser, Key, Token, Url, connect
+from signoff.cli.options import AsJson, AsUser, Key, NodeMap, Token, Url, connect, renamed_nodes
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model.errors import InvalidArgument
 
@@ -54,7 +54,7 @@ def evidence(
 def migrate(
     request: RequestId,
     version: Annotated[str, typer.Argument(metavar="VERSION", help="The version to move it to.")],
-    pairs: Annotated[list[str] | None, typer.Option("--map", metavar="OLD=NEW", help="A renamed node.")] = None,
+    pairs: NodeMap = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check it, and change nothing.")] = False,
     as_user: AsUser = None,
     as_json: AsJson = False,
@@ -63,11 +63,7 @@ def migrate(
     token: Token = None,
 ) -> None:
     """Move a running request to another version."""
-    node_map: dict[str, str] = {}
-    for pair in pairs or ():
-        old, _, new = pair.partition("=")
-        if not old or not new or node_map.setdefault(old, new) != new:
-            raise InvalidArgument(f"--map takes OLD=NEW, once for each old node, and cannot take {pair!r}")
+    node_map = renamed_nodes(pairs)
     with connect(url, token, as_user) as client:
         result = client.migrations.migrate(request, version, node_map=node_map, dry_run=dry_run, idempotency_key=key)
     if as_json:

@@ -30,7 +30,6 @@ class InstanceMigrated(Event, frozen=True, kw_only=True, tag="instance.migrated"
 
     def apply(self, request: Request, at: int) -> None:
         state = request.state
-        state.former_versions = tuple(dict.fromkeys((*state.former_versions, state.header.version)))
         state.header, state.deadline = replace(state.header, version=self.version), self.deadline
         self._drop_visits(state)
         for visit in state.visits:

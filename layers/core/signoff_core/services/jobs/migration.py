@@ -6,13 +6,14 @@ from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.people import Permission
 from signoff_core.ports.table import Range
 from signoff_core.services.call import Call
-from signoff_core.services.definitions import catalog, lookup, versions
+from signoff_core.services.definitions import catalog, lookup, publishing, versions
 from signoff_core.services.definitions.records import Definition
 from signoff_core.services.jobs.records import Kind, StoredJob, Stride
 from signoff_core.services.migration import migrating, moving
 from signoff_core.services.requests import changes, sight, slots
 from signoff_core.services.requests.changes import Change
 from signoff_core.store.session import Session
+from signoff_core.wire.definitions import VersionSummary
 from signoff_core.wire.jobs import Finding, MigrationJob, Remark
 
 
@@ -34,8 +35,12 @@ def _prepare(call: Call, request: MigrationJob, job_id: str) -> MigrationJob:
 
 
 def _check_map(session: Session, definition: Definition, request: MigrationJob) -> None:
-    old = catalog.load(session, definition.id, request.from_version).process if request.from_version else None
-    moving.check_map(request.node_map, old, catalog.load(session, definition.id, request.version).process)
+    if request.from_version:
+        names = [catalog.load(session, definition.id, request.from_version).version]
+    else:
+        names = [row.record.version for row in session.walk(publishing.summaries_of(definition.id), VersionSummary)]
+    sources = (catalog.load(session, definition.id, name).process for name in names if name != request.version)
+    moving.check_map(request.node_map, sources, catalog.load(session, definition.id, request.version).process)
 
 
 def _stride(session: Session, job: StoredJob, request: MigrationJob) -> Stride:

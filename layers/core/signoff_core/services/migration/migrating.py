@@ -33,7 +33,7 @@ def migrate(call: Call, instance_id: str, body: MigrationRequest) -> MigrationRe
             raise slots.missing("request", instance_id)
         old, header = change.run.process, change.state.header
         if header.version != body.version:
-            moving.check_map(body.node_map, old, catalog.load(session, header.definition_id, body.version).process)
+            moving.check_map(body.node_map, [old], catalog.load(session, header.definition_id, body.version).process)
         moves = apply(change, body.version, body.node_map, call.caller.user_id)
         return change, _Done(change.state.seq, header.version, moves)
 

@@ -16,6 +16,7 @@ from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Process
 from signoff_core.services.migration.policies import evasions
+from signoff_core.services.migration.secrecy import disclosures
 from signoff_core.wire.migration import StepMove
 
 
@@ -25,12 +26,16 @@ class Refused(StateConflict):
         self.problems = problems
 
 
-def check_map(node_map: Mapping[str, str], old: Process | None, new: Process) -> None:
-    for node_id, target in node_map.items():
-        if old and node_id not in old.nodes:
-            raise InvalidArgument(f"node_map names {node_id[:128]!r}, which is not a node of the version moved from")
+def check_map(node_map: Mapping[str, str], sources: Iterable[Process], new: Process) -> None:
+    """`sources` are the versions that requests may come from. They are read only as far as needed."""
+    for target in node_map.values():
         if target not in new.nodes:
             raise InvalidArgument(f"node_map names {target!r}, which is not a node of the version moved to")
+    unknown, unread = set(node_map), iter(sources)
+    while unknown and (old := next(unread, None)):
+        unknown -= old.nodes.keys()
+    if unknown:
+        raise InvalidArgument(f"node_map names {min(unknown)[:128]!r}, which is not a node of a version moved from")
 
 
 def move(
@@ -45,7 +50,7 @@ def move(
     problems = list(plan.problems())
     if not problems:
         migration.switch(run, new, plan.event(version, actor))
-        problems = _examine(run, before, plan, chain(history, run.events))
+        problems = _examine(run, before, plan, history)
     if problems:
         raise Refused(version, problems)
     migration.resume(run, before)
@@ -55,9 +60,14 @@ def move(
 
 def _examine(run: Run, before: Run, plan: Plan, history: Iterable[AnyEvent]) -> list[Problem]:
     fault = fault_from(run.process, [_position(run, token) for token in run.state.tokens])
+    problems: list[Problem] = []
+    if before.process.hides_fields:
+        history = list(history)
+        problems += disclosures(run, before, plan.counterparts, history)
     try:
+        problems += objections(run, before, chain(history, run.events))
         # The search for a way round a policy takes it that every run can finish.
-        return [*objections(run, before, history), *([fault] if fault else evasions(run, before, plan.counterparts))]
+        return problems + ([fault] if fault else evasions(run, before, plan.counterparts))
     except (Failure, EvaluationError) as failure:
         return [Problem(failure.code, f"Its people could not be checked against the new version. {failure.message}")]
 
