@@ -7,8 +7,13 @@ import { defineConfig } from 'vite'
 
 const host = process.env.SIGNOFF_URL ?? 'http://127.0.0.1:8080'
 
+const resolvers = [
+  (name: string) => (name === 'ASelect' ? '@/shared/NamedSelect.ts' : undefined),
+  AntDesignVueResolver({ importStyle: false }),
+]
+
 export default defineConfig({
-  plugins: [vue(), components({ dirs: [], dts: false, resolvers: [AntDesignVueResolver({ importStyle: false })] })],
+  plugins: [vue(), components({ dirs: [], dts: false, resolvers })],
   resolve: { alias: { '@': fileURLToPath(new URL('src', import.meta.url)) } },
   define: { __VUE_I18N_FULL_INSTALL__: false, __VUE_I18N_LEGACY_API__: false, __INTLIFY_PROD_DEVTOOLS__: false },
   // Nothing is inlined as a data: address, so the content security policy need not allow them.

@@ -53,6 +53,7 @@ def visit(browser, demo):
             storage_state={"origins": [{"origin": demo.url, "localStorage": stored}]},
         )
         windows.append(window)
+        window.set_default_timeout(20_000)
         window.add_init_script(_REPORT_VIOLATIONS)
         page = window.new_page()
         page.on("pageerror", lambda error: errors.append(error.stack or error.message))

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent } from 'vue'
+import { Skeleton } from 'ant-design-vue'
+import { computed, defineAsyncComponent, type Component } from 'vue'
 import { useRouter } from 'vue-router'
 
 import { api } from '@/api/client'
@@ -11,10 +12,14 @@ import DefinitionActions from './DefinitionActions.vue'
 import { t } from './messages'
 import StatusTag from './StatusTag.vue'
 
+const lazily = (loader: () => Promise<Component>) => defineAsyncComponent({ loader, loadingComponent: Skeleton })
 const TABS = {
-  graph: defineAsyncComponent(() => import('./GraphTab.vue')),
-  versions: defineAsyncComponent(() => import('./VersionsTab.vue')),
-  grants: defineAsyncComponent(() => import('./GrantsTab.vue')),
+  graph: lazily(() => import('./GraphTab.vue')),
+  versions: lazily(() => import('./VersionsTab.vue')),
+  grants: lazily(() => import('./GrantsTab.vue')),
+  insight: lazily(() => import('./InsightTab.vue')),
+  backtest: lazily(() => import('./BacktestTab.vue')),
+  migration: lazily(() => import('./MigrationTab.vue')),
 }
 type Tab = keyof typeof TABS
 

@@ -10,6 +10,7 @@ import GraphViewer from '@/graph/GraphViewer.vue'
 import { laidOut } from '@/graph/layout'
 import { TONES, type Marks } from '@/graph/marks'
 import { titleOf } from '@/graph/shapes'
+import { describeRule } from '@/graph/summaries'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 
@@ -17,6 +18,8 @@ import { t } from './messages'
 import { loadDrawing } from './versions'
 
 type Change = Schemas['VersionChange']
+
+const RULE_KEYS = ['assigneeRule', 'assigneeRules', 'recipients', 'escalateTo']
 
 const props = defineProps<{ definitionId: string; newer: string; older?: string }>()
 const viewer = useTemplateRef('viewer')
@@ -69,12 +72,11 @@ function subjectOf({ target, id }: Change) {
 
 function detailOf({ field, before, after }: Change) {
   const key = field?.replace(/^(data|settings)\./, '') ?? ''
-  const shown = (value: unknown) =>
-    value === null
-      ? '–'
-      : typeof value === 'string'
-        ? settingText.or(`${key}.${value}`, nodeTitle(value))
-        : stringifyJson(value)
+  const shown = (value: unknown): string => {
+    if (Array.isArray(value)) return value.map(shown).join(', ')
+    if (typeof value !== 'string') return value === null ? '–' : stringifyJson(value)
+    return RULE_KEYS.includes(key) ? describeRule(value) : settingText.or(`${key}.${value}`, nodeTitle(value))
+  }
   return key && `${settingText.or(key, key)}: ${shown(before)} → ${shown(after)}`
 }
 </script>

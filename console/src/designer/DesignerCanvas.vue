@@ -33,7 +33,7 @@ function open() {
 }
 
 function resize() {
-  if (frame.value) board.value?.canvas.graph.resize(frame.value.clientWidth, frame.value.clientHeight)
+  if (frame.value) board.value?.canvas.resize(frame.value.clientWidth, frame.value.clientHeight)
 }
 useResizeObserver(frame, resize)
 
@@ -128,8 +128,9 @@ async function tidy() {
   border-radius: 8px;
 }
 .board :deep(.x6-node-selected .node-card) {
-  outline: 2px solid var(--primary);
-  outline-offset: 2px;
+  box-shadow:
+    0 0 0 2px #fff,
+    0 0 0 4px var(--primary);
 }
 .board :deep(.x6-edge-selected > path:nth-child(2)) {
   stroke: var(--primary);

@@ -4,6 +4,7 @@ import { computed, onUnmounted, ref, shallowRef, watch } from 'vue'
 
 import { api, type Schemas } from '@/api/client'
 import type { JsonObject } from '@/api/json'
+import SchemaForm from '@/forms/SchemaForm.vue'
 import { dataOf, idOf, objectOf, textOf } from '@/graph/drawing'
 import type { Marks } from '@/graph/marks'
 import { assigneeRulesOf } from '@/graph/summaries'

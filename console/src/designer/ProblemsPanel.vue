@@ -12,7 +12,7 @@ import { findCell, nodeAt } from '@/graph/drawing'
 import { describeError } from '@/shared/feedback'
 import { common } from '@/shared/messages'
 
-import type { Checking, Finding } from './checking'
+import { marksOf, type Checking, type Finding } from './checking'
 import { t } from './messages'
 import { usePlayback } from './playback'
 import { explanationOf, headlineOf } from './problemText'
@@ -42,14 +42,13 @@ function placeOf({ node_id, edge_id }: Finding) {
 function choose(finding?: Finding) {
   chosen.value = finding
   if (!finding) return stop()
-  const mark = { tone: finding.severity, label: headlineOf(finding) }
-  const ids = [finding.node_id, finding.edge_id].filter((id) => typeof id === 'string')
-  play(finding.path ?? [], Object.fromEntries(ids.map((id) => [id, mark])))
-  if (ids[0]) studio.sought.value = { id: ids[0] }
+  play(finding.path ?? [], marksOf(finding))
+  studio.sought.value = { id: finding.node_id ?? finding.edge_id ?? '' }
 }
 
-function mend({ node_id, edge_id }: Finding) {
-  const id = edge_id ?? node_id
+function mend({ node_id, edge_id, path }: Finding) {
+  // Soundness problems name the edge that never delivers, but are mended at their node.
+  const id = (path?.length ? node_id : edge_id) ?? node_id
   if (id) studio.inspect(id)
   else panel.value = 'settings'
 }
@@ -65,7 +64,7 @@ watch([pending, open], () => choose())
       <CloseCircleFilled v-else-if="errors || failure" aria-hidden="true" class="error" />
       <WarningFilled v-else-if="findings.length" aria-hidden="true" class="warning" />
       <CheckCircleFilled v-else aria-hidden="true" style="color: var(--success)" />
-      <span class="grow" role="status">{{ summary }}</span>
+      <span class="grow" aria-live="polite">{{ summary }}</span>
       <DownOutlined v-if="findings.length" aria-hidden="true" :rotate="open ? 0 : 180" style="font-size: 11px" />
     </button>
     <div v-if="failure" class="detail row">

@@ -12,14 +12,14 @@ const DRAG_AFTER_PX = 4
 const emit = defineEmits<{ add: [shape: Shape]; drag: [shape: Shape, event: MouseEvent] }>()
 const { drawing } = useStudio()
 
-const groups = computed(() => {
+const groups = computed((): ['people' | 'routing' | 'automatic' | 'ends', Shape[]][] => {
   const hasStart = drawing.value.nodes.some((node) => node.shape === 'wf-start')
   return [
     ['people', ['wf-approval', 'wf-cc']],
     ['routing', ['wf-condition', 'wf-parallel']],
     ['automatic', ['wf-timer', 'wf-subprocess', 'wf-task']],
     ['ends', hasStart ? ['wf-end'] : ['wf-start', 'wf-end']],
-  ] as const
+  ]
 })
 
 // A drag starts only once the pointer has moved, so that a press can still become a click.

@@ -98,7 +98,11 @@ export function makeBoard(container: HTMLElement, studio: Studio) {
   graph.on('selection:changed', ({ selected }) => {
     if (!echoing) studio.selection.value = selected.map((cell) => cell.id)
   })
-  graph.on('cell:click', () => (studio.panel.value = 'cell'))
+  graph.on('cell:click', ({ cell }) => {
+    studio.panel.value = 'cell'
+    // The drawer may cover what was clicked.
+    if (cell.isNode()) studio.sought.value = { id: cell.id }
+  })
 
   const dnd = new Dnd({
     target: graph,

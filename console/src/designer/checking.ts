@@ -24,6 +24,11 @@ export const meaningOf = ({ options, drawing }: Draft) =>
     [...drawing.nodes, ...drawing.edges].map((cell) => [cell.id, cell.data, cell.source, cell.target]),
   ])
 
+export function marksOf(finding: Finding): Marks {
+  const ids = [finding.node_id, finding.edge_id].filter((id) => typeof id === 'string')
+  return Object.fromEntries(ids.map((id) => [id, { tone: finding.severity, label: headlineOf(finding) }]))
+}
+
 export function useChecking({ draft, design }: Studio) {
   const findings = shallowRef<Finding[]>([])
   const failure = shallowRef<unknown>()
@@ -64,10 +69,7 @@ export function useChecking({ draft, design }: Studio) {
   const marks = computed<Marks>(() =>
     Object.fromEntries(
       // The first finding on a cell is the one shown, and errors come first.
-      findings.value.toReversed().flatMap((finding) => {
-        const id = finding.edge_id ?? finding.node_id
-        return id ? [[id, { tone: finding.severity, label: headlineOf(finding) }]] : []
-      }),
+      findings.value.toReversed().flatMap((finding) => Object.entries(marksOf(finding))),
     ),
   )
   const errors = computed(() => findings.value.filter((finding) => finding.severity === 'error').length)

@@ -18,6 +18,9 @@ function resolved(root: JsonObject, schema: Json | undefined): JsonObject {
   return steps.length ? { ...steps.reduce((part, step) => objectOf(part[step]), root), ...own } : own
 }
 
+const choicesOf = (schema: JsonObject) =>
+  schema.enum ? listOf(schema.enum) : listOf(schema.oneOf).flatMap((one) => objectOf(one).const ?? [])
+
 export function fieldsOf(root: JsonObject, schema = resolved(root, root), above: Field[] = []): Field[] {
   return Object.entries(objectOf(schema.properties)).flatMap(([name, stated]) => {
     const part = resolved(root, stated)
@@ -28,7 +31,7 @@ export function fieldsOf(root: JsonObject, schema = resolved(root, root), above:
       path: parent ? `${parent.path}.${name}` : name,
       title: parent ? `${parent.title} / ${title}` : title,
       type: textOf(isDate ? part.format : [part.type].flat().find((type) => type !== 'null')),
-      choices: listOf(part.enum ?? resolved(root, part.items).enum),
+      choices: choicesOf(part.items ? resolved(root, part.items) : part),
     }
     return [field, ...(above.length < DEEPEST ? fieldsOf(root, part, [...above, field]) : [])]
   })

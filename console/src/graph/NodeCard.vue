@@ -99,7 +99,7 @@ onUnmounted(() => props.node.off('change:data', follow))
   place-self: start end;
   max-width: 170px;
   padding: 0 7px;
-  margin-top: -11px;
+  margin: -15px -4px 0 0;
   font-size: 11px;
   color: #fff;
   background: var(--tone);

@@ -7,6 +7,7 @@ import { LINE, registerShapes } from './register'
 
 type Options = Partial<ConstructorParameters<typeof Graph>[0]>
 
+const MARGIN = 32
 // Zooming by hand stops at a half, but a large graph may be fitted below that.
 const ZOOM = { minScale: 0.5, maxScale: 3 }
 
@@ -72,21 +73,33 @@ export class Canvas {
     if (!existing) this.graph.addCell(cell)
   }
 
+  /** When a drawer takes room from the canvas, the graph moves aside as far as it has room to. */
+  resize(width: number, height: number) {
+    const { graph } = this
+    const content = graph.localToGraph(graph.getContentArea())
+    const shift = Math.min(content.right + MARGIN - width, content.left - MARGIN)
+    if (width < graph.options.width && shift > 0) graph.translateBy(-shift, 0)
+    graph.resize(width, height)
+  }
+
   zoom(step: number) {
     const minScale = Math.min(ZOOM.minScale, this.graph.zoom())
     this.graph.zoom(step, { ...ZOOM, minScale })
   }
 
   fit() {
-    this.graph.zoomToFit({ padding: 32, maxScale: 1 })
+    this.graph.zoomToFit({ padding: MARGIN, maxScale: 1 })
   }
 
   /** Shows all of the graph if its text stays legible, else the part around a cell. */
   open(focus: string | undefined) {
     this.fit()
-    if (this.graph.zoom() >= ZOOM.minScale || !focus) return
-    this.graph.zoomTo(0.7)
-    this.graph.centerCell(this.graph.getCellById(focus))
+    const { graph } = this
+    if (graph.zoom() >= ZOOM.minScale || !focus) return
+    graph.zoomTo(0.7)
+    graph.centerCell(graph.getCellById(focus))
+    const emptyAbove = graph.localToGraph(graph.getContentArea()).top - 2 * MARGIN
+    if (emptyAbove > 0) graph.translateBy(0, -emptyAbove)
   }
 
   /** Brings a cell into view, if it is not there already. */

@@ -40,7 +40,8 @@ export function laidOut(drawing: Drawing): Drawing {
   const startFirst = drawing.nodes.toSorted((a, b) => Number(b.shape === 'wf-start') - Number(a.shape === 'wf-start'))
   const keys = new Map(startFirst.map((node, index) => [idOf(node), String(index)]))
   for (const node of startFirst) graph.setNode(keys.get(idOf(node)) ?? '', boxOf(node))
-  const links = drawing.edges.map((edge, index) => {
+  // It puts the edge that it is given first on the right, and a node's first branch belongs on the left.
+  const links = drawing.edges.toReversed().map((edge, index) => {
     const [v, w] = [keys.get(nodeAt(edge, 'source')), keys.get(nodeAt(edge, 'target'))]
     if (!v || !w || v === w) return undefined
     const caption = captionOf(edge, startFirst[Number(v)])
@@ -57,7 +58,11 @@ export function laidOut(drawing: Drawing): Drawing {
   })
   const byId = new Map(nodes.map((node) => [idOf(node), node]))
   const edges = drawing.edges.map((edge, index) => {
-    const [link, source, target] = [links[index], byId.get(nodeAt(edge, 'source')), byId.get(nodeAt(edge, 'target'))]
+    const [link, source, target] = [
+      links.at(-1 - index),
+      byId.get(nodeAt(edge, 'source')),
+      byId.get(nodeAt(edge, 'target')),
+    ]
     return link && source && target ? routed(edge, source, target, graph.edge(link).points as Point[]) : edge
   })
   return { nodes, edges }

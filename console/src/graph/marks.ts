@@ -8,9 +8,9 @@ export const TONES = {
   added: '#1a7f37',
   changed: '#a35200',
   removed: '#cf222e',
-  heat0: '#5f6670',
-  heat1: '#7d6b00',
-  heat2: '#a35200',
+  heat0: '#3d6b8c',
+  heat1: '#5b7a1e',
+  heat2: '#8f6b00',
   heat3: '#c2410c',
   heat4: '#b3122b',
 }

@@ -36,7 +36,7 @@ export const t = defineMessages('graph', {
   'mode.countersign': ['All', '会签'],
   'mode.sequential': ['In turn', '依次'],
   'mode.any': ['Any', '或签'],
-  quorum: ['{quorum} of', '会签 {quorum}'],
+  quorum: ['{quorum} needed', '会签 {quorum}'],
   unset: ['Not set yet', '尚未设置'],
   otherwise: ['Otherwise', '其他情况'],
   rejected: ['Rejected', '拒绝'],

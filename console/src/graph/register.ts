@@ -26,8 +26,10 @@ function beyond(point: PointLike, port: string | undefined, distance: number) {
 }
 
 /** X6's own smooth connector ignores ports. This one leaves and enters each node squarely. */
-function smooth(this: EdgeView, from: PointLike, to: PointLike, bends: PointLike[]) {
+function smooth(this: EdgeView, from: PointLike, port: PointLike, bends: PointLike[]) {
   const [out, into] = [this.cell.getSourcePortId(), this.cell.getTargetPortId()]
+  // The arrow stops short of the port's dot.
+  const to = beyond(port, into, 3)
   if (bends.length) {
     const route = [beyond(from, out, 14), ...bends, beyond(to, into, 18)]
     return connectorPresets.rounded.call(this, from, to, route, { radius: 28 }, this)

@@ -15,7 +15,7 @@ function managerOf({ issuer, client_id, audience }: Issuer) {
   current?.stopSilentRenew()
   current = new UserManager({
     authority: issuer,
-    client_id,
+    client_id: client_id ?? '',
     redirect_uri: `${location.origin}/`,
     scope: 'openid profile email',
     extraQueryParams: audience === client_id ? {} : { audience },

@@ -1,4 +1,4 @@
-import { useStorage } from '@vueuse/core'
+import { usePreferredLanguages, useStorage } from '@vueuse/core'
 import { watchEffect } from 'vue'
 import { createI18n } from 'vue-i18n'
 
@@ -6,7 +6,10 @@ export type Language = 'en' | 'zh'
 /** A text in both languages, side by side so that neither can be forgotten. */
 export type Phrase = readonly [en: string, zh: string]
 
-export const language = useStorage<Language>('signoff.language', navigator.language.startsWith('zh') ? 'zh' : 'en')
+export const language = useStorage<Language>(
+  'signoff.language',
+  usePreferredLanguages().value[0]?.startsWith('zh') ? 'zh' : 'en',
+)
 
 const { global: i18n } = createI18n({
   legacy: false,

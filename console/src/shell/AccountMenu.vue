@@ -3,6 +3,7 @@ import { DownOutlined } from '@ant-design/icons-vue'
 import { ref } from 'vue'
 
 import { demoUsers, me, myName, signIn, signOut } from '@/session/session'
+import { isPhone } from '@/shared/browser'
 import { useAction } from '@/shared/feedback'
 
 import DemoUsers from './DemoUsers.vue'
@@ -18,7 +19,7 @@ const become = useAction(async (token: string) => {
 <template>
   <a-button type="text" class="account" :aria-label="t('account', { name: myName })" @click="open = true">
     <span class="initial" aria-hidden="true">{{ [...myName][0]?.toUpperCase() }}</span>
-    <span class="ellipsis">{{ myName }}</span>
+    <span v-if="!isPhone" class="ellipsis">{{ myName }}</span>
     <DownOutlined aria-hidden="true" class="muted" style="font-size: 10px" />
   </a-button>
   <a-modal v-model:open="open" :title="myName" :width="420">

@@ -32,7 +32,8 @@ const theme = {
     colorTextTertiary: '#5f6670',
     colorTextPlaceholder: '#6e7580',
     borderRadius: 6,
-    fontFamily: 'system-ui, "Segoe UI", "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif',
+    fontFamily:
+      '-apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, Arial, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif',
   },
 }
 

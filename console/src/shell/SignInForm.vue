@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+import { computed, ref } from 'vue'
 
 import { api } from '@/api/client'
 import { demoUsers, signIn, signInFailure } from '@/session/session'
@@ -13,6 +13,8 @@ import { t } from './messages'
 const token = ref('')
 const busy = ref(false)
 const ways = useLoad(() => api.get('/v1/sign-in'))
+// An issuer with no client id only vouches for tokens that programs bring.
+const issuers = computed(() => ways.data?.issuers.filter((issuer) => issuer.client_id) ?? [])
 const hostOf = (issuer: Issuer) => new URL(issuer.issuer).host
 
 async function attempt(work: () => Promise<void>) {
@@ -27,7 +29,7 @@ const withIssuer = (issuer: Issuer) => attempt(async () => (await import('@/sess
 <template>
   <div class="stack">
     <a-alert v-if="signInFailure || ways.error" type="error" :message="describeError(signInFailure ?? ways.error)" />
-    <a-button v-for="issuer in ways.data?.issuers" :key="issuer.issuer" type="primary" @click="withIssuer(issuer)">
+    <a-button v-for="issuer in issuers" :key="issuer.issuer" type="primary" @click="withIssuer(issuer)">
       {{ t('signInWith', { host: hostOf(issuer) }) }}
     </a-button>
     <form class="stack" @submit.prevent="withToken(token)">
@@ -36,7 +38,7 @@ const withIssuer = (issuer: Issuer) => attempt(async () => (await import('@/sess
         <a-input v-model:value="token" type="password" autocomplete="off" required pattern="\s*[!-~]+\s*" />
       </label>
       <span class="muted">{{ t('tokenHelp') }}</span>
-      <a-button html-type="submit" :type="ways.data?.issuers.length ? 'default' : 'primary'" :loading="busy">
+      <a-button html-type="submit" :type="issuers.length ? 'default' : 'primary'" :loading="busy">
         {{ t('signIn') }}
       </a-button>
     </form>

@@ -6,6 +6,7 @@ import { useRoute, useRouter } from 'vue-router'
 
 import { api } from '@/api/client'
 import { textOf } from '@/graph/drawing'
+import { isPhone } from '@/shared/browser'
 import { useAction } from '@/shared/feedback'
 import { useLoad } from '@/shared/loading'
 import PageFrame from '@/shared/PageFrame.vue'
@@ -62,6 +63,8 @@ function restart() {
     <div class="card stack" style="gap: 16px">
       <a-steps
         size="small"
+        :responsive="false"
+        :label-placement="isPhone ? 'vertical' : 'horizontal'"
         :current="step"
         :items="(['file', 'review', 'result'] as const).map((name) => ({ title: t(`step.${name}`) }))"
       />

@@ -11,7 +11,7 @@ import NameSelect from './NameSelect.vue'
 
 const props = defineProps<{ choices: string[] }>()
 const permissions = defineModel<JsonObject>()
-const { fields, schema } = useStudio()
+const { editable, fields, schema } = useStudio()
 
 const columns = computed(() =>
   ['usual', ...props.choices].map((value) => ({ value, label: settingText.or(`fieldPermissions.${value}`, value) })),
@@ -40,7 +40,9 @@ function set(path: string, access: string) {
       <tr v-for="row in rows" :key="row.path">
         <th scope="row">{{ row.title }}</th>
         <td v-for="column in columns" :key="column.value">
-          <a-radio
+          <input
+            type="radio"
+            :disabled="!editable"
             :name="`access-${row.path}`"
             :checked="(permissions?.[row.path] ?? 'usual') === column.value"
             :aria-label="`${row.title}: ${column.label}`"
@@ -82,7 +84,10 @@ tbody th {
   text-align: left;
   overflow-wrap: anywhere;
 }
-td .ant-radio-wrapper {
-  margin: 0;
+td input {
+  width: 16px;
+  height: 16px;
+  vertical-align: middle;
+  accent-color: var(--primary);
 }
 </style>

@@ -59,16 +59,17 @@ function setStrategy(value: unknown) {
         :aria-label="t('who')"
         @update:model-value="change({ ids: $event })"
       />
-      <label v-if="form.level" class="row">
+      <label v-if="form.level" class="row" style="white-space: nowrap">
         {{ t(form.level === 'required' || form.ids === 'field' ? 'level.upTo' : 'level.one') }}
         <a-input-number
           :value="rule.level"
           :min="1"
           :max="32"
           :precision="0"
+          style="flex: none; width: 60px"
           @change="$event && change({ level: Number($event) })"
         />
-        <span class="muted" style="font-size: 12px">{{ t('levelHelp') }}</span>
+        <span class="muted ellipsis" style="font-size: 12px">{{ t('levelHelp') }}</span>
       </label>
       <ExpressionInput
         v-if="rule.strategy === 'expr'"

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 /** A specification's `input_type` or `output_type`. */
-import { computed, ref, watch } from 'vue'
+import { computed, defineAsyncComponent, ref, watch } from 'vue'
 
 import type { JsonObject } from '@/api/json'
 import { objectOf, textOf } from '@/graph/drawing'
@@ -8,6 +8,8 @@ import { objectOf, textOf } from '@/graph/drawing'
 import { useStudio } from '../studio'
 import { t } from './messages'
 import NameSelect from './NameSelect.vue'
+
+const FieldEditor = defineAsyncComponent(() => import('@/forms/FieldEditor.vue'))
 
 const SOURCES = ['schema', 'form', 'collection', 'none'] as const
 const KINDS = ['STRING', 'NUMBER', 'INTEGER', 'BOOLEAN', 'ARRAY'] as const

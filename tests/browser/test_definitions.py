@@ -1,0 +1,175 @@
+"""Looking after definitions: their states, grants, versions, imports and reports."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.designing import Designer, choose, create, stored
+from tests.support.graphs import Graph
+
+pytestmark = pytest.mark.browser
+
+MODEL = b"""<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:f="http://flowable.org/bpmn">
+<process id="from-bpmn" name="From BPMN" isExecutable="true">
+<startEvent id="s"/><userTask id="t" name="Sign it" f:assignee="omar"/><endEvent id="e"/>
+<sequenceFlow id="a" sourceRef="s" targetRef="t"/><sequenceFlow id="b" sourceRef="t" targetRef="e"/>
+</process></definitions>"""
+
+
+def step(node_id="check", user="sofia"):
+    return Graph().approval(node_id, user, title=node_id).line().drawing()
+
+
+def publish(demo, code, *graphs):
+    create(demo, code, graphs[0])
+    for graph in graphs:
+        if graph is not graphs[0]:
+            assert demo.post(f"/workflow-definitions/{code}/draft").data
+            assert demo.put(f"/workflow-definitions/{code}", {"definitionJson": graph}).data
+        assert demo.post(f"/workflow-definitions/{code}/publish").data
+
+
+def act(page, name, action, *, confirm=False):
+    page.get_by_role("button", name=f"Actions for {name}", exact=True).click()
+    page.get_by_role("menuitem", name=action).click()
+    if confirm:
+        page.get_by_role("dialog").get_by_role("button", name=action).click()
+        expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(page.get_by_role("menuitem", name=action)).to_be_hidden()
+
+
+def upload(page, name, content):
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "application/zip", "buffer": content})
+
+
+def finished_job(page, demo):
+    page.wait_for_url(re.compile("/jobs/"))
+    demo.settle()
+    return demo.get(f"/v1/jobs/{page.url.rpartition('/')[2]}").data
+
+
+def test_a_definition_is_published_disabled_enabled_copied_reopened_and_deleted(visit, demo):
+    create(demo, "lifecycle", step())
+    page = visit("/definitions")
+    page.get_by_label("Search").fill("lifecycle")
+    row = page.get_by_role("main").get_by_role("listitem")
+    expect(row).to_have_count(1)
+    for action, status in (("Publish", "Published v1"), ("Disable", "Disabled"), ("Enable", "Published v1")):
+        act(page, "lifecycle", action, confirm=action != "Enable")
+        expect(row).to_contain_text(status)
+    act(page, "lifecycle", "Edit as a new draft")
+    expect(Designer(page).button("Save")).to_be_visible()
+    page.goto("/#/definitions/lifecycle")
+    act(page, "lifecycle", "Copy")
+    page.get_by_role("button", name="Create").click()
+    expect(Designer(page).node("check")).to_be_visible()
+    page.get_by_role("link", name="Back").click()
+    act(page, "lifecycle 2", "Delete", confirm=True)
+    page.wait_for_url(re.compile("/definitions$"))
+    assert demo.get("/workflow-definitions/lifecycle-2").status == 404
+
+
+def test_a_package_goes_through_an_overwrite_and_each_step_survives_a_reload(visit, demo):
+    create(demo, "packaged", step("packed"))
+    page = visit("/definitions/packaged")
+    with page.expect_download() as download:
+        act(page, "packaged", "Export")
+    assert demo.put("/workflow-definitions/packaged", {"definitionJson": step("local")}).data
+
+    page.goto("/#/definitions/import")
+    upload(page, "broken.zip", b"not an archive")
+    expect(page.get_by_role("alert")).to_contain_text("not a sound package archive")
+    upload(page, download.value.suggested_filename, download.value.path().read_bytes())
+    page.wait_for_url(re.compile("inspection="))
+    page.reload()
+    expect(page.get_by_text("A different process already has this key")).to_be_visible()
+    page.get_by_label("Overwrite its draft").check()
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Overwrite packaged?")).to_be_visible()
+    assert stored(demo, "packaged")["definitionJson"] == step("local")
+    page.get_by_role("button", name="Overwrite", exact=True).click()
+    page.wait_for_url(re.compile("result="))
+    page.reload()
+    expect(page.get_by_text("packaged was overwritten")).to_be_visible()
+    assert stored(demo, "packaged")["definitionJson"] == step("packed")
+
+
+def test_a_bpmn_model_becomes_a_draft_that_publishes(visit):
+    page = visit("/definitions/import")
+    upload(page, "model.bpmn", MODEL)
+    expect(page.get_by_role("group", name="Process graph")).to_contain_text("Sign it")
+    page.get_by_role("button", name="Import", exact=True).click()
+    Designer(page).publish()
+
+
+def test_a_diff_marks_what_was_added_changed_and_removed_on_the_canvas(visit, demo):
+    older = Graph().approval("a", "sofia", title="Stays").approval("b", "omar", title="Goes").line()
+    newer = Graph().approval("a", "fang", title="Stays").approval("c", "omar", title="Comes").line()
+    publish(demo, "diffed", older.drawing(), newer.drawing())
+    page = visit("/definitions/diffed/versions")
+    for tone, title in (("changed", "Stays"), ("removed", "Goes"), ("added", "Comes")):
+        expect(page.locator(f"[data-tone={tone}] .title")).to_have_text(title)
+    expect(page.get_by_role("region", name="Changes to behaviour")).to_contain_text("Sofia Rossi → Wang Fang")
+
+
+def test_a_denial_set_in_the_console_stops_that_person_starting(visit, demo):
+    publish(demo, "granted", step())
+    page = visit("/definitions/granted/grants")
+    starters = page.get_by_role("region", name="Start requests")
+    starters.get_by_role("button", name="Add a rule").click()
+    choose(starters.get_by_role("combobox", name="Effect").last, "Deny")
+    choose(starters.get_by_role("combobox", name="Who"), "Alex")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    assert demo.by("alex").post("/v1/instances", {"definition": "granted", "input": {}}).status in (403, 404)
+    assert demo.start({}, "granted", "wei")
+
+
+def test_running_requests_migrate_by_a_node_map_after_a_dry_run_that_moves_none(visit, demo):
+    publish(demo, "moving", step("old"), step("new"))
+    request = demo.start({}, "moving", "alex", version="1")
+    for button, outcome, at in (("Try it", "migratable", "old"), ("Migrate", "migrated", "new")):
+        page = visit("/definitions/moving/migration")
+        choose(page.get_by_role("combobox", name="old"), "new")
+        page.get_by_role("button", name=button).click()
+        if outcome == "migrated":
+            page.get_by_role("dialog").get_by_role("button", name="Migrate").click()
+        assert finished_job(page, demo)["counts"][outcome] == 1
+        assert demo.open_tasks(request) == [f"{at}:sofia"]
+
+
+def test_insight_colours_the_slow_step_and_a_draft_is_back_tested(visit, demo):
+    publish(demo, "measured", Graph().approval("quick", "sofia").approval("slow", "omar").line().drawing())
+    request = demo.start({}, "measured", "alex")
+    for user, minutes in (("sofia", 1), ("omar", 6)):
+        demo.pass_minutes(minutes)
+        demo.approve(request, user)
+    demo.settle()
+    page = visit("/definitions/measured/insight")
+    expect(page.locator("[data-cell-id=slow] [data-tone=heat4] .badge")).to_have_text(re.compile(r"^6(\.\d)? min"))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    assert "slow" in download.value.path().read_text()
+
+    assert demo.post("/workflow-definitions/measured/draft").data
+    assert demo.put("/workflow-definitions/measured", {"definitionJson": step()}).data
+    page = visit("/definitions/measured/backtest")
+    page.get_by_role("button", name="Start the back-test").click()
+    job = finished_job(page, demo)
+    assert [finding["instance_id"] for finding in demo.items(f"/v1/jobs/{job['id']}/report")] == [request]
+
+
+def test_the_list_says_when_it_is_loading_failed_or_empty(visit):
+    page = visit("/definitions/import")
+    held = []
+    page.route("**/workflow-definitions?*", lambda route: held.append(route))
+    page.get_by_role("link", name="Back").click()
+    expect(page.get_by_role("status", name="Loading")).to_be_visible()
+    held[0].fulfill(status=403, json={"code": 403, "data": None, "message": "Not today"})
+    expect(page.get_by_role("alert")).to_contain_text("Not today")
+    page.unroute("**/workflow-definitions?*")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_role("link", name="Purchase")).to_be_visible()
+    page.get_by_label("Search").fill("no such process")
+    expect(page.get_by_text("Nothing matches")).to_be_visible()
