@@ -32,7 +32,9 @@ class CountingTable:
 
     def query_index(self, index: Index, span: Range, limit: int) -> list[IndexEntry]:
         entries = self._table.query_index(index, span, limit)
-        self.counts.update(reads=1, read_units=_units(sum(2 * entry.key.size for entry in entries), _READ_UNIT))
+        self.counts.update(
+            reads=1, read_units=_units(sum(2 * len("".join(entry.key)) for entry in entries), _READ_UNIT)
+        )
         return entries
 
     def transact(self, writes: Sequence[Write]) -> None:

@@ -1,7 +1,12 @@
 """The publish check of 200 nodes in 30 parallel branches, with choices and back edges."""
 
+import subprocess
+import sys
 import time
+from collections.abc import Iterator
+from pathlib import Path
 
+from benchmarks.figures import Figure, in_turns, ms
 from signoff_core.checks import check_specification
 from signoff_core.model.exact import JsonObject
 
@@ -53,8 +58,7 @@ def specification() -> JsonObject:
     }
 
 
-def measure() -> float:
-    """Seconds for one check. In a fresh process this includes loading the schema and condition parsers."""
+def check_once() -> float:
     document = specification()
     began = time.perf_counter()
     report = check_specification(document)
@@ -64,5 +68,15 @@ def measure() -> float:
     return elapsed
 
 
+def measure(directory: Path) -> Iterator[Figure]:
+    def in_a_new_process() -> float:
+        """It includes loading the schema and condition parsers."""
+        return float(subprocess.check_output([sys.executable, "-m", __name__]))
+
+    cold, warm = in_turns(in_a_new_process, check_once, rounds=5)
+    name = f"Publish check: {NODES} nodes, {BRANCHES} parallel branches, back edges"
+    yield Figure(name, f"{ms(cold)} cold, {ms(warm)} warm", "", "", "at most 1 s", cold <= 1)
+
+
 if __name__ == "__main__":
-    print(f"first check {measure():.3f} s, second {measure():.3f} s")
+    print(check_once())

@@ -1,6 +1,8 @@
 """The service layer beside SpiffWorkflow."""
 
+import sqlite3
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -15,16 +17,23 @@ _APPROVALS = 600
 
 def measure(directory: Path) -> Iterator[Figure]:
     ours, submitted = Signoff(directory), workload.data()
-    spiff, long_spiff = Spiff(directory, 3), Spiff(directory, 30)
+    spiff, long_spiff = Spiff(directory, 3, same_work=True), Spiff(directory, 30, same_work=True)
     for steps in (3, 30, 200):
         ours.api.publish(f"steps{steps}", workload.specification(steps))
 
     def rate(engine: Signoff | Spiff) -> float:
         return _REQUESTS / timed(lambda: [engine.run(submitted) for _ in range(_REQUESTS)])
 
-    own, peer = in_turns(partial(rate, ours), partial(rate, spiff))
+    bare_spiff = Spiff(directory, 3, same_work=False)
+    own, peer, bare, floor = in_turns(
+        partial(rate, ours), partial(rate, spiff), partial(rate, bare_spiff), partial(_commits_alone, directory)
+    )
     name = "Reference requests per second, service layer"
     yield Figure(name, f"{own:.0f}", f"SpiffWorkflow {peer:.0f}", f"{own / peer:.2f}x", "at least 2x", own >= 2 * peer)
+    yield Figure(
+        "The same, with the peer saving only its JSON", f"{own:.0f}", f"SpiffWorkflow {bare:.0f}", f"{own / bare:.2f}x"
+    )
+    yield Figure("The same, for four empty durable commits", "", f"SQLite {floor:.0f}", f"{floor / peer:.2f}x the peer")
 
     def approval(steps: int) -> float:
         return sum(ours.run(submitted, f"steps{steps}") for _ in range(_APPROVALS // steps)) / _APPROVALS
@@ -37,3 +46,10 @@ def measure(directory: Path) -> Iterator[Figure]:
     yield Figure(name, ms(at_30), f"SpiffWorkflow {ms(peer)}", f"{peer / at_30:.1f}x", "at least 6x", peer >= 6 * at_30)
     name, growth = "One approval in a 200-step process", at_200 / at_3
     yield Figure(name, ms(at_200), f"ours at 3 steps {ms(at_3)}", f"{growth:.2f}x", "at most 1.3x", growth <= 1.3)
+
+
+def _commits_alone(directory: Path) -> float:
+    """The rate of an engine that did nothing but sync the disk once for each command."""
+    with closing(sqlite3.connect(directory / "floor.db", isolation_level=None)) as database:
+        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE IF NOT EXISTS t (n)")
+        return _REQUESTS / timed(lambda: [database.execute("INSERT INTO t VALUES (1)") for _ in range(4 * _REQUESTS)])

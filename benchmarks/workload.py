@@ -74,8 +74,8 @@ class Api:
         task = instance["tasks"][0]
         return self.call("POST", f"/v1/tasks/{task['id']}/approve", {}, task["assignee"])["instance"]
 
-    def run(self, submitted: JsonObject) -> JsonObject:
-        instance = self.start(submitted)
+    def run(self, submitted: JsonObject, definition: str = "reference") -> JsonObject:
+        instance = self.start(submitted, definition)
         while instance["tasks"]:
             instance = self.approve(instance)
         if instance["status"] != "approved":

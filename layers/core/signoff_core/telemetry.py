@@ -1,5 +1,6 @@
 """Structured logs and metrics."""
 
+import os
 from functools import cache
 from typing import Literal
 
@@ -15,5 +16,8 @@ def log() -> Logger:
 
 
 def measure(name: Literal["OutboxAge", "Incidents", "Conflicts"], value: int) -> None:
+    # Powertools honours this too, but only after doing the work.
+    if os.environ.get("POWERTOOLS_METRICS_DISABLED") == "true":
+        return
     with single_metric(name=name, unit=_UNITS[name], value=value, namespace="Signoff"):
         pass

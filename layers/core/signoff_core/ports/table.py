@@ -26,10 +26,6 @@ class Key(NamedTuple):
     pk: str
     sk: str
 
-    @property
-    def size(self) -> int:
-        return len(self.pk.encode()) + len(self.sk.encode())
-
 
 class Item(Struct, frozen=True):
     key: Key

@@ -1,0 +1,19 @@
+"""The peer of the cold start: boto3 and Powertools, doing nothing."""
+
+from typing import Any
+
+import boto3
+from aws_lambda_powertools import Logger, Metrics
+from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
+
+logger, metrics, table = Logger(), Metrics(), boto3.client("dynamodb")
+app = APIGatewayHttpResolver()
+
+
+@app.post("/v1/tasks/<task_id>/approve")
+def approve(task_id: str) -> dict[str, str]:
+    return {}
+
+
+def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+    return app.resolve(event, context)
