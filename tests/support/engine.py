@@ -5,6 +5,7 @@ from decimal import Decimal
 import msgspec
 
 from signoff_core.engine import actions, lifecycle, timers
+from signoff_core.engine.actions import returning
 from signoff_core.engine.actions.command import Act
 from signoff_core.engine.effects import FireTimer
 from signoff_core.engine.history import Entry, replay
@@ -80,6 +81,21 @@ class Case:
         self.command(lambda run: actions.act(run, Act(action, number, actor, **arguments)))
         return number
 
+    def do(self, actor, action, **arguments):
+        self.act(actor, action, **arguments)
+        return self
+
+    def recall(self, actor):
+        """Their latest approval."""
+        approvals = [event.task for event in self.events("task.approved") if event.assignee == actor]
+        return self.do(actor, "recall", task=approvals[-1])
+
+    def offered(self, user):
+        return actions.offered(self.run(), self.task_of(user))
+
+    def targets(self, user):
+        return list(returning.targets(self.run(), self.task_of(user)))
+
     def approve(self, *actors, **arguments):
         for actor in actors:
             self.act(actor, "approve", **arguments)
@@ -112,6 +128,10 @@ class Case:
     @property
     def incidents(self):
         return [token.incident for token in self.state.tokens if token.incident]
+
+    @property
+    def codes(self):
+        return [incident.code for incident in self.incidents]
 
     def events(self, kind):
         return [event for entry in self.history for event in entry.events if event.type == kind]

@@ -63,6 +63,10 @@ def compiled(specification, frozen=None):
     return process
 
 
+def one_step(rule="ann", **settings):
+    return Graph().approval("A", rule, **settings).line()
+
+
 def forked(**second_branch):
     """start → S → (A ∥ B) → C → end, for sam, ann, bob and cat."""
     graph = Graph().approval("S", "sam").parallel("fork", "join").approval("A", "ann")

@@ -45,9 +45,9 @@ def change(run: Run, token: Token, new: JsonObject, actor: str | None = None) ->
     return {field: before[field] for field in material if not _same(before[field], after[field])}
 
 
-def start_over(run: Run, token: Token, previous: JsonObject, actor: str | None = None) -> None:
-    """Void every approval, and go through the graph again with no resubmit."""
-    run.emit(ApprovalsVoided(actor=actor, node_id=run.node_at(token).id, previous=previous))
+def start_over(run: Run, token: Token, previous: JsonObject, actor: str | None = None, node_id: str = "") -> None:
+    """Void every approval, and go through the graph again with no resubmit. Name the node if the token has left it."""
+    run.emit(ApprovalsVoided(actor=actor, node_id=node_id or run.node_at(token).id, previous=previous))
     token = moves.go_back(run, token, run.state.visits[0], "material", actor)
     moves.go_on(run, moves.enter(run, token, run.process.start))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from signoff_core.engine.state import NO_VISIT, State
+from signoff_core.engine.state import NO_VISIT, State, Token
 
 
 class Effect(Struct, frozen=True, tag_field="kind"):
@@ -15,6 +15,8 @@ class FireTimer(Effect, frozen=True, tag="timer"):
     visit: int
     """None of the visits for the deadline of the whole request."""
     due: int
+    fence: str = ""
+    """Two leases can end at the same moment, and withdrawing the first one's timer must leave the second's."""
 
 
 class Continue(Effect, frozen=True, tag="continue"):
@@ -46,7 +48,11 @@ class Waits(NamedTuple):
 
     @classmethod
     def of(cls, state: State) -> "Waits":
-        timers = {FireTimer(state.header.id, t.visit, t.due) for t in state.tokens if t.due is not None}
+        timers = {FireTimer(state.header.id, t.visit, t.due, _fence(t)) for t in state.tokens if t.due is not None}
         if state.deadline is not None:
             timers.add(FireTimer(state.header.id, NO_VISIT, state.deadline))
         return cls(timers, {token.child for token in state.tokens if token.child})
+
+
+def _fence(token: Token) -> str:
+    return token.work.lease.partition(".")[0] if token.work and token.work.lease else ""

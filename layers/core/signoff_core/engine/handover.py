@@ -67,8 +67,10 @@ def _work_out(run: Run, task: Task, actor: str | None) -> tuple[str, ...] | None
         bench.seat(newcomers[1:], beside=task, open=task.open and poll.mode_at(run, bench.visit) != "sequential")
         poll.settle(run, run.token_of(task))
         return tuple(seat.user for seat in newcomers)
-    colleagues = tuple(seat.user for seat in holders if seat.user in bench.seated)
-    pending = sum(not other.parent for other in run.state.tasks_at(task.visit)) - 1
+    # A colleague who is only a signer has no vote to carry the step on with.
+    yet_to_vote = {other.assignee for other in run.state.tasks_at(task.visit) if not other.parent}
+    voters = yet_to_vote | {vote.user for vote in bench.visit.votes}
+    colleagues, pending = tuple(seat.user for seat in holders if seat.user in voters), len(yet_to_vote) - 1
     # Leaving must not put the quorum out of reach, nor leave an escalated step with nobody.
     if colleagues and (pending or not bench.visit.escalated) and poll.verdict(run, bench.visit, pending) != "rejected":
         _drop(run, task)

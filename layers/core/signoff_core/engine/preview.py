@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from signoff_core.engine import flow, moves
+from signoff_core.engine import choices, flow, moves
 from signoff_core.engine.events.lifecycle import DataChanged, InstanceCopied
 from signoff_core.engine.events.movement import InstanceReturned, NodeEntered, NodeLeft
 from signoff_core.engine.events.tasks import TaskCreated, VoteSkipped
@@ -13,6 +13,7 @@ from signoff_core.engine.run import Run
 from signoff_core.engine.state import Token
 from signoff_core.process.graph import Process
 from signoff_core.process.nodes import Approval, Copy, Subprocess, Timer, Verdict, Work
+from signoff_core.process.rules import Strategy
 
 
 @dataclass
@@ -44,7 +45,7 @@ def walk(run: Run, script: Script) -> Route:
     route = Route()
     while not _note(route, run):
         if not run.state.moving:
-            token = next((token for token in run.state.tokens if not token.parked and not token.incident), None)
+            token = next((token for token in run.state.tokens if not token.parked and not _is_stuck(run, token)), None)
             if token is None:
                 route.ending = "in an incident" if run.state.running else run.state.status
                 break
@@ -69,6 +70,15 @@ def _note(route: Route, run: Run) -> str:
     return route.ending
 
 
+def _is_stuck(run: Run, token: Token) -> bool:
+    """A step whose people an approver has yet to choose is not."""
+    if token.incident is None:
+        return False
+    node = run.node_at(token)
+    lacks_people = token.incident.code in ("NO_ASSIGNEE", "TOO_FEW_ASSIGNEES")
+    return not (lacks_people and choices.takes(node, Strategy.APPROVER_CHOICE))
+
+
 def _let_pass(run: Run, token: Token, script: Script) -> None:
     node_id, tasks = run.node_at(token).id, run.state.tasks_at(token.visit)
     for edit in script.edits.get(node_id, ()) if isinstance(run.request.data, dict) else ():
@@ -78,6 +88,8 @@ def _let_pass(run: Run, token: Token, script: Script) -> None:
             moves.decide(run, token, "rejected", "votes")
         elif token.child:
             moves.decide(run, token, "approved", "child")
+        elif token.incident:
+            moves.decide(run, token, "approved", "votes")
         elif tasks:
             separation.note_deciders(run, node_id, [tasks[0].assignee])
             poll.approve(run, tasks[0], tasks[0].assignee)

@@ -43,7 +43,8 @@ def act(run: Run, command: Act) -> None:
 
 
 def offered(run: Run, task: Task) -> list[Action]:
-    return [action for action in ON_UNFINISHED_TASKS if _refusal(run, task, action) is None]
+    barred = () if deciding.may_decide(run, task) else ("approve", "reject")
+    return [action for action in ON_UNFINISHED_TASKS if action not in barred and _refusal(run, task, action) is None]
 
 
 def can_recall(run: Run, task: int) -> bool:

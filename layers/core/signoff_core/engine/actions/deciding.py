@@ -1,16 +1,22 @@
 """`approve`, `reject` and `resubmit`: the actions that may edit the data."""
 
+from dataclasses import replace
+
 from signoff_core.engine import choices, data, moves
 from signoff_core.engine.actions.command import Act, TaskAction, about
 from signoff_core.engine.events.tasks import TaskApproved, TaskResubmitted
 from signoff_core.engine.people import poll, separation
 from signoff_core.engine.people.bench import Bench, active_users
-from signoff_core.engine.run import Run
-from signoff_core.engine.state import Task
+from signoff_core.engine.run import Run, refusing
+from signoff_core.engine.state import Task, Token
 from signoff_core.model import schemas
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError
 from signoff_core.model.exact import JsonObject
+from signoff_core.process.graph import Node
+from signoff_core.process.nodes import Copy, End, Start
 from signoff_core.process.rules import Strategy
+
+_WRITABLE = ("write", "required")
 
 
 def _approve(run: Run, task: Task, act: Act) -> None:
@@ -26,11 +32,22 @@ def _approve(run: Run, task: Task, act: Act) -> None:
 def _reject(run: Run, task: Task, act: Act) -> None:
     token = run.token_of(task)
     voided = _prepare(run, task, act)
+    if act.data:
+        _check_form(run, run.process.nodes[task.node], required=[])
     poll.reject(run, task, act.actor, act.comment)
     poll.settle(run, token)
-    # A rejection that ends the request stands. Wherever else it leads, the changed values need approving anew.
-    if voided and run.state.running:
-        data.start_over(run, run.state.token(token.id), voided, act.actor)
+    if voided and run.state.running and not _leaves_no_approval(run, token := run.state.token(token.id)):
+        data.start_over(run, token, voided, act.actor, task.node)
+
+
+def _leaves_no_approval(run: Run, token: Token) -> bool:
+    """Whether a rejection is on its way to end the request or to reach the starter, so that it can stand."""
+    process = run.process
+    node = process.nodes.get(process.edges[token.edge].target if token.edge else token.entering or "")
+    while node and isinstance(node.data, Copy) and node.onward:
+        node = process.nodes[node.onward.target]
+    settings = node and node.data
+    return isinstance(settings, Start) or (isinstance(settings, End) and settings.outcome != "approved")
 
 
 def _resubmit(run: Run, task: Task, act: Act) -> None:
@@ -44,13 +61,13 @@ def _resubmit(run: Run, task: Task, act: Act) -> None:
 
 def prepare_approval(run: Run, task: Task, act: Act) -> JsonObject:
     """Apply the approver's edits and choices, and give the material values that they replaced."""
-    voided = _prepare(run, task, act)
-    node, values = run.process.nodes[task.node], run.request.data
+    node = run.process.nodes[task.node]
+    voided = _prepare(run, task, _with_defaults(run, node, act))
+    values = run.request.data
     for field, access in run.process.permissions_at(node).items():
         if access == "required" and values.get(field) in (None, "", []):
             raise InvalidArgument(f"This step requires the field {field!r}", field=field)
-    if form := run.process.form_of(node):
-        schemas.validate(form, {f: values[f] for f in run.process.form_fields(node) if f in values}, "step form")
+    _check_form(run, node)
     choices.record(run, Strategy.APPROVER_CHOICE, act.assignees, act.actor)
     return voided
 
@@ -60,19 +77,53 @@ def require_comment(run: Run, task: Task, act: Act) -> None:
         raise InvalidArgument("This step requires a comment")
 
 
-def _prepare(run: Run, task: Task, act: Act) -> JsonObject:
-    # Asked again at the decision: the person may have decided a parallel step since they got this task.
+def may_decide(run: Run, task: Task) -> bool:
+    try:
+        with refusing():
+            _require_separation(run, task)
+    except SignoffError:
+        return False
+    return True
+
+
+def _require_separation(run: Run, task: Task) -> None:
+    """Asked again at the decision: the person may have decided a parallel step since they got this task."""
     if separation.applies(run):
-        Bench(run, run.state.visit(task.visit)).require_separation(active_users(run, [act.actor])[0])
+        Bench(run, run.state.visit(task.visit)).require_separation(active_users(run, [task.assignee])[0])
+
+
+def _with_defaults(run: Run, node: Node, act: Act) -> Act:
+    form = run.process.form_of(node)
+    if form is None:
+        return act
+    permissions, defaults = run.process.permissions_at(node), schemas.with_defaults(form, {})
+    missing = {f: v for f, v in defaults.items() if f not in run.request.data and permissions.get(f) in _WRITABLE}
+    return replace(act, data=missing | act.data)
+
+
+def _check_form(run: Run, node: Node, **relaxed: list[str]) -> None:
+    if form := run.process.form_of(node):
+        values = {
+            field: run.request.data[field] for field in run.process.form_fields(node) if field in run.request.data
+        }
+        schemas.validate(schemas.resolve(form, form) | relaxed, values, "step form")
+
+
+def _prepare(run: Run, task: Task, act: Act) -> JsonObject:
+    if separation.applies(run):
+        _require_separation(run, task)
         separation.note_deciders(run, task.node, [act.actor])
     require_comment(run, task, act)
     if not act.data:
         return {}
     permissions = run.process.permissions_at(run.process.nodes[task.node])
     for field in act.data:
-        if permissions.get(field) not in ("write", "required"):
+        if permissions.get(field) not in _WRITABLE:
             raise PermissionDenied(f"The field {field!r} cannot be written at this step", field=field)
-    return data.change(run, run.token_of(task), data.patched(run, act.data), act.actor)
+    voided = data.change(run, run.token_of(task), data.patched(run, act.data), act.actor)
+    # The edit may have named its author in a field that excludes them.
+    _require_separation(run, task)
+    return voided
 
 
 def _forbidden(run: Run, task: Task) -> SignoffError | None:

@@ -45,16 +45,17 @@ def recall(run: Run, act: Act) -> None:
     if visit.verdict:
         _reopen(run, token, visit, vote)
     else:
-        bench.seat([Seat(vote.user, vote.rule)], place=(0,))
+        # Ahead of everyone, also of those who recalled before.
+        bench.seat([Seat(vote.user, vote.rule)], place=(-run.state.last_task,))
         poll.settle(run, token)
 
 
 def _reopen(run: Run, token: Token, old: Visit, recalled: Vote) -> None:
     token = moves.enter(run, moves.go_back(run, token, old, "recall", recalled.user), run.process.nodes[old.node])
-    kept = tuple(vote for vote in old.votes if not vote.skip)
-    run.emit(VotesKept(node_id=old.node, visit=token.visit, votes=kept, signers=old.signers, escalated=old.escalated))
+    run.emit(
+        VotesKept(node_id=old.node, visit=token.visit, votes=old.votes, signers=old.signers, escalated=old.escalated)
+    )
     bench = Bench(run, run.state.visit(token.visit))
-    seats = [Seat(vote.user, vote.rule) for vote in (recalled, *old.votes) if vote is recalled or vote.skip]
-    seats = bench.admitted([*seats, *old.unvoted])
+    seats = bench.admitted([Seat(recalled.user, recalled.rule), *old.unvoted])
     approval.require_enough(bench, seats)
     approval.ask(bench, token, seats)

@@ -69,7 +69,9 @@ class TaskSuspended(TaskEvent, frozen=True, kw_only=True, tag="task.suspended"):
 
 class TaskClaimed(TaskEvent, frozen=True, kw_only=True, tag="task.claimed"):
     def apply(self, request: Request, at: int) -> None:
-        request.state.tasks[self.task].claimed = True
+        task = request.state.tasks[self.task]
+        task.claimed = True
+        _touch(request.state, task.visit)
 
 
 class TaskReleased(TaskEvent, frozen=True, kw_only=True, tag="task.released"):

@@ -37,11 +37,14 @@ def verdict(run: Run, visit: Visit, pending: int) -> Verdict | None:
 
 def convene(bench: Bench, seats: Sequence[Seat]) -> None:
     """Give a fresh visit's people their tasks."""
-    in_turn = mode_at(bench.run, bench.visit) == "sequential"
+    if mode_at(bench.run, bench.visit) != "sequential":
+        bench.seat(seats)
+        return
+    # Room for all or for none: the first alone would decide the step.
+    bench.require_room(len(seats))
     bench.seated.update(seat.user for seat in seats)
-    bench.seat(seats[:1] if in_turn else seats)
-    if in_turn:
-        bench.seat(seats[1:], open=False)
+    bench.seat(seats[:1])
+    bench.seat(seats[1:], open=False)
 
 
 def approve(run: Run, task: Task, actor: str, comment: str = "") -> None:

@@ -111,6 +111,8 @@ def _ids(value: Json, rule: Rule) -> list[str]:
     values = value if isinstance(value, list) else [] if value is None else [value]
     if not all(type(each) in (str, int) for each in values):
         raise Failure("TYPE_MISMATCH", f"The rule {rule.text} must give an id or a list of ids")
-    if len(values) > limits.ASSIGNEES_PER_VISIT:
+    # No id holds a comma, so text may list several as a rule does.
+    ids = [part.strip() for each in values for part in str(each).split(",")]
+    if len(ids) > limits.ASSIGNEES_PER_VISIT:
         raise Failure("TOO_MANY_ASSIGNEES", f"{rule.text} passes the limit of {limits.ASSIGNEES_PER_VISIT} ids")
-    return [str(each) for each in values if 0 < len(str(each)) <= limits.ID_CHARACTERS]
+    return [each for each in ids if 0 < len(each) <= limits.ID_CHARACTERS]

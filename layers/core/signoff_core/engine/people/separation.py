@@ -34,7 +34,7 @@ class Separation:
         return self._barred.get(user.id)
 
     def as_rules(self) -> tuple[str, ...]:
-        named = [f"user:{user}" for user in self._barred if user.strip() and "," not in user]
+        named = [f"user:{user}" for user in self._barred]
         return (*(rule.text for rule in self._memberships), *named)
 
 

@@ -7,7 +7,7 @@ from signoff_core.engine.people import rules
 from signoff_core.engine.people.bench import Bench
 from signoff_core.engine.state import Seat, SkipReason, Visit
 from signoff_core.process.nodes import Approval, Parallel
-from signoff_core.process.rules import Rule
+from signoff_core.process.rules import Rule, Strategy
 
 
 def choose(bench: Bench) -> list[Seat]:
@@ -16,6 +16,8 @@ def choose(bench: Bench) -> list[Seat]:
     if bench.visit.escalated:
         return by_rules(bench, [settings.escalate_to] if settings.escalate_to else [])
     seats = by_rules(bench, settings.rules)
+    if not seats and settings.self_approval == "leader" and any(map(_is_own_leader, settings.rules)):
+        seats = _sift(bench, [Seat(leader, "starter-leader") for leader in rules.leaders_above_starter(run)])
     if not seats and settings.empty_assignee == "managers":
         return _sift(bench, [Seat(user, "managers") for user in run.facts.managers()])
     return seats or by_rules(bench, [settings.fallback_rule] if settings.fallback_rule else [])
@@ -37,6 +39,10 @@ def fill_in_skips(bench: Bench, seats: list[Seat]) -> list[Seat]:
         if reason := skips.get(seat.user):
             run.emit(VoteSkipped(node_id=visit.node, visit=visit.id, assignee=seat.user, rule=seat.rule, reason=reason))
     return [seat for seat in seats if seat.user not in skips]
+
+
+def _is_own_leader(rule: Rule) -> bool:
+    return rule.strategy is Strategy.STARTER_LEADER and rule.level == 1
 
 
 def _sift(bench: Bench, seats: list[Seat]) -> list[Seat]:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from signoff_core.engine.events.lifecycle import AttachmentAdded
 from signoff_core.engine.run import Run
+from signoff_core.engine.state import State
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.times import HOUR, SECOND, to_datetime
@@ -48,6 +49,7 @@ def begin(call: Call, instance_id: str, body: NewAttachment) -> Upload:
         state = views.find(call, instance_id)[0].state
         if not state.running:
             raise StateConflict(f"The request has ended as {state.status}")
+        _require_room(state)
         expected = _Expected(attachment_id, body.name, body.size, call.caller.user_id, session.now + _UPLOAD_MS)
         discard_at = expected.until + _UPLOAD_MS
         session.create(_expected_slot(instance_id, attachment_id), expected, expires=discard_at)
@@ -73,8 +75,7 @@ def complete(call: Call, instance_id: str, attachment_id: str) -> AttachmentResu
         expected = session.get(_expected_slot(instance_id, attachment_id))
         if expected is None or expected.user_id != user:
             raise slots.missing("upload", attachment_id)
-        if run.state.attachments >= limits.ATTACHMENTS_PER_REQUEST:
-            raise InvalidArgument(f"The request is at its limit of {limits.ATTACHMENTS_PER_REQUEST} attachments")
+        _require_room(run.state)
         name, size, sha256 = expected.name, expected.size, _keep_upload(session, instance_id, expected)
         run.emit(AttachmentAdded(actor=user, attachment_id=attachment_id, name=name, size=size, sha256=sha256))
         attachment = Attachment(attachment_id, name, size, sha256, user, to_datetime(run.now))
@@ -98,6 +99,11 @@ def download(call: Call, instance_id: str, attachment_id: str) -> Download:
 
 def discard_upload(session: Session, errand: DiscardUpload) -> None:
     session.runtime.blobs.delete(_upload_key(session, errand.attachment_id))
+
+
+def _require_room(state: State) -> None:
+    if state.attachments >= limits.ATTACHMENTS_PER_REQUEST:
+        raise InvalidArgument(f"The request is at its limit of {limits.ATTACHMENTS_PER_REQUEST} attachments")
 
 
 def _keep_upload(session: Session, instance_id: str, expected: _Expected) -> str:

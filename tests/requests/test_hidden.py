@@ -1,0 +1,90 @@
+"""A hidden field appears in no reply, list, history, event or mail."""
+
+import email
+import email.policy
+
+import pytest
+
+from signoff_core.model import exact
+from signoff_core.ports.runtime import Config
+from tests.definitions.helpers import fields
+from tests.requests.helpers import INSTANCES, begin, fresh_site
+from tests.support.graphs import Graph
+
+HIDES = {"fieldPermissions": {"salary": "hidden"}}
+
+
+@pytest.fixture
+def empty_site(tmp_path):
+    with fresh_site(tmp_path, Config(mail_from="signoff@example.com")) as site:
+        yield site
+
+
+def everything(site, user, request):
+    """All that a person can read of a request."""
+    caller, path = site.by(user), f"{INSTANCES}/{request}"
+    tasks = [*caller.items("/v1/tasks"), *caller.items("/v1/tasks?state=done")]
+    paths = [path, f"{path}/history", f"{path}/progress", INSTANCES, *(f"/v1/tasks/{task['id']}" for task in tasks)]
+    views = [caller.items(f"{INSTANCES}?view={view}") for view in ("copied", "started", "managed")]
+    evidence = caller.get(f"{path}/evidence").content
+    return exact.dumps([tasks, views, *(caller.get(each).data for each in paths)]) + evidence
+
+
+@pytest.mark.parametrize("source", ["input", "data"])
+def test_a_hidden_value_reaches_nobody_who_takes_part_only_where_it_is_hidden(site, tmp_path, source):
+    graph = Graph().node("note", "cc", recipients=["user:eve"], **HIDES).approval("A", "ann", timeoutMinutes=1, **HIDES)
+    graph.approval("B", "bob", fieldPermissions={"salary": "write"})
+    output = {"output_type": {"kind": "OBJECT"}, "output": {"kind": "REFERENCE", "reference": {"source": source}}}
+    schema = fields(salary={"type": "string", "default": "SECRET-0"}, name="string")
+    data, settings = {"salary": "SECRET-1", "name": "Open"}, {"material_fields": ["salary"]}
+    request = begin(site, graph.line(), data, body=output, settings=settings, schema=schema)
+    site.pass_minutes(1)
+    acts = [
+        ("ann", "copy", {"users": ["sam"]}),
+        ("ann", "delegate", {"user": "cat"}),
+        ("cat", "resolve", {}),
+        ("ann", "add-signers", {"position": "after", "users": ["dan"]}),
+        ("dan", "approve", {}),
+        ("bob", "approve", {"data": {"salary": "SECRET-2"}}),
+        ("ann", "transfer", {"user": "lee"}),
+        ("lee", "approve", {}),
+        ("bob", "approve", {}),
+    ]
+    for user, action, body in acts:
+        path = f"/v1/tasks/{site.task_id(request, user)}/{action}"
+        key = f"{path}-key"
+        for answer in (site.by(user).post(path, body, key=key) for _ in range(2)):
+            assert (answer.status, b"SECRET" in answer.content) == (200, user == "bob")
+        assert b"SECRET" not in everything(site, "ann", request)
+        site.settle()
+    digest = site.history(request, "task.approved")[-1]["material"].encode()
+    for user in ("ann", "cat", "dan", "eve", "sam", "lee", "bob", "stu"):
+        seen = everything(site, user, request)
+        assert (b"Open" in seen, b"SECRET" in seen, digest in seen) == (True, *[user in ("bob", "stu")] * 2), user
+    mails = [
+        email.message_from_bytes(each.read_bytes(), policy=email.policy.default) for each in tmp_path.glob("mail/*")
+    ]
+    outside = [f"{mail['subject']} {mail.get_content()}" for mail in mails], [e.detail for e in site.runtime.bus.events]
+    assert all(outside)
+    assert "SECRET" not in str(outside)
+
+
+def test_a_field_shows_once_any_step_of_the_reader_shows_it(site):
+    request = begin(site, Graph().approval("A", "ann", **HIDES).approval("B", "ann").line(), {"salary": 1})
+    assert site.by("ann").get(f"{INSTANCES}/{request}").data["data"] == {}
+    assert site.approve(request, "ann")["data"] == {"salary": 1}
+
+
+def test_a_copy_with_a_form_shows_only_that_forms_fields(site):
+    site.post("/v1/forms", {"name": "summary", "schema": fields(name="string")})
+    graph = Graph().node("note", "cc", recipients=["user:eve"], formDefinitionId="summary").line()
+    begin(site, graph, {"name": "Open", "salary": 1})
+    assert [each["data"] for each in site.by("eve").items(f"{INSTANCES}?view=copied")] == [{"name": "Open"}]
+
+
+@pytest.mark.parametrize("settings", [{"skipWhen": "salary > 1"}, {"assigneeRule": "field:salary"}])
+def test_an_incident_does_not_quote_the_value_that_caused_it(site, settings):
+    graph = Graph().approval("A", "ann", **HIDES).node("B", "approval", **{"assigneeRule": "user:bob"} | settings)
+    request = begin(site, graph.line(), {"salary": "SECRET"})
+    assert site.approve(request, "ann")["incidents"]
+    assert b"SECRET" not in everything(site, "ann", request)
