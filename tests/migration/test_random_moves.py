@@ -1,7 +1,9 @@
 """Seeded migrations, held against the engine. Set RANDOM_GRAPHS to draw more, and -s for the counts."""
 
 import copy
+import json
 import os
+import re
 from collections import Counter
 from contextlib import suppress
 from random import Random
@@ -29,21 +31,18 @@ from tests.support.engine import Case, KnownFacts
 GRAPHS = int(os.environ.get("RANDOM_GRAPHS", "200"))
 
 
-def renamed(specification):
-    """With a new id for every node and edge."""
-    graph = copy.deepcopy(specification["body"]["graph"])
-    for node in graph["nodes"]:
-        node["id"] += "'"
-        if node["data"].get("rejectPolicy", "").startswith("return:"):
-            node["data"]["rejectPolicy"] += "'"
-    for edge in graph["edges"]:
-        edge |= {key: f"{edge[key]}'" for key in ("id", "source", "target")}
-    return specification | {"body": {"graph": graph}}
+def renamed(text):
+    """A sketch's fields are named after its nodes, so both change together."""
+    return re.sub(r"\b([A-Z])(\d+)\b", r"\g<1>90\2", text)
+
+
+def next_version(draft):
+    return check_specification(sketch(renamed(draft.text()), **json.loads(renamed(json.dumps(draft.data)))))
 
 
 def some_map(random, old, new):
     """The plain one, often with a node or two sent anywhere."""
-    node_map = {node_id: f"{node_id}'" for node_id in old.nodes if f"{node_id}'" in new.nodes}
+    node_map = {node_id: renamed(node_id) for node_id in old.nodes if renamed(node_id) in new.nodes}
     for node_id in random.sample(sorted(old.nodes), random.choice([0, 0, 1, 2])):
         alike = [other.id for other in new.nodes.values() if type(other.data) is type(old.nodes[node_id].data)]
         node_map |= {node_id: random.choice(alike)} if alike else {}
@@ -56,12 +55,9 @@ def test_after_any_accepted_move_every_run_can_finish(monkeypatch):
     for seed in range(4 * GRAPHS):
         draft, old = draw(seed)
         state = not old.problems and midway(old.process, draft.random)
-        # The explorer counts no run through an incident as finishing, on either version.
-        if not state or any(token.incident for token in state.tokens):
-            continue
         if revised := draft.random.random() < 0.7:
             draft.revise()
-        if (new := check_specification(renamed(sketch(draft.text(), **draft.data)))).problems:
+        if not state or (new := next_version(draft)).problems:
             continue
         node_map = some_map(draft.random, old.process, new.process)
         run, replayed = (Run(old.process, Request(copy.deepcopy(state), {}), LATER, KnownFacts({})) for _ in range(2))
@@ -71,7 +67,7 @@ def test_after_any_accepted_move_every_run_can_finish(monkeypatch):
                 paused.setattr(flow, "EVENTS_PER_COMMAND", 0)
                 moving.move(run, new.process, "2", node_map, None, [])
         except moving.Refused as refusal:
-            if not revised and all(f"{one}'" == other for one, other in node_map.items()):
+            if not revised and all(renamed(one) == other for one, other in node_map.items()):
                 pytest.fail(f"seed {seed}: a mere renaming is refused. {refusal}")
             counts[refusal.problems[0].code] += 1
             continue

@@ -166,3 +166,4 @@ def test_the_command_tries_then_moves_and_prints_why_it_cannot(site, waiting, mo
     assert (refused.code, "NO_COUNTERPART" in refused.err) == (1, True)
     assert "It can move" in cli("migrate", waiting, "v2", "--map", "A=X", "--dry-run").ok
     assert cli("migrate", waiting, "v2", "--map", "A=X", "--json").json["instance"]["version"] == "v2"
+    assert "migrated" in cli("show", waiting).ok

@@ -19,7 +19,7 @@ class InstanceMigrated(Event, frozen=True, kw_only=True, tag="instance.migrated"
     """Past visits that have no counterpart."""
     sealed: tuple[int, ...] = ()
     """Past visits whose nodes now lie ahead, so that reaching one is not going back."""
-    edges: dict[int, str] = field(default_factory=dict)
+    arrivals: dict[int, str] = field(default_factory=dict)
     """By token, the edge on which each that waited at a join arrives there again."""
     untimed: tuple[int, ...] = ()
     """Tokens at approvals that no longer have a timeout."""
@@ -37,8 +37,8 @@ class InstanceMigrated(Event, frozen=True, kw_only=True, tag="instance.migrated"
         for task in state.tasks.values():
             task.node = self.renamed(task.node)
         for token in state.tokens:
-            if token.id in self.edges:
-                token.edge, token.parked = self.edges[token.id], False
+            if token.id in self.arrivals:
+                token.edge, token.parked = self.arrivals[token.id], False
             if token.id in self.untimed:
                 token.due = None
         state.choices = {rule: self._merged(chosen) for rule, chosen in state.choices.items()}

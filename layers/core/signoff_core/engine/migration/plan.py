@@ -56,7 +56,7 @@ class Plan:
             nodes={node_id: target for node_id, target in self.counterparts.items() if target != node_id},
             dropped=tuple(sorted(self._dropped)),
             sealed=tuple(sorted(self._now_ahead())),
-            edges={token_id: edge.id for token_id, edge in self._edges.items() if edge},
+            arrivals={token_id: edge.id for token_id, edge in self._edges.items() if edge},
             untimed=tuple(token.id for token in self._resting if token.due and self._is_untimed(token)),
             deadline=state.started_at + timeout if timeout else None,
         )
@@ -88,6 +88,9 @@ class Plan:
                 continue
             source = self.counterparts[visit.node]
             direct = [edge for edge in awaited if edge.source == source]
+            twins = [edge for edge in self._old.nodes[old.target].incoming if edge.source == old.source]
+            if len(direct) == len(twins):
+                return direct[twins.index(old)]
             if direct or isinstance(self._new.nodes[source].data, Parallel):
                 return _likeliest(old, direct) or next((edge for edge in awaited if edge.id == old.id), None)
             ahead = _ahead(self._new, source)
