@@ -1,0 +1,125 @@
+"""The definitions of one run, and the data that steers requests through them."""
+
+from dataclasses import dataclass
+
+from tests.checks.random_graphs import Draft
+from tests.checks.sketch import sketch
+
+PEOPLE = ["ann", "bob", "cat", "dan", "eve", "fay", "fred"]
+_CHILDREN = ["S>A1>E", "S>A1>E", "S>T1>A2>E", "S>W1>E", "S>F1>A2,W3>J4>E"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    draft: Draft
+    has_records: bool
+    exits: dict
+    """Data with which no loop goes round again."""
+
+    def input(self, random):
+        """A field that is left out makes an incident."""
+        data = {"note": "new"}
+        for name, value in self.exits.items():
+            if random.random() < 0.95:
+                other = random.randrange(len(self.draft.links[name])) if name[0] == "G" else self._idle(name)
+                data[name] = random.choice([value, other])
+        return data
+
+    def _idle(self, name):
+        return 0 if "skipWhen" in self.draft.data[name] else []
+
+
+def publish(world, *, crowded):
+    random = world.random
+    while True:
+        draft = Draft(random)
+        draft.link(draft.block("S", random.randint(2, 7)), draft.node("EEEY"))
+        for _ in range(random.choice([0, 0, 1, 2])):
+            draft.disturb()
+        has_records = random.random() < 0.25
+        if _try_to_publish(world, draft, has_records, crowded):
+            return Plan(draft, has_records, _exits(draft))
+
+
+def _try_to_publish(world, draft, has_records, crowded):
+    random, exits = world.random, _exits(draft)
+    plain = [name for name, settings in draft.data.items() if name[0] == "A" and not settings]
+    for name in plain[1:]:
+        if random.random() < 0.3 and len(draft.links[name]) == 1:
+            _rename(draft, name, random.choice("PPWT") + name[1:])
+    if crowded and not plain:
+        return False
+    for name, settings in draft.data.items():
+        settings |= _settings(random, name, settings, ["note", *exits], crowd=crowded and name == plain[0])
+    specification = sketch(draft.text(), **draft.data) | {"failure_policy": random.choice(["REVIEW"] * 4 + ["FAIL"])}
+    if has_records:
+        specification["input_type"]["collection"] = "orders"
+    if random.random() < 0.1:
+        specification["timeout_ms"] = 3 * 3_600_000
+    if any(name[0] == "P" for name in draft.links):
+        # In a loop, a child that never waits would run on until the limit of steps.
+        may_loop = "!" in draft.text() or any(name[0] in "GF" for name in draft.links)
+        text = random.choice(_CHILDREN + ["S>O1>E"] * (0 if may_loop else 2))
+        assert _post(world, "child", sketch(text, W1={"outputField": "result"}, W3={"outputField": "result"})).data
+    answer = _post(world, "flow", specification)
+    assert answer.status == 201 or answer.error["details"]["problems"]
+    return answer.status == 201
+
+
+def _post(world, name, specification):
+    version = f"v{world.random.getrandbits(32)}"
+    body = {"version": version, "reason": "simulation", "specification": specification}
+    return world.by().post(f"/v1/workflow-definitions/{name}/versions", body, key=version)
+
+
+def _rename(draft, old, new):
+    draft.links = {new if name == old else name: links for name, links in draft.links.items()}
+    draft.data[new] = draft.data.pop(old)
+    for links in draft.links.values():
+        for link in links:
+            link[1] = new if link[1] == old else link[1]
+    for settings in draft.data.values():
+        if settings.get("rejectPolicy") == f"return:{old}":
+            del settings["rejectPolicy"]
+
+
+def _settings(random, name, drawn, fields, *, crowd):
+    if name[0] == "W":
+        return {"outputField": "result", "maxAttempts": random.randint(1, 3), "leaseSeconds": 600}
+    if name[0] == "P":
+        return random.choice([{}, {"outputs": {"result": "note"}}])
+    if name[0] != "A":
+        return {}
+    settings = {"fieldPermissions": dict.fromkeys(fields, "write")}
+    if crowd:
+        modes = [{}, {"approvalMode": "any"}, {"approvalMode": "countersign", "minApprovals": 2}]
+        settings |= {"assigneeRule": "group:crowd", **random.choice(modes)}
+    elif "assigneeRule" not in drawn:
+        people = "user:" + ",".join(random.sample(PEOPLE, random.randint(1, 3)))
+        settings["assigneeRule"] = random.choice([people] * 6 + ["role:finance", "starter-leader", "user:stu"])
+        settings["approvalMode"] = random.choice(["single", "single", "any", "countersign", "sequential"])
+        if settings["approvalMode"] == "countersign" and random.random() < 0.4:
+            settings["approveRatio"] = 50
+    if random.random() < 0.3:
+        action = random.choice(["remind", "approve", "reject", "escalate"])
+        if action != "reject" or drawn.get("rejectPolicy") != "forbid":
+            settings |= {"timeoutMinutes": random.choice([2, 30]), "timeoutAction": action}
+            settings |= {"escalateTo": "user:cfo"} if action == "escalate" else {}
+    return settings
+
+
+def _exits(draft):
+    distance = {name: 0 if name[0] in "EXY" else len(draft.links) for name in draft.links}
+    for _ in draft.links:
+        for name, links in draft.links.items():
+            distance[name] = min([distance[name], *(distance[target] + 1 for _, target in links)])
+    exits = {}
+    for name, settings in draft.data.items():
+        if name[0] == "G":
+            ways = [distance[target] for _, target in draft.links[name]]
+            exits[name] = ways.index(min(ways))
+        elif "skipWhen" in settings:
+            exits[name] = 1
+        elif f"field:{name}" in (settings.get("assigneeRule"), *settings.get("recipients", ())):
+            exits[name] = ["dan"]
+    return exits

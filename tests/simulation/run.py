@@ -1,0 +1,121 @@
+"""One seed: a storm of commands and faults, then a calm, with every promise checked after each."""
+
+from collections import Counter
+from contextlib import suppress
+from typing import NamedTuple
+
+from signoff_core.model.times import MINUTE, SECOND
+from tests.simulation import calm, mirrors, plans, promises
+from tests.simulation.cast import Cast
+from tests.simulation.clients import issue, send
+from tests.simulation.faults import Crash, Fault
+from tests.simulation.ledger import Violation, require
+from tests.simulation.world import seeded
+
+_CHECKS = (
+    promises.histories_are_whole,
+    promises.commands_happen_once,
+    promises.timers_are_never_early,
+    promises.families_agree,
+    promises.keys_have_one_holder,
+    mirrors.rows_agree,
+    mirrors.records_agree,
+    mirrors.events_agree,
+)
+_JUMPS = [SECOND, 40 * SECOND, 3 * MINUTE, 6 * MINUTE, 31 * MINUTE, 25 * 60 * MINUTE]
+
+
+class Outcome(NamedTuple):
+    digest: str
+    """Of every write and every answer, in order."""
+    counts: Counter
+
+
+class SeedFailed(AssertionError):
+    def __init__(self, seed, error):
+        super().__init__(f"Seed {seed} failed. Run it again: python -m tests.simulation --first {seed}\n{error}")
+        self.rule = getattr(error, "rule", None)
+
+
+def simulate(seed):
+    try:
+        with seeded(seed) as world:
+            _play(world)
+            return _outcome(world)
+    except Exception as error:
+        raise SeedFailed(seed, error) from error
+
+
+def _play(world):
+    random = world.random
+    crowded = random.random() < 0.03
+    world.found(crowded=crowded)
+    jobs = [kind for kind in ("handover", "archive") if random.random() < (0.4 if crowded else 0.12)]
+    cast = Cast(world, plans.publish(world, crowded=crowded), jobs)
+    world.counts["seeds", "with a step of more than 100 people"] += crowded
+    try:
+        _storm(world, cast)
+        calm.recover(world)
+        _check(world)
+        calm.finish(world, cast)
+        _replay(world, 1)
+        world.stage.finish()
+        _check(world)
+    finally:
+        # An error inside the product is the cause of whatever else went wrong.
+        if world.surprises:
+            raise Violation("no internal error", repr(world.surprises[0])) from world.surprises[0]
+
+
+def _storm(world, cast):
+    random, weather = world.random, world.weather
+    weather.stormy = True
+    diligence = random.choice([0.5, 0.8, 0.95])
+    for _ in range(25 if random.random() < 0.04 else random.randint(3, 8)):
+        for _ in range(random.choice([1, 1, 2, 2, 3] if world.ledger.running() else [1, 1, 1, 1, 2])):
+            issue(world, cast.anything())
+        if random.random() < 0.1:
+            _replay(world, 1)
+        if weather.strikes(Fault.JUMP):
+            world.clock.advance(random.choice(_JUMPS))
+        if weather.strikes(Fault.SKEW):
+            world.clock.advance(-random.randint(1, 5 * SECOND))
+        if random.random() < 0.04:
+            world.stage.spawn(lambda: _sweep(world))
+        world.clock.advance(random.randint(0, 200))
+        world.scheduler.fire(world.clock())
+        while world.post.waiting and random.random() < diligence:
+            world.post.deliver_one()
+        world.stage.tick()
+    world.stage.finish()
+    weather.stormy = False
+
+
+def _sweep(world):
+    with suppress(Crash):
+        world.invoke("sweep", {})
+
+
+def _replay(world, most):
+    done = [command for command in world.commands if len(command.answers) > command.twinned and command.results]
+    for command in world.random.sample(done, min(most, len(done))):
+        world.counts["calls", "replayed after their answer"] += 1
+        send(world, command)
+
+
+def _check(world):
+    for check in _CHECKS:
+        check(world)
+    require(not world.post.waiting, "progress", "undelivered:", world.post.waiting)
+
+
+def _outcome(world):
+    counts, ledger = world.counts, world.ledger
+    counts["seeds", "all"] += 1
+    for command in world.commands:
+        counts["commands acknowledged" if command.results else "commands refused", command.name] += 1
+        ledger.digest.update(b"".join(answer.content for answer in command.answers))
+    counts.update(("requests", state.status) for state in ledger.states.values())
+    counts.update(("events", event.type) for _, entry in ledger.entries for event in entry.events)
+    counts["requests", "archived"] += len(ledger.archived)
+    return Outcome(ledger.digest.hexdigest(), counts)
