@@ -181,6 +181,11 @@ def test_out_of_office_redirects_a_new_task_to_one_who_may_have_it(deputies, peo
     assert asked(Case(one_step("ann,bob", approvalMode=mode), facts=away(**deputies))) == people
 
 
+def test_a_deputy_whose_own_vote_was_filled_in_gets_no_second():
+    graph = one_step("stu,ann", approvalMode="countersign", selfApproval="skip")
+    assert Case(graph, facts=away(ann="stu")).open == ["A:ann"]
+
+
 def test_out_of_office_covers_a_transfer_and_the_history_names_both_people():
     case = Case(one_step(), facts=away(bob="cat")).do("ann", "transfer", user="bob")
     assert (case.open, case.events("task.created")[-1].deputy_for) == (["A:cat"], "bob")

@@ -1,8 +1,10 @@
 """Past a limit, a person is refused and an automatic step stops. Either way the limit is named."""
 
 import pytest
+from msgspec.structs import replace
 
-from signoff_core.engine import incidents
+from signoff_core.engine import flow, incidents
+from signoff_core.engine.state import Lineage
 from signoff_core.engine.steps import work
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
@@ -46,6 +48,18 @@ def test_a_step_that_would_pass_1000_tasks_gets_none_and_can_be_retried_once_the
     assert (case.codes, len(case.state.tasks)) == (["TOO_MANY_TASKS"], 999)
     case.approve("r0").command(lambda run: incidents.retry(run, run.state.tokens[-1], None, {}))
     assert (case.codes, len(case.state.tasks)) == ([], 1000)
+
+
+@pytest.mark.parametrize(("depth", "codes"), [(9, []), (10, ["TOO_DEEP"])])
+def test_children_go_ten_deep(depth, codes):
+    case = Case(Graph().approval("A", "ann").node("P", "subprocess").line())
+    case.state.header = replace(case.state.header, lineage=Lineage("parent", depth))
+    assert case.approve("ann").codes == codes
+
+
+def test_a_loop_that_never_waits_is_stopped(monkeypatch):
+    monkeypatch.setattr(flow, "UNATTENDED_VISITS", 300)
+    assert Case(Graph().node("note", "cc").chain("start", "note", "note")).codes == ["STEP_LIMIT"]
 
 
 def test_data_is_held_to_128_kib_at_the_start_and_at_every_change():

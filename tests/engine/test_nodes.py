@@ -155,6 +155,15 @@ def test_a_join_drops_a_rejection_that_a_decision_in_one_branch_follows(quiet_fi
     assert ended.status == "approved"
 
 
+def test_a_join_remembers_a_replaced_rejection_only_while_another_token_carries_it():
+    graph = Graph().approval("R", "sam").parallel("F", "J1", "J2").approval("A", "ann").node("note", "cc")
+    graph.node("T", "timer", delayMinutes=1).node("last", "timer", delayMinutes=1).chain("start", "R", "end")
+    graph.edge("R", "F", edgeType=REJECTED).chain("F", "A", "J1", "J2", "last", "end")
+    case = Case(graph.chain("F", "note", "J1").chain("F", "T", "J2")).reject("sam").approve("ann").pass_minutes(1)
+    assert [(token.rejections, token.superseded) for token in case.state.tokens] == [((), ())]
+    assert case.pass_minutes(1).status == "approved"
+
+
 def test_a_copy_does_not_wait():
     graph = Graph().node("note", "cc", recipients=["role:finance", "user:fay,eve"]).approval("A", "ann").line()
     case = Case(graph)

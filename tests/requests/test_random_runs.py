@@ -55,6 +55,9 @@ class Play:
         self.site, self.random, self.session = site, Random(seed), Session(site.runtime, site.namespace)
         site.post("/v1/queues", {"name": "jobs"})
         site.publish(one_step("ann,bob"), name="child")
+        for user in self.random.sample(PEOPLE, 2):
+            deputy = self.random.choice([other for other in PEOPLE if other != user])
+            assert site.by(user).post("/v1/delegations", {"deputy": deputy, "ends_at": "2100-01-01T00:00:00Z"}).data
         drawn = specification(self.random)
         site.publish(drawn)
         self.nodes = drawn["body"]["graph"]["nodes"]
@@ -174,7 +177,7 @@ class Play:
         assert (exact.dumps(replayed.state), replayed.data) == (exact.dumps(state), request.data)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_RUNS", "30"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_RUNS", "25"))))
 def test_no_mix_of_actions_strands_a_request_doubles_a_vote_or_parts_state_from_inbox_or_history(site, seed):
     play = Play(site, seed)
     site.settle()

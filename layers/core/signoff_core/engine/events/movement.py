@@ -1,5 +1,6 @@
 """Events that move tokens."""
 
+from collections.abc import Iterable
 from typing import ClassVar, Literal, TypeAlias
 
 from signoff_core.engine.events.base import Event
@@ -60,8 +61,7 @@ class Decision(TokenEvent, frozen=True, kw_only=True):
         state = request.state
         token = state.token(self.token)
         state.visit(token.visit).verdict = self.verdict
-        elsewhere = {rejection for other in state.tokens if other is not token for rejection in other.rejections}
-        token.superseded = tuple(sorted(elsewhere.intersection((*token.superseded, *token.rejections))))
+        token.superseded = _still_carried(state, token, (*token.superseded, *token.rejections))
         token.rejections = (token.visit,) if self.verdict == "rejected" else ()
 
 
@@ -113,5 +113,11 @@ def _join(state: State, token: Token, others: list[Token]) -> None:
     superseded = {rejection for each in (token, *others) for rejection in each.superseded}
     rejections = {rejection for each in (token, *others) for rejection in each.rejections}
     token.visit = max(shared)
-    token.rejections, token.superseded = tuple(sorted(rejections - superseded)), tuple(sorted(superseded))
+    token.rejections = tuple(sorted(rejections - superseded))
     state.tokens = [each for each in state.tokens if each not in others]
+    token.superseded = _still_carried(state, token, superseded)
+
+
+def _still_carried(state: State, token: Token, rejections: Iterable[int]) -> tuple[int, ...]:
+    elsewhere = {rejection for other in state.tokens if other is not token for rejection in other.rejections}
+    return tuple(sorted(elsewhere.intersection(rejections)))

@@ -38,6 +38,7 @@ def fill_in_skips(bench: Bench, seats: list[Seat]) -> list[Seat]:
     for seat in seats:
         if reason := skips.get(seat.user):
             run.emit(VoteSkipped(node_id=visit.node, visit=visit.id, assignee=seat.user, rule=seat.rule, reason=reason))
+            bench.seated.add(seat.user)
     return [seat for seat in seats if seat.user not in skips]
 
 
