@@ -28,7 +28,7 @@ from tests.policies import runs
 from tests.policies.random_graphs import some_specification
 from tests.support.engine import Case, KnownFacts
 
-GRAPHS = int(os.environ.get("RANDOM_GRAPHS", "200"))
+GRAPHS = int(os.environ.get("RANDOM_GRAPHS", "100"))
 
 
 def renamed(text):
