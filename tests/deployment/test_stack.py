@@ -1,11 +1,13 @@
 """Requests on the stack itself: HTTP API, functions, stream, Scheduler, queue and bus."""
 
 import json
+from contextlib import suppress
 from decimal import Decimal
 
 import pytest
 from standardwebhooks import Webhook
 
+from signoff_core.services.access import tokens
 from tests.events.server import Server
 from tests.host.processes import eventually, signoff
 from tests.host.races import race_countersigners, race_publishers
@@ -14,25 +16,30 @@ from tests.support.graphs import Graph
 
 @pytest.fixture(scope="module")
 def overdue(stack):
-    """Started before the other tests and looked at after them, since its reminder takes a real minute or two.
+    """Started before the other tests and looked at after them, since its reminder takes about two real minutes.
 
     The sweep is switched off, so that only the stream, Scheduler and the queue can bring it.
     """
     stack.client("events").disable_rule(Name=stack.ids["SweepFunctionRegularly"])
     site = stack.site("reminded").hire()
-    site.publish(Graph().approval("A", "ann", timeoutMinutes=1).line())
+    site.publish(Graph().approval("A", "ann", timeoutMinutes=Decimal("1.5")).line())
     request = site.start()
-    [schedule] = eventually(lambda: schedules(stack))
-    return site, request, schedule
+    assert len(eventually(lambda: schedules(stack, site))) == 1
+    return site, request
 
 
 pytestmark = pytest.mark.usefixtures("overdue")
 
 
-def schedules(stack):
-    return [
-        each["Name"] for each in stack.client("scheduler").list_schedules(GroupName=stack.ids["Timers"])["Schedules"]
-    ]
+def schedules(stack, site):
+    """Those of the site's namespace: other tests leave theirs in the same group."""
+    scheduler, group = stack.client("scheduler"), stack.ids["Timers"]
+    namespace, found = tokens.parse(site.token).namespace, []
+    for name in (each["Name"] for each in scheduler.list_schedules(GroupName=group)["Schedules"]):
+        with suppress(scheduler.exceptions.ResourceNotFoundException):
+            if namespace in scheduler.get_schedule(Name=name, GroupName=group)["Target"]["Input"]:
+                found.append(name)
+    return found
 
 
 def test_racing_publishers_have_one_winner(stack_site):
@@ -82,12 +89,12 @@ def subscribe_to_the_bus(stack, kind):
     return newly_heard
 
 
-def test_a_schedule_goes_when_its_timer_is_no_longer_needed(stack, stack_site, overdue):
+def test_a_schedule_goes_when_its_timer_is_no_longer_needed(stack, stack_site):
     stack_site.publish(Graph().approval("A", "ann", timeoutMinutes=600).line())
     request = stack_site.start()
-    [name] = eventually(lambda: set(schedules(stack)) - {overdue[2]})
+    assert len(eventually(lambda: schedules(stack, stack_site))) == 1
     stack_site.approve(request, "ann")
-    assert eventually(lambda: name not in schedules(stack))
+    assert eventually(lambda: not schedules(stack, stack_site))
 
 
 def test_an_attachment_goes_to_the_bucket_and_back_by_signed_links(stack_site):
@@ -107,7 +114,7 @@ def test_bootstrap_names_a_stack_that_is_not_there(stack):
 
 
 def test_a_reminder_arrives_by_stream_scheduler_and_queue_and_the_request_ends(stack, overdue):
-    site, request, _ = overdue
-    assert len(eventually(lambda: site.history(request, "task.reminded"), 180)) == 1
+    site, request = overdue
+    assert len(eventually(lambda: site.history(request, "task.reminded"), 240)) == 1
     assert site.approve(request, "ann")["status"] == "approved"
     assert "Messages" not in stack.client("sqs").receive_message(QueueUrl=stack.outputs["FailureQueueUrl"])
