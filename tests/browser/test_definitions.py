@@ -43,10 +43,10 @@ def upload(page, name, content):
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "application/zip", "buffer": content})
 
 
-def finished_job(page, demo):
+def report(page, demo):
     page.wait_for_url(re.compile("/jobs/"))
     demo.settle()
-    return demo.get(f"/v1/jobs/{page.url.rpartition('/')[2]}").data
+    return demo.items(f"/v1/jobs/{page.url.rpartition('/')[2]}/report")
 
 
 def test_a_definition_is_published_disabled_enabled_copied_reopened_and_deleted(visit, demo):
@@ -135,7 +135,7 @@ def test_running_requests_migrate_by_a_node_map_after_a_dry_run_that_moves_none(
         page.get_by_role("button", name=button).click()
         if outcome == "migrated":
             page.get_by_role("dialog").get_by_role("button", name="Migrate").click()
-        assert finished_job(page, demo)["counts"][outcome] == 1
+        assert [finding["outcome"] for finding in report(page, demo)] == [outcome]
         assert demo.open_tasks(request) == [f"{at}:sofia"]
 
 
@@ -156,8 +156,7 @@ def test_insight_colours_the_slow_step_and_a_draft_is_back_tested(visit, demo):
     assert demo.put("/workflow-definitions/measured", {"definitionJson": step()}).data
     page = visit("/definitions/measured/backtest")
     page.get_by_role("button", name="Start the back-test").click()
-    job = finished_job(page, demo)
-    assert [finding["instance_id"] for finding in demo.items(f"/v1/jobs/{job['id']}/report")] == [request]
+    assert [finding["instance_id"] for finding in report(page, demo)] == [request]
 
 
 def test_the_list_says_when_it_is_loading_failed_or_empty(visit):

@@ -68,7 +68,6 @@ def test_a_dragged_out_process_shows_its_deadlock_and_runs_once_mended_and_publi
     designer.open_edge("Large?", "CFO")
     designer.button("Add a condition").click()
     designer.field("Field").fill("amount")
-    choose(designer.field("Field"), "amount")
     choose(designer.field("Comparison"), "above")
     designer.field("Value").press_sequentially("5000.05")
 
@@ -195,7 +194,7 @@ def test_the_pointer_moves_and_removes_an_edge_but_draws_no_loop(visit, demo):
         centre(designer.node("end").locator("[port=left]")),
     )
     designer.page.mouse.move(*centre(designer.canvas.locator("[data-cell-id=e2] > path").first))
-    designer.canvas.locator(".x6-edge-tool-button").click()
+    designer.canvas.locator(".x6-cell-tool-button").click()
     designer.save()
     [edge] = stored(demo, "edges")["definitionJson"]["edges"]
     assert edge["target"] == {"cell": "end", "port": "left"}

@@ -136,16 +136,18 @@ async function tidy() {
   stroke: var(--primary);
   stroke-width: 2.5;
 }
+/* Each port is a layer to paint, and a large graph has hundreds. */
+.board :deep(.x6-graph:has(.node-moving) .x6-port) {
+  display: none;
+}
 /* The transparent stroke makes a small dot easy to hit. */
 .board :deep(.x6-port-body) {
-  stroke: transparent;
   stroke-width: 14;
 }
 .board.editable :deep(.x6-port-body[data-linked='true']) {
-  opacity: 1;
+  fill: #c2c8d5;
 }
 .board.editable :deep(.x6-node:hover .x6-port-body) {
-  opacity: 1;
   fill: var(--primary);
   stroke: rgb(36 91 219 / 15%);
 }

@@ -90,7 +90,11 @@ watch([pending, open], () => choose())
           </div>
           <div v-if="finding.path?.length">
             <div class="muted">{{ t('run') }}</div>
-            <span v-for="(id, at) in finding.path" :key="at" :class="{ reached: at < step }"
+            <span
+              v-for="(id, at) in finding.path"
+              v-show="id !== finding.path[at - 1]"
+              :key="at"
+              :class="{ reached: at < step }"
               >{{ at ? ' → ' : '' }}{{ titleOf(id) }}</span
             >
           </div>

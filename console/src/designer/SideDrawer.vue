@@ -18,6 +18,9 @@ import NodeEditor from './settings/NodeEditor.vue'
 import ProcessEditor from './settings/ProcessEditor.vue'
 import { useStudio } from './studio'
 
+// A published version's settings cannot be changed, but are there to be read.
+const LEGIBLE = { token: { colorTextDisabled: '#454b54' } }
+
 defineProps<{ hasProblems: boolean }>()
 const { drawing, draw, editable, panel, selection } = useStudio()
 
@@ -45,7 +48,7 @@ const removable = computed(() => editable.value && (node.value ? isRemovable(nod
     </header>
     <div :key="`${panel}:${id}`" class="body stack">
       <PreviewPanel v-if="panel === 'preview'" :blocked="hasProblems" />
-      <a-config-provider v-else :component-disabled="!editable">
+      <a-config-provider v-else :component-disabled="!editable" :theme="editable ? undefined : LEGIBLE">
         <NodeEditor v-if="node" :node="node" />
         <EdgeEditor v-else-if="edge" :edge="edge" />
         <ProcessEditor v-else />

@@ -47,7 +47,8 @@ export function makeCommands(studio: Studio) {
   }
 
   function remove() {
-    if (selection.value.length) draw(edits.removed(drawing.value, selection.value))
+    const rest = edits.removed(drawing.value, selection.value)
+    if (rest.nodes.length < drawing.value.nodes.length || rest.edges.length < drawing.value.edges.length) draw(rest)
   }
 
   function nudge(by: Point) {

@@ -1,5 +1,5 @@
 /** The server explains a problem in English, by cell id. The console heads it in the reader's language, by title. */
-import { idOf, type Drawing } from '@/graph/drawing'
+import { findCell, idOf, type Drawing } from '@/graph/drawing'
 import { titleOf } from '@/graph/shapes'
 import { defineMessages } from '@/shared/i18n'
 
@@ -73,6 +73,8 @@ export function explanationOf(message: string, drawing: Drawing): string {
   return text
     .replace(/^(Node '[^']*'|Edge '[^']*'( from '[^']*' to '[^']*')?): /, '')
     .replace(/'([^'\s]+)'/g, (quoted, id: string) => (titles.has(id) ? `“${titles.get(id)}”` : quoted))
-    .replace(/'edge_[\da-f-]{36}'/g, 'another connection')
+    .replace(/(edge )?'([^'\s]+)'/g, (quoted, named: string | undefined, id: string) =>
+      findCell(drawing.edges, id) ? `${named ? 'the' : 'another'} connection` : quoted,
+    )
     .replace(/^[a-z]+\b(?![_.])/, (word) => word.charAt(0).toUpperCase() + word.slice(1))
 }

@@ -130,6 +130,7 @@ onUnmounted(() => props.node.off('change:data', follow))
   font: inherit;
 }
 .x6-port-body {
-  opacity: 0;
+  fill: transparent;
+  stroke: transparent;
 }
 </style>

@@ -45,7 +45,7 @@ export class Canvas {
       interacting: false,
       mousewheel: { enabled: true, modifiers: ['ctrl', 'meta'], factor: 1.1, ...ZOOM },
       ...options,
-      connecting: { connector: 'wf-smooth', connectionPoint: 'anchor', ...options.connecting },
+      connecting: { connector: 'wf-smooth', anchor: 'wf-port', connectionPoint: 'anchor', ...options.connecting },
     })
   }
 

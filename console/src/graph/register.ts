@@ -47,6 +47,12 @@ export function registerShapes() {
   done = true
   for (const shape of Object.keys(SHAPES)) register({ shape, component: NodeCard, ...defaultSize(shape), ports })
   Graph.registerConnector('wf-smooth', smooth)
+  // X6's own anchors measure the page, which lays the whole graph out again for every edge.
+  Graph.registerAnchor('wf-port', (view, magnet) => {
+    const { center, width, height } = view.cell.getBBox()
+    const outward = OUTWARD[magnet.getAttribute('port') as Side] ?? { x: 0, y: 0 }
+    return center.translate((outward.x * width) / 2, (outward.y * height) / 2)
+  })
   Graph.registerEdge('wf-edge', {
     inherit: 'edge',
     zIndex: 0,

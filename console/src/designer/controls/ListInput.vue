@@ -39,6 +39,10 @@ const raise = (index: number) =>
   background: var(--ground);
   border-radius: 8px;
 }
+.buttons > :disabled,
+.stack > button:disabled {
+  display: none;
+}
 .buttons {
   display: flex;
   flex-direction: column;

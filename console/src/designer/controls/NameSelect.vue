@@ -20,6 +20,12 @@ function choose(value: unknown) {
   typed.value = ''
   name.value = value as string | undefined
 }
+
+/** Text that can mean only one thing is kept when the focus moves on. */
+function leave() {
+  if (typed.value.trim() && shown.value.length === 1) choose(shown.value[0]?.value)
+  typed.value = ''
+}
 </script>
 
 <template>
@@ -31,7 +37,7 @@ function choose(value: unknown) {
     :filter-option="false"
     style="width: 100%"
     @search="typed = $event"
-    @blur="typed = ''"
+    @blur="leave"
     @change="choose"
   />
 </template>

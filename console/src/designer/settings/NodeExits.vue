@@ -15,7 +15,7 @@ import { t } from '../messages'
 import { useStudio } from '../studio'
 
 const props = defineProps<{ node: Cell }>()
-const { drawing, draw, inspect, titleOf, nodeOptions } = useStudio()
+const { drawing, draw, editable, inspect, titleOf, nodeOptions } = useStudio()
 
 const source = computed(() => idOf(props.node))
 const exits = computed(() => branchesOf(drawing.value, source.value))
@@ -44,7 +44,7 @@ function raise(index: number) {
       />
     </div>
     <a-select
-      v-if="hasExitLeft(drawing, node)"
+      v-if="editable && hasExitLeft(drawing, node)"
       :id="id"
       show-search
       option-filter-prop="label"

@@ -129,7 +129,7 @@ function setActions(chosen: unknown[]) {
     />
     <a-checkbox-group
       v-else-if="control.kind === 'actions'"
-      class="actions"
+      class="allowed"
       :value="value ? listOf(value).map(textOf) : possibleActions(data)"
       :options="optionsOf(possibleActions(data))"
       @change="setActions"
@@ -150,7 +150,8 @@ function setActions(chosen: unknown[]) {
 </template>
 
 <style scoped>
-.actions {
+.allowed {
+  width: 100%;
   display: grid;
   grid-template-columns: 1fr 1fr;
   gap: 4px;
