@@ -2,6 +2,7 @@ import pytest
 
 from signoff_core.engine import backtest
 from tests.jobs.driving import run_job
+from tests.migration.moves import line, move
 from tests.support.engine import Case
 from tests.support.graphs import REJECTED, Graph
 
@@ -103,3 +104,12 @@ def test_the_run_that_a_draft_is_held_against_is_the_route_that_the_request_took
     case = play(Case(expense(), {"amount": 10}))
     route = backtest.rerun(backtest.Past.of(case.state, case.history, {"amount": 10}), case.process, case.facts)
     assert (list(route.nodes), route.ending) == ([event.node_id for event in case.events("node.entered")], case.status)
+
+
+def test_a_rejection_follows_its_step_through_a_migration_that_renames_it():
+    def appealable(step):
+        return line(f"{step}:ann").approval("B", "bob").edge(step, "B", edgeType=REJECTED).edge("B", "end")
+
+    case = move(Case(appealable("A")).reject("ann"), appealable("X"), {"A": "X"})
+    route = backtest.rerun(backtest.Past.of(case.state, case.history, {}), case.process, case.facts)
+    assert list(route.nodes) == ["start", "X", "B", "end"]

@@ -22,6 +22,8 @@ def main(first: int = 0, seeds: int = 1):
         else:
             counts += outcome.counts
             digest.update(outcome.digest.encode())
+        if (seed - first + 1) % 500 == 0:
+            typer.echo(f"{seed - first + 1:,} seeds run, {len(failed)} failed", err=True)
     for group, rows in groupby(sorted(counts.items()), lambda row: row[0][0]):
         typer.echo(group)
         for (_, name), count in rows:

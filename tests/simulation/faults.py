@@ -32,7 +32,7 @@ _USUAL_RATES = {
     Fault.REPEATED: 0.12,
     Fault.REORDERED: 0.4,
     Fault.TWIN: 0.1,
-    Fault.JUMP: 0.15,
+    Fault.JUMP: 0.25,
     Fault.SKEW: 0.03,
 }
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 
+from signoff_core.engine.effects import Waits
 from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State
 from signoff_core.ports.table import Put
@@ -51,6 +52,9 @@ class Ledger:
 
     def running(self):
         return [state for state in self.states.values() if state.running]
+
+    def dues(self):
+        return sorted(timer.due for state in self.running() for timer in Waits.of(state).timers)
 
     def _note_entry(self, instance_id, entry):
         self.entries.append((instance_id, entry))

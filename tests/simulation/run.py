@@ -77,7 +77,9 @@ def _storm(world, cast):
         if random.random() < 0.1:
             _replay(world, 1)
         if weather.strikes(Fault.JUMP):
-            world.clock.advance(random.choice(_JUMPS))
+            # Most often to the next timer, so that it races with this tick's commands.
+            to_timers = [due - world.clock() for due in world.ledger.dues() if due > world.clock()]
+            world.clock.advance(random.choice(_JUMPS + to_timers[:1] * 12))
         if weather.strikes(Fault.SKEW):
             world.clock.advance(-random.randint(1, 5 * SECOND))
         if random.random() < 0.04:

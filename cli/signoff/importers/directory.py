@@ -14,6 +14,7 @@ from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.wire.directory import DepartmentRecord, RecordList, UserRecord
+from signoff_core.wire.patterns import explained
 
 Contents: TypeAlias = RecordList | Literal["either"]
 
@@ -49,8 +50,6 @@ _STATUSES = {
     **dict.fromkeys(("inactive", "disabled", "terminated", "left", "retired", "离职", "已离职", "停用", "禁用"), False),
 }
 _LIST_SEPARATOR = re.compile(r"[,;|\n，；、]")
-# The only pattern in the records is the one against control characters.
-_PATTERN_FAULT = re.compile(r"Expected `str` matching regex '.*'")
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+")
 
 
@@ -78,7 +77,7 @@ class Roster:
                 except InvalidArgument as error:
                     self.problems.append(error.message)
                 except msgspec.ValidationError as error:
-                    self.problems.append(row.error(_PATTERN_FAULT.sub("A control character", str(error))).message)
+                    self.problems.append(row.error(explained(error)).message)
 
 
 def _sheet(path: Path, kind: RecordList, encoding: str) -> Sheet:

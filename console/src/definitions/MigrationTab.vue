@@ -22,8 +22,8 @@ const nodeMap = ref<Record<string, string>>({})
 
 const versions = useLoad(async () => (design.version < 2 ? [] : loadVersions(design.id)))
 watch(
-  () => versions.data,
-  ([latest, previous] = []) => ([from.value, to.value] = [previous?.version ?? '', latest?.version ?? '']),
+  () => versions.data ?? [],
+  ([latest, previous]) => ([from.value, to.value] = [previous?.version ?? '', latest?.version ?? '']),
 )
 
 const graphs = useLoad(

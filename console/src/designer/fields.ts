@@ -1,6 +1,7 @@
 /** The fields that a request's data is known to have. */
 import type { Json, JsonObject } from '@/api/json'
-import { listOf, objectOf, textOf } from '@/graph/drawing'
+import { choicesOf } from '@/forms/schema'
+import { objectOf, textOf } from '@/graph/drawing'
 
 const DEEPEST = 4
 
@@ -18,9 +19,6 @@ function resolved(root: JsonObject, schema: Json | undefined): JsonObject {
   return steps.length ? { ...steps.reduce((part, step) => objectOf(part[step]), root), ...own } : own
 }
 
-const choicesOf = (schema: JsonObject) =>
-  schema.enum ? listOf(schema.enum) : listOf(schema.oneOf).flatMap((one) => objectOf(one).const ?? [])
-
 export function fieldsOf(root: JsonObject, schema = resolved(root, root), above: Field[] = []): Field[] {
   return Object.entries(objectOf(schema.properties)).flatMap(([name, stated]) => {
     const part = resolved(root, stated)
@@ -31,7 +29,7 @@ export function fieldsOf(root: JsonObject, schema = resolved(root, root), above:
       path: parent ? `${parent.path}.${name}` : name,
       title: parent ? `${parent.title} / ${title}` : title,
       type: textOf(isDate ? part.format : [part.type].flat().find((type) => type !== 'null')),
-      choices: choicesOf(part.items ? resolved(root, part.items) : part),
+      choices: choicesOf(part.items ? resolved(root, part.items) : part).map((choice) => choice.value),
     }
     return [field, ...(above.length < DEEPEST ? fieldsOf(root, part, [...above, field]) : [])]
   })

@@ -23,6 +23,7 @@ export const t = defineMessages('forms', {
 
   'rule.required': ['Fill this in', '此项必填'],
   'rule.integer': ['Enter a whole number', '请输入整数'],
+  'rule.decimals': ['At most {n} decimal | At most {n} decimals', '最多 {n} 位小数'],
   'rule.minimum': ['At least {limit}', '不能小于 {limit}'],
   'rule.maximum': ['At most {limit}', '不能大于 {limit}'],
   'rule.exclusiveMinimum': ['More than {limit}', '必须大于 {limit}'],

@@ -22,6 +22,13 @@ const RULES = [...BOUNDS, 'minLength', 'maxLength', 'minItems', 'maxItems', 'enu
 const rounded = (value: Json) => JSON.parse(stringifyJson(value))
 const isBlank = (value: Json | undefined) => value === undefined || value === ''
 
+/** A step such as 0.01 is a number of decimals, which the digits show exactly. */
+function tooManyDecimals(schema: JsonObject, value: Json) {
+  const allowed = /^0\.(0*1)$/.exec(textOf(schema.multipleOf))?.[1]?.length
+  const given = isExact(value) ? /\.(\d*[1-9])0*$/.exec(String(value))?.[1]?.length : 0
+  return allowed && given && given > allowed ? t('rule.decimals', { n: allowed }) : undefined
+}
+
 function brokenRule(schema: JsonObject, value: Json): string | undefined {
   const beyondFloats = isExact(value) && typeof value !== 'number'
   if (beyondFloats || (value === null && [schema.type].flat().includes('null'))) return undefined
@@ -34,7 +41,7 @@ function brokenRule(schema: JsonObject, value: Json): string | undefined {
 }
 
 function* check(schema: JsonObject, value: Json, path: string[]): Generator<[string, string]> {
-  const broken = brokenRule(schema, value)
+  const broken = brokenRule(schema, value) ?? tooManyDecimals(schema, value)
   if (broken) yield [path.join('.'), broken]
   if (Array.isArray(value)) {
     for (const [index, item] of value.entries()) yield* check(objectOf(schema.items), item, [...path, String(index)])

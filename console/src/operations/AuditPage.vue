@@ -56,11 +56,11 @@ const entries = usePages(
     >
       <template #action="{ row }">
         {{ row.category }} · {{ row.action }}
-        <div class="muted mono">{{ row.resource }}</div>
+        <div class="muted mono" style="overflow-wrap: anywhere">{{ row.resource }}</div>
       </template>
       <template #who="{ row }">
         <PersonChip v-if="row.user_id" :user="row.user_id" />
-        <div v-if="row.credential_id" class="muted" :title="row.credential_id">
+        <div v-if="row.credential_id" class="muted" style="white-space: nowrap" :title="row.credential_id">
           {{ t('credential', { id: row.credential_id.slice(-8) }) }}
         </div>
       </template>

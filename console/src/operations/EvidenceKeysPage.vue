@@ -32,7 +32,7 @@ const rotate = useRemoval<void>({
       :columns="{ fingerprint: t('fingerprint'), state: t('status'), created: t('created'), retired: t('retiredAt') }"
     >
       <template #fingerprint="{ row }"
-        ><span class="mono">{{ row.fingerprint }}</span></template
+        ><span class="mono" style="font-size: 11px">{{ row.fingerprint }}</span></template
       >
       <template #state="{ row }">
         <StateTag :state="row.retired_at ? 'retired' : 'active'">{{

@@ -12,10 +12,12 @@ const offered = [...new Set([...(me.value?.permissions ?? []), ...chosen.value])
 
 <template>
   <FieldFrame :label="t('permissions')" :help="t('permissionsHelp')" group>
-    <a-checkbox-group
-      v-model:value="chosen"
-      :options="offered.map((value) => ({ value, label: permissionName(value) }))"
-      style="display: grid; grid-template-columns: 1fr 1fr; gap: 4px"
-    />
+    <a-checkbox-group v-model:value="chosen">
+      <div style="display: grid; flex: 1; grid-template-columns: 1fr 1fr; gap: 4px">
+        <div v-for="each in offered" :key="each">
+          <a-checkbox :value="each">{{ permissionName(each) }}</a-checkbox>
+        </div>
+      </div>
+    </a-checkbox-group>
   </FieldFrame>
 </template>

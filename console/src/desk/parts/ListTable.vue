@@ -4,6 +4,8 @@ import { common } from '@/shared/messages'
 
 defineProps<{ rows: Row[] | undefined; columns: Record<string, string>; rowKey: (row: Row) => string | number }>()
 const slots = defineSlots<Record<string, (props: { row: Row }) => unknown>>()
+
+const plain = (row: Row, name: string) => (row as Record<string, unknown>)[name] || '—'
 </script>
 
 <template>
@@ -18,7 +20,7 @@ const slots = defineSlots<Record<string, (props: { row: Row }) => unknown>>()
       <tr v-for="row in rows" :key="rowKey(row)">
         <td v-for="(label, name) in columns" :key="name" :data-label="label">
           <div>
-            <slot :name="name" :row="row">{{ (row as Record<string, unknown>)[name] || '—' }}</slot>
+            <slot :name="name" :row="row">{{ plain(row, name) }}</slot>
           </div>
         </td>
         <td v-if="slots.actions" class="actions" :data-label="common('more')">

@@ -34,13 +34,13 @@ const ON_TASKS = [
   'copy',
   'recall',
 ] as const
-const ON_REQUEST = ['urge', 'withdraw', 'reassign', 'cancel'] as const
+const ON_REQUEST = ['urge', 'withdraw', 'reassign', 'cancel', 'migrate'] as const
 const PRIMARY: readonly string[] = ['approve', 'resubmit', 'resolve']
 const DESTRUCTIVE: readonly string[] = ['reject', 'withdraw', 'cancel']
 
 type Offer =
   | { action: (typeof ON_TASKS)[number]; task: Task }
-  | { action: (typeof ON_REQUEST)[number] | 'migrate' | 'again'; task?: undefined }
+  | { action: (typeof ON_REQUEST)[number] | 'again'; task?: undefined }
 
 const props = defineProps<{
   dossier: Dossier
@@ -64,7 +64,6 @@ const offers = computed((): Offer[] => {
       .filter((action) => action !== 'reassign' || request.tasks.length)
       .filter((action) => action !== 'urge' || props.task?.kind !== 'resubmit')
       .map((action) => ({ action })),
-    ...(progress.actions.includes('cancel') ? [{ action: 'migrate' as const }] : []),
     ...(canRepeat ? [{ action: 'again' as const }] : []),
   ]
 })

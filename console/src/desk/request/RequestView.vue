@@ -93,6 +93,7 @@ const graphShown = ref(false)
       </template>
       <GraphViewer
         v-if="graphShown"
+        bare
         :graph="dossier.progress.graph"
         :marks="marksOf(dossier)"
         :height="isPhone ? 400 : 520"

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent, ref } from 'vue'
+import { computed, ref } from 'vue'
 
 import { isExact, type JsonObject } from '@/api/json'
 import { objectOf, patched, textOf } from '@/graph/drawing'
@@ -10,10 +10,8 @@ import ValueInput from '../inputs/ValueInput.vue'
 import { t } from '../messages'
 import FieldFrame from '../renderers/FieldFrame.vue'
 import { choicesOf, type Field } from '../schema'
+import FieldList from './FieldList.vue'
 import { retyped, templateOf, TEMPLATES, type Template } from './fields'
-
-// A group's settings hold a list of fields, which holds these settings.
-const FieldList = defineAsyncComponent(() => import('./FieldList.vue'))
 
 const LIMITS = {
   number: ['minimum', 'maximum'],

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from signoff_core.engine import lifecycle
 from signoff_core.engine.events.lifecycle import DataChanged
+from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.events.movement import Decision, InstanceReturned
 from signoff_core.engine.events.tasks import TaskResubmitted
 from signoff_core.engine.facts import Facts
@@ -43,6 +44,11 @@ class Past:
                     past.script.verdicts[event.node_id or ""] = event.verdict
                 case TaskResubmitted() | InstanceReturned(cause="material"):
                     past.data, past.script = data, Script()
+                case InstanceMigrated():
+                    past.script = Script(
+                        {event.renamed(node): verdict for node, verdict in past.script.verdicts.items()},
+                        {event.renamed(node): edits for node, edits in past.script.edits.items()},
+                    )
         return past
 
 

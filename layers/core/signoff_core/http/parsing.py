@@ -12,6 +12,7 @@ from signoff_core.http.replies import JSON
 from signoff_core.model import exact, limits
 from signoff_core.model.errors import BodyTooLarge, InvalidArgument, UnsupportedMediaType
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.wire.patterns import explained
 
 KEY_PATTERN = "^[!-~]{1,128}$"
 _LONGEST_MESSAGE = 500
@@ -38,7 +39,7 @@ def typed_body(document: Json, kind: Any) -> Any:
     try:
         return exact.convert(document, kind)
     except msgspec.ValidationError as error:
-        raise InvalidArgument(f"Invalid body: {error}"[:_LONGEST_MESSAGE]) from None
+        raise InvalidArgument(f"Invalid body: {explained(error)}"[:_LONGEST_MESSAGE]) from None
 
 
 def typed_query(text: str, kind: Any) -> Any:
@@ -52,7 +53,7 @@ def typed_query(text: str, kind: Any) -> Any:
     try:
         return msgspec.convert({n: v for n, v in values.items() if v or n not in known}, kind, strict=False)
     except msgspec.ValidationError as error:
-        raise InvalidArgument(f"Invalid query: {error}"[:_LONGEST_MESSAGE]) from None
+        raise InvalidArgument(f"Invalid query: {explained(error)}"[:_LONGEST_MESSAGE]) from None
 
 
 def idempotency_key(headers: Mapping[str, str], required: bool) -> str | None:

@@ -6,11 +6,12 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from signoff_core.model import limits
+from signoff_core.wire import patterns
 from signoff_core.wire.common import Strict
 
 
 class NewAttachment(Strict, kw_only=True):
-    name: Annotated[str, Meta(min_length=1, max_length=255, pattern=r"^[^\x00-\x1f\x7f/\\]*$(?!\n)")]
+    name: Annotated[str, Meta(min_length=1, max_length=255), patterns.FILE_NAME]
     size: Annotated[int, Meta(ge=1, le=limits.ATTACHMENT_BYTES)]
 
 

@@ -5,15 +5,13 @@ from typing import Annotated, Generic, TypeAlias, TypeVar
 from msgspec import Meta, Struct
 
 from signoff_core.model import limits
+from signoff_core.wire import patterns
 
 T = TypeVar("T")
 
-# `$` also matches before a final newline, hence the lookahead.
-Id: TypeAlias = Annotated[
-    str, Meta(min_length=1, max_length=limits.ID_CHARACTERS, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")
-]
-Line: TypeAlias = Annotated[str, Meta(max_length=256, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")]
-Text: TypeAlias = Annotated[str, Meta(max_length=limits.COMMENT_CHARACTERS, pattern=r"^[^\x00]*$")]
+Id: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.ID_CHARACTERS), patterns.ONE_LINE]
+Line: TypeAlias = Annotated[str, Meta(max_length=256), patterns.ONE_LINE]
+Text: TypeAlias = Annotated[str, Meta(max_length=limits.COMMENT_CHARACTERS), patterns.TEXT]
 
 
 class Strict(Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):

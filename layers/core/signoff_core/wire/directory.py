@@ -7,10 +7,11 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from signoff_core.model import limits
 from signoff_core.model.people import Permission
+from signoff_core.wire import patterns
 from signoff_core.wire.common import Id, Line, PageQuery, Strict
 
 Ids: TypeAlias = Annotated[list[Id], Meta(max_length=200)]
-IdOrEmpty: TypeAlias = Annotated[str, Meta(max_length=limits.ID_CHARACTERS, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")]
+IdOrEmpty: TypeAlias = Annotated[str, Meta(max_length=limits.ID_CHARACTERS), patterns.ONE_LINE]
 Moment: TypeAlias = Annotated[datetime, Meta(tz=True)]
 RecordList: TypeAlias = Literal["users", "departments"]
 

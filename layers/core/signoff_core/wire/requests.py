@@ -128,6 +128,8 @@ class HistoryEvent(Struct, omit_defaults=True):
     size: int | None = None
     sha256: str | None = None
     version: str | None = None
+    from_version: str | None = None
+    nodes: dict[str, str] | None = None
 
 
 class Ending(Strict, kw_only=True):
@@ -154,7 +156,7 @@ class Progress(Struct):
     graph: dict[str, Any]
     steps: list[Step]
     schema: dict[str, Any] | None
-    actions: list[Literal["withdraw", "urge", "cancel", "reassign", "comment", "attach"]]
+    actions: list[Literal["withdraw", "urge", "cancel", "reassign", "migrate", "comment", "attach"]]
 
 
 class PreviewRequest(Strict, kw_only=True):

@@ -17,6 +17,7 @@ from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State
 from signoff_core.ports.table import TRANSACTION_ITEMS, Contention, Key, Range
 from signoff_core.services.archive import records
+from signoff_core.services.insight import rollup
 from signoff_core.services.requests import rows, slots, storage
 from signoff_core.services.requests.rows import LastingRow
 from signoff_core.store.retry import transact
@@ -48,6 +49,7 @@ def archive(session: Session, instance_id: str) -> None:
     if storage.load_state(session, instance_id) is None:
         raise Contention(f"Request {instance_id} is being archived by another job")
     state = dossier.state
+    rollup.count_early(session, state, dossier.entries)
     records.store(session, replace(dossier, rows=kept))
     session.create(slots.stub_slot(instance_id), slots.Stub(state.header.definition_id, state.header.starter))
     session.delete(slots.state_slot(instance_id), guarded=True)

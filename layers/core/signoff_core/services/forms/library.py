@@ -15,7 +15,7 @@ from signoff_core.services.definitions.shelf import Shelf
 from signoff_core.store.session import Session
 from signoff_core.store.slots import Slot
 from signoff_core.wire.forms import FormSummary, FormVersion
-from signoff_core.wire.names import KEY_PATTERN
+from signoff_core.wire.patterns import KEY_PATTERN
 
 FORM_BYTES = 64 * 1024
 

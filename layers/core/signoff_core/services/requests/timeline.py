@@ -55,7 +55,7 @@ def progress(call: Call, instance_id: str) -> Progress:
         manages = sight.manages(call, state.header.definition_id)
         shown.actions += ["withdraw"] if is_starter else []
         shown.actions += ["urge"] if (is_starter or manages) and state.tasks else []
-        shown.actions += ["cancel", "reassign"] if manages else []
+        shown.actions += ["cancel", "reassign", "migrate"] if manages else []
         shown.actions += ["comment", "attach"] if manages or call.caller.user else []
     return shown
 
@@ -69,7 +69,7 @@ def _events(call: Call, instance_id: str, after_seq: int, seen: Sight) -> Iterat
 
 def shown_event(instance_id: str, entry: Entry, seq: int, event: AnyEvent, seen: Sight) -> HistoryEvent:
     fields = asdict(event)
-    public = {name: value for name, value in fields.items() if name in _PUBLIC and value not in ("", ())}
+    public = {name: value for name, value in fields.items() if name in _PUBLIC and value not in ("", (), {})}
     shown = HistoryEvent(seq=seq, type=event.type, at=to_datetime(entry.at), **public)
     if isinstance(event, InstanceStarted):
         shown.version = event.header.version

@@ -1,0 +1,32 @@
+"""What a text may hold. A refusal shows the description, never the pattern."""
+
+from msgspec import Meta
+
+# `$` also matches before a final newline, hence the lookaheads.
+ONE_LINE = Meta(pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)", description="text on one line, with no control character")
+TEXT = Meta(pattern=r"^[^\x00]*$", description="text with no NUL character")
+TITLE = Meta(
+    pattern=r"^(?=.*\S)[^\x00-\x1f\x7f]*$(?!\n)",
+    description="text on one line that is not blank, with no control character",
+)
+REASON = Meta(pattern=r"^(?=\s*\S)[^\x00]*$", description="text that is not blank, with no NUL character")
+PLAIN_NAME = Meta(
+    pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$(?!\n)",
+    description="a name of ASCII letters, digits, '.', '_' and '-' that starts with a letter or digit",
+)
+FILE_NAME = Meta(
+    pattern=r"^[^\x00-\x1f\x7f/\\]*$(?!\n)", description="a file name with no slash, backslash or control character"
+)
+# A key is one segment of a URL, where "." and ".." cannot be.
+KEY_PATTERN = r"^(?!\.\.?$)[^\x00-\x1f\x7f-\x9f/\\]+$(?!\n)"
+KEY = Meta(
+    pattern=KEY_PATTERN, description="a name other than '.' or '..', with no slash, backslash or control character"
+)
+
+
+def explained(error: Exception) -> str:
+    """The message of a `msgspec.ValidationError`, with a description where it has a pattern."""
+    message = str(error)
+    for rule in (ONE_LINE, TEXT, TITLE, REASON, PLAIN_NAME, FILE_NAME, KEY):
+        message = message.replace(f"`str` matching regex {rule.pattern!r}", str(rule.description))
+    return message

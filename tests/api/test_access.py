@@ -1,0 +1,51 @@
+"""Every route, called by those who have no business with it. A route that the table lacks fails here."""
+
+import pytest
+
+from tests.api.document import OPERATIONS, assert_fits
+from tests.api.furnishing import OURS
+from tests.support.site import Caller
+
+pytestmark = pytest.mark.parametrize("name", OPERATIONS)
+
+
+def assert_harmless(furnished, name, caller, status, secrets):
+    """What the caller sent may come back."""
+    call, before = furnished.calls[name], furnished.table.rows_of(furnished.site.namespace)
+    answer = call.send(name, caller)
+    assert answer.status == status, answer.content
+    assert_fits(name, answer)
+    sent = repr(call) + (OURS if isinstance(call.body, bytes) else "")
+    assert [secret for secret in secrets if secret.encode() in answer.content and secret not in sent] == []
+    after = furnished.table.rows_of(furnished.site.namespace)
+    assert before
+    changed = {key for key in before | after if before.get(key) != after.get(key)}
+    # A batch is answered with a refusal for each item, and that answer is kept under the caller's key.
+    assert {key for key in changed if name != "act_on_tasks" or "|receipt|" not in key.pk} == set()
+
+
+def private(furnished):
+    """What colleagues may not see either."""
+    generated = [each for name, each in vars(furnished.ids).items() if name not in ("package", "namespace")]
+    return [OURS, "fay@example.com", *generated]
+
+
+def everything(furnished):
+    return [*private(furnished), furnished.site.namespace, "Fay", "Finance", "Cfo", "dept-manager"]
+
+
+def test_a_stranger_is_asked_for_a_token(furnished, name):
+    site, status = furnished.site, 200 if OPERATIONS[name].public else 401
+    altered = site.token[:-8] + "".join("1" if letter == "0" else "0" for letter in site.token[-8:])
+    for token in (None, "nonsense", altered):
+        stranger = Caller(site.host, token, furnished.calls[name].user)
+        assert_harmless(furnished, name, stranger, status, everything(furnished))
+
+
+def test_a_colleague_who_takes_no_part_sees_and_changes_nothing(furnished, name):
+    assert_harmless(furnished, name, furnished.site.by("eve"), furnished.calls[name].outsider, private(furnished))
+
+
+def test_another_namespace_sees_and_changes_nothing_of_ours(furnished, name):
+    call = furnished.calls[name]
+    assert_harmless(furnished, name, furnished.neighbour.by(call.user), call.neighbour, everything(furnished))

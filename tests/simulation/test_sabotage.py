@@ -1,0 +1,69 @@
+"""The simulation can fail: take a safeguard away, and a seed finds out."""
+
+import pytest
+
+from signoff_core.services import namespaces, receipts
+from signoff_core.services.delivery import sweep
+from signoff_core.services.requests import commands, rows, storage
+from signoff_core.store.retry import transact
+from signoff_core.store.session import Session
+from tests.simulation.run import SeedFailed, simulate
+
+
+def first_failure(*rules):
+    """The first seed that finds one of these rules broken."""
+    for seed in range(100):
+        try:
+            simulate(seed)
+        except SeedFailed as failure:
+            if failure.rule in rules:
+                return seed, failure
+    pytest.fail(f"no seed broke {rules}")
+
+
+def test_removing_the_revision_guard_is_caught(monkeypatch):
+    save = Session.save
+
+    def unguarded(session, slot, record, **options):
+        (Session.put if slot.sk == "state" else save)(session, slot, record, **options)
+
+    monkeypatch.setattr(Session, "save", unguarded)
+    assert "two commands share a revision" in str(first_failure("history")[1])
+
+
+def test_removing_the_receipt_is_caught(monkeypatch):
+    def with_no_receipt(call, operation, target, kind, work):
+        return receipts.Outcome(transact(call.session, work, repeatable=True), False)
+
+    monkeypatch.setattr(commands, "once", with_no_receipt)
+    assert "applied" in str(first_failure("once")[1])
+
+
+def test_removing_the_sweep_is_caught(monkeypatch):
+    monkeypatch.setattr(namespaces, "every", lambda runtime: [])
+    assert first_failure("progress")
+
+
+@pytest.mark.parametrize(("half", "rule"), [("_resend", "progress"), ("_relay", "events")])
+def test_removing_either_half_of_the_sweep_is_caught(monkeypatch, half, rule):
+    monkeypatch.setattr(sweep, half, lambda session, span: 0)
+    assert first_failure(rule)
+
+
+def test_answering_a_replay_with_the_present_state_is_caught(monkeypatch):
+    monkeypatch.setattr(storage, "load_at", lambda session, instance_id, seq: storage.load(session, instance_id))
+    assert "the results differ" in str(first_failure("replay")[1])
+
+
+def test_leaving_a_row_in_an_inbox_is_caught(monkeypatch):
+    monkeypatch.setattr(rows, "_lasts", lambda key: key.pk.startswith(("tasks|", "inbox|")))
+    assert "stale: [('open'" in str(first_failure("rows")[1])
+
+
+def test_a_failure_names_its_seed_and_comes_again_from_it(monkeypatch):
+    monkeypatch.setattr(sweep, "_relay", lambda session, span: 0)
+    seed, failure = first_failure("events")
+    assert f"python -m tests.simulation --first {seed}\n" in str(failure)
+    with pytest.raises(SeedFailed) as again:
+        simulate(seed)
+    assert str(again.value) == str(failure)
