@@ -20,6 +20,7 @@ def record(release, directory):
     site = Site.open(directory, stored.CONFIG)
     ids = furnish(site)
     requests = waits.ended(site) | waits.for_people(site) | waits.for_machines(site) | waits.on_a_record(site)
+    ids.finished = requests["finished"]
     receipt = {"definition": "single", "input": waits.DATA}
     requests["receipt"] = site.by("stu").post("/v1/instances", receipt, key="first").data["instance"]["id"]
     lease = site.post("/v1/queues/leased-work/lease").data["work"]
@@ -51,7 +52,7 @@ def record(release, directory):
 def _replies(site, ids, requests):
     """What each stored thing reads as."""
     # These tell of the code, or hold an address that is made anew.
-    computed = ("get_constraints", "get_attachment", "get_insight", "get_insight_csv", "get_sign_in")
+    computed = ("get_constraints", "get_attachment", "get_evidence", "get_insight", "get_insight_csv", "get_sign_in")
     reads = [
         (call.user, call.target(name))
         for name, call in valid_calls(ids).items()
@@ -59,8 +60,7 @@ def _replies(site, ids, requests):
     ]
     live = [request for name, request in requests.items() if name != "archived"]
     reads += [(None, f"/v1/instances/{request}{part}") for request in live for part in ("", "/history")]
-    replies = [(user, path, site.by(user).get(path).json) for user, path in reads]
-    return [(user, path, reply["data"]) for user, path, reply in replies if "request_id" in reply]
+    return [(user, path, site.by(user).get(path).data) for user, path in reads]
 
 
 if __name__ == "__main__":
