@@ -445,7 +445,7 @@ Resources:
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
-              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:BatchWriteItem]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [scheduler:CreateSchedule, scheduler:DeleteSchedule]
@@ -545,7 +545,7 @@ Resources:
               Action: [dynamodb:Query]
               Resource: !Sub ${Table.Arn}/index/*
             - Effect: Allow
-              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:BatchWriteItem]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [scheduler:CreateSchedule, scheduler:DeleteSchedule]

@@ -37,10 +37,13 @@ def usage(directory: Path) -> tuple[Counter[str], Counter[str], Counter[str]]:
     ours.host.settle()
     ours.host.runtime.bus.events.clear()
     table.take()
-    ours.api.run(submitted)
+    # At worst each outbox entry has an invocation of `relay` to itself.
+    instance = ours.api.start(submitted)
+    while instance["tasks"]:
+        ours.host.triggers.drain()
+        instance = ours.api.approve(instance)
     ours.host.triggers.drain()
     commands = 1 + len(workload.APPROVERS)
-    # At worst each outbox entry has an invocation of `relay` to itself.
     events = len(ours.host.runtime.bus.events)
     request = table.take() + Counter(
         api_calls=commands, invocations=2 * commands, bus_calls=commands, bus_events=events

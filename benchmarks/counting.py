@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from signoff_core.ports.table import Check, Index, IndexEntry, Item, Key, Put, Range, Table, Write
+from signoff_core.ports.table import Check, Delete, Index, IndexEntry, Item, Key, Put, Range, Table, Write
 
 _WRITE_UNIT, _READ_UNIT = 1024, 4096
 
@@ -49,6 +49,10 @@ class CountingTable:
             old_entries, new_entries = (set(item.indexes.items()) if item else set() for item in (old, new))
             self.counts["write_units"] += factor * _units(size, _WRITE_UNIT) + len(old_entries ^ new_entries)
         self.counts["writes"] += 1
+
+    def discard(self, keys: Sequence[Key]) -> None:
+        for key in keys:
+            self.transact([Delete(key)])
 
 
 def _units(size: int, unit: int) -> int:

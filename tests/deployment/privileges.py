@@ -21,6 +21,7 @@ NEEDS = {
     "table.batch_get": {"dynamodb:GetItem on Table", "dynamodb:BatchGetItem on Table"},
     "table.query": {"dynamodb:Query on Table"},
     "table.query_index": {"dynamodb:Query on Table/index"},
+    "table.discard": {"dynamodb:BatchWriteItem on Table"},
     "table.Put": {"dynamodb:PutItem on Table"},
     "table.Delete": {"dynamodb:DeleteItem on Table"},
     "table.Check": {"dynamodb:ConditionCheckItem on Table"},

@@ -124,6 +124,15 @@ def test_keys_that_stay_unprocessed_are_never_taken_for_absent(dynamodb):
         dynamodb.table.batch_get([A, B])
 
 
+def test_unprocessed_deletes_are_sent_again_and_never_taken_for_done(dynamodb):
+    left = {"items": [{"DeleteRequest": {"Key": key_attributes(B)}}]}
+    dynamodb.add_response("batch_write_item", {"UnprocessedItems": left})
+    for _ in range(3):
+        dynamodb.add_response("batch_write_item", {"UnprocessedItems": left}, {"RequestItems": left})
+    with pytest.raises(StoreFault):
+        dynamodb.table.discard([A, B])
+
+
 def test_a_read_outlasts_throttling_and_a_server_error(dynamodb):
     dynamodb.add_client_error("get_item", "ThrottlingException")
     dynamodb.add_client_error("get_item", "InternalServerError", http_status_code=500)

@@ -54,6 +54,13 @@ def test_a_batch_of_any_size_gives_the_items_that_exist(table):
     assert table.batch_get([MISSING]) == table.batch_get([]) == {}
 
 
+def test_any_number_of_items_is_discarded_whether_they_exist_or_not(table):
+    table.transact([Put(item(A)), Put(item(B))])
+    table.discard([])
+    table.discard([*(Key("q", str(n)) for n in range(120)), A])
+    assert table.batch_get([A, B]).keys() == {B}
+
+
 @pytest.mark.parametrize("key", [Key("", "a"), Key("p", ""), Key("p" * 2049, "a"), Key("p", "é" * 513)])
 def test_a_key_that_cannot_be_stored_is_refused_on_write_and_absent_on_read(table, key):
     for write in (Put(item(key)), Delete(key), Put(item(A, indexes={"a": key}))):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from signoff_core.ports.table import Contention, StoreFault
+from signoff_core.ports.table import Contention, Delete, StoreFault
 from signoff_core.store.session import after
 from tests.simulation.faults import Crash, Fault
 
@@ -81,6 +81,10 @@ class UnreliableTable(Port):
         self.between_calls()
         if self.weather.strikes(Fault.LANDED):
             raise StoreFault("simulated")
+
+    def discard(self, keys):
+        for key in keys:
+            self.transact([Delete(key)])
 
     def _admit(self):
         self.between_calls()

@@ -15,7 +15,11 @@ class Post:
         self.waiting = []
 
     def add(self, keys):
-        self.waiting += [("relay", stream_event([key])) for key in keys]
+        for key in keys:
+            event = stream_event([key])
+            if self.waiting and self.waiting[-1][0] == "relay" and self._weather.random.random() < 0.5:
+                event = {"Records": self.waiting.pop()[1]["Records"] + event["Records"]}
+            self.waiting.append(("relay", event))
 
     def send(self, messages):
         self.waiting += [("step", queue_event([message])) for message in messages]

@@ -108,3 +108,6 @@ class Table(Protocol):
 
     def transact(self, writes: Sequence[Write]) -> None:
         """All or nothing. A lone put or delete is a plain conditional write, at half the price."""
+
+    def discard(self, keys: Sequence[Key]) -> None:
+        """Delete any number of distinct items, with no condition. After an error, some may be gone."""

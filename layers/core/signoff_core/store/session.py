@@ -95,6 +95,12 @@ class Session:
         key = self._key(slot)
         self._writes[key] = Delete(key, self._revision(slot) if guarded else None)
 
+    def discard(self, slots: Iterable[Slot[Any]]) -> None:
+        """Delete now, outside the transaction and at half its price."""
+        keys = list(map(self._key, slots))
+        self.runtime.table.discard(keys)
+        self._seen |= dict.fromkeys(keys)
+
     def guard(self, slot: Slot[Any]) -> None:
         """Commit only if the item is still as this session read it. It is billed as a write."""
         key = self._key(slot)

@@ -11,6 +11,7 @@ from signoff_core.adapters.table_rules import Bounds, refuse_over_limit, storabl
 from signoff_core.ports.table import Contention, Index, IndexEntry, Item, Key, OverLimit, Range, StoreFault, Write
 
 _BATCH_KEYS = 100
+_BATCH_WRITES = 25
 _THROTTLED = {"ProvisionedThroughputExceededException", "RequestLimitExceeded", "ThrottlingException"}
 _LOST_RACE = {"ConditionalCheckFailedException", "TransactionConflictException", "TransactionCanceledException"}
 _INVALID_REASONS = {"ValidationError", "ItemCollectionSizeLimitExceeded"}
@@ -26,7 +27,7 @@ class DynamoTable:
     def batch_get(self, keys: Sequence[Key]) -> dict[Key, Item]:
         wanted = [items.key_attributes(key) for key in keys if storable(key)]
         if len(wanted) == 1:
-            reply = self._read("get_item", TableName=self._name, Key=wanted[0], ConsistentRead=True)
+            reply = self._retried("get_item", TableName=self._name, Key=wanted[0], ConsistentRead=True)
             found = [reply["Item"]] if "Item" in reply else []
         else:
             batches = (wanted[start : start + _BATCH_KEYS] for start in range(0, len(wanted), _BATCH_KEYS))
@@ -53,10 +54,23 @@ class DynamoTable:
         except AWS_ERRORS as error:
             raise _meaning(error) from error
 
+    def discard(self, keys: Sequence[Key]) -> None:
+        deletes = [{"DeleteRequest": {"Key": items.key_attributes(key)}} for key in keys]
+        for start in range(0, len(deletes), _BATCH_WRITES):
+            self._write_all(deletes[start : start + _BATCH_WRITES])
+
+    def _write_all(self, requests: list[Any]) -> None:
+        for _ in attempts(self._pause):
+            reply = self._retried("batch_write_item", RequestItems={self._name: requests})
+            requests = reply.get("UnprocessedItems", {}).get(self._name)
+            if not requests:
+                return
+        raise StoreFault(f"{len(requests)} items were still there after several attempts")
+
     def _get_all(self, keys: list[items.Attributes]) -> Iterator[items.Attributes]:
         """A reply leaves keys out when it is throttled or reaches 16 MB."""
         for _ in attempts(self._pause):
-            reply = self._read("batch_get_item", RequestItems={self._name: {"Keys": keys, "ConsistentRead": True}})
+            reply = self._retried("batch_get_item", RequestItems={self._name: {"Keys": keys, "ConsistentRead": True}})
             yield from reply["Responses"].get(self._name, [])
             keys = reply.get("UnprocessedKeys", {}).get(self._name, {}).get("Keys")
             if not keys:
@@ -72,14 +86,14 @@ class DynamoTable:
         spare = (span.below if span.descending else span.above) is not None
         found: list[items.Attributes] = []
         while len(found) < limit:
-            page = self._read("query", TableName=self._name, Limit=limit - len(found) + spare, **request)
+            page = self._retried("query", TableName=self._name, Limit=limit - len(found) + spare, **request)
             found += [each for each in page["Items"] if bounds.hold(items.read_key(each, index).sk)]
             if "LastEvaluatedKey" not in page:
                 break
             request["ExclusiveStartKey"] = page["LastEvaluatedKey"]
         return found[:limit]
 
-    def _read(self, operation: str, **request: Any) -> Any:
+    def _retried(self, operation: str, **request: Any) -> Any:
         for _ in attempts(self._pause):
             try:
                 return getattr(self._service.client, operation)(**request)

@@ -27,3 +27,6 @@ class StreamedTable:
         self._stream.add(
             [write.key for write in writes if isinstance(write, Put) and write.key.sk.startswith(OUTBOX_PREFIX)]
         )
+
+    def discard(self, keys: Sequence[Key]) -> None:
+        self._table.discard(keys)

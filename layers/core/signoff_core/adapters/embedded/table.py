@@ -82,14 +82,10 @@ class SqliteTable:
 
     def transact(self, writes: Sequence[Write]) -> None:
         refuse_over_limit(writes)
-        try:
-            with self._lock, self._database:
-                self._database.execute("BEGIN IMMEDIATE")
-                for write in writes:
-                    if not self._applied(write):
-                        raise Contention(f"{write.key} is not at revision {write.expect}")
-        except sqlite3.Error as error:
-            raise StoreFault(str(error)) from error
+        self._commit(writes)
+
+    def discard(self, keys: Sequence[Key]) -> None:
+        self._commit([Delete(key) for key in keys])
 
     def purge(self, now_seconds: int) -> None:
         """Delete what has expired. This walks the table in short steps: an index would cost every commit a page."""
@@ -103,6 +99,16 @@ class SqliteTable:
     def close(self) -> None:
         with self._lock:
             self._database.close()
+
+    def _commit(self, writes: Sequence[Write]) -> None:
+        try:
+            with self._lock, self._database:
+                self._database.execute("BEGIN IMMEDIATE")
+                for write in writes:
+                    if not self._applied(write):
+                        raise Contention(f"{write.key} is not at revision {write.expect}")
+        except sqlite3.Error as error:
+            raise StoreFault(str(error)) from error
 
     def _applied(self, write: Write) -> bool:
         execute = self._database.execute

@@ -1,5 +1,7 @@
-"""Handing on one outbox entry. It is deleted last, so a relay that is cut short runs again."""
+"""Handing on outbox entries. They are deleted last, so a relay that is cut short runs again."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import partial
 
 from signoff_core import telemetry
@@ -16,19 +18,39 @@ _FEW = 4
 """So many rows are written one by one, which costs half as much as a transaction."""
 
 
-def relay(runtime: Runtime, key: Key) -> None:
+class Relay:
+    """A batch of entries, which are read together and deleted together. Each succeeds or fails alone."""
+
+    def __init__(self, runtime: Runtime, keys: Iterable[Key]) -> None:
+        self._unread: dict[str, list[Slot[Outbox]]] = defaultdict(list)
+        for namespace, slot in map(_place, keys):
+            self._unread[namespace].append(slot)
+        self._sessions = {namespace: Session(runtime, namespace) for namespace in self._unread}
+        self._done: dict[str, dict[Key, Slot[Outbox]]] = defaultdict(dict)
+
+    def hand_on(self, key: Key) -> None:
+        namespace, slot = _place(key)
+        session = self._sessions[namespace]
+        session.prefetch(self._unread.pop(namespace, ()))
+        if key in self._done[namespace] or (outbox := session.get(slot)) is None:
+            return
+        telemetry.measure("OutboxAge", max(0, session.runtime.clock() - outbox.at))
+        _hand_on(session, outbox.dispatches, outbox.at)
+        for revocation in outbox.revocations:
+            _revoke(session, revocation)
+        if outbox.announcement:
+            _announce(session, outbox.announcement)
+        self._done[namespace][key] = slot
+
+    def finish(self) -> None:
+        for namespace, done in self._done.items():
+            session = self._sessions[namespace]
+            transact(session, partial(session.discard, done.values()), repeatable=True)
+
+
+def _place(key: Key) -> tuple[str, Slot[Outbox]]:
     namespace, _, pk = key.pk.partition("|")
-    session, slot = Session(runtime, namespace), Slot(pk, key.sk, Outbox)
-    outbox = session.get(slot)
-    if outbox is None:
-        return
-    telemetry.measure("OutboxAge", max(0, session.now - outbox.at))
-    _hand_on(session, outbox.dispatches, outbox.at)
-    for revocation in outbox.revocations:
-        _revoke(session, revocation)
-    if outbox.announcement:
-        _announce(session, outbox.announcement)
-    transact(session, lambda: session.delete(slot), repeatable=True)
+    return namespace, Slot(pk, key.sk, Outbox)
 
 
 def _hand_on(session: Session, dispatches: list[Dispatch], written_at: int) -> None:
@@ -53,10 +75,10 @@ def _revoke(session: Session, revocation: Revocation) -> None:
 
 
 def _announce(session: Session, announcement: Announcement) -> None:
-    # This session is never committed: its errands go straight to pending rows, however many there are.
-    subscriptions = Session(session.runtime, session.namespace)
-    subscribers.fan_out(subscriptions, announcement)
-    _hand_on(session, subscriptions.outbox.dispatches, subscriptions.now)
+    subscribers.fan_out(session, announcement)
+    # These errands go straight to pending rows, however many there are, and not through another outbox entry.
+    errands, session.outbox.dispatches = session.outbox.dispatches, []
+    _hand_on(session, errands, session.now)
     session.runtime.bus.publish(payloads.bus_events(session.namespace, announcement))
     telemetry.log().info("relayed", namespace=session.namespace, instance_id=announcement.instance_id)
     if opened := sum(notice.type == "incident.opened" for notice in announcement.notices):

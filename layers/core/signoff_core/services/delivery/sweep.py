@@ -9,7 +9,7 @@ from signoff_core.ports.runtime import Runtime
 from signoff_core.ports.table import Key, Range
 from signoff_core.services import namespaces
 from signoff_core.services.delivery.messages import message_for
-from signoff_core.services.delivery.relay import relay
+from signoff_core.services.delivery.relay import Relay
 from signoff_core.services.insight import rollup
 from signoff_core.services.jobs import chores
 from signoff_core.store.outbox import OUTBOX_PREFIX, SHARDS, Dispatch, Outbox
@@ -18,6 +18,7 @@ from signoff_core.store.session import Session
 GRACE_MS = 2 * MINUTE
 """Longer than the scheduler may be late by."""
 _MOST_PER_SHARD = 500
+_RELAY_BATCH = 25
 
 
 def sweep(runtime: Runtime, grace_ms: int = GRACE_MS, *, restarted: bool = False) -> int:
@@ -48,10 +49,14 @@ def _relay(session: Session, span: Range) -> int:
     keys = [
         Key(f"{session.namespace}|{span.pk}", row.sk) for row in islice(session.walk(span, Outbox), _MOST_PER_SHARD)
     ]
-    for key in keys:
-        try:
-            relay(session.runtime, key)
-        except DeliveryFault:
-            # A bus that is down must not hold up the timers of later entries.
-            telemetry.log().exception("relay failed", namespace=session.namespace)
+    for start in range(0, len(keys), _RELAY_BATCH):
+        batch = keys[start : start + _RELAY_BATCH]
+        relay = Relay(session.runtime, batch)
+        for key in batch:
+            try:
+                relay.hand_on(key)
+            except DeliveryFault:
+                # A bus that is down must not hold up the timers of later entries.
+                telemetry.log().exception("relay failed", namespace=session.namespace)
+        relay.finish()
     return len(keys)
