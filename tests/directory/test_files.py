@@ -12,8 +12,8 @@ SALES = {"id": "sales", "name": "Sales", "parent": "hq", "leaders": ["007", "bob
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, contents="either", encoding="utf-8"):
-        path, roster = tmp_path / "hr.csv", Roster()
+    def read(text, contents="either", encoding="utf-8", name="hr.csv"):
+        path, roster = tmp_path / name, Roster()
         path.write_text(text, encoding)
         roster.read(path, contents, encoding)
         return roster
@@ -60,6 +60,29 @@ def test_a_file_of_departments_is_recognised(read, text):
 def test_one_json_file_can_hold_both(read):
     both = {"users": [ANN], "departments": [SALES]}
     assert records(read(json.dumps(both))) == both
+
+
+def test_a_list_in_a_json_file_is_neither_passed_over_nor_taken_for_the_other(read):
+    roster = read(json.dumps({"employees": [ANN], "depts": [SALES], "sites": []}))
+    assert records(roster) == {"users": [ANN], "departments": [SALES]}
+    assert roster.notes == ["hr.csv: these keys are not read: sites"]
+    assert records(read(json.dumps({"users": None, "departments": [SALES]}))) == {"departments": [SALES]}
+    assert read(json.dumps({"users": [ANN, "bob", {"id": "c", "name": {"first": "C"}}], "depts": []})).problems == [
+        "hr.csv, record 2 is not an object",
+        "hr.csv, record 3: name must be text",
+    ]
+
+
+def test_ids_that_a_data_tool_wrote_as_fractions_are_whole_again(read):
+    roster = read("id,name,parent,leaders\n1.5,Sales,100.0,7.0")
+    assert records(roster) == {"departments": [{"id": "1.5", "name": "Sales", "parent": "100", "leaders": ["7"]}]}
+    assert roster.notes == ["hr.csv: ids written as 12.0 are read as 12"]
+    assert "rounded department to 1.2e+17" in read("id,name,department\nann,Ann,1.2e+17").problems[0]
+
+
+def test_the_files_name_decides_where_its_columns_do_not(read):
+    assert list(records(read("id,name\nx,X", name="Departments 2026.csv"))) == ["departments"]
+    assert list(records(read("id,name,manager\nx,X,ann", name="staff.csv"))) == ["users"]
 
 
 def test_a_file_that_could_be_either_needs_to_be_told(read):

@@ -27,6 +27,7 @@ def read(tmp_path):
         'User_Id\t姓名\tnote\r1\tAnn, A.\t\\N\r2\t博\tsay "hi"\r',
         'sep=;\nStaff, March;;\n;;\nid;name;note;\n\n1;Ann, A.\n;;\nid;name;note;\n2;博;say "hi";\n',
         'note, name, id\n, "Ann, A.", 1\n"say ""hi""", 博 , 2\n',
+        'id,name,note\n="1","Ann, A.",=""\n"=""2""",博,"say ""hi"""',
         ' id | name    | note\n----+---------+-----\n 1  | Ann, A. |\n 2  | 博 | say "hi"\n(2 rows)\n',
         '[{"Id": 1, "Name": "Ann, A.", "Note": null}, {}, {"Id": 2, "Name": "博", "Note": "say \\"hi\\""}]',
         '{"id": 1, "name": "Ann, A."}\n\n{"id": 2, "name": "博", "note": "say \\"hi\\""}\n',
@@ -40,7 +41,7 @@ def test_a_table_reads_the_same_however_it_was_saved(read, content):
 def test_a_row_is_named_by_the_line_on_which_it_begins(read):
     sheet = read('Title\nid,name,age\n1,"two\nlines",3\n\n2,b,4\n')
     assert [row.where for row in sheet.rows] == ["people.csv, line 3", "people.csv, line 6"]
-    assert sheet.unread == ["age"]
+    assert list(sheet.unread) == ["age"]
 
 
 def test_a_json_file_of_several_tables_gives_the_one_asked_for(read):
@@ -58,11 +59,10 @@ def test_another_encoding_is_read_when_it_is_named(read):
         ("", "needs a header row with the columns: id, name"),
         ("id,title\n1,a\n", "columns: name"),
         ("id,name,User ID\n1,a,2\n", "line 1: 'id' and 'User ID' both mean id"),
-        ("id,name\n1,Ann, A.\n", "line 2 has more cells than the header"),
+        ('id,name\n1,"Ann\n2,Bob\n3,"Lee Cat"\n', "line 2: a quote is opened and never closed"),
+        ('id,name\n1,Ann\n2,"Bob', "line 3: a quote is opened and never closed"),
         ('id,name\n1,"Ann\n2,Bob\n', "line 2: a quote is opened and never closed"),
         ("id,姓名\n".encode("gbk"), "is not utf-8 text"),
-        ('[{"id": 1}]', "record 1 lacks name"),
-        ('[{"id": 1, "name": "a"}, 3]', "record 2 is not an object"),
         ('[{"id": 1,', "cannot be read as JSON"),
         ('{"a": [], "b": []}', "several tables"),
     ],
@@ -70,6 +70,19 @@ def test_another_encoding_is_read_when_it_is_named(read):
 def test_an_unclear_file_is_refused_with_its_cause(read, content, message):
     with pytest.raises(InvalidArgument, match=message):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "faults"),
+    [
+        ("id,name\n1,Ann, A.\n2,b\n3,Cat, C.", ["line 2 has more cells", "line 4 has more cells"]),
+        ('[{"id": 1}, {"id": 2, "name": "b"}, 3]', ["record 1 lacks name", "record 3 is not an object"]),
+    ],
+)
+def test_a_misshapen_row_is_named_and_the_rest_are_read(read, content, faults):
+    sheet = read(content)
+    assert [row.text("id") for row in sheet.rows] == ["2"]
+    assert all(cause in fault for cause, fault in zip(faults, sheet.faults, strict=True))
 
 
 @pytest.mark.parametrize(("text", "value"), [("12", 12), ("12.0", 12), ("1E+2", 100), ("-0,5", Decimal("-0.5"))])

@@ -25,6 +25,7 @@ Timezone: TypeAlias = Annotated[
 ]
 
 NOT_IMPORTED = "Running instances of the old system are not imported: let them finish there, or start them again here."
+OUR_DEFAULTS = "Signoff's defaults now apply: a starter is left out of the approvers of their own request."
 _DONE = {
     "created": "Created {} as a draft. Publish it to use it.",
     "renamed": "Created {} as a draft. Publish it to use it.",
@@ -150,7 +151,7 @@ def import_tables(
         for move in Mover(tables, client, dry_run=dry_run, timezone=timezone).run():
             moves.append(move)
             _say_move(move)
-    notes = [*tables.notes, NOT_IMPORTED]
+    notes = [*tables.notes, OUR_DEFAULTS, NOT_IMPORTED]
     if as_json:
         print_json({"dry_run": dry_run, "definitions": moves, "notes": notes})
     else:

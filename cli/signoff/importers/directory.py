@@ -49,8 +49,15 @@ _STATUSES = {
     **dict.fromkeys(("active", "enabled", "employed", "在职", "试用", "试用期", "正式", "启用", "正常"), True),
     **dict.fromkeys(("inactive", "disabled", "terminated", "left", "retired", "离职", "已离职", "停用", "禁用"), False),
 }
+_TABLES: dict[str, RecordList] = {
+    **dict.fromkeys(("users", "employees", "people", "staff", "用户", "员工", "人员"), "users"),
+    **dict.fromkeys(("departments", "depts", "部门"), "departments"),
+}
+_LIST_COLUMNS = ("roles", "posts", "groups", "permissions", "leaders")
+_ID_COLUMNS = ("id", "department", "department id", "parent", *_LIST_COLUMNS)
+_WITH_A_POINT = re.compile(r"(\d+)\.0")
 _LIST_SEPARATOR = re.compile(r"[,;|\n，；、]")
-_ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+")
+_ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?[Ee]\+\d+")
 
 
 class Entry(NamedTuple):
@@ -66,36 +73,45 @@ class Roster:
 
     def read(self, path: Path, contents: Contents = "either", encoding: str = "utf-8") -> None:
         """Raises `InvalidArgument` for a file that cannot be read at all. A bad row joins `problems`."""
-        kinds = (_tables(path, encoding) or [_recognised(path, encoding)]) if contents == "either" else [contents]
-        for kind in kinds:
-            sheet = _sheet(path, kind, encoding)
-            if sheet.unread:
-                self.notes.append(f"{path.name}: these columns are not read: {', '.join(sheet.unread)}")
-            for row in sheet.rows:
-                try:
-                    self.entries[kind].append(Entry(row.where, _RECORDS[kind](row)))
-                except InvalidArgument as error:
-                    self.problems.append(error.message)
-                except msgspec.ValidationError as error:
-                    self.problems.append(row.error(explained(error)).message)
+        tables: list[tuple[RecordList, str]]
+        if contents == "either":
+            tables = self._tables(path, encoding) or [(kind := _recognised(path, encoding), kind)]
+        else:
+            tables = [(contents, contents)]
+        for kind, table in tables:
+            columns = _USER_COLUMNS if kind == "users" else _DEPARTMENT_COLUMNS
+            self._take(path.name, kind, read_sheet(path, columns, ["id"], table=table, encoding=encoding))
 
+    def _tables(self, path: Path, encoding: str) -> list[tuple[RecordList, str]]:
+        """The lists of a JSON file that names them, as the import route's body does."""
+        try:
+            document = msgspec.json.decode(read_text(path, encoding), type=dict[str, msgspec.Raw])
+        except (msgspec.DecodeError, RecursionError):
+            return []
+        tables = [(_TABLES[fold(key)], key) for key in document if fold(key) in _TABLES]
+        if tables and (others := [key for key in document if fold(key) not in _TABLES]):
+            self.notes.append(f"{path.name}: these keys are not read: {', '.join(others)}")
+        return tables
 
-def _sheet(path: Path, kind: RecordList, encoding: str) -> Sheet:
-    columns = _USER_COLUMNS if kind == "users" else _DEPARTMENT_COLUMNS
-    return read_sheet(path, columns, ["id"], table=kind, encoding=encoding)
-
-
-def _tables(path: Path, encoding: str) -> list[RecordList]:
-    """The lists of a JSON file that has the shape of the import route's body."""
-    try:
-        keys = set(map(fold, msgspec.json.decode(read_text(path, encoding), type=dict[str, msgspec.Raw])))
-    except (msgspec.DecodeError, RecursionError):
-        return []
-    return [kind for kind in _RECORDS if kind in keys]
+    def _take(self, file: str, kind: RecordList, sheet: Sheet) -> None:
+        self.problems += sheet.faults
+        if sheet.unread:
+            self.notes.append(f"{file}: these columns are not read: {', '.join(sheet.unread)}")
+        rows = [_with_whole_ids(row) for row in sheet.rows]
+        if rows != sheet.rows:
+            self.notes.append(f"{file}: ids written as 12.0 are read as 12")
+        for row in rows:
+            try:
+                _check_cells(row)
+                self.entries[kind].append(Entry(row.where, _RECORDS[kind](row)))
+            except InvalidArgument as error:
+                self.problems.append(error.message)
+            except msgspec.ValidationError as error:
+                self.problems.append(row.error(explained(error)).message)
 
 
 def _recognised(path: Path, encoding: str) -> RecordList:
-    """By the columns that only one of the two can have."""
+    """By the columns that only one of the two can have, else by the file's name."""
     people, units = _spellings(_USER_COLUMNS), _spellings(_DEPARTMENT_COLUMNS)
     sheet = read_sheet(path, dict.fromkeys(people.keys() | units.keys(), ()), [], encoding=encoding)
     present = {column for row in sheet.rows for column in row.cells}
@@ -105,7 +121,12 @@ def _recognised(path: Path, encoding: str) -> RecordList:
         return "users"
     if as_department["parent"] or not present >= {"id", "name"}:
         return "departments"
-    if as_department["leaders"] and personal <= {"status", "active"}:
+    if not personal <= {"status", "active"}:
+        return "users"
+    named = {kind for word, kind in _TABLES.items() if word.removesuffix("s") in fold(path.stem)}
+    if len(named) == 1:
+        return named.pop()
+    if named or as_department["leaders"]:
         raise InvalidArgument(f"{path.name} could list users or departments. Give it with --users or --departments")
     return "users"
 
@@ -116,18 +137,18 @@ def _spellings(columns: Columns) -> dict[str, str]:
 
 def _user(row: Row) -> UserRecord:
     name = row.text("name") or " ".join(filter(None, map(row.text, ("first name", "last name"))))
-    fields: JsonObject = {"id": _id(row), "name": _one_line(name or row.required("name"))}
+    fields: JsonObject = {"id": row.required("id"), "name": _one_line(name or row.required("name"))}
     fields |= {column: row.text(column) or "" for column in ("email", "department") if column in row.cells}
     if "department id" in row.cells:
         fields["department"] = row.text("department id") or ""
-    fields |= _lists(row, "roles", "posts", "groups", "permissions")
+    fields |= _lists(row)
     if (active := _active(row)) is not None:
         fields["active"] = active
     return exact.convert(fields, UserRecord)
 
 
 def _department(row: Row) -> DepartmentRecord:
-    fields: JsonObject = {"id": _id(row), "name": _one_line(row.required("name")), **_lists(row, "leaders")}
+    fields: JsonObject = {"id": row.required("id"), "name": _one_line(row.required("name")), **_lists(row)}
     if "parent" in row.cells:
         fields["parent"] = row.text("parent") or ""
     return exact.convert(fields, DepartmentRecord)
@@ -139,11 +160,19 @@ _RECORDS: Mapping[RecordList, Callable[[Row], UserRecord | DepartmentRecord]] = 
 }
 
 
-def _id(row: Row) -> str:
-    text = row.required("id")
-    if _ROUNDED_NUMBER.fullmatch(text):
-        raise row.error(f"a spreadsheet has rounded the id to {text}. Format the column as text and export it again")
-    return text
+def _with_whole_ids(row: Row) -> Row:
+    """Data tools write a column of numbers with a point once it has an empty cell."""
+    found = {column: _WITH_A_POINT.fullmatch(row.text(column) or "") for column in _ID_COLUMNS}
+    whole = {column: number[1] for column, number in found.items() if number}
+    return Row(row.where, {**row.cells, **whole}) if whole else row
+
+
+def _check_cells(row: Row) -> None:
+    for column, value in row.cells.items():
+        if isinstance(value, dict) or (isinstance(value, list) and column not in _LIST_COLUMNS):
+            raise row.error(f"{column} must be {'a list of ids' if column in _LIST_COLUMNS else 'text'}")
+        if column in _ID_COLUMNS and _ROUNDED_NUMBER.fullmatch(text := row.text(column) or ""):
+            raise row.error(f"a spreadsheet has rounded {column} to {text}. Format it as text and export it again")
 
 
 def _one_line(text: str) -> str:
@@ -164,8 +193,8 @@ def _active(row: Row) -> bool | None:
     return stated.pop() if stated else None
 
 
-def _lists(row: Row, *columns: str) -> dict[str, list[Json]]:
-    return {column: _items(row, column) for column in columns if column in row.cells}
+def _lists(row: Row) -> dict[str, list[Json]]:
+    return {column: _items(row, column) for column in _LIST_COLUMNS if column in row.cells}
 
 
 def _items(row: Row, column: str) -> list[Json]:
@@ -175,8 +204,6 @@ def _items(row: Row, column: str) -> list[Json]:
             value = exact.parse_strict(value)
         except InvalidArgument:
             raise row.error(f"{column} is {value[:50]!r}; write ids with semicolons between them") from None
-    if isinstance(value, dict):
-        raise row.error(f"{column} must be a list of ids")
     if isinstance(value, list):
         return [str(item) if type(item) is int else item for item in value]
     return [item.strip() for item in _LIST_SEPARATOR.split(row.text(column) or "") if item.strip()]

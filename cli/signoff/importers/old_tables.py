@@ -58,6 +58,9 @@ def read_tables(paths: Sequence[Path], encoding: str = "utf-8") -> OldTables:
     tables, rows = OldTables(), {}
     for table, path in _locate(paths).items():
         sheet = read_sheet(path, *TABLES[table], table=table, encoding=encoding)
+        if sheet.faults:
+            # Such a row cannot say which definition it belongs to, and none may come in without one of its steps.
+            raise InvalidArgument(sheet.faults[0])
         rows[table] = sheet.rows
         if unread := [column for column in sheet.unread if fold(column) not in _BOOKKEEPING]:
             tables.notes.append(f"{path.name}: these columns are not read: {', '.join(unread)}")

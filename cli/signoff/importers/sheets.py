@@ -5,8 +5,9 @@ import io
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -24,12 +25,14 @@ _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
 _NULLS = ("", "NULL", "\\N", "[NULL]", "(NULL)", "(null)", "<null>")
 _FLAGS = {
-    **dict.fromkeys(("true", "t", "yes", "y", "1", "是"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "0", "否"), False),
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "是"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "否"), False),
 }
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
 # The rule under a header and the count under the last row, as SQL shells print them.
 _DECORATION = re.compile(r"[-+=]{3,}|\(\d+ rows?( affected)?\)")
+# How an export keeps a spreadsheet from dropping the zeros of 007.
+_GUARDED_TEXT = re.compile(r'="([^"]*)"')
 
 
 @dataclass(frozen=True)
@@ -76,18 +79,20 @@ class Row:
 
 @dataclass(frozen=True)
 class Sheet:
-    rows: list[Row]
-    unread: list[str]
+    rows: list[Row] = field(default_factory=list)
+    unread: dict[str, None] = field(default_factory=dict)
     """The file's other columns, as it spells them."""
+    faults: list[str] = field(default_factory=list)
+    """A message for each row that could not be taken apart, and so is not among `rows`."""
 
 
 def read_sheet(
     path: Path, columns: Columns, required: Sequence[str], *, table: str | None = None, encoding: str = "utf-8"
 ) -> Sheet:
-    """Raises `InvalidArgument`, naming the file and line. `table` picks a list from a JSON object of several."""
+    """Raises `InvalidArgument` if the file is no table. `table` picks a list from a JSON object of several."""
     text = read_text(path, encoding)
     names = {fold(spelling): name for name, others in columns.items() for spelling in (name, *others)}
-    if _JSON_START.match(text):
+    if path.suffix.lower() in (".json", ".jsonl") or _JSON_START.match(text):
         return _from_json(path.name, _records(path.name, text, table), names, required)
     return _from_csv(path.name, text, names, required)
 
@@ -105,27 +110,35 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
         ) from None
 
 
+@lru_cache(maxsize=1024)
 def fold(spelling: str) -> str:
     return re.sub(r"[\W_]", "", spelling).casefold()
 
 
 def _from_csv(file: str, text: str, names: Mapping[str, str], required: Sequence[str]) -> Sheet:
     csv.field_size_limit(FILE_BYTES)
-    separator, header_line, header = _find_header(file, text, names, required)
+    # A quote left open on the last line gives itself away by swallowing the line added here.
+    lines = [*io.StringIO(text), "\n"]
+    separator, header_line, header = _find_header(file, lines, names, required)
     places = _places(f"{file}, line {header_line}", header, names)
-    rows = []
-    for line, cells in _lines(file, text, separator, strict=True):
-        filled = [cell for cell in cells if cell]
-        if line <= header_line or cells == header or all(_DECORATION.fullmatch(cell) for cell in filled):
-            continue
+    sheet = Sheet(unread=dict.fromkeys(cell for cell in header if cell and fold(cell) not in names))
+    for line, cells, source in _split(lines, separator):
         where = f"{file}, line {line}"
+        if len(source) > 1 and not _is_well_quoted(source, separator):
+            raise InvalidArgument(f"{where}: a quote is opened and never closed")
+        if line <= header_line or cells == header or all(_DECORATION.fullmatch(cell) for cell in cells if cell):
+            continue
         if any(cells[len(header) :]):
-            raise InvalidArgument(f"{where} has more cells than the header. Quote each value that holds {separator!r}")
-        rows.append(Row(where, {name: _cell(cells[at]) if at < len(cells) else None for name, at in places.items()}))
-    return Sheet(rows, [cell for cell in header if cell and fold(cell) not in names])
+            sheet.faults.append(f"{where} has more cells than the header. Quote each value that holds {separator!r}")
+        else:
+            values = {name: _cell(cells[at]) if at < len(cells) else None for name, at in places.items()}
+            sheet.rows.append(Row(where, values))
+    return sheet
 
 
-def _find_header(file: str, text: str, names: Mapping[str, str], required: Sequence[str]) -> tuple[str, int, list[str]]:
+def _find_header(
+    file: str, lines: list[str], names: Mapping[str, str], required: Sequence[str]
+) -> tuple[str, int, list[str]]:
     """The separator and row under which the most columns are recognised."""
 
     def known(cells: list[str]) -> set[str]:
@@ -134,26 +147,28 @@ def _find_header(file: str, text: str, names: Mapping[str, str], required: Seque
     candidates = [
         (separator, line, cells)
         for separator in _SEPARATORS
-        for line, cells in itertools.islice(_lines(file, text, separator), _ROWS_ABOVE_HEADER)
+        for line, cells, _ in itertools.islice(_split(lines, separator), _ROWS_ABOVE_HEADER)
     ]
-    separator, line, header = max(candidates, key=lambda found: len(known(found[2])), default=(",", 1, []))
+    separator, line, header = max(candidates, key=lambda found: len(known(found[2])))
     if missing := [name for name in required if name not in known(header)]:
         raise InvalidArgument(f"{file} needs a header row with the columns: {', '.join(missing)}")
     return separator, line, header
 
 
-def _lines(file: str, text: str, separator: str, *, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the line on which it begins."""
-    # The line after the last one gives an unclosed quote away, by being swallowed.
-    source = itertools.chain(io.StringIO(text), ["\n", "\n"])
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
-    line, cells = 1, list[str]()
-    began = line
+def _split(lines: list[str], separator: str) -> Iterator[tuple[int, list[str], list[str]]]:
+    """Each row's line number, its cells, and the lines that it takes up."""
+    reader, before = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
     for cells in reader:
-        yield line, [cell.strip() for cell in cells]
-        began, line = line, reader.line_num + 1
-    if cells and strict:
-        raise InvalidArgument(f"{file}, line {began}: a quote is opened and never closed")
+        yield before + 1, [cell.strip() for cell in cells], lines[before : reader.line_num]
+        before = reader.line_num
+
+
+def _is_well_quoted(lines: list[str], separator: str) -> bool:
+    """A stray quote runs on to the next quoted value, and would make one row of all those between."""
+    try:
+        return bool(list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)))
+    except csv.Error:
+        return False
 
 
 def _places(where: str, header: Sequence[str], names: Mapping[str, str]) -> dict[str, int]:
@@ -165,6 +180,8 @@ def _places(where: str, header: Sequence[str], names: Mapping[str, str]) -> dict
 
 
 def _cell(text: str) -> str | None:
+    if guarded := _GUARDED_TEXT.fullmatch(text):
+        return guarded[1].strip() or None
     return None if text in _NULLS else text
 
 
@@ -174,17 +191,19 @@ def _records(file: str, text: str, table: str | None) -> list[Json]:
         documents = msgspec.json.Decoder(float_hook=Decimal).decode_lines(text)
     except (msgspec.DecodeError, ArithmeticError, RecursionError) as error:
         raise InvalidArgument(f"{file} cannot be read as JSON: {error}") from None
-    if len(documents) > 1:
+    if len(documents) != 1:
         return documents
-    if isinstance(document := documents[0], list):
-        return document
+    if not isinstance(document := documents[0], dict):
+        return document if isinstance(document, list) else documents
+    named = [value for key, value in document.items() if table and fold(key).endswith(fold(table))]
+    if len(named := [value or [] for value in named if isinstance(value, list | None)]) == 1:
+        return named[0]
     lists = {key: value for key, value in document.items() if _holds_records(value)}
     if not lists or (len(lists) < len(document) and not any(lists.values())):
         return documents
-    named = [value for key, value in lists.items() if table and fold(key).endswith(fold(table))]
-    if len(chosen := named or list(lists.values())) > 1:
+    if len(lists) > 1:
         raise InvalidArgument(f"{file} holds several tables ({', '.join(lists)}); it is not clear which one to read")
-    return list(chosen[0])
+    return list(*lists.values())
 
 
 def _holds_records(value: Json) -> bool:
@@ -192,18 +211,19 @@ def _holds_records(value: Json) -> bool:
 
 
 def _from_json(file: str, records: list[Json], names: Mapping[str, str], required: Sequence[str]) -> Sheet:
-    rows = []
-    unread: dict[str, None] = {}
+    sheet = Sheet()
     for position, record in enumerate(records, 1):
         where = f"{file}, record {position}"
         if not isinstance(record, dict):
-            raise InvalidArgument(f"{where} is not an object")
+            sheet.faults.append(f"{where} is not an object")
+            continue
         values = [(value.strip() or None) if isinstance(value, str) else value for value in record.values()]
         if all(value is None for value in values):
             continue
         places = _places(where, list(record), names)
         if missing := [name for name in required if name not in places]:
-            raise InvalidArgument(f"{where} lacks {', '.join(missing)}")
-        rows.append(Row(where, {name: values[at] for name, at in places.items()}))
-        unread |= dict.fromkeys(key for key in record if fold(key) not in names)
-    return Sheet(rows, list(unread))
+            sheet.faults.append(f"{where} lacks {', '.join(missing)}")
+        else:
+            sheet.rows.append(Row(where, {name: values[at] for name, at in places.items()}))
+        sheet.unread.update(dict.fromkeys(key for key in record if fold(key) not in names))
+    return sheet
