@@ -44,6 +44,14 @@ def test_a_field_left_out_is_kept_and_an_empty_one_is_cleared(site):
     assert (fay["email"], fay["groups"], fay["roles"], fay["department"]) == ("fay@example.com", ["audit"], [], None)
 
 
+def test_null_clears_a_text_so_an_entry_can_be_sent_back_as_it_was_read(site):
+    assert site.post(IMPORT, user("fay", email=None, department=None) | moved(sales=None)).data
+    fay, sales = site.get("/v1/users/fay").data, site.get("/v1/departments/sales").data
+    assert (fay["email"], fay["department"], sales["parent"]) == (None, None, None)
+    counts = site.post(IMPORT, {"users": [fay], "departments": [sales]}).data
+    assert (counts["users"]["unchanged"], counts["departments"]["unchanged"]) == (1, 1)
+
+
 def test_members_follow_moves_leaving_and_returning(site):
     site.post(IMPORT, user("fay", department="sales", roles=["legal"]))
     assert (members(site, "role", "finance"), members(site, "role", "legal")) == (["fred"], ["fay"])
@@ -201,6 +209,13 @@ def test_a_change_of_permissions_is_audited(site):
 
 def test_importing_needs_the_permission(site):
     assert site.by("ann").post(IMPORT, user("ann")).refusal == (403, "PERMISSION_DENIED")
+
+
+def test_writing_reads_each_entry_little_more_than_once(site, table):
+    site.hire(people(300), [])
+    table.watch()
+    site.hire(people(300, roles=["a", "b", "c", "d"]), [])
+    assert table.rows < 3 * 300, "once to check, once to write, and what a page could not fit"
 
 
 def test_resolving_a_rule_reads_its_members_and_nobody_else(site, table):

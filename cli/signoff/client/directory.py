@@ -16,7 +16,7 @@ class Directory(Resource):
         dry_run: bool = False,
         idempotency_key: str | None = None,
     ) -> models.DirectoryImportResult:
-        """Create or update up to 1,000 records, all or none."""
+        """Create or update up to 1,000 records. One bad record refuses them all."""
         body = {"users": users, "departments": departments, "dry_run": dry_run}
         return self._api.call("POST /v1/directory/import", models.DirectoryImportResult, body=body, key=idempotency_key)
 

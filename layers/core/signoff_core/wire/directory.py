@@ -24,12 +24,12 @@ def check_moments(*moments: datetime | UnsetType) -> None:
 
 
 class UserRecord(Strict, kw_only=True):
-    """A field that is left out keeps its value. An empty text or list clears it."""
+    """A field that is left out keeps its value. Null, or an empty text, clears a text; an empty list clears a list."""
 
     id: Id
     name: Line
-    email: Line | UnsetType = UNSET
-    department: IdOrEmpty | UnsetType = UNSET
+    email: Line | UnsetType | None = UNSET
+    department: IdOrEmpty | UnsetType | None = UNSET
     roles: Ids | UnsetType = UNSET
     posts: Ids | UnsetType = UNSET
     groups: Ids | UnsetType = UNSET
@@ -38,11 +38,11 @@ class UserRecord(Strict, kw_only=True):
 
 
 class DepartmentRecord(Strict, kw_only=True):
-    """A field that is left out keeps its value. An empty text or list clears it."""
+    """A field that is left out keeps its value. Null, or an empty text, clears a text; an empty list clears a list."""
 
     id: Id
     name: Line
-    parent: IdOrEmpty | UnsetType = UNSET
+    parent: IdOrEmpty | UnsetType | None = UNSET
     leaders: Ids | UnsetType = UNSET
 
 

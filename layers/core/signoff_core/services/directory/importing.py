@@ -8,6 +8,7 @@ import msgspec
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.ports.table import TRANSACTION_ITEMS
 from signoff_core.services import audit
 from signoff_core.services.call import Call
 from signoff_core.services.directory import checks, tree, writer
@@ -46,8 +47,11 @@ def run(call: Call, request: DirectoryImportRequest) -> DirectoryImportResult:
 
 
 def _write(call: Call, page: Callable[[Call, Sequence[R]], int], records: Sequence[R]) -> None:
+    offered = TRANSACTION_ITEMS
     while records:
-        records = records[transact(call.session, partial(page, call, records), repeatable=True) :]
+        done = transact(call.session, partial(page, call, records[:offered]), repeatable=True)
+        # A page reads all that it is offered, so offer little more than last fitted.
+        records, offered = records[done:], done + done // 4 + 1
 
 
 def _forecast(call: Call, request: DirectoryImportRequest) -> DirectoryImportResult:
