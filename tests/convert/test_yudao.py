@@ -7,6 +7,8 @@ import pytest
 from signoff_core.model.errors import PermissionDenied
 from tests.convert.models import approver, block, converted, head, node, notes, obstacles, run, simple
 
+REMINDERS = {"enable": True, "type": 1, "timeDuration": "PT6H", "maxRemindCount": 3}
+
 
 def groups(*rules, inner=True):
     stated = [{"leftSide": left, "opCode": op, "rightSide": right} for left, op, right in rules]
@@ -64,7 +66,7 @@ def test_each_candidate_strategy(strategy, parameter, rule):
         ({"assignEmptyHandler": {"type": 4, "userIds": None}}, {"emptyAssignee": "managers"}),
         ({"assignStartUserHandlerType": 3}, {"selfApproval": "leader"}),
         (
-            {"timeoutHandler": {"enable": True, "type": 1, "timeDuration": "PT6H", "maxRemindCount": 3}},
+            {"timeoutHandler": REMINDERS},
             {"timeoutMinutes": 360, "timeoutAction": "remind", "maxReminders": 3},
         ),
         (
@@ -122,6 +124,7 @@ def test_a_button_that_is_off_is_refused():
         (groups(("day", "<", "3")), {}, False),
         (groups(("kind", "!=", 'a"b')), {}, True),
         (groups(("urgent", "==", "true")), {"urgent": True}, True),
+        (groups(("site", "==", "007")), {"site": "007"}, True),
         (groups(("tags", "!contain", "x")), {"tags": ["x"]}, False),
         (groups(("a", "==", "1"), ("b", "==", "1")), {"a": 1, "b": 2}, False),
         (groups(("a", "==", "1"), ("b", "==", "1"), inner=False), {"a": 1, "b": 2}, True),
@@ -193,6 +196,9 @@ def test_the_models_own_settings():
         (simple(approver("A", approveType=None)), "A", "approveType"),
         (simple(approver("A", approveMethod=1)), "A", "random"),
         (simple(approver("A", approveMethod=2, approveRatio=50)), "A", "One rejection"),
+        (simple(approver("A", timeoutHandler=REMINDERS | {"maxRemindCount": 999})), "A", "maxRemindCount is now 100"),
+        (simple(approver("A", "boss", candidateStrategy=50, assignEmptyHandler={"type": 1})), "A", "boss is an empty"),
+        (simple(block(51, head("x", groups(("kind", "==", "1"))), head("y", None))), "x", "not the text '1'"),
         (simple(approver("A"), startUserIds=[1]), "(model)", "startUserIds"),
     ],
 )

@@ -9,6 +9,8 @@ from signoff_core.convert.report import Unsupported
 from signoff_core.convert.sketch import Sketch
 from signoff_core.model.exact import JsonObject, Number
 
+MOST_REMINDERS = 100
+
 
 def minutes(duration: str | None) -> Number:
     """An ISO 8601 duration, rounded up so that nothing fires early."""

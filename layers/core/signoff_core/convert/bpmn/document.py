@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from xml.etree.ElementTree import Element as Xml
 from xml.etree.ElementTree import ParseError, TreeBuilder
 
@@ -53,7 +54,7 @@ class Element:
     def extensions(self, tag: str) -> list["Element"]:
         """A vendor's children of `extensionElements`, whatever prefix the file gives the vendor."""
         self._read.add(tag)
-        return [each for each in self._extensions() if each.tag == tag and each.namespace in _VENDORS]
+        return [each for each in self._extensions if each.tag == tag and each.namespace in _VENDORS]
 
     def setting(self, name: str) -> str:
         """A vendor's attribute, or else the text of its extension element of that name."""
@@ -62,12 +63,13 @@ class Element:
 
     def unread(self) -> list[str]:
         attributes = [name for space, name in map(_split, self.xml.attrib) if space and "XMLSchema" not in space]
-        return [name for name in (*attributes, *(each.tag for each in self._extensions())) if name not in self._read]
+        return [name for name in (*attributes, *(each.tag for each in self._extensions)) if name not in self._read]
 
     @property
     def triggers(self) -> list["Element"]:
         return [child for child in self.children() if child.tag.endswith(("EventDefinition", "EventDefinitionRef"))]
 
+    @cached_property
     def _extensions(self) -> list["Element"]:
         return [Element(each) for holder in self.children("extensionElements") for each in holder.xml]
 
@@ -90,7 +92,7 @@ def parse_definitions(source: str | bytes) -> Element:
     except DefusedXmlException:
         raise InvalidArgument("XML with a DOCTYPE or entities is refused; a BPMN file needs neither") from None
     except (ParseError, ValueError, LookupError) as error:
-        raise InvalidArgument(f"The file is neither a yudao model in JSON nor well-formed XML: {error}") from None
+        raise InvalidArgument(f"The file is neither a yudao model in UTF-8 JSON nor well-formed XML: {error}") from None
     if (root.namespace, root.tag) != (BPMN, "definitions"):
         raise InvalidArgument(f"The XML is not BPMN 2.0: its root is not definitions, in the namespace {BPMN}")
     return root

@@ -7,8 +7,6 @@ from signoff_core.convert.bpmn.document import Element
 from signoff_core.convert.report import Unsupported
 from signoff_core.convert.sketch import TIMER, Sketch, Step
 
-_MOST_REMINDERS = 100
-
 
 def is_timer(event: Element) -> bool:
     return [trigger.tag for trigger in event.triggers] == ["timerEventDefinition"]
@@ -26,7 +24,7 @@ def interval_of(event: Element) -> tuple[str, int]:
     """The duration, and how often it repeats."""
     timer = event.triggers[0]
     if cycle := re.fullmatch(r"R(\d{0,9})/(P[^/]+)", timer.child_text("timeCycle")):
-        return cycle[2], min(int(cycle[1] or _MOST_REMINDERS), _MOST_REMINDERS)
+        return cycle[2], min(int(cycle[1] or waits.MOST_REMINDERS), waits.MOST_REMINDERS)
     if duration := timer.child_text("timeDuration"):
         return duration, 1
     raise Unsupported(f"The timer {event.id} is not a duration such as PT1H, or a cycle such as R3/PT1H")

@@ -7,7 +7,7 @@ from signoff_core.conditions import to_text
 from signoff_core.convert import expressions, waits
 from signoff_core.convert.report import Unsupported
 from signoff_core.convert.sketch import APPROVAL, COPY, Sketch, Step
-from signoff_core.convert.yudao.candidates import rule_of
+from signoff_core.convert.yudao.candidates import FROM_FIELDS, rule_of
 from signoff_core.convert.yudao.envelope import Envelope
 from signoff_core.convert.yudao.models import Approver, Audience
 from signoff_core.model.exact import JsonObject
@@ -46,11 +46,14 @@ def make_approval(sketch: Sketch, step: Step, approver: Approver, envelope: Enve
         **_mode(sketch, step.id, approver),
         **_when_empty(approver, envelope),
         **_rejection(approver),
-        **_timeout(approver),
+        **_timeout(sketch, step.id, approver),
         **_actions(sketch, step.id, approver, envelope),
     }
     step.data["selfApproval"] = _self_approval(sketch, step, approver)
     _drop_idle_return(sketch, step)
+    if "emptyAssignee" in step.data and (rule := Rule(step.data["assigneeRule"])).strategy in FROM_FIELDS:
+        message = f"Its assignEmptyHandler applies where {rule.ids[0]} is an empty list. Leaving it out is an incident"
+        sketch.report.changed(step.id, message)
     if permissions := _permissions(approver):
         step.data["fieldPermissions"] = permissions
     if approver.reason_require:
@@ -128,13 +131,18 @@ def _drop_idle_return(sketch: Sketch, step: Step) -> None:
         sketch.report.dropped(step.id, "Its rejectHandler, since nothing can reject it")
 
 
-def _timeout(approver: Approver) -> JsonObject:
+def _timeout(sketch: Sketch, element: str, approver: Approver) -> JsonObject:
     handler = approver.timeout_handler
     if not handler.enable:
         return {}
     action = _coded(_TIMEOUT_ACTIONS, handler.type, "timeoutHandler")
-    reminders = {"maxReminders": handler.max_remind_count} if action == "remind" else {}
-    return {"timeoutMinutes": waits.minutes(handler.time_duration), "timeoutAction": action, **reminders}
+    data = {"timeoutMinutes": waits.minutes(handler.time_duration), "timeoutAction": action}
+    if action != "remind":
+        return data
+    count = min(max(handler.max_remind_count, 1), waits.MOST_REMINDERS)
+    if count != handler.max_remind_count:
+        sketch.report.changed(element, f"Its maxRemindCount is now {count}")
+    return data | {"maxReminders": count}
 
 
 def _actions(sketch: Sketch, element: str, approver: Approver, envelope: Envelope) -> JsonObject:

@@ -1,5 +1,7 @@
 """A branch's `conditionSetting`: an expression, or two levels of rule groups."""
 
+import re
+
 from signoff_core.conditions import Expr, tree
 from signoff_core.convert import expressions
 from signoff_core.convert.report import Unsupported
@@ -8,6 +10,7 @@ from signoff_core.convert.yudao.models import Comparison, Condition
 from signoff_core.model import exact
 
 _EXPRESSION, _GROUPS = 1, 2
+_CODE = re.compile(r"0\d")
 
 
 def condition_of(sketch: Sketch, element: str, setting: Condition) -> Expr:
@@ -16,7 +19,9 @@ def condition_of(sketch: Sketch, element: str, setting: Condition) -> Expr:
     if setting.condition_type != _GROUPS:
         raise Unsupported("The branch has no condition, and is not the default")
     groups = setting.condition_groups
-    parts = [_joined(group.all, [_comparison(rule) for rule in group.rules]) for group in groups.conditions]
+    parts = [
+        _joined(group.all, [_comparison(sketch, element, rule) for rule in group.rules]) for group in groups.conditions
+    ]
     return expressions.adapt(sketch, element, _joined(groups.all, parts))
 
 
@@ -26,16 +31,22 @@ def _joined(all_of: bool, parts: list[Expr]) -> Expr:
     return tree.Logic("and" if all_of else "or", tuple(parts)) if len(parts) > 1 else parts[0]
 
 
-def _comparison(rule: Comparison) -> Expr:
+def _comparison(sketch: Sketch, element: str, rule: Comparison) -> Expr:
     if not rule.left_side.strip():
         raise Unsupported("A rule of the branch's condition was never filled in")
     path = tuple(rule.left_side.strip().split("."))
     text = rule.right_side if isinstance(rule.right_side, str) else exact.dumps(rule.right_side).decode()
-    value = tree.Const(exact.number(text) if expressions.NUMERIC.fullmatch(text) else text)
+    ordering = rule.op_code in (">", ">=", "<", "<=")
+    # No number is written 007, so a field that equals it holds a code.
+    numeric = expressions.NUMERIC.fullmatch(text) and (ordering or not _CODE.match(text))
+    value = tree.Const(exact.number(text) if numeric else text)
+    if numeric and not ordering:
+        # These are the tests of yudao's choice fields, whose values are often text.
+        sketch.report.changed(element, f"{rule.left_side} must now hold the number {text}, not the text '{text}'")
     if rule.op_code in ("contain", "!contain"):
         field = tree.Field(path)
         holds = tree.Logic("and", (tree.Compare("!=", field, tree.NULL), tree.Compare("contains", field, value)))
         return holds if rule.op_code == "contain" else tree.Not(holds)
-    if rule.op_code not in ("==", "!=", ">", ">=", "<", "<="):
+    if not ordering and rule.op_code not in ("==", "!="):
         raise Unsupported(f"The operator {rule.op_code!r} is unknown")
     return tree.Compare(rule.op_code, expressions.tolerant(path), value)

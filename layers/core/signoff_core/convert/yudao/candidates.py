@@ -24,6 +24,7 @@ _STRATEGIES = {
     51: Strategy.FIELD_DEPT_LEADER,
     60: Strategy.EXPR,
 }
+FROM_FIELDS = (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER)
 
 
 def rule_of(sketch: Sketch, element: str, audience: Audience) -> str:
@@ -45,6 +46,6 @@ def rule_of(sketch: Sketch, element: str, audience: Audience) -> str:
         rule = Rule(f"{strategy}:{arguments if form.level == 'never' else arguments.replace('|', ':')}")
     except ValueError:
         raise unfit from None
-    if strategy in (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER):
+    if strategy in FROM_FIELDS:
         sketch.read |= dict.fromkeys(path.partition(".")[0] for path in rule.ids)
     return rule.text

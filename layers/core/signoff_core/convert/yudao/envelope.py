@@ -52,6 +52,8 @@ def read_envelope(sketch: Sketch, source: str | bytes) -> Envelope | None:
     document = _parse(raw.removeprefix(b"\xef\xbb\xbf"))
     if isinstance(document, dict) and "code" in document and isinstance(document.get("data"), dict):
         document = document["data"]
+    if isinstance(document, dict) and document.keys() & {"cells", "nodes", "schema_version"}:
+        raise InvalidArgument("The JSON is not a yudao model. An X6 graph or a specification is published as it is")
     if not isinstance(document, dict) or not document.keys() & {"simpleModel", "bpmnXml", "childNode"}:
         raise InvalidArgument("The JSON is not a yudao model: it has no simpleModel, bpmnXml or childNode")
     if "childNode" in document:
