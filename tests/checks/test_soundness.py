@@ -1,5 +1,12 @@
 import pytest
 
+from signoff_core.checks.soundness.budget import Budget
+from signoff_core.checks.soundness.lanes import Lanes
+from signoff_core.checks.soundness.machine import Machine
+from signoff_core.checks.soundness.net import Net
+from signoff_core.checks.soundness.proof import SEARCH_EFFORT
+from signoff_core.checks.soundness.search import Search
+from tests.checks.random_graphs import draw
 from tests.checks.sketch import check, found
 
 PAST = {"delayMinutes": None, "targetTime": "2020-01-01T00:00:00Z"}
@@ -128,10 +135,43 @@ def test_a_fault_in_one_of_thirty_branches_is_shown(extra, code):
     assert problem.path
 
 
+def two_ways_in(branch, count):
+    return wide(branch, count).replace("S>A0>F", "S>G>A8,A0 A8>A0>F").replace("J>E", "J>A9>E A9!A8")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        two_ways_in("F>A1_#>A2_#>A3_#>J", 12),
+        two_ways_in("F>A1_#>A2_#>A3_#>J A3_#!A1_# A2_#!A0", 6),
+        wide("F>A_#>J").replace("J>E", "J>A9>E A9!A_1"),
+    ],
+    ids=["plain branches", "branches that go back", "one branch run again"],
+)
+def test_many_branches_in_a_loop_with_two_ways_in_are_proved(text):
+    assert check(text).problems == []
+
+
+def test_a_fault_in_the_last_of_those_branches_is_shown():
+    (problem,) = check(two_ways_in("F>A1_#>A2_#>A3_#>J", 12) + " A3_12!Y").problems
+    assert (problem.code, problem.edge_id) == ("DEADLOCK", "A3_12_J")
+
+
 def test_a_graph_that_cannot_be_decided_is_refused():
-    (problem,) = check(wide("F>A_#>J").replace("J>E", "J>A9>E A9!A_1")).problems
+    (problem,) = check(two_ways_in("F>F_#>A1_#,A2_#>J_#>J", 30)).problems
     assert problem.code == "TOO_COMPLEX"
 
 
 def test_a_very_long_graph_needs_no_deep_recursion():
     assert check("S>" + ">".join(f"A{n}" for n in range(1500)) + ">E").analysis.steps == 1500
+
+
+def test_holding_branches_still_loses_no_fault():
+    compared = 0
+    for seed in range(150):
+        net = Net(draw(seed)[1].process)
+        machine, budget = Machine(net, incidents=True), Budget(SEARCH_EFFORT)
+        if Search(machine, machine.first, [], lanes=Lanes(net, budget)).run(budget) is None:
+            assert Search(machine, machine.first, []).run(budget) is None, seed
+            compared += 1
+    assert compared > 30

@@ -43,7 +43,7 @@ def check_return(process: Process, node: Node, findings: Findings) -> None:
         fault = f"{node.data.return_target!r}, which is not a node"
     elif not (target.is_human_approval or isinstance(target.data, Start)):
         fault = f"{name(target)}, where nobody could take the request up"
-    elif node.id in process.dominators and not process.leads_back(node.id, target.id):
+    elif process.dominators.reaches(node.id) and not process.leads_back(node.id, target.id):
         fault = f"{name(target)}, which some routes to this step do not pass"
     else:
         return
@@ -69,7 +69,7 @@ def _check_quorum(node: Node, approval: Approval, findings: Findings) -> None:
         named = len({user for rule in approval.rules for user in rule.ids})
         if named < approval.min_approvals:
             message = f"minApprovals is {approval.min_approvals}, but the rules name only {named}"
-            findings.refuse(node, "CONFLICTING_SETTINGS", f"{message}. Lower it, or name more people")
+            findings.warn(node, "TOO_FEW_ASSIGNEES", f"{message}, so the step will fail. Lower it, or name more people")
 
 
 def _check_company(process: Process, node: Node, approval: Approval, findings: Findings) -> None:

@@ -1,17 +1,19 @@
 """Walks over a graph that is given as each node's successors. None recurses: a graph may have thousands of nodes."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 T = TypeVar("T", bound=Hashable)
 
 
-def reach(links: Mapping[T, Sequence[T]], roots: Iterable[T]) -> set[T]:
+def reach(links: Mapping[T, Sequence[T]], roots: Iterable[T], stops: Container[T] = ()) -> set[T]:
+    """The stops that it comes to are included, but not passed."""
     found = set(roots)
     pending = list(found)
     while pending:
-        for target in links.get(pending.pop(), ()):
+        source = pending.pop()
+        for target in () if source in stops else links.get(source, ()):
             if target not in found:
                 found.add(target)
                 pending.append(target)

@@ -9,6 +9,7 @@ from signoff_core.model import schemas
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.specification import Frozen, Specification
 from signoff_core.model.times import to_ms
+from signoff_core.process.dominators import Dominators
 from signoff_core.process.formula import Formula
 from signoff_core.process.nodes import Access, Approval, Copy, EdgeData, EdgeType, NodeData, Start, Subprocess, Work
 from signoff_core.process.rules import Rule
@@ -73,20 +74,9 @@ class Process:
         return next(node for node in self.nodes.values() if isinstance(node.data, Start))
 
     @cached_property
-    def dominators(self) -> dict[str, frozenset[str]]:
-        """For each reachable node, the nodes on every route from the start to it, itself included."""
-        found = {self.start.id: frozenset([self.start.id])}
-        pending = {self.start.id: None}
-        while pending:
-            source = next(iter(pending))
-            del pending[source]
-            for edge in self.nodes[source].outgoing:
-                through = found[source] | {edge.target}
-                narrowed = found.get(edge.target, through) & through
-                if narrowed != found.get(edge.target):
-                    found[edge.target] = narrowed
-                    pending[edge.target] = None
-        return found
+    def dominators(self) -> Dominators:
+        links = {node.id: [edge.target for edge in node.outgoing] for node in self.nodes.values()}
+        return Dominators(links, self.start.id)
 
     def form_of(self, node: Node) -> JsonObject | None:
         name = node.data.form_definition_id if isinstance(node.data, Approval | Copy) else None
@@ -126,7 +116,7 @@ class Process:
 
     def leads_back(self, source: str, target: str) -> bool:
         """Whether an edge between the two is a back edge."""
-        return target in self.dominators.get(source, ())
+        return self.dominators.dominates(target, source)
 
     def awaited(self, join: Node) -> list[Edge]:
         """The in-edges on which a parallel node waits for a token."""

@@ -48,13 +48,10 @@ class Precedence:
         if second in self.reach[first] and first not in self.reach[second]:
             return False
         dominators = self._process.dominators
+        if dominators.dominates(one, other) or dominators.dominates(other, one):
+            return False
         # The two tokens must part at a fork, and pass no node in common after it.
-        shared = dominators[one] & dominators[other]
-        return (
-            one not in shared
-            and other not in shared
-            and any(shared <= dominators[fork] and self._parts(fork, one, other) for fork in self._forks)
-        )
+        return any(dominators.part_below(fork, one, other) and self._parts(fork, one, other) for fork in self._forks)
 
     @cached_property
     def _forks(self) -> list[str]:

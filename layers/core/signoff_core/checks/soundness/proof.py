@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from signoff_core.checks.soundness import faults
 from signoff_core.checks.soundness.budget import Budget, Exhausted
+from signoff_core.checks.soundness.lanes import Lanes
 from signoff_core.checks.soundness.machine import Machine
 from signoff_core.checks.soundness.net import Net
 from signoff_core.checks.soundness.replay import Replay, Run
@@ -44,7 +45,11 @@ def check(process: Process, unclear: frozenset[str] = frozenset()) -> list[Probl
 def _faults(machine: Machine, found: list[Suspect]) -> list[Problem]:
     if problems := _confirmed(machine, found):
         return problems
-    fault = Search(machine, machine.first, []).run(Budget(SEARCH_EFFORT))
+    budget = Budget(SEARCH_EFFORT)
+    fault = Search(machine, machine.first, [], lanes=Lanes(machine.net, budget)).run(budget)
+    if fault and fault.code == "CANNOT_FINISH":
+        # A branch that was held still may have had a way to end the request.
+        fault = Search(machine, machine.first, []).run(Budget(SEARCH_EFFORT))
     return [fault] if fault else []
 
 

@@ -9,20 +9,30 @@ from msgspec.structs import replace
 from signoff_core.checks import walks
 from signoff_core.checks.soundness import faults
 from signoff_core.checks.soundness.budget import Budget, Exhausted
+from signoff_core.checks.soundness.lanes import Lanes
 from signoff_core.checks.soundness.machine import FINISHED, Machine, Move, State, Visit
 from signoff_core.checks.soundness.net import Hop, Option
 from signoff_core.model.problems import Problem
 
 
 class Search:
-    def __init__(self, machine: Machine, first: State, path: list[str], returns: Collection[Visit] = ()) -> None:
+    def __init__(
+        self,
+        machine: Machine,
+        first: State,
+        path: list[str],
+        returns: Collection[Visit] = (),
+        lanes: Lanes | None = None,
+    ) -> None:
         """`path` led to the first state. `returns` are visits from before it that the `return` action can reopen.
 
-        A return to a later visit restores a state that the search finds anyway.
+        A return to a later visit restores a state that the search finds anyway. With `lanes` it misses no fault, but
+        may overlook a way to finish.
         """
         self._machine = machine
         self._path = path
         self._returns = returns
+        self._lanes = lanes
         self._states = [first]
         self._numbers = {first: 0}
         self._parents = [0]
@@ -70,7 +80,8 @@ class Search:
             yield from ((move, not move.stalled) for move in self._machine.arrivals(state))
             return
         net = self._machine.net
-        for token in (token for token in state.resting if not token.edge):
+        leader = self._lanes and self._lanes.leader(state)
+        for token in [leader] if leader else (token for token in state.resting if not token.edge):
             for option in net.steps[token.at].options:
                 yield Move(self._machine.leave(state, token, option)), True
             for visit in token.path if net.process.nodes[token.at].is_human_approval else ():

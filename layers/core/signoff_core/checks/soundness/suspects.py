@@ -78,8 +78,7 @@ class _Sealing:
     def __init__(self, net: Net, sweeper: Sweeper) -> None:
         self._net = net
         self._sweeper = sweeper
-        dominators = net.process.dominators
-        self._above_forks = {above for at in net.rank if net.steps[at].parallel for above in dominators[at]}
+        self._above_forks = net.process.dominators.of_any(at for at in net.rank if net.steps[at].parallel)
         self._before_joins = walks.reach(walks.reverse(net.forward), (at for at in net.rank if net.steps[at].awaited))
 
     def plan(self, target: str) -> Plan | None:
@@ -87,7 +86,7 @@ class _Sealing:
         if target not in self._above_forks:
             return None
         net = self._net
-        region = {at for at in net.rank if target in net.process.dominators[at]}
+        region = {at for at in net.rank if net.process.dominators.dominates(target, at)}
         exits = {to for at in region for to in net.forward[at] if to not in region and to in self._before_joins}
         if not exits:
             return None
@@ -97,7 +96,10 @@ class _Sealing:
             escaped = any(hop.target in exits and not hop.back for hop in option.hops)
             return went_back * _WENT_BACK | escaped * _ESCAPED
 
-        swept = self._sweeper.sweep(target, region, marker)
+        last = max(net.rank[at] for at in region if any(hop.target == target for hop in net.hops[at]))
+        swept = self._sweeper.sweep(
+            target, region, marker, lambda at, marks: net.rank[at] > last and not marks & _WENT_BACK
+        )
         both = Marking(0, _WENT_BACK | _ESCAPED)
         return swept.plan(both) if both in swept.came else None
 

@@ -15,6 +15,7 @@ from signoff_core.checks.soundness.net import Hop, Net, Option
 
 Plan: TypeAlias = dict[str, Option]
 Marker: TypeAlias = Callable[[str, Option], int]
+Filter: TypeAlias = Callable[[str, int], bool]
 
 
 class Marking(NamedTuple):
@@ -64,8 +65,11 @@ class Sweeper:
         for rank in range(len(net.components)):
             self._past.append(self._past[-1] | fed_at[rank])
 
-    def sweep(self, root: str, within: Container[str], marker: Marker) -> Swept:
-        """Follow the runs that begin with the root, dropping the tokens that leave `within`."""
+    def sweep(self, root: str, within: Container[str], marker: Marker, hopeless: Filter | None = None) -> Swept:
+        """Follow the runs that begin with the root, dropping the tokens that leave `within`.
+
+        A run is left when it is `hopeless`, given its earliest node and its marks.
+        """
         first = Marking(self._places[root])
         swept, pending = Swept({first: None}), [first]
         while pending:
@@ -73,6 +77,8 @@ class Sweeper:
             if not marking.tokens:
                 continue
             at = self._earliest(marking.tokens)
+            if hopeless and hopeless(at, marking.marks):
+                continue
             swept.reached.setdefault(at, marking)
             for option in reversed(self._net.steps[at].options):
                 self._budget.spend(1)
