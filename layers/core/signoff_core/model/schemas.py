@@ -13,6 +13,8 @@ from signoff_core.model.exact import Json, JsonObject
 # Keywords whose values are data, and keywords whose values map names to schemas.
 _LITERALS = ("const", "default", "enum", "examples")
 _NAMED_SCHEMAS = ("$defs", "definitions", "dependentSchemas", "patternProperties", "properties")
+_MOST_APPLIED = 10_000
+_LONGEST_CHAIN = 64
 
 
 def is_kind(value: Json, kind: str) -> bool:
@@ -30,27 +32,27 @@ def is_kind(value: Json, kind: str) -> bool:
 
 
 def check_schema(schema: JsonObject) -> None:
-    """Refuse a schema that is malformed, or that refers to anything outside itself."""
-    validator = _validator_class()
-    meta = validator(validator.META_SCHEMA, format_checker=validator.FORMAT_CHECKER)
-    if error := next(meta.iter_errors(schema), None):
-        raise InvalidArgument(f"Invalid schema at {error.json_path}: {error.message[:300]}")
-    for part in _subschemas(schema):
-        if "$dynamicRef" in part or (part is not schema and "$id" in part):
-            raise InvalidArgument("A schema may not use $dynamicRef or a nested $id")
-        if "$ref" in part:
-            resolve(schema, part)
+    """Refuse a schema that is malformed, that refers to anything outside itself, or that could never be applied."""
+    _check_form(schema, "Invalid schema")
+    targets: dict[str, Json] = {}
+    parts = list(_subschemas(schema))
+    for part in parts:
+        if "$dynamicRef" in part or (part is not schema and ("$id" in part or "$schema" in part)):
+            raise InvalidArgument("A schema may not use $dynamicRef, or a nested $id or $schema")
+        if "$ref" in part and str(ref := part["$ref"]) not in targets:
+            # A reference may lead to a place that the metaschema does not look at.
+            targets[ref] = _follow(schema, ref)
+            _check_form(targets[ref], f"The schema's $ref {ref!r} points at an invalid schema")
+            parts += _subschemas(targets[ref])
+    sizes: dict[str, int] = {}
+    for part in (schema, *({"$ref": ref} for ref in targets)):
+        _unfolded_size(part, targets, sizes, ())
 
 
 def resolve(root: JsonObject, schema: Json) -> JsonObject:
-    """The schema with its `$ref`s followed."""
-    seen: list[str] = []
+    """A part of a checked schema, with its `$ref`s followed."""
     while isinstance(schema, dict) and "$ref" in schema:
-        ref = schema["$ref"]
-        if ref in seen:
-            raise InvalidArgument(f"The schema's $ref {ref!r} leads back to itself")
-        seen.append(ref)
-        target = _follow(root, ref)
+        target = _follow(root, schema["$ref"])
         own = {key: value for key, value in schema.items() if key != "$ref"}
         schema = {**target, **own} if isinstance(target, dict) else own
     return schema if isinstance(schema, dict) else {}
@@ -59,13 +61,17 @@ def resolve(root: JsonObject, schema: Json) -> JsonObject:
 def validate(schema: JsonObject, value: Json, what: str) -> None:
     """Refuse a value that does not fit. The message names the field and rule, never a stored value."""
     from jsonschema.exceptions import best_match
+    from referencing import Registry
 
+    # With `$schema`, a reference to the root would change validators. An empty registry fetches nothing.
+    own = {key: part for key, part in schema.items() if key != "$schema"}
+    validator = _validator_class()(own, format_checker=_formats(), registry=Registry())
     try:
         # multipleOf divides the largest number by the smallest.
         with localcontext(prec=4 * limits.NUMBER_DIGITS):
-            error = best_match(_validator_class()(schema, format_checker=_formats()).iter_errors(value))
+            error = best_match(validator.iter_errors(value))
     except RecursionError:
-        raise InvalidArgument(f"The schema of {what} refers to itself without end") from None
+        raise InvalidArgument(f"Invalid {what}: it nests too deep for its schema") from None
     if error is None:
         return
     field = ".".join(map(str, error.absolute_path))
@@ -88,6 +94,37 @@ def with_defaults(root: JsonObject, value: Json, schema: Json = None) -> Json:
         elif "default" in (resolved := resolve(root, part)):
             filled[name] = resolved["default"]
     return filled
+
+
+def _check_form(schema: Json, fault: str) -> None:
+    validator = _validator_class()
+    meta = validator(validator.META_SCHEMA, format_checker=validator.FORMAT_CHECKER)
+    try:
+        error = next(meta.iter_errors(schema), None)
+    except (OverflowError, RecursionError):
+        raise InvalidArgument(f"{fault}: a pattern repeats too often or nests too deep") from None
+    if error:
+        raise InvalidArgument(f"{fault} at {error.json_path}: {error.message[:300]}")
+
+
+def _unfolded_size(schema: Json, targets: dict[str, Json], sizes: dict[str, int], trail: tuple[str, ...]) -> int:
+    """How many schemas this one applies to one and the same value. Thirty that each use the next twice make 2^30."""
+    if not isinstance(schema, dict):
+        return 1
+    parts = [schema[key] for key in ("not", "if", "then", "else") if key in schema]
+    parts += [part for key in ("allOf", "anyOf", "oneOf") for part in schema.get(key, ())]
+    parts += schema.get("dependentSchemas", {}).values()
+    size = 1 + sum(_unfolded_size(part, targets, sizes, (*trail, "")) for part in parts)
+    if (ref := schema.get("$ref")) is not None:
+        if ref in trail:
+            raise InvalidArgument(f"The schema's $ref {ref!r} leads back to itself")
+        if ref not in sizes and len(trail) < _LONGEST_CHAIN:
+            sizes[ref] = _unfolded_size(targets[ref], targets, sizes, (*trail, ref))
+        size += sizes.get(ref, _MOST_APPLIED)
+    if size > _MOST_APPLIED:
+        message = f"The schema applies more than {_MOST_APPLIED:,} schemas, or {_LONGEST_CHAIN} in a chain, to a value"
+        raise InvalidArgument(message)
+    return size
 
 
 def _follow(root: JsonObject, ref: Json) -> Json:
