@@ -108,6 +108,8 @@ def test_a_sample_has_everything_else_that_the_schema_requires():
         "reason": {"type": "string", "minLength": 20},
         "currency": {"type": "string", "maxLength": 3},
         "iban": {"type": "string", "pattern": r"^(DE|FR)\d{2}[^a-z ]+$", "minLength": 15},
+        "name": {"type": "string", "pattern": r"^[\u4e00-\u9fa5]{2,4}$"},
+        "phone": {"type": "string", "pattern": r"^(?=\()(?:\+\d+ )?\((?P<area>[2-9]\d{2})\) \d{3,}(x|-)\d*?$"},
         "lines": {"type": "array", "minItems": 2, "uniqueItems": True, "items": {"type": "string"}},
         "line": {"$ref": "#/$defs/line"},
     }

@@ -2,53 +2,58 @@
 
 import re
 import string
-from re import _parser
-from typing import Any
+from collections.abc import Iterator
 
-_ALPHABET = string.ascii_letters + string.digits + string.punctuation + " "
-_CLASSES = {"DIGIT": r"\d", "NOT_DIGIT": r"\D", "WORD": r"\w", "NOT_WORD": r"\W", "SPACE": r"\s", "NOT_SPACE": r"\S"}
 _LONGEST = 200
+_CODE_POINT = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2}))")
+_TOKEN = re.compile(
+    rf"""(?:(?P<open>\((?:\?(?:P<\w+>|<?[=!]|[a-zA-Z-]*:?))?)
+         | (?P<anchor>[$^]|\\[AZbB])
+         | (?P<atom>\[\^?\]?(?:\\.|[^\]])*\]|{_CODE_POINT.pattern}|\\.|[^|)])
+         | [|)])
+        (?:(?P<times>[*+?]|\{{(?:\d+|\d*,\d*)\}})[?+]?)?""",
+    re.VERBOSE | re.DOTALL,
+)
+_SIGNS = {"": "1", "?": "0,1", "*": "0,", "+": "1,"}
 
 
 def text_matching(pattern: str, variation: int, shortest: int) -> str:
     """A guess, which validation then judges: look-arounds and back-references are passed over."""
-    parsed = _parser.parse(pattern)
-    text = _write(parsed, variation, 0)
-    return text if len(text) >= shortest else _write(parsed, variation, shortest - len(text))
+    text, _ = _group(_TOKEN.finditer(pattern), variation, 0)
+    return text if len(text) >= shortest else _group(_TOKEN.finditer(pattern), variation, shortest - len(text))[0]
 
 
-def _write(parts: Any, variation: int, extra: int) -> str:
-    text = ""
-    for op, argument in parts:
-        match op.name:
-            case "LITERAL":
-                text += chr(argument)
-            case "ANY" | "NOT_LITERAL":
-                text += _ALPHABET[variation % len(_ALPHABET)]
-            case "IN":
-                text += _one_of(argument, variation)
-            case "BRANCH":
-                text += _write(argument[1][variation % len(argument[1])], variation, extra)
-            case "SUBPATTERN":
-                text += _write(argument[-1], variation, extra)
-            case "MAX_REPEAT" | "MIN_REPEAT":
-                least, most, body = argument
-                times = min(least + extra, most, _LONGEST)
-                text += _write(body, variation, 0) * times
-                extra -= max(times - least, 0)
-    return text[:_LONGEST]
+def _group(tokens: Iterator[re.Match[str]], variation: int, extra: int) -> tuple[str, str]:
+    """Reads up to the closing bracket. Gives the text of one alternative, and the group's quantifier."""
+    alternatives = [""]
+    for token in tokens:
+        if token[0].startswith(")"):
+            return alternatives[variation % len(alternatives)], token["times"] or ""
+        if token["open"]:
+            once, quantifier = _group(tokens, variation, extra)
+            once = "" if token["open"].endswith(("=", "!")) else once
+        elif token["atom"]:
+            once, quantifier = _character(token["atom"], variation), token["times"] or ""
+        else:
+            alternatives += [] if token["anchor"] else [""]
+            continue
+        least, most = _bounds(quantifier)
+        times = min(least + extra, most, _LONGEST)
+        alternatives[-1] = (alternatives[-1] + once * times)[:_LONGEST]
+        extra -= max(times - least, 0)
+    return alternatives[variation % len(alternatives)], ""
 
 
-def _one_of(members: Any, variation: int) -> str:
-    listed = ""
-    for op, argument in members:
-        match op.name:
-            case "LITERAL":
-                listed += chr(argument)
-            case "RANGE":
-                listed += "".join(map(chr, range(argument[0], min(argument[1], argument[0] + _LONGEST) + 1)))
-            case "CATEGORY":
-                listed += "".join(re.findall(_CLASSES[argument.name.removeprefix("CATEGORY_")], _ALPHABET))
-    if members[0][0].name == "NEGATE":
-        listed = "".join(mark for mark in _ALPHABET if mark not in listed)
-    return listed[variation % len(listed)] if listed else ""
+def _bounds(quantifier: str) -> tuple[int, int]:
+    least, comma, most = _SIGNS.get(quantifier, quantifier[1:-1]).partition(",")
+    return int(least or 0), int((most or _LONGEST) if comma else least)
+
+
+def _character(atom: str, variation: int) -> str:
+    """Found by trying, so that `re` itself says what a class or an escape means."""
+    named = _CODE_POINT.sub(lambda found: chr(int(found[1] or found[2], 16)), atom)
+    try:
+        fitting = re.findall(atom, string.printable + named)
+    except re.error:
+        return ""
+    return str(fitting[variation % len(fitting)]) if fitting else ""
