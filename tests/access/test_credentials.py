@@ -51,8 +51,16 @@ def test_nobody_gives_a_permission_that_they_do_not_hold(site):
     assert admin.post(PATH, wanted("instances:manage")).status == 403
     assert admin.post(PATH, wanted("instances:manage", user_id="ann")).status == 403
     assert site.by("ann").post(PATH, wanted("directory:write")).status == 403
-    as_ann = Caller(site.host, admin.post(PATH, wanted("admin", user_id="ann")).data["token"])
-    assert as_ann.get("/v1/me").data["permissions"] == ["admin"]
+    assert site.credential("admin", user_id="ann").get("/v1/me").data["permissions"] == ["admin"]
+
+
+def test_a_credential_for_someone_else_needs_the_right_to_act_as_them(site):
+    site.hire([{"id": "ann", "name": "Ann", "permissions": ["admin"]}], [])
+    for maker in (site.credential("admin"), site.by("ann")):
+        refused = maker.post(PATH, wanted(user_id="bob"))
+        assert (refused.status, refused.error["details"]) == (403, {"permission": "users:act-as"})
+    assert site.by("ann").post(PATH, wanted(user_id="ann")).status == 201
+    assert site.credential("admin", "users:act-as").post(PATH, wanted(user_id="bob")).status == 201
 
 
 def test_a_queue_scope_is_inherited_and_cannot_be_widened(site):

@@ -27,7 +27,7 @@ def create(call: Call, request: CredentialRequest) -> CredentialResult:
         token_hash=token.hash,
         permissions=_given(call.caller, request.permissions),
         created_at=session.now,
-        user_id=request.user_id or None,
+        user_id=_holder(call.caller, request.user_id or None),
         queues=_scope(call.caller, request),
         expires_at=None if request.expires_at is UNSET else to_ms(request.expires_at),
     )
@@ -75,6 +75,14 @@ def _given(caller: Caller, names: list[str]) -> tuple[Permission, ...]:
     if withheld := [permission for permission in given if not caller.holds(permission)]:
         raise PermissionDenied(f"You cannot give a permission that you do not hold: {', '.join(withheld)}")
     return given
+
+
+def _holder(caller: Caller, user_id: str | None) -> str | None:
+    """Whoever has a person's token decides that person's tasks, whatever permissions it lists."""
+    if user_id not in (None, caller.user_id) and not caller.holds(Permission.ACT_AS):
+        message = f"A credential for another person acts as them, so making one needs {Permission.ACT_AS}"
+        raise PermissionDenied(message, permission=str(Permission.ACT_AS))
+    return user_id
 
 
 def _scope(caller: Caller, request: CredentialRequest) -> tuple[str, ...] | None:
