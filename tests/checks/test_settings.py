@@ -14,7 +14,10 @@ REFUSED = [
     ("A", {"minApprovals": 1}, "NO_EFFECT", "minApprovals"),
     ("A", {"approvalMode": "sequential", "approveRatio": 50}, "NO_EFFECT", "approveRatio"),
     ("A", COUNTERSIGN | {"minApprovals": 1, "approveRatio": 50}, "CONFLICTING_SETTINGS", "approveRatio"),
-    ("A", COUNTERSIGN | {"assigneeRules": ["user:bob"], "minApprovals": 3}, "CONFLICTING_SETTINGS", "only 2"),
+    ("A", {"approvalMode": "all"}, "INVALID_SETTING", "any, countersign, sequential, single"),
+    ("A", {"fieldPermissions": {"a": "edit"}}, "INVALID_SETTING", "hidden, read, required, write"),
+    ("A", {"rejectPolicy": "back"}, "INVALID_SETTING", "edge, end, forbid, return:<node id>"),
+    ("A", {"emptyAssignee": "skip"}, "INVALID_SETTING", "incident, approve, reject, managers"),
     ("A", {"timeoutAction": "approve"}, "NO_EFFECT", "timeoutAction"),
     ("A", {"maxReminders": 2}, "NO_EFFECT", "maxReminders"),
     ("A", TIMEOUT | {"escalateTo": "user:ceo"}, "NO_EFFECT", "escalateTo"),
@@ -72,6 +75,11 @@ def test_a_setting_that_is_missing_or_would_do_nothing_is_named(node, settings, 
 @pytest.mark.parametrize(("node", "settings"), ACCEPTED)
 def test_settings_that_all_have_an_effect_publish(node, settings):
     assert check(f"S>{node}>E", **{node: settings}).problems == []
+
+
+def test_a_quorum_above_the_people_named_is_a_warning_since_a_manager_can_assign_more():
+    report = check("S>A>E", A=COUNTERSIGN | {"assigneeRules": ["user:bob"], "minApprovals": 3})
+    assert (report.problems, found(report.warnings)) == ([], [("TOO_FEW_ASSIGNEES", "A")])
 
 
 @pytest.mark.parametrize("policy", ["end", "forbid", "return:S"])

@@ -10,6 +10,7 @@ import msgspec
 
 from signoff_core.http.replies import JSON
 from signoff_core.model import exact, limits
+from signoff_core.model.choices import with_choices
 from signoff_core.model.errors import BodyTooLarge, InvalidArgument, UnsupportedMediaType
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.wire.patterns import explained
@@ -53,7 +54,7 @@ def typed_query(text: str, kind: Any) -> Any:
     try:
         return msgspec.convert({n: v for n, v in values.items() if v or n not in known}, kind, strict=False)
     except msgspec.ValidationError as error:
-        raise InvalidArgument(f"Invalid query: {explained(error)}"[:_LONGEST_MESSAGE]) from None
+        raise InvalidArgument(f"Invalid query: {with_choices(explained(error), kind)}"[:_LONGEST_MESSAGE]) from None
 
 
 def idempotency_key(headers: Mapping[str, str], required: bool) -> str | None:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 import msgspec
 
 from signoff_core.model import limits
+from signoff_core.model.choices import with_choices
 from signoff_core.model.errors import InvalidArgument
 
 T = TypeVar("T")
@@ -66,7 +67,10 @@ def canonical(value: Json) -> bytes:
 
 def convert(value: Json, kind: type[T], dec_hook: Callable[[type, Any], Any] | None = None) -> T:
     """Check parsed JSON against a model, with no coercion. Raises `msgspec.ValidationError`."""
-    return msgspec.convert(value, kind, builtin_types=(Decimal,), dec_hook=dec_hook)
+    try:
+        return msgspec.convert(value, kind, builtin_types=(Decimal,), dec_hook=dec_hook)
+    except msgspec.ValidationError as error:
+        raise msgspec.ValidationError(with_choices(str(error), kind)) from error.__cause__
 
 
 def with_whole_numbers(value: Json) -> Json:

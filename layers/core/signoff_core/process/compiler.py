@@ -50,7 +50,7 @@ def compile_process(specification: Specification, frozen: Frozen) -> tuple[Proce
 def _zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
-    except (KeyError, OSError):
+    except (KeyError, OSError, ValueError):
         raise ValueError(f"{name!r} is not a time zone such as Europe/Berlin") from None
 
 

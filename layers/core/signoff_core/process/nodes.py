@@ -1,5 +1,6 @@
 """The `data` that each shape accepts. `GET /v1/constraints` is generated from these models."""
 
+import re
 from enum import IntEnum
 from typing import Annotated, ClassVar, Literal, TypeAlias
 
@@ -18,6 +19,7 @@ Access: TypeAlias = Literal["read", "hidden", "write", "required"]
 Verdict: TypeAlias = Literal["approved", "rejected"]
 
 EMPTY_ASSIGNEE_WORDS = ("incident", "approve", "reject", "managers")
+_REJECT_POLICY = r"^(edge|end|forbid|return:.+)$"
 
 
 class Data(Struct, rename="camel", forbid_unknown_fields=True, frozen=True):
@@ -46,7 +48,7 @@ class Approval(Data, frozen=True):
     empty_assignee: str = "incident"
     self_approval: Literal["exclude", "allow", "leader", "skip"] = "exclude"
     repeat_approver: Literal["ask", "skip", "skip-adjacent"] = "ask"
-    reject_policy: Annotated[str, Meta(pattern=r"^(edge|end|forbid|return:.+)$")] | None = None
+    reject_policy: Annotated[str, Meta(extra_json_schema={"pattern": _REJECT_POLICY})] | None = None
     timeout_minutes: Number | None = None
     timeout_action: Literal["remind", "approve", "reject", "escalate"] = "remind"
     escalate_to: Rule | None = None
@@ -65,8 +67,13 @@ class Approval(Data, frozen=True):
             raise ValueError("a ratio is a percentage above 0 and at most 100")
         if self.timeout_minutes is not None and not 0 < self.timeout_minutes * MINUTE <= LONGEST_WAIT_MS:
             raise ValueError("a timeout is above 0 and at most 100 years")
+        if self.reject_policy is not None and not re.fullmatch(_REJECT_POLICY, self.reject_policy):
+            raise ValueError(f"{self.reject_policy[:100]!r} is not one of edge, end, forbid, return:<node id>")
         if self.empty_assignee not in EMPTY_ASSIGNEE_WORDS:
-            Rule(self.empty_assignee)
+            try:
+                Rule(self.empty_assignee)
+            except ValueError as error:
+                raise ValueError(f"it is one of {', '.join(EMPTY_ASSIGNEE_WORDS)}, or a rule. {error}") from None
 
     @property
     def rules(self) -> tuple[Rule, ...]:
