@@ -142,8 +142,13 @@ def test_removing_signers_settles_the_step_again_at_once(position, result):
 @pytest.mark.parametrize("user", ["bob", "cat", "eve", "ann"])
 def test_only_ones_own_signers_who_have_not_voted_are_removed(user):
     case = add(add(countersign(), "ann", "alongside", "cat", "dan"), "bob", "alongside", "eve").approve("cat")
-    with pytest.raises(InvalidArgument, match=user):
+    with pytest.raises(PermissionDenied if user == "eve" else InvalidArgument, match=user):
         case.act("ann", "remove-signers", users=[user])
+
+
+def test_one_who_added_nobody_may_not_remove_anothers_signer():
+    with pytest.raises(PermissionDenied):
+        add(countersign(), "ann", "alongside", "cat").act("bob", "remove-signers", users=["cat"])
 
 
 def test_a_copy_changes_no_task():

@@ -148,6 +148,12 @@ def test_self_approval_says_what_becomes_of_the_starters_vote(policy, rule, peop
     assert [event.reason for event in case.events("task.skipped")] == ["self"] * (policy == "skip")
 
 
+@pytest.mark.parametrize(("mode", "status"), [("single", "approved"), ("any", "approved"), ("sequential", "running")])
+def test_the_starters_filled_in_vote_counts_as_one_vote_in_every_mode(mode, status):
+    case = Case(one_step("stu,ann", selfApproval="skip", approvalMode=mode))
+    assert (case.status, [event.assignee for event in case.events("task.skipped")]) == (status, ["stu"])
+
+
 @pytest.mark.parametrize("rule", ["starter", "starter-leader"])
 @pytest.mark.parametrize("leaders", [(), ("stu",), ("gone",)])
 def test_self_approval_leader_climbs_past_a_level_with_no_other_leader(rule, leaders):

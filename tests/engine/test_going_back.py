@@ -141,6 +141,15 @@ def test_recall_keeps_a_vote_that_was_filled_in():
     assert case.approve("ann").open == ["D:dan"]
 
 
+def test_recall_is_refused_once_it_has_filled_in_a_vote_that_going_back_would_not_undo():
+    graph = Graph().parallel("F", "J").approval("A", "ann").approval("B", "bob")
+    graph.approval("C", "ann,cat", approvalMode="countersign", repeatApprover="skip")
+    case = Case(graph.chain("start", "F", "A", "J", "end").chain("F", "B", "C", "J"))
+    case.approve("ann").recall("ann").approve("ann", "bob")
+    with pytest.raises(StateConflict, match="'C', in another branch"):
+        case.recall("ann")
+
+
 def test_in_a_sequential_step_only_the_latest_approval_is_recalled_and_the_order_stays():
     case = Case(then_dan("ann,bob,cat", approvalMode="sequential")).approve("ann", "bob")
     with pytest.raises(StateConflict, match="acted since"):

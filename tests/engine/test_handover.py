@@ -3,6 +3,7 @@
 import pytest
 
 from signoff_core.engine.handover import hand_over
+from signoff_core.process.rules import FORMS, Strategy
 from tests.support.engine import Case
 from tests.support.graphs import one_step
 
@@ -21,6 +22,11 @@ def test_a_task_that_came_from_a_position_goes_to_its_new_holder(rule, position)
     case.facts.update("eve", **position)
     assert leave(case, "cfo", "ann") == ["worked-out"]
     assert {"A:eve", "A:cfo", "A:ann"} & set(case.open) == {"A:eve"}
+
+
+def test_every_kind_of_rule_says_whether_it_is_worked_out_again():
+    by_name = {strategy for strategy in Strategy if not FORMS[strategy].by_position}
+    assert by_name == {"user", "starter", "starter-choice", "approver-choice", "field", "expr"}
 
 
 def test_a_task_that_named_the_person_needs_a_successor():

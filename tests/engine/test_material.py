@@ -107,3 +107,22 @@ def test_a_managers_repair_cannot_defeat_a_policy():
     with pytest.raises(PermissionDenied, match="large"):
         retry(case, {"owner": "bob", "amount": 500})
     assert retry(case, {"owner": "bob"}).approve("bob").status == "approved"
+
+
+@pytest.mark.parametrize(
+    ("when", "data", "codes"),
+    [
+        ("amount >= 100", {}, []),
+        ("!(amount < 100)", {}, []),
+        ("urgent && amount >= 100", {"amount": 500}, []),
+        ("urgent || amount >= 100", {"amount": 500}, ["POLICY"]),
+        ("!(urgent && amount < 100)", {"amount": 500}, ["POLICY"]),
+        ("amount == null || amount >= 100", {}, ["POLICY"]),
+        ("amount >= 100", {"amount": "500"}, ["TYPE_MISMATCH"]),
+    ],
+)
+def test_an_absent_field_neither_meets_a_policy_at_the_end_nor_excuses_the_rest_of_it(when, data, codes):
+    graph = Graph().approval("cfo", "cfo", skipWhen="1 < 2").line()
+    case = Case(graph, data, settings={"policies": [{"name": "large", "when": when, "require": ["cfo"]}]})
+    assert (case.status, case.codes) == ("running" if codes else "approved", codes)
+    assert all("'large'" in incident.message for incident in case.incidents)

@@ -30,6 +30,9 @@ def recallable(run: Run, task: int) -> tuple[Token, Visit, Vote]:
     overtaken = (in_order and vote is not visit.votes[-1]) or (visit.escalated and not visit.verdict)
     if overtaken or any(each.touched or each.returned for each in later):
         raise StateConflict("Somebody has acted since this approval, or something has run that cannot be undone")
+    beside = (each for each in state.visits if each.id > visit.id and each.id not in descendants)
+    if filled := next((e for e in beside for v in e.votes if v.user == vote.user and v.skip == "repeat"), None):
+        raise StateConflict(f"Your vote at {filled.node!r}, in another branch, was filled in from this approval")
     return token, visit, vote
 
 

@@ -8,7 +8,7 @@ from signoff_core.engine.people import poll
 from signoff_core.engine.people.bench import Bench, dependants
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Task
-from signoff_core.model.errors import InvalidArgument, SignoffError, StateConflict
+from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError, StateConflict
 
 
 def _add(run: Run, task: Task, act: Act) -> None:
@@ -32,7 +32,10 @@ def _add(run: Run, task: Task, act: Act) -> None:
 
 def _remove(run: Run, task: Task, act: Act) -> None:
     signers = {signer.assignee: signer for signer in removable(run, task)}
+    added_by = {other.assignee: other.added_by for other in run.state.tasks_at(task.visit)}
     for user in act.users:
+        if user not in signers and added_by.get(user):
+            raise PermissionDenied(f"{user!r} was added by {added_by[user]!r}, and is not yours to remove")
         if user not in signers:
             raise InvalidArgument(f"{user!r} is not a signer whom you added and who has yet to vote")
     removed = [signers[user] for user in dict.fromkeys(act.users)]
@@ -52,7 +55,10 @@ def removable(run: Run, task: Task) -> list[Task]:
 
 
 def _none_added(run: Run, task: Task) -> SignoffError | None:
-    return None if removable(run, task) else StateConflict("You have added no signer who has yet to vote")
+    if removable(run, task):
+        return None
+    of_others = any(other.added_by for other in run.state.tasks_at(task.visit))
+    return (PermissionDenied if of_others else StateConflict)("You have added no signer who has yet to vote")
 
 
 ADD = TaskAction(_add, needs=("users", "position"), takes=("data", "assignees"))

@@ -1,6 +1,7 @@
 """`wf-end`."""
 
 from signoff_core import conditions
+from signoff_core.conditions import EvaluationError, Expr, Scope, tree
 from signoff_core.engine import moves
 from signoff_core.engine.events.lifecycle import InstanceApproved, InstanceRejected
 from signoff_core.engine.run import Failure, Run
@@ -27,8 +28,32 @@ def _check_policies(run: Run) -> None:
     for policy in run.process.policies:
         passed = {visit.node for visit in run.state.visits if visit.approved_by_person}
         missed = [node for node in policy.nodes if node not in passed]
-        if missed and conditions.holds(policy.when.tree, run.scope()):
+        try:
+            applies = missed and _meets(policy.when.tree, run.scope())
+        except EvaluationError as error:
+            raise Failure(error.code, f"The policy {policy.name!r} cannot be checked. {error.message}") from None
+        if applies:
             raise Failure("POLICY", f"The policy {policy.name!r} needs a person's approval at {', '.join(missed)}")
+
+
+def _meets(when: Expr, scope: Scope) -> bool | None:
+    """None where it turns on an absent field. The proof lets such data through, but no other part is excused by it."""
+    match when:
+        case tree.Not(operand):
+            return None if (inner := _meets(operand, scope)) is None else not inner
+        case tree.Logic(op, parts):
+            decisive, undecided = op == "or", False
+            for part in parts:
+                if (found := _meets(part, scope)) is decisive:
+                    return decisive
+                undecided |= found is None
+            return None if undecided else not decisive
+    try:
+        return conditions.holds(when, scope)
+    except EvaluationError as error:
+        if error.code == "MISSING_FIELD":
+            return None
+        raise
 
 
 def _check_output(run: Run) -> None:
