@@ -35,7 +35,8 @@ def _event(namespace: str, announcement: Announcement, notice: Notice) -> Public
         definition=announcement.definition,
         definition_id=announcement.definition_id,
         business_key=announcement.business_key,
-        status=announcement.status,
+        # The ending is a request's last event, so at every other it was still running.
+        status=announcement.status if notice.type == f"instance.{announcement.status}" else "running",
         node_id=notice.node_id,
         task_id=notice.task_id,
         hook=notice.hook,

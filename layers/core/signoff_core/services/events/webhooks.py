@@ -3,12 +3,11 @@
 import base64
 import secrets
 from contextlib import suppress
-from typing import get_args
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from signoff_core.engine.events import AnyEvent
+from signoff_core.engine.events import ANNOUNCED_TYPES
 from signoff_core.model.errors import InvalidArgument, NotFound, StateConflict
 from signoff_core.model.times import to_datetime
 from signoff_core.services import audit
@@ -112,13 +111,8 @@ def replay(call: Call, webhook_id: str, delivery_id: str) -> DeliveryResult:
     return DeliveryResult(*once(call, "webhook.replay", f"{webhook_id}/{delivery_id}", DeliveryView, work))
 
 
-def event_types() -> list[str]:
-    announced = [kind for kind in get_args(AnyEvent) if kind.announced or "hook" in kind.__struct_fields__]
-    return sorted(kind.__struct_config__.tag for kind in announced)
-
-
 def _check_types(patterns: list[str]) -> None:
-    known = event_types()
+    known = sorted(ANNOUNCED_TYPES)
     for pattern in patterns:
         if not any(registry.matches(pattern, event_type) for event_type in known):
             raise InvalidArgument(f"No event type matches {pattern!r}. There are: {', '.join(known)}")
