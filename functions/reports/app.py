@@ -18,9 +18,10 @@ handler = api = Api()
 def get_evidence(call: Call, instance_id: str, query: EvidenceQuery) -> File:
     """A request's signed evidence file, or a page of it to print."""
     if query.format == "html":
-        headers = {"Content-Security-Policy": CONTENT_POLICY}
-        return File(exporting.printable_page(call, instance_id), "text/html; charset=utf-8", headers=headers)
-    return File(exporting.signed_file(call, instance_id), JSON, f"evidence-{instance_id}.json")
+        content, headers = exporting.fitted(call, exporting.printable_page(call, instance_id))
+        return File(content, "text/html; charset=utf-8", headers=headers | {"Content-Security-Policy": CONTENT_POLICY})
+    content, headers = exporting.fitted(call, exporting.signed_file(call, instance_id))
+    return File(content, JSON, f"evidence-{instance_id}.json", headers)
 
 
 @api.get("/v1/evidence-keys")

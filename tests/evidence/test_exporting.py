@@ -2,13 +2,16 @@ import base64
 import hashlib
 from html.parser import HTMLParser
 
+import pytest
+
 from signoff.client import Client
 from signoff.host.transport import DirectTransport
 from signoff_core.evidence.verifying import verify
 from signoff_core.services import namespaces
-from signoff_core.services.evidence import keys
+from signoff_core.services.evidence import exporting, keys
 from signoff_core.store.session import Session
 from tests.evidence.purchases import DATA, SETTINGS, export, finished, graph
+from tests.jobs.driving import run_job
 from tests.support.graphs import Graph
 
 
@@ -41,7 +44,7 @@ def test_an_archived_request_gives_the_same_evidence(site):
     site.settle()
     assert site.get(f"/v1/instances/{request}").error["details"]["archived"]
     assert export(site, request).content == before
-    assert verify(export(site.by("stu"), request).content).request.id == request
+    assert {verify(export(site.by(user), request).content).request.id for user in ("stu", "ann")} == {request}
     assert site.by("eve").get(f"/v1/instances/{request}/evidence").status == 404
 
 
@@ -57,14 +60,19 @@ def test_a_migrated_request_carries_each_version_that_it_ran_on(site):
     assert b"from version: v1" in export(site, request, "?format=html").content
 
 
-def test_whoever_has_a_field_hidden_is_refused_and_strangers_find_nothing(site):
+@pytest.mark.parametrize("archived", [False, True])
+def test_whoever_has_a_field_hidden_is_refused_and_strangers_find_nothing(site, archived):
     site.publish(graph(salary="hidden"))
     request = site.start(DATA)
+    site.act(request, "ann", "copy", users=["cat"])
     site.approve(request, "ann")
+    if archived:
+        site.approve(request, "bob")
+        assert run_job(site, "archive", retention_days=0)["processed"] == 1
     for query in ("", "?format=html"):
         path = f"/v1/instances/{request}/evidence{query}"
-        statuses = {user: site.by(user).get(path).status for user in ("stu", "ann", "bob", "eve")}
-        assert statuses == {"stu": 200, "ann": 200, "bob": 403, "eve": 404}
+        statuses = {user: site.by(user).get(path).status for user in ("stu", "ann", "cat", "bob", "eve")}
+        assert statuses == {"stu": 200, "ann": 200, "cat": 200, "bob": 403, "eve": 404}
         assert site.neighbour().get(path).status == site.credential("work:lease").get(path).status == 404
 
 
@@ -88,7 +96,7 @@ def test_the_deepest_data_and_longest_numbers_verify(site):
     assert verify(export(site, request).content).request.data == {"deep": deep}
 
 
-def test_evidence_too_large_for_a_reply_is_refused_by_name(site):
+def test_evidence_too_large_for_a_reply_is_compressed_or_else_refused_by_name(site, monkeypatch):
     voters = [f"u{number}" for number in range(35)]
     site.hire([{"id": user, "name": user} for user in voters])
     step = {"approvalMode": "countersign", "fieldPermissions": {"text": "write"}}
@@ -96,7 +104,12 @@ def test_evidence_too_large_for_a_reply_is_refused_by_name(site):
     request = site.start()
     for user in voters:
         site.approve(request, user, data={"text": user.ljust(125_000)})
-    assert site.get(f"/v1/instances/{request}/evidence").refusal == (422, "EVIDENCE_TOO_LARGE")
+    path = f"/v1/instances/{request}/evidence"
+    assert site.get(path).refusal == (422, "EVIDENCE_TOO_LARGE")
+    with Client("http://127.0.0.1", site.token, transport=DirectTransport(site.host)) as client:
+        assert verify(client.evidence.export(request)).request.status == "approved"
+    monkeypatch.setattr(exporting, "REPLY_BYTES", 1024)
+    assert site.get(path, headers={"Accept-Encoding": "gzip"}).refusal == (422, "EVIDENCE_TOO_LARGE")
 
 
 def test_rotation_keeps_old_public_keys_and_happens_once(site):

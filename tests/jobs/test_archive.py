@@ -82,6 +82,15 @@ def test_the_sweep_archives_each_day_and_starts_no_job_with_nothing_to_do(site, 
     assert is_archived(site, request)
 
 
+def test_archiving_and_restoring_stay_within_their_namespace(site, finished):
+    request, other = finished(), site.neighbour()
+    assert run_job(other, "archive", retention_days=0)["processed"] == 0
+    assert run_job(site, "archive", retention_days=0)["processed"] == 1
+    refusal = other.post(f"/v1/instances/{request}/restore")
+    assert (refusal.status, refusal.error["details"]) == (404, {})
+    assert other.get(f"/v1/instances/{request}/evidence").status == 404
+
+
 def test_archiving_twice_at_once_moves_each_request_once(site, finished):
     requests = [finished() for _ in range(5)]
     paths = [begin_job(site, "archive", retention_days=0) for _ in range(2)]

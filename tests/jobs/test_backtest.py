@@ -1,7 +1,9 @@
+import tracemalloc
+
 import pytest
 
 from signoff_core.engine import backtest
-from tests.jobs.driving import run_job
+from tests.jobs.driving import begin_job, run_job
 from tests.migration.moves import line, move
 from tests.support.engine import Case
 from tests.support.graphs import REJECTED, Graph
@@ -113,3 +115,24 @@ def test_a_rejection_follows_its_step_through_a_migration_that_renames_it():
     case = move(Case(appealable("A")).reject("ann"), appealable("X"), {"A": "X"})
     route = backtest.rerun(backtest.Past.of(case.state, case.history, {}), case.process, case.facts)
     assert list(route.nodes) == ["start", "X", "B", "end"]
+
+
+def test_memory_does_not_grow_with_the_number_of_requests(site):
+    """`make bench` measures the whole function at 10,000."""
+    site.publish(expense())
+
+    def peak_after(more):
+        for _ in range(more):
+            site.start({"amount": 3000, "notes": "x" * 20_000})
+        site.settle()
+        path = begin_job(site, "backtest", definition="flow", specification=expense(1000).specification())
+        tracemalloc.start()
+        try:
+            site.settle()
+            return tracemalloc.get_traced_memory()[1], site.get(path).data["processed"]
+        finally:
+            tracemalloc.stop()
+
+    (few, first), (many, second) = peak_after(25), peak_after(100)
+    assert (first, second) == (25, 125)
+    assert many < 2 * few

@@ -104,13 +104,20 @@ def test_a_handover_with_the_wrong_people_is_refused(site, parameters, named):
     assert site.items("/v1/jobs") == []
 
 
+def test_the_report_names_a_step_as_people_know_it(site):
+    site.publish(Graph().approval("A", "ann", title="Finance").line())
+    site.start()
+    [finding] = run_job(site, "handover", user="ann")["report"]
+    assert [remark["node_title"] for remark in finding["remarks"]] == ["Finance"]
+
+
 def test_a_handover_of_5000_tasks_survives_being_killed_halfway(site):
     site.publish(Graph().approval("A", "ann").line())
     for _ in range(5000):
         site.start()
     site.settle()
     path = begin_job(site, "handover", user="ann", successor="bob")
-    assert killed_after(site, 5000, site.settle)
+    assert killed_after(site, 2500, site.settle)
     halfway = site.get(path).data
     assert (halfway["state"], 2000 < halfway["processed"] < 3000) == ("running", True)
     assert killed_after(site, 777, lambda: restart(site), keeps_last=False)

@@ -1,4 +1,4 @@
-"""Every effect of the engine comes to the same when it is delivered twice, late, out of order or not at all."""
+"""Every effect comes to the same when it is delivered twice, late, out of order or not at all."""
 
 from collections import Counter
 
@@ -6,7 +6,10 @@ import pytest
 
 from signoff.host.triggers import stream_event
 from signoff_core.model.times import DAY
+from signoff_core.ports.table import Range
 from signoff_core.services.delivery import errands, step
+from signoff_core.services.packages.records import payload_key
+from tests.packages.archives import inspect, package
 from tests.requests.helpers import INSTANCES, begin, board, deliver, inbox, intercepted, status
 from tests.support.graphs import Graph, one_step
 
@@ -154,16 +157,45 @@ def test_the_rows_that_did_not_fit_in_their_transaction(site, carry):
     assert {len(site.by(user).items(INSTANCES)) for user in people[-15:]} == {1}
 
 
+def test_a_job_starting_and_the_archive_clearing_the_table(site, carry):
+    request = begin(site, one_step())
+    before = site.approve(request, "ann")
+    job = site.post("/v1/jobs", {"kind": "archive", "retention_days": 0}).data["job"]
+    carry()
+    while site.host.triggers.job_page():
+        pass
+    carry()
+    assert site.get(f"/v1/jobs/{job['id']}").data["counts"] == {"archived": 1}
+    assert site.runtime.table.query(Range(f"{site.namespace}|request|{request}"), 1) == inbox(site, "ann", "done") == []
+    assert site.post(f"{INSTANCES}/{request}/restore").status == 200
+    # One more errand, so that the last way of carrying clears the table again after the restore.
+    assert site.post("/v1/jobs", {"kind": "handover", "user": "ann"}).data
+    carry()
+    assert (site.instance(request), len(inbox(site, "ann", "done"))) == (before, 1)
+
+
+def test_files_that_were_never_used_being_discarded(site, carry):
+    upload = site.post(f"{INSTANCES}/{begin(site, one_step())}/attachments", {"name": "a", "size": 1}).data
+    keys = [f"{site.namespace}/uploads/{upload['id']}", payload_key(site.namespace, inspect(site, package())["id"])]
+    site.runtime.blobs.put(keys[0], b"a")
+    assert all(map(site.runtime.blobs.get, keys))
+    site.clock.advance(2 * DAY)
+    carry()
+    assert not any(map(site.runtime.blobs.get, keys))
+
+
 def test_subscribers_hear_of_each_event_and_the_last_is_the_ending(site, carry):
     request = begin(site, one_step(onEnter="notify", onApproved="pay"))
     site.approve(request, "ann")
     carry()
-    heard = sorted({(e.detail["seq"], e.type, e.detail.get("hook")) for e in site.runtime.bus.events})
+    heard = sorted(
+        {(e.detail["seq"], e.type, e.detail.get("hook"), e.detail["status"]) for e in site.runtime.bus.events}
+    )
     assert [event[1:] for event in heard] == [
-        ("instance.started", None),
-        ("node.entered", "notify"),
-        ("task.created", None),
-        ("task.approved", None),
-        ("node.approved", "pay"),
-        ("instance.approved", None),
+        ("instance.started", None, "running"),
+        ("node.entered", "notify", "running"),
+        ("task.created", None, "running"),
+        ("task.approved", None, "running"),
+        ("node.approved", "pay", "running"),
+        ("instance.approved", None, "approved"),
     ]

@@ -75,6 +75,15 @@ def test_a_field_shows_once_any_step_of_the_reader_shows_it(site):
     assert site.approve(request, "ann")["data"] == {"salary": 1}
 
 
+def test_a_hidden_field_is_not_named_by_ones_own_task_or_by_anothers(site):
+    site.post("/v1/forms", {"name": "pay", "schema": fields(salary="number", name="string") | {"required": ["salary"]}})
+    graph = Graph().approval("A", "ann", **HIDES).approval("B", "bob", formDefinitionId="pay").line()
+    request = begin(site, graph, {"salary": 1})
+    assert b"salary" not in everything(site, "ann", request)
+    path = f"/v1/tasks/{site.approve(request, 'ann')['tasks'][0]['id']}"
+    assert [b"salary" in site.by(user).get(path).content for user in ("ann", "bob")] == [False, True]
+
+
 def test_a_copy_with_a_form_shows_only_that_forms_fields(site):
     site.post("/v1/forms", {"name": "summary", "schema": fields(name="string")})
     graph = Graph().node("note", "cc", recipients=["user:eve"], formDefinitionId="summary").line()

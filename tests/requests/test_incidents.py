@@ -68,3 +68,9 @@ def test_only_a_manager_of_the_definition_lists_or_resolves_its_incidents(site):
     assert site.by("stu").items("/v1/incidents") == []
     path = f"/v1/incidents/{incident['id']}/assign"
     assert [site.by(user).post(path, {"users": ["ann"]}).status for user in ("eve", "stu", "ceo")] == [404, 403, 200]
+
+
+def test_an_incident_names_its_step_as_people_know_it(site):
+    request = begin(site, one_step("role:none", title="Finance"))
+    [listed] = site.items("/v1/incidents")
+    assert (listed["node_title"], [listed]) == ("Finance", site.instance(request)["incidents"])

@@ -6,7 +6,7 @@ import pytest
 
 from tests.definitions.helpers import ECHO, fields, grant
 from tests.host.races import at_once
-from tests.requests.helpers import INSTANCES, begin, codes, inbox, resolve, status
+from tests.requests.helpers import INSTANCES, begin, calling, codes, inbox, resolve, status
 from tests.support.graphs import Graph, one_step
 
 
@@ -34,6 +34,13 @@ def test_a_bad_start_names_its_cause_and_leaves_nothing(site, body, code, cause)
     answer = start(site, **body)
     assert (answer.status, cause in answer.error["message"]) == (code, True), answer.error
     assert (site.items(INSTANCES), inbox(site, "mia")) == ([], [])
+
+
+def test_a_starter_is_needed_when_only_a_grandchild_refers_to_one(site):
+    site.publish(one_step("starter-leader"), name="grandchild")
+    site.publish(calling("grandchild"), name="child")
+    site.publish(calling())
+    assert (start(site).status, start(site, starter="stu").status) == (400, 201)
 
 
 def test_a_person_needs_start_and_a_credential_needs_the_permission(site):

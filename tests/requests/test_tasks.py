@@ -183,3 +183,9 @@ def test_progress_shows_the_steps_and_a_drawing_without_its_settings(site, reque
     assert [step["state"] for step in shown["steps"]] == ["passed", "approved", "active"]
     assert shown["actions"] == ["withdraw", "urge", "comment", "attach"]
     assert [node["data"] for node in shown["graph"]["nodes"]] == [{}] * 4
+
+
+def test_any_node_id_can_be_returned_to(site):
+    request = begin(site, Graph().approval("first\tstep", "ann").approval("B", "bob").line())
+    site.approve(request, "ann")
+    assert site.act(request, "bob", "return", target="first\tstep").status == 200

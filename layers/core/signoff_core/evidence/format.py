@@ -13,8 +13,6 @@ from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.times import to_datetime
 
 FORMAT = "signoff-evidence/1"
-FILE_BYTES = 4 * 1024 * 1024
-"""In base64, this still fits in a Lambda reply."""
 
 
 class Summary(Struct, frozen=True):

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from signoff_core.wire.common import Id, PageQuery, Strict
+from signoff_core.wire.requests import NodeId
 
 JobKind: TypeAlias = Literal["handover", "archive", "backtest", "migration"]
 JobState: TypeAlias = Literal["running", "done", "failed", "cancelled"]
@@ -38,7 +39,7 @@ class MigrationJob(Strict, kw_only=True, tag="migration", tag_field="kind"):
     definition: Id
     version: Id
     from_version: Id | UnsetType = UNSET
-    node_map: dict[str, Id] = field(default_factory=dict)
+    node_map: dict[str, NodeId] = field(default_factory=dict)
     dry_run: bool = False
 
 
@@ -74,6 +75,7 @@ class Remark(Struct, frozen=True):
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
     message: str = ""
+    node_title: str | None = None
 
 
 class Finding(Struct, frozen=True):

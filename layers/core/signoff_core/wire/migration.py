@@ -3,14 +3,14 @@
 from msgspec import Struct, field
 
 from signoff_core.wire.common import Id, Strict
-from signoff_core.wire.requests import Instance
+from signoff_core.wire.requests import Instance, NodeId
 
 
 class MigrationRequest(Strict, kw_only=True):
     """`node_map` is from old node ids to new ones. A node that it leaves out keeps its id."""
 
     version: Id
-    node_map: dict[str, Id] = field(default_factory=dict)
+    node_map: dict[str, NodeId] = field(default_factory=dict)
     dry_run: bool = False
 
 

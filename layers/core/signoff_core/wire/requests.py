@@ -12,6 +12,7 @@ from signoff_core.wire.common import Id, Line, PageQuery, Strict, Text
 Status: TypeAlias = Literal["running", "approved", "rejected", "cancelled", "failed"]
 TaskKind: TypeAlias = Literal["vote", "before", "after", "loan", "resubmit"]
 UserIds: TypeAlias = Annotated[list[Id], Meta(max_length=limits.ASSIGNEES_PER_VISIT)]
+NodeId: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.ID_CHARACTERS)]
 BusinessKey: TypeAlias = Annotated[str, Meta(min_length=1, max_length=1024)]
 
 
@@ -42,6 +43,7 @@ class Incident(Struct):
     definition_id: str
     title: str
     node_id: str
+    node_title: str
     code: str
     message: str
     opened_at: datetime

@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 from signoff_core.model import limits
 from signoff_core.model.actions import Action
 from signoff_core.wire.common import Id, PageQuery, Strict, Text
-from signoff_core.wire.requests import TaskKind, UserIds
+from signoff_core.wire.requests import NodeId, TaskKind, UserIds
 
 
 class Task(Struct):
@@ -54,7 +54,7 @@ class ActionRequest(Strict, kw_only=True):
     user: Id | UnsetType = UNSET
     users: UserIds = field(default_factory=list)
     position: Literal["before", "after", "alongside"] | UnsetType = UNSET
-    target: Id | UnsetType = UNSET
+    target: NodeId | UnsetType = UNSET
 
 
 class Reassignment(Strict, kw_only=True):

@@ -42,8 +42,7 @@ def archive(session: Session, instance_id: str) -> None:
     dossier = records.gather(session, instance_id)
     if dossier is None:
         return
-    wanted = list(_participant_slots(instance_id, dossier.entries))
-    kept = [_lasting(slot, record) for slot, record in zip(wanted, session.get_many(wanted), strict=True) if record]
+    kept = _participant_rows(session, dossier)
     # Were another job clearing this request, what we read would be incomplete, and must not replace its blob.
     session.forget(slots.state_slot(instance_id))
     if storage.load_state(session, instance_id) is None:
@@ -81,6 +80,20 @@ def clear(session: Session, errand: ClearArchived) -> None:
             return
 
 
+def _participant_rows(session: Session, dossier: records.Dossier) -> list[LastingRow]:
+    """As stored. The history gives those that an errand has yet to write."""
+    state = dossier.state
+    found = {row.key: row for row in rows.lasting(state, storage.process_of(session, state), dossier.entries, {})}
+    wanted = list(_participant_slots(state.header.id, dossier.entries))
+    for slot, record in zip(wanted, session.get_many(wanted), strict=True):
+        key = Key(slot.pk, slot.sk)
+        if not isinstance(record, slots.TaskRow):
+            found |= {key: LastingRow(key, record)} if record else {}
+        elif record.outcome:
+            found[key] = LastingRow(key, record, rows.done_index(slot, record))
+    return list(found.values())
+
+
 def _participant_slots(instance_id: str, entries: Iterable[Entry]) -> Iterator[Slot[Any]]:
     for event in (event for entry in entries for event in entry.events):
         match event:
@@ -90,8 +103,3 @@ def _participant_slots(instance_id: str, entries: Iterable[Entry]) -> Iterator[S
                 yield slots.copy_slot(event.user, instance_id, event.node_id or "")
             case InstanceStarted() if event.header.business_key is not None:
                 yield slots.business_slot(event.header.business_key, instance_id)
-
-
-def _lasting(slot: Slot[Any], record: Any) -> LastingRow:
-    is_task = isinstance(record, slots.TaskRow)
-    return LastingRow(Key(slot.pk, slot.sk), record, rows.done_index(slot, record) if is_task else {})

@@ -22,6 +22,7 @@ HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
     rows.Reconcile: rows.reconcile,
     attachments.DiscardUpload: attachments.discard_upload,
     retention.DiscardPayload: retention.discard_payload,
+    retention.DiscardArchive: retention.discard_archive,
     moving.ClearArchived: moving.clear,
     launching.LaunchJob: launching.start_runner,
     **events.HANDLERS,

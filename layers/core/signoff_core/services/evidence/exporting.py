@@ -1,5 +1,6 @@
 """A live or archived request's evidence."""
 
+import gzip
 from decimal import Decimal
 
 import msgspec
@@ -11,7 +12,7 @@ from signoff_core.engine.events.waits import WorkLeased
 from signoff_core.engine.history import Entry
 from signoff_core.engine.state import Request
 from signoff_core.evidence import page, signing
-from signoff_core.evidence.format import FILE_BYTES, Evidence, Link, Summary, Version, attachments_in, versions_in
+from signoff_core.evidence.format import Evidence, Link, Summary, Version, attachments_in, versions_in
 from signoff_core.model import exact
 from signoff_core.model.errors import PermissionDenied, Unprocessable
 from signoff_core.model.exact import JsonObject
@@ -26,16 +27,33 @@ from signoff_core.services.evidence import keys
 from signoff_core.services.requests import sight, slots
 from signoff_core.store.session import Session
 
+REPLY_BYTES = 4 * 1024 * 1024
+"""In base64, this still fits in a Lambda reply."""
+
 
 def signed_file(call: Call, instance_id: str) -> bytes:
     compact = exact.dumps(_sealed(call, instance_id))
-    readable = msgspec.json.format(compact, indent=1)
-    return _within_limit(readable if len(readable) <= FILE_BYTES else compact)
+    readable = msgspec.json.format(compact, indent=1) if len(compact) <= REPLY_BYTES else compact
+    return readable if len(readable) <= REPLY_BYTES else compact
 
 
 def printable_page(call: Call, instance_id: str) -> bytes:
     evidence = msgspec.json.Decoder(Evidence, float_hook=Decimal).decode(exact.dumps(_sealed(call, instance_id)))
-    return _within_limit(page.render(evidence))
+    return page.render(evidence)
+
+
+def fitted(call: Call, content: bytes) -> tuple[bytes, dict[str, str]]:
+    """The body and headers of a reply. Only what would not fit otherwise is compressed."""
+    if len(content) <= REPLY_BYTES:
+        return content, {}
+    if "gzip" not in call.headers.get("accept-encoding", "").lower():
+        advice = "Send Accept-Encoding: gzip"
+    elif len(packed := gzip.compress(content, compresslevel=6, mtime=0)) > REPLY_BYTES:
+        advice = "Even compressed it does not fit: read its history in pages"
+    else:
+        return packed, {"Content-Encoding": "gzip"}
+    message = f"This request's evidence passes the limit of {REPLY_BYTES // 1024**2} MiB in a reply. {advice}"
+    raise Unprocessable(message, code="EVIDENCE_TOO_LARGE")
 
 
 def _sealed(call: Call, instance_id: str) -> JsonObject:
@@ -60,9 +78,9 @@ def _sealed(call: Call, instance_id: str) -> JsonObject:
 
 def _visible(call: Call, instance_id: str) -> Dossier:
     dossier = records.anywhere(call.session, instance_id)
-    if dossier is None:
+    seen = dossier and sight.of(call, dossier.state, history=dossier.entries)
+    if not dossier or not seen:
         raise slots.missing("request", instance_id)
-    seen = sight.require(call, dossier.state, "request", instance_id)
     changes = (event.values for entry in dossier.entries for event in entry.events if isinstance(event, DataChanged))
     if any(seen.filtered(values) != values for values in (dossier.input, *changes)):
         raise PermissionDenied(
@@ -82,12 +100,3 @@ def _link(entry: Entry) -> Link:
     # A lease token would let the reader answer for the worker.
     events: list[AnyEvent] = [replace(e, lease="") if isinstance(e, WorkLeased) else e for e in entry.events]
     return Link(entry.seq, to_datetime(entry.at), entry.credential_id, events)
-
-
-def _within_limit(content: bytes) -> bytes:
-    if len(content) > FILE_BYTES:
-        raise Unprocessable(
-            f"This request's evidence passes the limit of {FILE_BYTES // 1024**2} MiB. Read its history in pages",
-            code="EVIDENCE_TOO_LARGE",
-        )
-    return content

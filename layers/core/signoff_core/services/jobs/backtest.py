@@ -15,7 +15,7 @@ from signoff_core.process.compiler import compile_process
 from signoff_core.process.graph import Process
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import access, catalog, drafts, lookup
-from signoff_core.services.jobs.records import KEPT_MS, Kind, StoredJob, Stride
+from signoff_core.services.jobs.records import KEPT_MS, Kind, StoredJob, Stride, titled
 from signoff_core.services.requests import preview, sight, slots, storage
 from signoff_core.services.requests.facts import StoredFacts
 from signoff_core.store.session import Session, after
@@ -78,9 +78,10 @@ def _compare(session: Session, instance_id: str, candidate: Process) -> Finding 
         return None
     past = backtest.Past.of(state, storage.entries(session, instance_id), storage.load_input(session, instance_id))
     facts = StoredFacts(session, state.header.definition_id, instance_id)
-    differences = backtest.compare(past, storage.process_of(session, state), candidate, facts)
+    own = storage.process_of(session, state)
+    differences = backtest.compare(past, own, candidate, facts)
     remarks = [Remark(each.kind, each.node_id, None, each.before, each.after, each.message) for each in differences]
-    return Finding(instance_id, state.header.title, "different" if remarks else "same", remarks)
+    return Finding(instance_id, state.header.title, "different" if remarks else "same", titled(remarks, candidate, own))
 
 
 def _slot(job_id: str) -> Slot[_Candidate]:

@@ -7,7 +7,7 @@ from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.people import Permission
 from signoff_core.services.call import Call
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.jobs.records import Kind, StoredJob, Stride, finding_slot
+from signoff_core.services.jobs.records import Kind, StoredJob, Stride, finding_slot, titled
 from signoff_core.services.requests import changes, slots
 from signoff_core.store.session import Session, after
 from signoff_core.wire.jobs import Finding, HandoverJob, Remark
@@ -55,7 +55,7 @@ def _hand_over(session: Session, job: StoredJob, request: HandoverJob, instance_
         for each in results
     ]
     outcome = "unresolved" if any(remark.outcome == "unresolved" for remark in remarks) else "handed-over"
-    return Finding(instance_id, change.state.header.title, outcome, remarks)
+    return Finding(instance_id, change.state.header.title, outcome, titled(remarks, change.run.process))
 
 
 KIND = Kind(lambda call, _: call.caller.require(Permission.ADMIN), _prepare, _stride)

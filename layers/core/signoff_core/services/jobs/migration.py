@@ -8,7 +8,7 @@ from signoff_core.ports.table import Range
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import catalog, lookup, publishing, versions
 from signoff_core.services.definitions.records import Definition
-from signoff_core.services.jobs.records import Kind, StoredJob, Stride
+from signoff_core.services.jobs.records import Kind, StoredJob, Stride, titled
 from signoff_core.services.migration import migrating, moving
 from signoff_core.services.requests import changes, sight, slots
 from signoff_core.services.requests.changes import Change
@@ -52,8 +52,9 @@ def _stride(session: Session, job: StoredJob, request: MigrationJob) -> Stride:
     version = change.state.header.version if change and change.state.running else None
     if change is None or version in (None, request.version) or version != (request.from_version or version):
         return Stride(entries[0].sk)
+    old = change.run.process
     outcome, remarks = _migrate(change, job, request)
-    header = change.state.header
+    header, remarks = change.state.header, titled(remarks, change.run.process, old)
     return Stride(header.id, 1, {outcome: 1}, [Finding(header.id, header.title, outcome, remarks)])
 
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from signoff_core.model.times import DAY
 from signoff_core.ports.table import Index, Key, Range
+from signoff_core.process.graph import Process
 from signoff_core.services.call import Call
 from signoff_core.store.session import Session
 from signoff_core.store.slots import Slot
-from signoff_core.wire.jobs import Finding, JobKind, JobRequest, JobState
+from signoff_core.wire.jobs import Finding, JobKind, JobRequest, JobState, Remark
 
 R = TypeVar("R")
 
@@ -55,6 +57,14 @@ class Kind(Generic[R]):
     """Check the request, queue anything that the job with this id needs, and give the request to keep."""
     stride: Callable[[Session, StoredJob, R], Stride]
     """Queue the next piece of work. It commits with the job's cursor, so a killed job repeats and skips nothing."""
+
+
+def titled(remarks: Sequence[Remark], *versions: Process) -> list[Remark]:
+    """Each with the title of its step, from the first version that has the step."""
+    return [
+        replace(each, node_title=next((v.nodes[each.node_id].title for v in versions if each.node_id in v.nodes), None))
+        for each in remarks
+    ]
 
 
 def job_slot(job_id: str) -> Slot[StoredJob]:

@@ -22,8 +22,7 @@ class Change:
         self.run = run
         self._new = new
         self._data = Data(run.state.data_seq, run.request.data)
-        self._tasks = dict(run.state.tasks)
-        self._rows = rows.mirror(run.state, run.process)
+        self._rows = rows.Snapshot(run.state, run.process)
 
     @property
     def state(self) -> State:
@@ -36,12 +35,13 @@ class Change:
             return
         write_state = session.create if self._new else session.save
         write_state(slots.state_slot(state.header.id), state, indexes=slots.state_indexes(state))
-        session.create(slots.entry_slot(state.header.id, state.seq), run.entry(credential_id))
+        entry = run.entry(credential_id)
+        session.create(slots.entry_slot(state.header.id, state.seq), entry)
         self._save_data()
         self._save_business_key()
         if not state.running and state.header.retain_until is not None:
             session.put(slots.retained_slot(state.header.id, state.header.retain_until), True)
-        rows.write(session, state, self._rows, rows.mirror(state, run.process), list(rows.lasting(run, self._tasks)))
+        self._rows.write_changes(session, state, run.process, entry)
         for effect in run.effects():
             session.dispatch(_identity(effect), effect, effect.due if isinstance(effect, FireTimer) else None)
         for timer in run.dropped_timers():

@@ -26,7 +26,8 @@ def page(call: Call, query: IncidentQuery) -> Page[Incident]:
 
 
 def get(call: Call, incident_id: str) -> Incident:
-    for row in rows.incident_rows(_visible_state(call, incident_id)):
+    state = _visible_state(call, incident_id)
+    for row in rows.incident_rows(state, storage.process_of(call.session, state)):
         if row.id == incident_id:
             return views.incident(row)
     raise slots.missing("open incident", incident_id)

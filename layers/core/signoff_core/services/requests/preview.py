@@ -36,7 +36,7 @@ def preview(call: Call, ref: str, body: PreviewRequest) -> Preview:
     steps = [
         PreviewStep(node, process.nodes[node].title, list(people)) for node, people in route.steps(process).items()
     ]
-    problems = [Problem(row.code, row.message, row.node_id) for row in rows.incident_rows(run.state)]
+    problems = [Problem(row.code, row.message, row.node_id) for row in rows.incident_rows(run.state, process)]
     problems += [Problem("FAILED", run.state.reason)] if run.state.reason else []
     return Preview(steps, list(route.nodes), route.edges, run.state.status, problems)
 

@@ -1,6 +1,6 @@
 """A request's rows in inboxes, queues and the list of incidents."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from signoff_core.engine.events.lifecycle import InstanceCopied
 from signoff_core.engine.events.tasks import TaskCancelled, TaskClosed, TaskCreated
-from signoff_core.engine.run import Run
+from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State, Task
 from signoff_core.model.times import sortable
 from signoff_core.ports.table import TRANSACTION_ITEMS, Index, Key
@@ -43,19 +43,37 @@ class Reconcile(Struct, frozen=True, tag="reconcile", tag_field="kind"):
     mirrored: list[Key]
 
 
-def mirror(state: State, process: Process) -> Mirror:
-    """The rows that follow from the state as it stands."""
-    instance_id, rows = state.header.id, Mirror()
-    for task in state.tasks.values():
-        person = slots.inbox(task.assignee) if task.open else slots.other_tasks(task.assignee)
-        rows[_key(slots.task_slot(person, instance_id, task.number))] = task_row(state, process, task)
+class Snapshot:
+    """The rows that a command finds, kept so that one vote of 500 builds no rows for the other 499."""
+
+    def __init__(self, state: State, process: Process) -> None:
+        self._header, self._tasks = state.header, dict(state.tasks)
+        self._open = {number: task.open for number, task in self._tasks.items()}
+        self._others = mirror(state, process, ())
+
+    def write_changes(self, session: Session, state: State, process: Process, entry: Entry) -> None:
+        """Queue what fits in the transaction, and leave the rest to `reconcile`."""
+        # Besides its being open, only a new title or version changes a task's row.
+        was_open = self._open if state.header == self._header else {}
+        same = {number for number, task in state.tasks.items() if was_open.get(number) == task.open}
+        after = mirror(state, process, [task for number, task in state.tasks.items() if number not in same])
+        before = [_task_key(state, task, self._open[n]) for n, task in self._tasks.items() if n not in same]
+        changed = [key for key in (*before, *self._others) if key not in after and not _lasts(key)]
+        changed += [key for key, row in after.items() if self._others.get(key) != row]
+        _write(session, state, changed, after, list(lasting(state, process, [entry], self._tasks)))
+
+
+def mirror(state: State, process: Process, tasks: Iterable[Task]) -> Mirror:
+    """The rows of these tasks, and of the work and incidents, as the state stands."""
+    instance_id = state.header.id
+    rows: Mirror = {_task_key(state, task, task.open): task_row(state, process, task) for task in tasks}
     for token in state.tokens:
         if token.work and not token.work.lease:
             work_id = slots.part_id(instance_id, token.visit)
             rows[Key(slots.queued_work(token.work.queue).pk, f"{sortable(token.work.available_at)}|{work_id}")] = (
                 work_id
             )
-    return rows | {Key(slots.INCIDENTS.pk, row.id): row for row in incident_rows(state)}
+    return rows | {Key(slots.INCIDENTS.pk, row.id): row for row in incident_rows(state, process)}
 
 
 def task_row(state: State, process: Process, task: Task) -> TaskRow:
@@ -81,7 +99,7 @@ def closed(row: TaskRow, event: TaskClosed, at: int) -> TaskRow:
     return replace(row, open=False, outcome=outcome, closed_at=at, closed_by=event.actor, reason=reason)
 
 
-def incident_rows(state: State) -> list[IncidentRow]:
+def incident_rows(state: State, process: Process) -> list[IncidentRow]:
     header = state.header
     return [
         IncidentRow(
@@ -92,23 +110,27 @@ def incident_rows(state: State) -> list[IncidentRow]:
             code=incident.code,
             message=incident.message,
             at=incident.at,
+            node_title=process.nodes[state.visit(token.visit).node].title,
         )
         for token in state.tokens
         if (incident := token.incident)
     ]
 
 
-def lasting(run: Run, earlier_tasks: Mapping[int, Task]) -> Iterator[LastingRow]:
-    """The rows that follow from a command's events, given the tasks that it found."""
-    instance_id, tasks = run.state.header.id, dict(earlier_tasks)
-    for event in run.events:
+def lasting(
+    state: State, process: Process, entries: Iterable[Entry], earlier_tasks: Mapping[int, Task]
+) -> Iterator[LastingRow]:
+    """The rows that follow from commands' events, given the tasks that the first of them found."""
+    instance_id, tasks = state.header.id, dict(earlier_tasks)
+    for at, event in ((entry.at, event) for entry in entries for event in entry.events):
         if isinstance(event, TaskCreated):
-            tasks[event.task] = event.as_task(run.now)
+            tasks[event.task] = event.as_task(at)
         elif isinstance(event, InstanceCopied):
             yield LastingRow(_key(slots.copy_slot(event.user, instance_id, event.node_id or "")), event.node_id)
         elif isinstance(event, TaskClosed):
             slot = slots.task_slot(slots.other_tasks(event.assignee), instance_id, event.task)
-            row = closed(task_row(run.state, run.process, tasks[event.task]), event, run.now)
+            # A migration may have renamed the step since the task was made.
+            row = closed(task_row(state, process, replace(tasks[event.task], node=event.node_id)), event, at)
             yield LastingRow(_key(slot), row, done_index(slot, row))
 
 
@@ -118,10 +140,7 @@ def done_index(slot: Slot[TaskRow], row: TaskRow) -> dict[Index, Key]:
     return {slots.DONE: Key(slots.done_by(row.assignee).pk, sortable(row.closed_at) + slot.sk)}
 
 
-def write(session: Session, state: State, before: Mirror, after: Mirror, kept: list[LastingRow]) -> None:
-    """Queue what fits in the transaction, and leave the rest to `reconcile`."""
-    changed = [key for key in before if key not in after and not _lasts(key)]
-    changed += [key for key, row in after.items() if before.get(key) != row]
+def _write(session: Session, state: State, changed: list[Key], after: Mirror, kept: list[LastingRow]) -> None:
     room = TRANSACTION_ITEMS - _KEPT_FREE - session.queued
     # The actor's own task comes first among those that close, and stale inbox rows matter more than missing ones.
     kept_now = max(min(len(kept), room // 2), room - len(changed))
@@ -137,8 +156,12 @@ def reconcile(session: Session, errand: Reconcile) -> None:
 
     def write_page(kept: list[LastingRow], keys: list[Key]) -> None:
         if state := storage.load_state(session, errand.instance_id):
-            _queue(session, kept, keys, mirror(state, storage.process_of(session, state)) if keys else {})
+            current = mirror(state, storage.process_of(session, state), state.tasks.values()) if keys else {}
+            _queue(session, kept, keys, current)
             session.guard(slots.state_slot(errand.instance_id))
+        else:
+            # The archive came first. It took the lasting rows from the history, and knows nothing of these.
+            _queue(session, [], keys, {})
 
     pages: list[tuple[list[LastingRow], list[Key]]] = [([], keys) for keys in _pages(errand.mirrored)]
     for kept, keys in pages + [(kept, []) for kept in _pages(errand.lasting)]:
@@ -162,6 +185,11 @@ def _lasts(key: Key) -> bool:
 
 def _pages(rows: list[Any]) -> list[list[Any]]:
     return [rows[start : start + _ROWS_PER_PAGE] for start in range(0, len(rows), _ROWS_PER_PAGE)]
+
+
+def _task_key(state: State, task: Task, is_open: bool) -> Key:
+    person = slots.inbox(task.assignee) if is_open else slots.other_tasks(task.assignee)
+    return _key(slots.task_slot(person, state.header.id, task.number))
 
 
 def _key(slot: Slot[Any]) -> Key:

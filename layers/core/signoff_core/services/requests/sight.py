@@ -1,12 +1,16 @@
 """Who sees a request, and which of its fields."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from signoff_core.engine.events.lifecycle import InstanceCopied
+from signoff_core.engine.events.tasks import TaskClosed
+from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State
 from signoff_core.model.errors import PermissionDenied
-from signoff_core.model.exact import Json
+from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.people import Permission
 from signoff_core.process.graph import Node, Process
 from signoff_core.process.nodes import Copy
@@ -31,6 +35,11 @@ class Sight:
             return data
         return {field: value for field, value in data.items() if self.shows(field)}
 
+    def schema(self, schema: JsonObject) -> JsonObject:
+        """Without the fields that are hidden."""
+        required = [field for field in schema.get("required", ()) if self.shows(field)]
+        return {**schema, "properties": self.filtered(schema.get("properties", {})), "required": required}
+
     def _shows_at(self, node: Node, field: str) -> bool:
         access = self.process.permissions_at(node).get(field)
         if access is None and isinstance(node.data, Copy) and node.data.form_definition_id:
@@ -54,8 +63,12 @@ def require_manager(call: Call, state: State) -> None:
         raise PermissionDenied(f"This needs {Permission.INSTANCES_MANAGE}, or a MANAGE grant on the definition")
 
 
-def of(call: Call, state: State, *, takes_part: bool = False) -> Sight | None:
-    """None for a caller who may not see the request. `takes_part` saves the reads where that is already known."""
+def of(call: Call, state: State, *, takes_part: bool = False, history: Sequence[Entry] = ()) -> Sight | None:
+    """None for a caller who may not see the request.
+
+    `takes_part` saves the reads where that is already known. The whole `history` stands in for the caller's rows,
+    which leave the table when the request is archived.
+    """
     process, user = storage.process_of(call.session, state), call.caller.user_id
     if reads_everything(call) or (user is not None and user == state.header.starter):
         return Sight(process)
@@ -66,7 +79,7 @@ def of(call: Call, state: State, *, takes_part: bool = False) -> Sight | None:
         return Sight(process)
     if manages(call, state.header.definition_id):
         return Sight(process)
-    nodes |= _earlier_nodes(call, user, state.header.id)
+    nodes |= _nodes_in(history, user) if history else _earlier_nodes(call, user, state.header.id)
     if not nodes and not takes_part:
         return None
     # A step that a migration has dropped shows nothing.
@@ -79,6 +92,16 @@ def require(call: Call, state: State | None, what: str, asked_for: str) -> Sight
     if not sight:
         raise slots.missing(what, asked_for)
     return sight
+
+
+def _nodes_in(history: Sequence[Entry], user: str) -> set[str]:
+    return {
+        event.node_id or ""
+        for entry in history
+        for event in entry.events
+        if (isinstance(event, TaskClosed) and event.assignee == user)
+        or (isinstance(event, InstanceCopied) and event.user == user)
+    }
 
 
 def _earlier_nodes(call: Call, user: str, instance_id: str) -> set[str]:

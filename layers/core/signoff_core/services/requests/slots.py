@@ -56,6 +56,7 @@ class IncidentRow(Struct, frozen=True):
     code: str
     message: str
     at: int
+    node_title: str = ""
 
 
 class Stub(Struct, frozen=True, omit_defaults=True):

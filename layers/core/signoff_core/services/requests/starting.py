@@ -1,5 +1,7 @@
 """Starting a request."""
 
+from collections.abc import Iterator
+
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -21,6 +23,7 @@ from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.requests import commands, slots
 from signoff_core.services.requests.changes import Change
 from signoff_core.services.requests.facts import StoredFacts
+from signoff_core.store.session import Session
 from signoff_core.store.slots import ordered_id
 from signoff_core.wire.requests import InstanceResult, StartRequest
 
@@ -93,9 +96,18 @@ def _starter(call: Call, body: StartRequest, process: Process) -> str | None:
         return call.caller.user.id
     if body.starter:
         return DirectoryReader(call.session).require_active(body.starter).id
-    if needs_starter(process):
-        raise InvalidArgument("This definition refers to its starter: name one in starter")
+    if any(map(needs_starter, _with_descendants(call.session, process))):
+        raise InvalidArgument("This definition, or one that it calls, refers to its starter: name one in starter")
     return None
+
+
+def _with_descendants(session: Session, process: Process) -> Iterator[Process]:
+    pending, seen = [process], set[tuple[str, str]]()
+    while pending:
+        yield (caller := pending.pop())
+        called = {(child.definition_id, child.version) for child in caller.frozen.children.values()} - seen
+        seen |= called
+        pending += [catalog.load(session, *version).process for version in sorted(called)]
 
 
 def _free_business_key(call: Call, definition: Definition, body: StartRequest) -> str | None:

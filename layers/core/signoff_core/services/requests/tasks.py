@@ -8,6 +8,7 @@ from signoff_core.engine.events.tasks import TaskClosed, TaskCreated
 from signoff_core.engine.people import poll
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import State
+from signoff_core.model import schemas
 from signoff_core.model.times import to_datetime
 from signoff_core.process.graph import Process
 from signoff_core.process.rules import Strategy
@@ -72,7 +73,9 @@ def detail(call: Call, task_id: str) -> TaskDetail:
     chosen_by = Strategy.STARTER_CHOICE if task.kind == "resubmit" else Strategy.APPROVER_CHOICE
     shown.actions = actions.offered(run, task) if is_own else []
     shown.return_targets = list(returning.targets(run, task))
-    shown.field_permissions, shown.form = process.permissions_at(node), process.form_of(node)
+    seen, form = sight.require(call, state, "task", task_id), process.form_of(node)
+    shown.field_permissions = seen.filtered(process.permissions_at(node))
+    shown.form = seen.schema(schemas.resolve(form, form)) if form and seen.nodes is not None else form
     shown.comment_required = poll.settings_at(run, state.visit(task.visit)).comment_required
     shown.choice_nodes = [other.id for other in process.nodes.values() if choices.takes(other, chosen_by)]
     shown.removable_signers = [signer.assignee for signer in signers.removable(run, task)]

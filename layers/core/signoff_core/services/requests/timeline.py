@@ -99,7 +99,4 @@ def _schema(call: Call, state: State, seen: Sight) -> JsonObject | None:
     for form in filter(None, map(process.form_of, process.nodes.values())):
         for field, part in schemas.resolve(form, form).get("properties", {}).items():
             properties.setdefault(field, schemas.resolve(form, part))
-    if not properties:
-        return None
-    required = [field for field in schema.get("required", ()) if seen.shows(field)]
-    return {**schema, "type": "object", "properties": seen.filtered(properties), "required": required}
+    return seen.schema({**schema, "type": "object", "properties": properties}) if properties else None

@@ -52,7 +52,7 @@ def instance(session: Session, request: Request, seen: Sight) -> Instance:
             UnfinishedTask(slots.part_id(header.id, t.number), t.node, t.assignee, "open" if t.open else "waiting")
             for t in state.tasks.values()
         ],
-        incidents=[incident(row) for row in rows.incident_rows(state)],
+        incidents=[incident(row) for row in rows.incident_rows(state, seen.process)],
         record_id=header.record.id if header.record else None,
         reason=state.reason,
         started_at=to_datetime(state.started_at),
@@ -61,9 +61,16 @@ def instance(session: Session, request: Request, seen: Sight) -> Instance:
 
 
 def incident(row: slots.IncidentRow) -> Incident:
-    instance_id = row.id[: slots.ID_LENGTH]
     return Incident(
-        row.id, instance_id, row.definition_id, row.title, row.node_id, row.code, row.message, to_datetime(row.at)
+        id=row.id,
+        instance_id=row.id[: slots.ID_LENGTH],
+        definition_id=row.definition_id,
+        title=row.title,
+        node_id=row.node_id,
+        node_title=row.node_title or row.node_id,
+        code=row.code,
+        message=row.message,
+        opened_at=to_datetime(row.at),
     )
 
 
