@@ -109,7 +109,7 @@ class Search:
         """A token that no other can catch up with, so that a join moves only once all its tokens are in."""
         precedence = self._survey.precedence
         ranked = sorted(tokens, key=precedence.rank.__getitem__)
-        last = (n for n in ranked if not any(n in precedence.reach[other] for other in ranked if other != n))
+        last = (n for n in ranked if not any(precedence.leads_to(other, n) for other in ranked if other != n))
         # In a loop with several entrances every token may be able to catch up with every other.
         unjoined = (n for n in ranked if not isinstance(self._survey.process.nodes[n].data, Parallel))
         return next(chain(last, unjoined, ranked))
