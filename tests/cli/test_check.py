@@ -36,6 +36,12 @@ def test_a_gap_is_shown_with_its_node_and_a_sample(saved):
     assert run("check", file, "--json").json["problems"][0]["sample"] == {"n": 5000}
 
 
+@pytest.mark.parametrize("source", ["form", "collection"])
+def test_a_gap_that_an_unseen_form_may_close_is_a_warning(saved, source):
+    ran = run("check", saved(with_gap().specification(input_type={"kind": "OBJECT", source: "orders"})), "--json")
+    assert (ran.code, [warning["code"] for warning in ran.json["warnings"]]) == (0, ["CONDITION_GAP"])
+
+
 def test_a_deadlock_is_shown_with_the_path_to_it(saved):
     graph = Graph().node("pick", "exclusive").approval("a", "ann").approval("b", "bob").parallel("join")
     graph.chain("start", "pick", "b", "join", "end").edge("pick", "a", condition="n > 1", order=1).edge("a", "join")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from msgspec import UNSET, structs
+
 from signoff_core.checks import (
     approvals,
     controls,
@@ -54,6 +56,7 @@ def check_specification(document: JsonObject, frozen: Frozen = _NOTHING_FROZEN) 
     # A policy is a claim about runs, so the graph must first be one that can run.
     if not findings.problems:
         findings.add(policies.check(process))
+    _doubt_samples(process, findings)
     if findings.problems:
         return Report(findings.problems, findings.warnings, None, process)
     analysis = analyse(process)
@@ -61,6 +64,16 @@ def check_specification(document: JsonObject, frozen: Frozen = _NOTHING_FROZEN) 
         message = f"Up to {analysis.max_concurrency} branches may be open at once, and a request stops at more than"
         findings.warn(None, "MANY_BRANCHES", f"{message} {limits.LIVE_TOKENS}. Move some into a sub-process")
     return Report([], findings.warnings, analysis, process)
+
+
+def _doubt_samples(process: Process, findings: Findings) -> None:
+    """An input proves nothing while the form that may rule it out has not been looked up, as when offline."""
+    stated = process.specification.input_type
+    if process.schema is None and (stated.form or stated.collection):
+        note = "This stops publishing unless the input's form, which was not looked up, rules that input out"
+        doubted = [problem for problem in findings.problems if problem.sample is not UNSET]
+        findings.problems = [problem for problem in findings.problems if problem.sample is UNSET]
+        findings.warnings += [structs.replace(problem, message=f"{problem.message}. {note}") for problem in doubted]
 
 
 def _check_graph(process: Process, unread: list[Problem], findings: Findings) -> None:
