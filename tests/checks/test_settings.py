@@ -12,6 +12,7 @@ REFUSED = [
     ("A", {"assigneeRule": "boss:me"}, "INVALID_SETTING", "assigneeRule"),
     ("A", {"approvalMode": "all", "minApprovals": 2}, "INVALID_SETTING", "approvalMode"),
     ("A", {"minApprovals": 1}, "NO_EFFECT", "minApprovals"),
+    ("A", {"veto": True}, "NO_EFFECT", "veto"),
     ("A", {"approvalMode": "sequential", "approveRatio": 50}, "NO_EFFECT", "approveRatio"),
     ("A", COUNTERSIGN | {"minApprovals": 1, "approveRatio": 50}, "CONFLICTING_SETTINGS", "approveRatio"),
     ("A", {"approvalMode": "all"}, "INVALID_SETTING", "any, countersign, sequential, single"),

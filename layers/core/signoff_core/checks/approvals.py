@@ -62,7 +62,7 @@ def _check_quorum(node: Node, approval: Approval, findings: Findings) -> None:
         findings.refuse(node, "MISSING_SETTING", "nobody is asked. Set assigneeRule, such as user:ann or role:finance")
     if approval.approval_mode != "countersign":
         reason = f"with approvalMode {approval.approval_mode}. Remove it, or set approvalMode to countersign"
-        findings.idle(node, ("minApprovals", "approveRatio"), reason)
+        findings.idle(node, ("minApprovals", "approveRatio", "veto"), reason)
     elif approval.min_approvals and approval.approve_ratio:
         findings.refuse(node, "CONFLICTING_SETTINGS", "minApprovals and approveRatio both set the quorum. Keep one")
     elif approval.min_approvals and {rule.strategy for rule in approval.rules} == {Strategy.USER}:

@@ -42,6 +42,7 @@ class Approval(Data, frozen=True):
     approval_mode: Mode = "single"
     min_approvals: Annotated[int, Meta(ge=1, le=limits.ASSIGNEES_PER_VISIT)] | None = None
     approve_ratio: Number | None = None
+    veto: bool = False
     assignee_rule: Rule | None = None
     assignee_rules: tuple[Rule, ...] = ()
     approve_type: Literal["human", "auto-approve", "auto-reject"] = "human"
