@@ -8,7 +8,7 @@ from typing import Any
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
-from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.exact import Json, JsonObject, dumps
 
 # Keywords whose values are data, and keywords whose values map names to schemas.
 _LITERALS = ("const", "default", "enum", "examples")
@@ -75,8 +75,13 @@ def validate(schema: JsonObject, value: Json, what: str) -> None:
     if error is None:
         return
     field = ".".join(map(str, error.absolute_path))
-    names_only = error.validator in ("required", "additionalProperties", "dependentRequired")
-    cause = error.message if names_only else f"it breaks {error.validator}: {error.validator_value}"
+    if error.validator in ("required", "additionalProperties", "dependentRequired"):
+        cause = error.message
+    elif error.validator is None:
+        cause = "it holds a field that the schema forbids"
+    else:
+        rule = error.validator_value
+        cause = f"it breaks {error.validator}: {rule if isinstance(rule, str) else dumps(rule).decode()}"
     raise InvalidArgument(f"Invalid {what}{f' at {field}' if field else ''}: {cause[:300]}", field=field)
 
 
