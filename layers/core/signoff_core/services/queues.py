@@ -8,7 +8,7 @@ from signoff_core.model.times import to_datetime
 from signoff_core.services.call import Call
 from signoff_core.services.definitions.shelf import Shelf
 from signoff_core.services.receipts import once
-from signoff_core.store import paging
+from signoff_core.services.sifting import page_of
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.queues import Queue, QueueResult
 
@@ -33,11 +33,8 @@ def page(call: Call, query: PageQuery) -> Page[Queue]:
         call.caller.require(Permission.ADMIN)
     if call.caller.queues is None:
         return QUEUES.page(call.session, query)
-    last = paging.read_cursor(query.cursor) if query.cursor else ""
-    slots = [QUEUES.slot(name) for name in sorted(call.caller.queues) if name > last]
-    found = list(filter(None, call.session.get_many(slots)))
-    more = len(found) > query.limit
-    return Page(found[: query.limit], paging.write_cursor(found[query.limit - 1].name) if more else None)
+    found = call.session.get_many([QUEUES.slot(name) for name in sorted(call.caller.queues)])
+    return page_of({queue.name: queue for queue in found if queue}, query)
 
 
 def require(call: Call, name: str) -> Queue:

@@ -7,7 +7,7 @@ from signoff_core.services.call import Call
 from signoff_core.services.definitions import access, changes
 from signoff_core.services.definitions.records import Definition
 from signoff_core.services.receipts import once
-from signoff_core.store import paging
+from signoff_core.services.sifting import page_of
 from signoff_core.wire.common import Page
 from signoff_core.wire.definitions import (
     CreateWorkflowDefinitionRequest,
@@ -34,10 +34,8 @@ def get(call: Call, ref: str) -> WorkflowDefinition:
 
 
 def page(call: Call, query: DefinitionQuery) -> Page[WorkflowDefinition]:
-    last = paging.read_cursor(query.cursor) if query.cursor else ""
-    found = [definition for definition in matching(call, query.keyword, query.category) if definition.key > last]
-    cursor = paging.write_cursor(found[query.limit - 1].key) if len(found) > query.limit else None
-    return Page([_view(call, definition) for definition in found[: query.limit]], cursor)
+    found = matching(call, query.keyword, query.category)
+    return page_of({definition.key: _view(call, definition) for definition in found}, query)
 
 
 def matching(call: Call, keyword: str, category: str) -> list[Definition]:
