@@ -60,7 +60,10 @@ def chosen(site, count):
 
 def tasks(site, count):
     site.hire(people(500), []).hire(people(count - 501, "rest"), [])
-    return start(site, side_by_side(["role:crowd", "role:rest", "ann"], approvalMode="countersign"))
+    started = start(site, side_by_side(["role:crowd", "role:rest", "ann"], approvalMode="countersign"))
+    # So long a run is finished by `step`.
+    site.settle()
+    return site.get(f"/v1/instances/{started.data['instance']['id']}")
 
 
 def attachments(site, count):
@@ -137,7 +140,7 @@ def complaint(answer):
     if answer.status >= 400:
         assert answer.status < 500, answer.content
         return answer.error["message"]
-    return answer.data.get("instance", {}).get("reason")
+    return answer.data.get("instance", answer.data).get("reason")
 
 
 @pytest.mark.parametrize("name", LIMITS)

@@ -31,7 +31,9 @@ def test_what_the_handler_returns_completes_the_work(client, instance):
 @pytest.mark.parametrize(
     ("error", "attempts"), [(OSError("disk full\0\ud800" + "!" * 9000), 2), (GiveUp("disk full"), 1)]
 )
-def test_what_the_handler_raises_fails_the_attempt_and_ends_in_an_incident(site, client, instance, error, attempts):
+def test_what_the_handler_raises_fails_the_attempt_and_then_the_step(site, client, instance, caplog, error, attempts):
+    # xdist cannot carry a captured log that holds half a surrogate pair.
+    caplog.set_level("ERROR", "signoff.client.worker")
     seen = []
 
     def failing(work):
