@@ -32,6 +32,5 @@ def unpack(source, directory):
     with closing(sqlite3.connect(directory / "signoff.db")) as database:
         database.executescript((directory / "database.sql").read_text(encoding="utf-8"))
     notes = exact.loads((directory / "notes.json").read_bytes())
-    site = Site(Installation(embedded_runtime(directory, CONFIG, SettableClock(notes["now"]))))
-    site.token = notes["token"]
-    return site, notes
+    host = Installation(embedded_runtime(directory, CONFIG, SettableClock(notes["now"])))
+    return Site(host, token=notes["token"]), notes

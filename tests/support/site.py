@@ -82,8 +82,8 @@ class Caller:
 class Site(Caller):
     """Calls as a credential with every permission and no user. `site.by("ann")` acts as a person."""
 
-    def __init__(self, host, namespace="test"):
-        super().__init__(host, namespaces.bootstrap(host.runtime, namespace, Permission))
+    def __init__(self, host, namespace="test", token=None):
+        super().__init__(host, token or namespaces.bootstrap(host.runtime, namespace, Permission))
         self.runtime = host.runtime
         self.clock = host.runtime.clock
         self.namespace = namespaces.find(host.runtime, namespace).id
