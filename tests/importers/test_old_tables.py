@@ -101,6 +101,21 @@ def test_a_dry_run_foretells_the_run_and_a_second_run_changes_nothing(site, cli,
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
+def test_a_folder_may_hold_other_tables_and_the_report_warns_of_unknown_people(empty_site, exported, monkeypatch):
+    folder = exported(definition_snapshots=[("Id",)])
+    as_csv(folder / "wf_form_definitions", [("Id",)])
+    ran = command_line(empty_site, monkeypatch)("import-tables", folder, "--dry-run", "--json")
+    assert outcomes(ran) == FIRST_RUN
+    assert "there is no active user 'ann'" in ran.err
+
+
+def test_an_empty_or_lone_table_or_a_misshapen_row_stops_everything(cli, exported):
+    assert "nothing to import" in cli("import-tables", exported(definitions=DEFINITIONS[:1])).err
+    folder = exported(nodes=[*NODES, ("x", CLAIM, 1, "End", "and more", None, 0, 1)])
+    assert "Give three files" in cli("import-tables", folder / "wf_workflow_nodes.csv").err
+    assert "line 10 has more cells than the header" in cli("import-tables", folder).err
+
+
 def test_a_dry_run_needs_no_service(exported, monkeypatch):
     monkeypatch.delenv("SIGNOFF_URL", raising=False)
     assert outcomes(run("import-tables", exported(), "--dry-run", "--json")) == FIRST_RUN

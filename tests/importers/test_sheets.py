@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from signoff.importers.sheets import Row, read_sheet
+from signoff.importers.sheets import Row, load, read_sheet
 from signoff_core.model.errors import InvalidArgument
 
 COLUMNS = {"id": ("user id",), "name": ("姓名",), "note": ()}
@@ -11,10 +11,10 @@ EXPECTED = [("1", "Ann, A.", None), ("2", "博", 'say "hi"')]
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, **options):
+    def read(content, encoding="utf-8", **options):
         path = tmp_path / "people.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_sheet(path, COLUMNS, ["id", "name"], **options)
+        return read_sheet(load(path, encoding), COLUMNS, ["id", "name"], **options)
 
     return read
 

@@ -206,5 +206,5 @@ def _say_move(move: "Move") -> None:
         "differs": ["A different definition has this key here, and is left as it is"],
         "unpublishable": ["It comes in as a draft, to be mended in the designer"],
     }
-    lines = [*move.notes, *advice.get(move.outcome, []), *describe(move.problems)]
+    lines = [*move.notes, *advice.get(move.outcome, []), *describe(move.problems), *describe(move.warnings, "Warning")]
     say(*(f"{move.code}: {line}" for line in lines), err=True)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import msgspec
 
-from signoff.importers.sheets import Columns, Row, Sheet, fold, read_sheet, read_text
+from signoff.importers.sheets import Columns, Row, Sheet, Source, fold, load, read_sheet
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
@@ -73,24 +73,25 @@ class Roster:
 
     def read(self, path: Path, contents: Contents = "either", encoding: str = "utf-8") -> None:
         """Raises `InvalidArgument` for a file that cannot be read at all. A bad row joins `problems`."""
+        source = load(path, encoding)
         tables: list[tuple[RecordList, str]]
         if contents == "either":
-            tables = self._tables(path, encoding) or [(kind := _recognised(path, encoding), kind)]
+            tables = self._tables(source) or [(kind := _recognised(source), kind)]
         else:
             tables = [(contents, contents)]
         for kind, table in tables:
             columns = _USER_COLUMNS if kind == "users" else _DEPARTMENT_COLUMNS
-            self._take(path.name, kind, read_sheet(path, columns, ["id"], table=table, encoding=encoding))
+            self._take(source.name, kind, read_sheet(source, columns, ["id"], table=table))
 
-    def _tables(self, path: Path, encoding: str) -> list[tuple[RecordList, str]]:
+    def _tables(self, source: Source) -> list[tuple[RecordList, str]]:
         """The lists of a JSON file that names them, as the import route's body does."""
         try:
-            document = msgspec.json.decode(read_text(path, encoding), type=dict[str, msgspec.Raw])
+            document = msgspec.json.decode(source.text, type=dict[str, msgspec.Raw])
         except (msgspec.DecodeError, RecursionError):
             return []
         tables = [(_TABLES[fold(key)], key) for key in document if fold(key) in _TABLES]
         if tables and (others := [key for key in document if fold(key) not in _TABLES]):
-            self.notes.append(f"{path.name}: these keys are not read: {', '.join(others)}")
+            self.notes.append(f"{source.name}: these keys are not read: {', '.join(others)}")
         return tables
 
     def _take(self, file: str, kind: RecordList, sheet: Sheet) -> None:
@@ -110,10 +111,10 @@ class Roster:
                 self.problems.append(row.error(explained(error)).message)
 
 
-def _recognised(path: Path, encoding: str) -> RecordList:
+def _recognised(source: Source) -> RecordList:
     """By the columns that only one of the two can have, else by the file's name."""
     people, units = _spellings(_USER_COLUMNS), _spellings(_DEPARTMENT_COLUMNS)
-    sheet = read_sheet(path, dict.fromkeys(people.keys() | units.keys(), ()), [], encoding=encoding)
+    sheet = read_sheet(source, dict.fromkeys(people.keys() | units.keys(), ()), [])
     present = {column for row in sheet.rows for column in row.cells}
     personal = {people[spelling] for spelling in present.difference(units)}
     as_department = Counter(units[spelling] for spelling in present.intersection(units))
@@ -123,11 +124,11 @@ def _recognised(path: Path, encoding: str) -> RecordList:
         return "departments"
     if not personal <= {"status", "active"}:
         return "users"
-    named = {kind for word, kind in _TABLES.items() if word.removesuffix("s") in fold(path.stem)}
+    named = {kind for word, kind in _TABLES.items() if word.removesuffix("s") in fold(source.name)}
     if len(named) == 1:
         return named.pop()
     if named or as_department["leaders"]:
-        raise InvalidArgument(f"{path.name} could list users or departments. Give it with --users or --departments")
+        raise InvalidArgument(f"{source.name} could list users or departments. Give it with --users or --departments")
     return "users"
 
 

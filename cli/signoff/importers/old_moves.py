@@ -33,6 +33,7 @@ class Move(Struct):
     edges: int = 0
     notes: list[str] = []
     problems: list[Problem] = []
+    warnings: list[Problem] = []
 
     @property
     def needs_attention(self) -> bool:
@@ -98,7 +99,7 @@ class Mover:
             return
         move.outcome = wanted
         if wanted == "published":
-            move.problems = self._problems(specification)
+            move.problems, move.warnings = self._check(specification)
             move.outcome, move.version = ("unpublishable", None) if move.problems else (wanted, version)
         if self.dry_run or self.client is None:
             self._coming |= {move.code} if move.version else set()
@@ -151,13 +152,16 @@ class Mover:
         unfinished = wanted != "draft" and existing.status is models.DesignStatus.DRAFT and not existing.version
         return None if unfinished else "unchanged"
 
-    def _problems(self, specification: JsonObject) -> list[Problem]:
+    def _check(self, specification: JsonObject) -> tuple[list[Problem], list[Problem]]:
+        """The problems and the warnings that publishing would meet."""
         if self.client is None:
-            return list(check_specification(specification).problems)
+            report = check_specification(specification)
+            return list(report.problems), list(report.warnings)
         nodes = specification["body"]["graph"]["nodes"]
         awaiting = {node.get("id") for node in nodes if str(data_of(node).get("definitionId")) in self._coming}
-        found = self.client.definitions.validate(specification).problems
-        return [each for each in found if not (each.node_id in awaiting and each.code == "UNKNOWN_SUBPROCESS")]
+        found = self.client.definitions.validate(specification)
+        real = [each for each in found.problems if each.node_id not in awaiting or each.code != "UNKNOWN_SUBPROCESS"]
+        return real, list(found.warnings)
 
 
 def _called(graph: JsonObject) -> list[str]:

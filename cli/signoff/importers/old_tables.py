@@ -1,10 +1,11 @@
 """Exports of the definition, node and edge tables, sorted into the rows of each definition."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from signoff.importers.sheets import Columns, Row, fold, read_sheet
+from signoff.importers.sheets import Columns, Row, Source, fold, load, read_sheet
 from signoff_core.model.errors import InvalidArgument
 
 _DELETED = {"IsDeleted": ("Deleted",)}
@@ -28,6 +29,7 @@ TABLES: dict[str, tuple[Columns, tuple[str, ...]]] = {
         ("Id", "SourceNodeId", "TargetNodeId"),
     ),
 }
+_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl")
 _BOOKKEEPING = ("createdat", "createdby", "updatedat", "updatedby", "operatorip")
 
 
@@ -55,15 +57,10 @@ def guid(text: str) -> str:
 
 
 def read_tables(paths: Sequence[Path], encoding: str = "utf-8") -> OldTables:
-    tables, rows = OldTables(), {}
-    for table, path in _locate(paths).items():
-        sheet = read_sheet(path, *TABLES[table], table=table, encoding=encoding)
-        if sheet.faults:
-            # Such a row cannot say which definition it belongs to, and none may come in without one of its steps.
-            raise InvalidArgument(sheet.faults[0])
-        rows[table] = sheet.rows
-        if unread := [column for column in sheet.unread if fold(column) not in _BOOKKEEPING]:
-            tables.notes.append(f"{path.name}: these columns are not read: {', '.join(unread)}")
+    tables = OldTables()
+    rows = {table: _rows(table, source, tables.notes) for table, source in _locate(paths, encoding).items()}
+    if not rows["definitions"]:
+        raise InvalidArgument("There is nothing to import: the definitions table has no rows")
     owners: dict[str, OldDefinition] = {}
     for row in rows["definitions"]:
         definition = OldDefinition(row)
@@ -87,20 +84,36 @@ def read_tables(paths: Sequence[Path], encoding: str = "utf-8") -> OldTables:
     return tables
 
 
-def _locate(paths: Sequence[Path]) -> dict[str, Path]:
-    """By their names; failing that, three files are taken in order, and one holds all three tables."""
-    if len(paths) == 1 and not paths[0].is_dir():
-        return dict.fromkeys(TABLES, paths[0])
-    files = sorted(paths[0].iterdir()) if len(paths) == 1 else paths
-    readable = [path for path in files if path.suffix.lower() in (".csv", ".tsv", ".txt", ".json", ".jsonl")]
-    named = {table: [path for path in readable if _table_of(path) == table] for table in TABLES}
-    if all(len(found) == 1 for found in named.values()):
-        return {table: found[0] for table, found in named.items()}
-    if len(paths) == len(TABLES):
-        return dict(zip(TABLES, paths, strict=True))
-    raise InvalidArgument(
-        "Give three files (definitions, nodes, edges), or a folder with exactly one file named for each of them"
-    )
+def _rows(table: str, source: Source, notes: list[str]) -> list[Row]:
+    sheet = read_sheet(source, *TABLES[table], table=table)
+    if sheet.faults:
+        # Such a row cannot say which definition it belongs to, and none may come in without one of its steps.
+        raise InvalidArgument(sheet.faults[0])
+    if unread := [column for column in sheet.unread if fold(column) not in _BOOKKEEPING]:
+        notes.append(f"{source.name}: these columns are not read: {', '.join(unread)}")
+    return sheet.rows
+
+
+def _locate(paths: Sequence[Path], encoding: str) -> dict[str, Source]:
+    """By their names; failing that, three files are taken in order, and one of JSON holds all three tables."""
+    folder = len(paths) == 1 and paths[0].is_dir()
+    if len(paths) == 1 and not folder and (source := load(paths[0], encoding)).is_json:
+        return dict.fromkeys(TABLES, source)
+    files = sorted(paths[0].iterdir()) if folder else paths
+    named = [_named_for(table, files) for table in TABLES]
+    chosen = [found[0] for found in named] if all(len(found) == 1 for found in named) else paths
+    if len(chosen) != len(TABLES):
+        raise InvalidArgument(
+            "Give three files (definitions, nodes, edges), a folder with exactly one file named for each of them, "
+            "or one JSON file that holds all three"
+        )
+    return {table: load(path, encoding) for table, path in zip(TABLES, chosen, strict=True)}
+
+
+def _named_for(table: str, files: Sequence[Path]) -> list[Path]:
+    """An export of the whole database has other definitions too, so the table's own name wins."""
+    found = [path for path in files if path.suffix.lower() in _SUFFIXES and _table_of(path) == table]
+    return [path for path in found if re.search(rf"workflow_?{table}(?![a-z])", path.stem.lower())] or found
 
 
 def _table_of(path: Path) -> str | None:

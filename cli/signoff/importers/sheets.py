@@ -86,27 +86,38 @@ class Sheet:
     """A message for each row that could not be taken apart, and so is not among `rows`."""
 
 
-def read_sheet(
-    path: Path, columns: Columns, required: Sequence[str], *, table: str | None = None, encoding: str = "utf-8"
-) -> Sheet:
+@dataclass(frozen=True)
+class Source:
+    """A file's text. It is read once, since the file may be a pipe."""
+
+    name: str
+    text: str
+
+    @property
+    def is_json(self) -> bool:
+        return self.name.lower().endswith((".json", ".jsonl")) or bool(_JSON_START.match(self.text))
+
+
+def read_sheet(source: Source, columns: Columns, required: Sequence[str], *, table: str | None = None) -> Sheet:
     """Raises `InvalidArgument` if the file is no table. `table` picks a list from a JSON object of several."""
-    text = read_text(path, encoding)
     names = {fold(spelling): name for name, others in columns.items() for spelling in (name, *others)}
-    if path.suffix.lower() in (".json", ".jsonl") or _JSON_START.match(text):
-        return _from_json(path.name, _records(path.name, text, table), names, required)
-    return _from_csv(path.name, text, names, required)
+    if source.is_json:
+        return _from_json(source.name, _records(source.name, source.text, table), names, required)
+    return _from_csv(source.name, source.text, names, required)
 
 
-def read_text(path: Path, encoding: str = "utf-8") -> str:
+def load(path: Path, encoding: str = "utf-8") -> Source:
     try:
         if path.stat().st_size > FILE_BYTES:
             raise InvalidArgument(f"{path.name} passes the limit of {FILE_BYTES // 1024**2} MiB")
-        return path.read_text(encoding).removeprefix("\ufeff")
+        return Source(path.name, path.read_text(encoding).removeprefix("\ufeff"))
     except OSError as error:
         raise InvalidArgument(f"Cannot read {path}: {error.strerror}") from None
-    except (UnicodeError, LookupError):
+    except LookupError:
+        raise InvalidArgument(f"{encoding!r} is not an encoding such as utf-8, gbk or utf-16") from None
+    except UnicodeError:
         raise InvalidArgument(
-            f"{path.name} is not {encoding} text. Save it as CSV in UTF-8, or give its encoding, as in --encoding gbk"
+            f"{path.name} is not {encoding} text. Save it as CSV in UTF-8, or give its --encoding: gbk, utf-16, ..."
         ) from None
 
 
@@ -122,9 +133,9 @@ def _from_csv(file: str, text: str, names: Mapping[str, str], required: Sequence
     separator, header_line, header = _find_header(file, lines, names, required)
     places = _places(f"{file}, line {header_line}", header, names)
     sheet = Sheet(unread=dict.fromkeys(cell for cell in header if cell and fold(cell) not in names))
-    for line, cells, source in _split(lines, separator):
+    for line, cells, written in _split(lines, separator):
         where = f"{file}, line {line}"
-        if len(source) > 1 and not _is_well_quoted(source, separator):
+        if len(written) > 1 and not _is_well_quoted(written, separator):
             raise InvalidArgument(f"{where}: a quote is opened and never closed")
         if line <= header_line or cells == header or all(_DECORATION.fullmatch(cell) for cell in cells if cell):
             continue
@@ -197,7 +208,7 @@ def _records(file: str, text: str, table: str | None) -> list[Json]:
         return document if isinstance(document, list) else documents
     named = [value for key, value in document.items() if table and fold(key).endswith(fold(table))]
     if len(named := [value or [] for value in named if isinstance(value, list | None)]) == 1:
-        return named[0]
+        return list(named[0])
     lists = {key: value for key, value in document.items() if _holds_records(value)}
     if not lists or (len(lists) < len(document) and not any(lists.values())):
         return documents
