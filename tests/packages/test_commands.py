@@ -6,13 +6,14 @@ from tests.cli.running import command_line, run
 from tests.convert.models import approver, simple
 from tests.packages.archives import bring_in, design, drawing, export, package
 from tests.sdk.connecting import client_of
+from tests.support.site import Site
 
 INPUTS = {
     "expense": {"purpose": "Trip", "amount": 6000},
     "leave": {"first_day": "2030-01-07", "days": 6},
-    "supplier-check": None,
+    "supplier-check": {"supplier": "Harbour"},
     "purchase": {"item": "Servers", "amount": 50000, "supplier": "Harbour", "new_supplier": False},
-    "onboarding": None,
+    "onboarding": {"name": "Noor", "job_title": "Buyer"},
 }
 
 
@@ -23,32 +24,45 @@ def cli(site, monkeypatch, tmp_path):
     return command_line(site, monkeypatch)
 
 
+@pytest.fixture
+def elsewhere(tmp_path_factory):
+    site = Site.open(tmp_path_factory.mktemp("elsewhere"))
+    yield site
+    site.host.close()
+
+
 def example(name):
     return exact.loads((EXAMPLES / f"{name}.json").read_bytes())
 
 
 def course(site, name):
-    """Who is asked, step by step, when everyone approves."""
+    """Who is asked, step by step, when everyone approves, workers finish and time passes."""
     request, asked = site.start(INPUTS[name], name, "alex"), []
-    while tasks := site.open_tasks(request):
-        asked.append(tasks)
-        site.approve(request, tasks[0].partition(":")[2], comment="Fine")
-    return asked, site.instance(request)["status"]
+    for _ in range(12):
+        site.settle()
+        if tasks := site.open_tasks(request):
+            asked.append(tasks)
+            site.approve(request, tasks[0].partition(":")[2], comment="Fine")
+        elif work := site.post("/v1/queues/accounts/lease", {}).data["work"]:
+            assert site.post(f"/v1/work/{work['id']}/complete", {"lease_token": work["lease_token"], "output": {}}).data
+        elif site.instance(request)["status"] == "running":
+            site.pass_minutes(7 * 24 * 60)
+    assert site.instance(request)["status"] == "approved"
+    return asked
 
 
-def test_every_example_moves_to_another_installation_with_its_digest_and_runs_the_same(empty_site):
-    source, target = empty_site, empty_site.neighbour()
+def test_every_example_moves_to_another_installation_with_its_digest_and_runs_the_same(empty_site, elsewhere):
+    source, target = empty_site, elsewhere
     assert {path.stem for path in EXAMPLES.glob("*.json")} == {*INPUTS, "company"}
     for site in (source, target):
         assert site.hire(**example("company")).post("/v1/queues", {"name": "accounts"}).data
-    for name, data in INPUTS.items():
+    for name in INPUTS:
         published = source.publish(example(name), name)
         bring_in(target, export(source, name))
         assert target.post(f"/workflow-definitions/{name}/publish").data
         moved = target.get(f"/v1/workflow-definitions/{name}/versions/1").data
         assert moved["content_digest"] == published["content_digest"]
-        if data:
-            assert course(target, name) == course(source, name)
+        assert course(target, name) == course(source, name)
 
 
 def test_import_asks_before_overwriting(site, cli):

@@ -42,6 +42,17 @@ def test_exporting_twice_gives_the_same_bytes_kept_under_their_hash(site):
     assert site.runtime.blobs.get(f"{site.namespace}/packages/{sha(first.content)}.csapkg.zip") == first.content
 
 
+def test_an_archive_is_deleted_ninety_days_after_it_was_last_exported(site):
+    bring_in(site, package())
+    key, day = f"{site.namespace}/packages/{sha(export(site))}.csapkg.zip", 24 * 60
+    site.pass_minutes(10 * day)
+    archive = export(site)
+    site.pass_minutes(90 * day)
+    assert site.runtime.blobs.get(key) == archive
+    site.pass_minutes(day)
+    assert site.runtime.blobs.get(key) is None
+
+
 def test_export_takes_the_draft_else_the_latest_version_or_the_one_asked_for(site):
     for version, user in (("v1", "ann"), ("v2", "bob")):
         site.publish(Graph().approval("A", user).line(), "leave", version)

@@ -97,7 +97,7 @@ def test_a_refused_import_changes_nothing_and_leaves_the_inspection_ready(site, 
 
 
 def test_the_idempotency_key_is_required(site):
-    answer = site.post(IMPORTS, {"inspection_id": "wpi_1"}, headers={"Idempotency-Key": None})
+    answer = site.post(IMPORTS, {}, headers={"Idempotency-Key": None})
     assert answer.refusal == (400, "WFPKG_IDEMPOTENCY_KEY_REQUIRED")
 
 

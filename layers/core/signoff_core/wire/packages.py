@@ -69,7 +69,8 @@ class Resolution(Strict, kw_only=True):
 
 
 class PackageImportRequest(Strict, kw_only=True):
-    inspection_id: Annotated[str, Meta(max_length=256)]
+    # Nothing is required here, so that a missing part gets the package routes' own error code.
+    inspection_id: Annotated[str, Meta(max_length=256)] = ""
     resolution: Resolution = field(default_factory=Resolution)
     confirm_overwrite: bool = False
 

@@ -8,8 +8,10 @@ from signoff_core.packages.container import SUFFIX, write_package
 from signoff_core.packages.errors import Fault
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import access, drafts, versions
+from signoff_core.services.packages import retention
 from signoff_core.services.packages.local import payload_of
 from signoff_core.services.packages.trail import STORE_FAULTS, record_alone
+from signoff_core.store.retry import transact
 
 
 class Export(NamedTuple):
@@ -39,6 +41,9 @@ def _export(call: Call, ref: str, version: str | None) -> Export:
     payload = payload_of(definition, draft)
     archive = write_package(payload, definition.updated_at)
     package_hash = sha256(archive)
-    session.runtime.blobs.put(f"{session.namespace}/packages/{package_hash.removeprefix('sha256:')}{SUFFIX}", archive)
+    digest = package_hash.removeprefix("sha256:")
+    # The errand that deletes the archive is committed first, so that no failure can leave one behind.
+    transact(session, lambda: retention.extend_archive(session, digest), repeatable=True)
+    session.runtime.blobs.put(retention.archive_key(session.namespace, digest), archive)
     record_alone(call, "export", f"workflow/{definition.key}", package_hash=package_hash, version=version)
     return Export(payload.id + SUFFIX, archive, package_hash)
