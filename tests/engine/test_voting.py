@@ -41,6 +41,12 @@ def test_a_step_is_settled_by_the_vote_that_decides_it_and_no_sooner(settings, v
     assert (case.status, case.state.tasks) == (status, {})
 
 
+def test_with_a_veto_one_rejection_decides_while_the_quorum_is_within_reach():
+    graph = one_step("ann,bob,cat", approvalMode="countersign", minApprovals=2, veto=True)
+    assert Case(graph).approve("ann").reject("bob").status == "rejected"
+    assert Case(graph).approve("ann", "bob").status == "approved"
+
+
 def test_a_sequential_step_asks_one_at_a_time_in_rule_order():
     case = Case(one_step("cat", assigneeRules=["user:ann,bob"], approvalMode="sequential"))
     with pytest.raises(StateConflict, match="waiting for cat"):

@@ -31,6 +31,8 @@ def verdict(run: Run, visit: Visit, pending: int) -> Verdict | None:
     if settings.approval_mode in ("single", "any"):
         return None if not votes else "approved" if votes[0].approved else "rejected"
     approvals, seats = sum(vote.approved for vote in votes), len(votes) + pending
+    if settings.veto and approvals < len(votes):
+        return "rejected"
     quorum = settings.min_approvals or math.ceil(Fraction(settings.approve_ratio or 100) * seats / 100)
     return "approved" if approvals >= quorum else "rejected" if approvals + pending < quorum else None
 
