@@ -139,6 +139,15 @@ def test_a_request_runs_on_an_existing_record_and_leaves_its_status_there(site, 
     assert start(site, record_id="r1").status == 201
 
 
+@pytest.mark.parametrize("field", ["process_status", "process_instance_id"])
+def test_no_start_or_edit_writes_a_records_process_fields(site, record, field):
+    refused = start(site, record_id="r1", input={field: 2})
+    request = start(site.by("stu"), input={"days": 1}).data["instance"]["id"]
+    site.act(request, "ann", "return", target="start")
+    for answer in (refused, site.act(request, "stu", "resubmit", data={field: 2})):
+        assert (answer.status, answer.error["details"]) == (400, {"field": field})
+
+
 def test_starting_on_a_record_needs_the_record_and_the_right_to_read_it(site, record):
     answers = [
         start(site, record_id="r2"),

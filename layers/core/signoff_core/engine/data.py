@@ -7,7 +7,7 @@ from signoff_core.engine import moves
 from signoff_core.engine.events.lifecycle import ApprovalsVoided, DataChanged
 from signoff_core.engine.facts import Facts
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Token
+from signoff_core.engine.state import RECORD_COLUMNS, Token
 from signoff_core.model import exact, limits, schemas
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
@@ -18,6 +18,12 @@ from signoff_core.process.graph import Process
 def check_size(data: Json) -> None:
     if len(exact.dumps(data)) > limits.DATA_BYTES:
         raise InvalidArgument(f"The request's data passes the limit of {limits.DATA_BYTES // 1024} KiB")
+
+
+def check_record(data: JsonObject) -> None:
+    for field in RECORD_COLUMNS:
+        if field in data:
+            raise InvalidArgument(f"Only the engine writes a record's {field}", field=field)
 
 
 def patched(run: Run, patch: JsonObject) -> JsonObject:
@@ -35,8 +41,10 @@ def change(run: Run, token: Token, new: JsonObject, actor: str | None = None) ->
     if not values and not removed:
         return {}
     check_size(new)
-    _check_schema(run, new)
     header = run.state.header
+    if header.record:
+        check_record(values)
+    _check_schema(run, new)
     title = title_for(run.process, run.facts, header.starter, new) if header.templated_title else None
     node_id = run.node_at(token).id
     run.emit(DataChanged(actor=actor, node_id=node_id, values=values, removed=removed, title=title or None))

@@ -23,6 +23,8 @@ def admit(process: Process, header: Header, submitted: Json, now: int, facts: Fa
     if not schemas.is_kind(submitted, kind):
         raise InvalidArgument(f"The input must be of kind {kind}")
     data.check_size(submitted)
+    if header.record:
+        data.check_record(submitted)
     if schema := facts.collection_schema(header.record.collection) if header.record else process.schema:
         submitted = schemas.with_defaults(schema, submitted)
         data.check_size(submitted)

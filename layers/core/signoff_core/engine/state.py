@@ -17,6 +17,8 @@ SkipReason: TypeAlias = Literal["self", "repeat"]
 
 NO_VISIT = 0
 NO_TASK = 0
+RECORD_COLUMNS = ("process_instance_id", "process_status")
+"""What the engine keeps beside a record's data."""
 
 
 class Seat(Struct, frozen=True, array_like=True, gc=False):
