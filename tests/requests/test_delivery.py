@@ -9,7 +9,8 @@ from signoff_core.model.times import DAY
 from signoff_core.ports.table import Range
 from signoff_core.services.delivery import errands, step
 from signoff_core.services.packages.records import payload_key
-from tests.packages.archives import inspect, package
+from signoff_core.services.packages.retention import archive_key
+from tests.packages.archives import bring_in, export, inspect, package, sha
 from tests.requests.helpers import INSTANCES, begin, board, deliver, inbox, intercepted, status
 from tests.support.graphs import Graph, one_step
 
@@ -174,12 +175,14 @@ def test_a_job_starting_and_the_archive_clearing_the_table(site, carry):
     assert (site.instance(request), len(inbox(site, "ann", "done"))) == (before, 1)
 
 
-def test_files_that_were_never_used_being_discarded(site, carry):
+def test_files_whose_time_is_up_being_discarded(site, carry):
     upload = site.post(f"{INSTANCES}/{begin(site, one_step())}/attachments", {"name": "a", "size": 1}).data
     keys = [f"{site.namespace}/uploads/{upload['id']}", payload_key(site.namespace, inspect(site, package())["id"])]
     site.runtime.blobs.put(keys[0], b"a")
+    bring_in(site, package())
+    keys.append(archive_key(site.namespace, sha(export(site))))
     assert all(map(site.runtime.blobs.get, keys))
-    site.clock.advance(2 * DAY)
+    site.clock.advance(92 * DAY)
     carry()
     assert not any(map(site.runtime.blobs.get, keys))
 

@@ -55,10 +55,12 @@ class Snapshot:
         """Queue what fits in the transaction, and leave the rest to `reconcile`."""
         # Besides its being open, only a new title or version changes a task's row.
         was_open = self._open if state.header == self._header else {}
-        same = {number for number, task in state.tasks.items() if was_open.get(number) == task.open}
-        after = mirror(state, process, [task for number, task in state.tasks.items() if number not in same])
-        before = [_task_key(state, task, self._open[n]) for n, task in self._tasks.items() if n not in same]
-        changed = [key for key in (*before, *self._others) if key not in after and not _lasts(key)]
+        now, changed = state.tasks, []
+        after = mirror(state, process, [task for number, task in now.items() if was_open.get(number) != task.open])
+        for number, task in self._tasks.items():
+            if self._open[number] and not (number in now and task.open):
+                changed.append(_task_key(state, task, True))
+        changed += [key for key in self._others if key not in after]
         changed += [key for key, row in after.items() if self._others.get(key) != row]
         _write(session, state, changed, after, list(lasting(state, process, [entry], self._tasks)))
 
@@ -122,16 +124,19 @@ def lasting(
 ) -> Iterator[LastingRow]:
     """The rows that follow from commands' events, given the tasks that the first of them found."""
     instance_id, tasks = state.header.id, dict(earlier_tasks)
-    for at, event in ((entry.at, event) for entry in entries for event in entry.events):
-        if isinstance(event, TaskCreated):
-            tasks[event.task] = event.as_task(at)
-        elif isinstance(event, InstanceCopied):
-            yield LastingRow(_key(slots.copy_slot(event.user, instance_id, event.node_id or "")), event.node_id)
-        elif isinstance(event, TaskClosed):
-            slot = slots.task_slot(slots.other_tasks(event.assignee), instance_id, event.task)
-            # A migration may have renamed the step since the task was made.
-            row = closed(task_row(state, process, replace(tasks[event.task], node=event.node_id)), event, at)
-            yield LastingRow(_key(slot), row, done_index(slot, row))
+    for entry in entries:
+        for event in entry.events:
+            if isinstance(event, TaskCreated):
+                tasks[event.task] = event.as_task(entry.at)
+            elif isinstance(event, InstanceCopied):
+                yield LastingRow(_key(slots.copy_slot(event.user, instance_id, event.node_id or "")), event.node_id)
+            elif isinstance(event, TaskClosed):
+                task = tasks[event.task]
+                # A migration may have renamed the step since the task was made.
+                task.node = event.node_id or ""
+                slot = slots.task_slot(slots.other_tasks(event.assignee), instance_id, event.task)
+                row = closed(task_row(state, process, task), event, entry.at)
+                yield LastingRow(_key(slot), row, done_index(slot, row))
 
 
 def done_index(slot: Slot[TaskRow], row: TaskRow) -> dict[Index, Key]:
