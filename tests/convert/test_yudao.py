@@ -99,6 +99,12 @@ def test_a_dropped_starter_passes_a_step_only_when_alone(method):
     assert run(simple(approver("A", "stu", **settings))).status == "approved"
 
 
+def test_a_ratio_passes_at_its_share_but_one_rejection_decides():
+    model = simple(approver("A", "ann,bob,cat", approveMethod=2, approveRatio=66))
+    assert run(model).approve("ann").approve("bob").status == "approved"
+    assert run(model).approve("ann").reject("bob").status == "rejected"
+
+
 def test_a_rejection_returns_where_the_handler_says():
     case = run(simple(approver("ann", rejectHandler={"type": 2, "returnNodeId": "StartUserNode"})))
     assert case.reject("ann").open == ["StartUserNode:stu"]
@@ -195,7 +201,7 @@ def test_the_models_own_settings():
         (simple(approver("A", addedByAFork=1)), "A", "addedByAFork"),
         (simple(approver("A", approveType=None)), "A", "approveType"),
         (simple(approver("A", approveMethod=1)), "A", "random"),
-        (simple(approver("A", approveMethod=2, approveRatio=50)), "A", "One rejection"),
+        (simple(approver("A", approveMethod=2, approveRatio=50)), "A", "veto"),
         (simple(approver("A", timeoutHandler=REMINDERS | {"maxRemindCount": 999})), "A", "maxRemindCount is now 100"),
         (simple(approver("A", "boss", candidateStrategy=50, assignEmptyHandler={"type": 1})), "A", "boss is an empty"),
         (simple(block(51, head("x", groups(("kind", "==", "1"))), head("y", None))), "x", "not the text '1'"),

@@ -82,10 +82,8 @@ def _mode(sketch: Sketch, element: str, approver: Approver) -> JsonObject:
         return {"approvalMode": mode}
     if approver.approve_ratio is None or not 0 < approver.approve_ratio < 100:
         raise Unsupported("approveMethod 2 needs an approveRatio from 1 to 100")
-    sketch.report.changed(
-        element, "One rejection no longer decides: the step is rejected once its approveRatio is out of reach"
-    )
-    return {"approvalMode": mode, "approveRatio": approver.approve_ratio}
+    sketch.report.changed(element, "Its approveRatio comes with veto, so that one rejection still decides the step")
+    return {"approvalMode": mode, "approveRatio": approver.approve_ratio, "veto": True}
 
 
 def _self_approval(sketch: Sketch, step: Step, approver: Approver) -> str:
