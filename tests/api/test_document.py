@@ -27,6 +27,12 @@ def test_the_committed_document_is_not_stale():
     assert json.loads(openapi.DOCUMENT.read_bytes()) == DOCUMENT, "run `make openapi`"
 
 
+def test_every_time_under_v1_is_marked_as_one():
+    schemas = DOCUMENT["components"]["schemas"].items()
+    times = {(name, key): part for name, schema in schemas for key, part in schema.get("properties", {}).items()}
+    assert [place for place, part in times.items() if place[1].endswith("_at") and "date-time" not in str(part)] == []
+
+
 def test_every_operation_has_a_name_of_its_own_and_a_valid_call(furnished):
     assert len(OPERATIONS) == sum(map(len, DOCUMENT["paths"].values()))
     assert set(furnished.calls) == set(OPERATIONS)

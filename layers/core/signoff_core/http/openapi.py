@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, get_args, get_origin
 
 import msgspec
+import msgspec.inspect
 
 from signoff_core.http.api import Api
 from signoff_core.http.parsing import KEY_PATTERN
@@ -21,6 +22,7 @@ def document(apis: Mapping[str, Api], version: str) -> JsonObject:
     routes = [(tag, route) for tag, api in apis.items() for route in api.routes]
     kinds = list(dict.fromkeys(kind for _, route in routes for kind in _models(route).values()))
     refs, components = msgspec.json.schema_components(kinds, ref_template=_REF + "{name}")
+    _mark_times(kinds, components)
     schemas = dict(zip(kinds, refs, strict=True))
     paths: JsonObject = {}
     for tag, route in sorted(routes, key=lambda pair: (pair[1].path, pair[1].method)):
@@ -48,6 +50,24 @@ def exact_numbers(schema: Json) -> Json:
     if schema.get("format") == "decimal":
         return {**{key: value for key, value in schema.items() if key != "format"}, "type": "number"}
     return {key: exact_numbers(part) for key, part in schema.items()}
+
+
+def _mark_times(kinds: list[Any], components: JsonObject) -> None:
+    """msgspec gives a datetime its format only where the field demands an offset. Ours all have one."""
+    pending: list[msgspec.inspect.Type] = list(msgspec.inspect.multi_type_info(kinds))
+    seen = set()
+    for kind in pending:
+        if isinstance(kind, msgspec.inspect.StructType) and kind.cls not in seen:
+            seen.add(kind.cls)
+            for field in kind.fields:
+                choices = getattr(field.type, "types", (field.type,))
+                if any(isinstance(choice, msgspec.inspect.DateTimeType) for choice in choices):
+                    schema = components[kind.cls.__name__]["properties"][field.encode_name]
+                    for choice in schema.get("anyOf", [schema]):
+                        choice.update({"format": "date-time"} if choice["type"] == "string" else {})
+            pending += (field.type for field in kind.fields)
+        pending += getattr(kind, "types", ())
+        pending += (getattr(kind, part) for part in ("type", "item_type", "value_type") if hasattr(kind, part))
 
 
 def _models(route: Route) -> dict[str, Any]:
