@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from signoff_core.engine.data import check_record
 from signoff_core.model import exact, limits, schemas
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import JsonObject
@@ -23,8 +24,6 @@ from signoff_core.wire.collections import (
     RecordResult,
 )
 from signoff_core.wire.common import Page, PageQuery
-
-_ENGINE_FIELDS = ("process_instance_id", "process_status")
 
 
 def create(call: Call, body: CreateCollectionRequest) -> CollectionResult:
@@ -54,7 +53,8 @@ def create_record(call: Call, collection: str, body: CreateRecordRequest) -> Rec
         schema, now = schema_of(session, collection), to_datetime(session.now)
         if session.get(record_slot(collection, record_id)):
             raise StateConflict(f"The collection {collection!r} already has a record {record_id!r}")
-        data = schemas.with_defaults(schema, _own_fields(body.data))
+        check_record(body.data)
+        data = schemas.with_defaults(schema, body.data)
         return _write(call, collection, Record(record_id, data, None, None, now, now), "create")
 
     return RecordResult(*once(call, "record.create", collection, Record, work))
@@ -63,7 +63,8 @@ def create_record(call: Call, collection: str, body: CreateRecordRequest) -> Rec
 def update_record(call: Call, collection: str, record_id: str, patch: JsonObject) -> Record:
     def work() -> Record:
         record = idle(find_record(call.session, collection, record_id))
-        data = exact.merge_patch(record.data, _own_fields(patch))
+        check_record(patch)
+        data = exact.merge_patch(record.data, patch)
         return _write(call, collection, replace(record, data=data, updated_at=to_datetime(call.session.now)), "update")
 
     return once(call, "record.update", f"{collection}/{record_id}", Record, work).result
@@ -77,13 +78,6 @@ def delete_record(call: Call, collection: str, record_id: str) -> None:
         return True
 
     once(call, "record.delete", f"{collection}/{record_id}", bool, work)
-
-
-def _own_fields(data: JsonObject) -> JsonObject:
-    for name in _ENGINE_FIELDS:
-        if name in data:
-            raise InvalidArgument(f"Only the engine writes {name}", field=name)
-    return data
 
 
 def _write(call: Call, collection: str, record: Record, action: str) -> Record:
