@@ -28,7 +28,7 @@ class Seat(Struct, frozen=True, array_like=True, gc=False):
     rule: str
 
 
-class Vote(Struct, frozen=True, array_like=True, gc=False):
+class Vote(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     user: str
     task: int
     rule: str
@@ -36,7 +36,7 @@ class Vote(Struct, frozen=True, array_like=True, gc=False):
     skip: SkipReason | None = None
 
 
-class Visit(Struct, array_like=True, gc=False):
+class Visit(Struct, array_like=True, omit_defaults=True, gc=False):
     """One arrival at a node. A token's path is its visit and that visit's ancestors."""
 
     id: int
@@ -59,7 +59,7 @@ class Visit(Struct, array_like=True, gc=False):
         return self.verdict == "approved" and any(vote.approved and not vote.skip for vote in self.votes)
 
 
-class Task(Struct, array_like=True, gc=False):
+class Task(Struct, array_like=True, omit_defaults=True, gc=False):
     number: int
     visit: int
     node: str
