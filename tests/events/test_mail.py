@@ -114,3 +114,9 @@ def test_a_refused_mail_is_retried_but_not_for_ever(site, sent, refusals, failur
     for _ in range(12):
         site.pass_minutes(24 * 60)
     assert (refusals, len(sent)) == ([], mails)
+
+
+def test_someone_with_no_address_costs_no_errand(site):
+    site.hire([{"id": "ann", "name": "Ann", "email": ""}], [])
+    site.start()
+    assert intercepted(site) == []

@@ -1,5 +1,6 @@
 """From one command's announcement to an errand for each webhook delivery and each mail."""
 
+from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.events import deliveries, mail, registry
 from signoff_core.services.events.payloads import event_id, public_events
 from signoff_core.store.outbox import Announcement
@@ -14,7 +15,8 @@ def fan_out(session: Session, announcement: Announcement) -> None:
                     deliveries.dispatch(session, deliveries.Deliver(webhook.id, event))
     if session.runtime.config.mail_from:
         instance_id = announcement.instance_id
+        people = DirectoryReader(session).users([notice.notify for notice in announcement.notices if notice.notify])
         for notice in announcement.notices:
-            if notice.notify:
+            if notice.notify in people and people[notice.notify].email:
                 cause = event_id(instance_id, notice)
                 mail.dispatch(session, mail.Notify(cause, notice.type, instance_id, notice.task_id, notice.notify))
