@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeAlias
 
 from signoff.host.gateway import Reply, joined, refusal
@@ -21,8 +22,11 @@ _log = logging.getLogger(__name__)
 
 
 class Application:
-    def __init__(self, respond: Responder) -> None:
+    """A brief call is answered on the event loop, since handing it to a thread and back costs about as much as it."""
+
+    def __init__(self, respond: Responder, is_brief: Callable[[str, str, dict[str, str]], bool]) -> None:
         self._respond = respond
+        self._is_brief = is_brief
         self._pool = ThreadPoolExecutor(_THREADS, "request")
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -34,23 +38,26 @@ class Application:
             body += message.get("body", b"")
             if not message.get("more_body"):
                 break
-        reply = await asyncio.get_running_loop().run_in_executor(self._pool, self._answer, scope, bytes(body))
+        target = _text(scope["raw_path"] + (b"?" + scope["query_string"] if scope["query_string"] else b""))
+        call = scope["method"], target, joined(((_text(name), _text(value)) for name, value in scope["headers"]), ", ")
+        answer = partial(self._answer, *call, bytes(body))
+        reply = (
+            answer() if self._is_brief(*call) else await asyncio.get_running_loop().run_in_executor(self._pool, answer)
+        )
         headers = reply.headers if reply.status == 204 else reply.headers | {"content-length": str(len(reply.body))}
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
         await send({"type": "http.response.start", "status": reply.status, "headers": encoded})
         await send({"type": "http.response.body", "body": reply.body})
 
-    def _answer(self, scope: Any, body: bytes) -> Reply:
+    def _answer(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Reply:
         if len(body) > BODY_BYTES:
             return refusal(BodyTooLarge(f"The host reads at most {BODY_BYTES} bytes of a body"))
-        headers = joined(((_text(name), _text(value)) for name, value in scope["headers"]), ", ")
-        target = scope["raw_path"] + (b"?" + scope["query_string"] if scope["query_string"] else b"")
         try:
-            return self._respond(scope["method"], _text(target), headers, body)
+            return self._respond(method, target, headers, body)
         except SignoffError as error:
             return refusal(error)
         except Exception:
-            _log.exception("%s %s failed", scope["method"], _text(scope["raw_path"]))
+            _log.exception("%s %s failed", method, target.partition("?")[0])
             return refusal(SignoffError("An internal error. The host's output has the cause"))
 
 

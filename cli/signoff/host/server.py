@@ -1,6 +1,7 @@
 """`signoff serve`: an installation on a loopback port."""
 
 import os
+import re
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 _ADDRESS = "127.0.0.1"
 _LOOPBACK_NAMES = {_ADDRESS, "localhost"}
 _CLOCK_FILE = "test-clock"
+_ONE_COMMAND = re.compile(r"/v1/instances|/v1/tasks/[^/]+/[^/]+")
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Server:
     def run(self) -> None:
         """Until SIGINT or SIGTERM."""
         config = uvicorn.Config(
-            Application(self._respond),
+            Application(self._respond, self._is_brief),
             lifespan="off",
             ws="none",
             log_level="warning",
@@ -86,6 +88,11 @@ class Server:
             self.installation.settle()
             write_durably(file, msgspec.json.encode(demo))
         return msgspec.json.decode(file.read_bytes(), type=Demo)
+
+    def _is_brief(self, method: str, target: str, headers: dict[str, str]) -> bool:
+        """One command that waits for no network: a JWT, which has dots, may need its issuer's keys."""
+        local = not self.options.aws_endpoint and "." not in headers.get("authorization", "")
+        return local and method == "POST" and _ONE_COMMAND.fullmatch(target) is not None
 
     def _respond(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Reply:
         path = target.partition("?")[0]
