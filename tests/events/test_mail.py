@@ -119,4 +119,4 @@ def test_a_refused_mail_is_retried_but_not_for_ever(site, sent, refusals, failur
 def test_someone_with_no_address_costs_no_errand(site):
     site.hire([{"id": "ann", "name": "Ann", "email": ""}], [])
     site.start()
-    assert intercepted(site) == []
+    assert (site.host.triggers.relay(), site.host.triggers.step()) == (True, False)
