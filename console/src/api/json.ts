@@ -21,3 +21,12 @@ export const isExact = (value: unknown): value is Exact => typeof value === 'num
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !isExact(value)
+
+export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {})
+export const listOf = (value: unknown): Json[] => (Array.isArray(value) ? value : [])
+export const textOf = (value: unknown) => (typeof value === 'string' || isExact(value) ? String(value) : '')
+
+/** The object with the changes made. Undefined removes a key. */
+export function patched(object: JsonObject, changes: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries({ ...object, ...changes }).filter(([, value]) => value !== undefined))
+}

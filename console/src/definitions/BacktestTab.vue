@@ -33,9 +33,9 @@ const start = useAction(async () => {
   <LoadState :of="versions" :empty="t('noVersions')">
     <div class="stack" style="max-width: 560px">
       <span class="muted">{{ t('backtestHelp') }}</span>
-      <FieldRow v-slot="{ id }" :label="t('toTest')"
-        ><a-select :id="id" v-model:value="version" :options="options"
-      /></FieldRow>
+      <FieldRow v-slot="{ id }" :label="t('toTest')">
+        <a-select :id="id" v-model:value="version" :options="options" />
+      </FieldRow>
       <div>
         <a-button type="primary" :loading="start.busy.value" @click="start.run()">{{ t('startBacktest') }}</a-button>
       </div>

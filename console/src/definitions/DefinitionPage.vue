@@ -37,9 +37,9 @@ const current = computed(() => tabs.find((name) => name === props.tab) ?? 'graph
   <PageFrame :title="design.data?.name ?? t('processes')" :subtitle="design.data?.description" back="/definitions">
     <template v-if="design.data" #tags><StatusTag :design="design.data" /></template>
     <template v-if="design.data" #actions>
-      <a-button type="primary" @click="router.push(`/definitions/${design.data.id}/design`)">{{
-        t('design')
-      }}</a-button>
+      <a-button type="primary" @click="router.push(`/definitions/${design.data.id}/design`)">
+        {{ t('design') }}
+      </a-button>
       <DefinitionActions :design="design.data" @changed="design.reload" @deleted="router.push('/definitions')" />
     </template>
     <LoadState :of="design">

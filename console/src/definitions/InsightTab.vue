@@ -45,7 +45,9 @@ const download = useAction(async () =>
         :options="MEASURES.map((value) => ({ value, label: t(`measure.${value}`) }))"
       />
       <span class="row muted" style="gap: 2px; margin-right: auto">
-        {{ t('least') }} <i v-for="tone in HEAT" :key="tone" :style="{ background: TONES[tone] }" /> {{ t('most') }}
+        <span style="margin-right: 4px">{{ t('least') }}</span>
+        <i v-for="tone in HEAT" :key="tone" :style="{ background: TONES[tone] }" />
+        <span style="margin-left: 4px">{{ t('most') }}</span>
       </span>
       <a-button :loading="download.busy.value" @click="download.run()">{{ t('csv') }}</a-button>
     </div>

@@ -1,16 +1,15 @@
 <script setup lang="ts" generic="T extends { name: string }">
 /** A short list of named things, with a dialog that adds or edits one. */
 import { DeleteOutlined, EditOutlined } from '@ant-design/icons-vue'
-import { ref, useId, type Ref } from 'vue'
-
+import { ref, type Ref } from 'vue'
 import { can } from '@/session/session'
 import { useAction, useFeedback } from '@/shared/feedback'
-import FieldRow from '@/shared/FieldRow.vue'
+import FormDialog from '@/shared/FormDialog.vue'
 import IconButton from '@/shared/IconButton.vue'
 import { usePages, type Page } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import { common } from '@/shared/messages'
-
+import TextRow from '@/shared/TextRow.vue'
 import { t } from './messages'
 
 const props = defineProps<{
@@ -25,7 +24,7 @@ const props = defineProps<{
 defineSlots<{ default(row: { item: T }): unknown; fields(form: { item: T }): unknown }>()
 
 const { confirm } = useFeedback()
-const formId = useId()
+
 const items = usePages(props.load)
 const edited = ref() as Ref<T | undefined>
 const isNew = ref(false)
@@ -35,11 +34,7 @@ function open(item?: T) {
   edited.value = { ...(item ?? props.blank) }
 }
 
-const save = useAction(async (item: T) => {
-  await (isNew.value ? props.create(item) : props.update(item))
-  edited.value = undefined
-  await items.reload()
-})
+const save = (item: T) => (isNew.value ? props.create(item) : props.update(item)).then(items.reload)
 const drop = useAction(async (item: T) => {
   if (!(await confirm({ title: t('deleteNamed', { name: item.name }), okText: common('delete'), danger: true }))) return
   await props.remove(item)
@@ -67,18 +62,15 @@ const drop = useAction(async (item: T) => {
         </li>
       </ul>
     </LoadState>
-    <a-modal v-if="edited" open :title="title" :width="460" @cancel="edited = undefined">
-      <form :id="formId" class="stack" @submit.prevent="save.run(edited)">
-        <FieldRow v-slot="{ id }" :label="t('key')"
-          ><a-input :id="id" v-model:value="edited.name" required :disabled="!isNew" :maxlength="128"
-        /></FieldRow>
-        <slot name="fields" :item="edited" />
-      </form>
-      <template #footer>
-        <a-button type="primary" html-type="submit" :form="formId" :loading="save.busy.value">{{
-          common('save')
-        }}</a-button>
-      </template>
-    </a-modal>
+    <FormDialog
+      v-if="edited"
+      :title="title"
+      :ok-text="common('save')"
+      :submit="() => save(edited!)"
+      @close="edited = undefined"
+    >
+      <TextRow v-model="edited.name" :label="t('key')" required :disabled="!isNew" :maxlength="128" />
+      <slot name="fields" :item="edited" />
+    </FormDialog>
   </section>
 </template>

@@ -3,7 +3,7 @@ import { api, type Schemas } from '@/api/client'
 import FieldRow from '@/shared/FieldRow.vue'
 import { common } from '@/shared/messages'
 import PageFrame from '@/shared/PageFrame.vue'
-
+import TextRow from '@/shared/TextRow.vue'
 import LibraryCard from './LibraryCard.vue'
 import { t } from './messages'
 
@@ -35,12 +35,10 @@ const expressions = {
           <div class="muted">{{ item.name }}</div>
         </template>
         <template #fields="{ item }">
-          <FieldRow v-slot="{ id }" :label="common('name')"
-            ><a-input :id="id" v-model:value="item.title" required
-          /></FieldRow>
-          <FieldRow v-slot="{ id }" :label="t('order')"
-            ><a-input-number :id="id" v-model:value="item.order" required :precision="0"
-          /></FieldRow>
+          <TextRow v-model="item.title" :label="common('name')" required />
+          <FieldRow v-slot="{ id }" :label="t('order')">
+            <a-input-number :id="id" v-model:value="item.order" required :precision="0" />
+          </FieldRow>
         </template>
       </LibraryCard>
       <LibraryCard :title="t('expressions')" :help="t('expressionsHelp')" v-bind="expressions">
@@ -49,12 +47,8 @@ const expressions = {
           <div class="mono ellipsis">{{ item.expression }}</div>
         </template>
         <template #fields="{ item }">
-          <FieldRow v-slot="{ id }" :label="t('expression')"
-            ><a-textarea :id="id" v-model:value="item.expression" required class="mono"
-          /></FieldRow>
-          <FieldRow v-slot="{ id }" :label="common('description')"
-            ><a-input :id="id" v-model:value="item.description"
-          /></FieldRow>
+          <TextRow v-model="item.expression" :label="t('expression')" required multiline class="mono" />
+          <TextRow v-model="item.description" :label="common('description')" />
         </template>
       </LibraryCard>
     </div>

@@ -1,16 +1,13 @@
 <script setup lang="ts">
 import { ref, watch } from 'vue'
 import { useRouter } from 'vue-router'
-
 import { api, type Schemas } from '@/api/client'
-import { findCell, idOf, type Cell } from '@/graph/drawing'
-import { titleOf } from '@/graph/shapes'
 import { useAction, useFeedback } from '@/shared/feedback'
 import FieldRow from '@/shared/FieldRow.vue'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
-
 import { t } from './messages'
+import NodeMap from './NodeMap.vue'
 import { loadDrawing, loadVersions, versionOptions } from './versions'
 
 const { design } = defineProps<{ design: Schemas['Design'] }>()
@@ -26,19 +23,8 @@ watch(
   ([latest, previous]) => ([from.value, to.value] = [previous?.version ?? '', latest?.version ?? '']),
 )
 
-const graphs = useLoad(
-  async () => {
-    nodeMap.value = {}
-    if (!from.value || !to.value) return undefined
-    const [older, newer] = await Promise.all([loadDrawing(design.id, from.value), loadDrawing(design.id, to.value)])
-    return { older: older.nodes, newer: newer.nodes }
-  },
-  () => [from.value, to.value],
-)
-
-const alike = (node: Cell) => graphs.data?.newer.filter((one) => one.shape === node.shape) ?? []
-/** A step that the map leaves out continues under its own id. */
-const counterpart = (node: Cell) => nodeMap.value[idOf(node)] ?? (findCell(alike(node), idOf(node)) && idOf(node))
+const older = useLoad(async () => (from.value ? loadDrawing(design.id, from.value) : undefined), from)
+watch([from, to], () => (nodeMap.value = {}))
 
 const start = useAction(async (dry_run: boolean) => {
   if (
@@ -66,20 +52,8 @@ const start = useAction(async (dry_run: boolean) => {
           <a-select :id="id" v-model:value="to" :options="versionOptions(versions.data)" />
         </FieldRow>
       </div>
-      <h2 class="subheading">{{ t('nodeMap') }}</h2>
-      <LoadState :of="graphs">
-        <div v-for="node in graphs.data?.older" :key="idOf(node)" class="row">
-          <span class="grow ellipsis">{{ titleOf(node) }}</span>
-          <a-select
-            class="grow"
-            :value="counterpart(node)"
-            :status="counterpart(node) ? undefined : 'warning'"
-            :placeholder="t('noCounterpart')"
-            :aria-label="titleOf(node)"
-            :options="alike(node).map((one) => ({ value: idOf(one), label: titleOf(one) }))"
-            @change="nodeMap[idOf(node)] = String($event)"
-          />
-        </div>
+      <LoadState :of="older">
+        <NodeMap v-if="older.data" v-model="nodeMap" :nodes="older.data.nodes" :definition="design.id" :version="to" />
       </LoadState>
       <div class="row wrap">
         <a-button type="primary" :disabled="from === to" @click="start.run(true)">{{ t('dryRun') }}</a-button>

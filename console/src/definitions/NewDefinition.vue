@@ -2,17 +2,16 @@
 /** Creates a definition, empty or as a copy of `original`, and opens it in the designer. */
 import { ref, watch } from 'vue'
 import { useRouter } from 'vue-router'
-
 import { api, type Schemas } from '@/api/client'
 import { t as graphText } from '@/graph/messages'
-import { useAction } from '@/shared/feedback'
 import FieldRow from '@/shared/FieldRow.vue'
+import FormDialog from '@/shared/FormDialog.vue'
 import { common } from '@/shared/messages'
-
+import TextRow from '@/shared/TextRow.vue'
 import { t } from './messages'
 
 const props = defineProps<{ original?: Schemas['DesignSummary']; categories?: { value: string; label: string }[] }>()
-const emit = defineEmits<{ close: [] }>()
+
 const router = useRouter()
 
 const keyFor = (text: string) => (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('-').slice(0, 128)
@@ -37,38 +36,25 @@ function startToEnd() {
 }
 const definitionJson = startToEnd()
 
-const create = useAction(async () => {
+async function create() {
   const body = { name: name.value.trim(), code: code.value.trim() }
   const made = props.original
     ? await api.post('/workflow-definitions/{definition_id}/copy', { path: { definition_id: props.original.id }, body })
     : await api.post('/workflow-definitions', { body: { ...body, category: category.value, definitionJson } })
   await router.push(`/definitions/${made.id}/design`)
-})
+}
 </script>
 
 <template>
-  <a-modal
-    open
+  <FormDialog
     :title="original ? t('ask', { action: t('do.copy'), name: original.name }) : t('new')"
-    :width="460"
-    @cancel="emit('close')"
+    :ok-text="common('create')"
+    :submit="create"
   >
-    <form id="new-definition" class="stack" @submit.prevent="create.run()">
-      <FieldRow v-slot="{ id }" :label="common('name')"
-        ><a-input :id="id" v-model:value="name" required :maxlength="256"
-      /></FieldRow>
-      <FieldRow v-slot="{ id }" :label="t('key')" :help="t('keyHelp')"
-        ><a-input :id="id" v-model:value="code" required :maxlength="128"
-      /></FieldRow>
-      <FieldRow v-if="categories?.length" v-slot="{ id }" :label="t('category')">
-        <a-select :id="id" v-model:value="category" allow-clear :options="categories" />
-      </FieldRow>
-    </form>
-    <template #footer>
-      <a-button @click="emit('close')">{{ common('cancel') }}</a-button>
-      <a-button type="primary" html-type="submit" form="new-definition" :loading="create.busy.value">{{
-        common('create')
-      }}</a-button>
-    </template>
-  </a-modal>
+    <TextRow v-model="name" :label="common('name')" required :maxlength="256" />
+    <TextRow v-model="code" :label="t('key')" :help="t('keyHelp')" required :maxlength="128" />
+    <FieldRow v-if="categories?.length" v-slot="{ id }" :label="t('category')">
+      <a-select :id="id" v-model:value="category" allow-clear :options="categories" />
+    </FieldRow>
+  </FormDialog>
 </template>

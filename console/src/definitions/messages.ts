@@ -15,7 +15,7 @@ export const t = defineMessages('definitions', {
   'status.0': ['Draft', '草稿'],
   'status.1': ['Published', '已发布'],
   'status.2': ['Disabled', '已停用'],
-  live: ['v{version} live', '线上 v{version}'],
+  live: ['{version} live', '线上 {version}'],
   updated: ['Changed {time}', '更新于 {time}'],
   actionsFor: ['Actions for {name}', '{name}的操作'],
   design: ['Design', '设计'],

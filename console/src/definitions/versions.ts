@@ -1,7 +1,7 @@
 import { api } from '@/api/client'
-import { objectOf, readDrawing } from '@/graph/drawing'
+import { objectOf } from '@/api/json'
+import { readDrawing } from '@/graph/drawing'
 import { allPages } from '@/shared/loading'
-
 import { t } from './messages'
 
 /** Newest first. */

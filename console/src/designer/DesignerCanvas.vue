@@ -2,7 +2,6 @@
 import { CopyOutlined, PartitionOutlined, RedoOutlined, SnippetsOutlined, UndoOutlined } from '@ant-design/icons-vue'
 import { useResizeObserver } from '@vueuse/core'
 import { nextTick, onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue'
-
 import { idOf } from '@/graph/drawing'
 import { laidOut } from '@/graph/layout'
 import type { Marks } from '@/graph/marks'
@@ -11,9 +10,9 @@ import type { Shape } from '@/graph/shapes'
 import { summaryOf } from '@/graph/summaries'
 import ZoomButtons from '@/graph/ZoomButtons.vue'
 import IconButton from '@/shared/IconButton.vue'
-
 import { makeBoard, type Board } from './board'
 import { makeCommands } from './commands'
+import { resized } from './edits'
 import { t } from './messages'
 import StencilPanel from './StencilPanel.vue'
 import { useStudio } from './studio'
@@ -40,7 +39,7 @@ useResizeObserver(frame, resize)
 onMounted(() => {
   if (!surface.value) return
   const made = (board.value = makeBoard(surface.value, studio))
-  watchEffect(() => made.canvas.show(drawing.value, spotlight.value ?? props.marks, editable.value))
+  watchEffect(() => made.canvas.show(drawing.value, spotlight.value ?? props.marks, editable.value ? 'edit' : 'read'))
   resize()
   open()
 })
@@ -67,7 +66,7 @@ function drag(shape: Shape, event: MouseEvent) {
 }
 
 async function tidy() {
-  studio.draw(laidOut(drawing.value))
+  studio.draw(laidOut(resized(drawing.value)))
   await nextTick()
   open()
 }

@@ -94,9 +94,9 @@ const reopen = useAction(async () => {
         </a-button>
         <template v-if="editable">
           <a-button :loading="save.busy.value" @click="save.run()">{{ common('save') }}</a-button>
-          <a-button type="primary" :loading="askToPublish.busy.value" @click="askToPublish.run()">{{
-            t('publish')
-          }}</a-button>
+          <a-button type="primary" :loading="askToPublish.busy.value" @click="askToPublish.run()">
+            {{ t('publish') }}
+          </a-button>
         </template>
         <a-button v-else-if="lock === 'published'" type="primary" :loading="reopen.busy.value" @click="reopen.run()">
           {{ t('reopen') }}
@@ -124,9 +124,9 @@ const reopen = useAction(async () => {
           show-icon
           :message="t('publish.warnings', { n: findings.length })"
         />
-        <FieldRow v-slot="{ id }" :label="t('publish.reason')"
-          ><a-textarea :id="id" v-model:value="reason" :maxlength="1024"
-        /></FieldRow>
+        <FieldRow v-slot="{ id }" :label="t('publish.reason')">
+          <a-textarea :id="id" v-model:value="reason" :maxlength="1024" />
+        </FieldRow>
       </div>
     </a-modal>
     <a-modal v-model:open="stale" :title="t('stale.title')">

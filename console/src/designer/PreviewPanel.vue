@@ -1,11 +1,10 @@
 <script setup lang="ts">
 /** Runs the draft on sample data, and lights up its route and people. */
 import { computed, onUnmounted, ref, shallowRef, watch } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
-import type { JsonObject } from '@/api/json'
+import { objectOf, textOf, type JsonObject } from '@/api/json'
 import SchemaForm from '@/forms/SchemaForm.vue'
-import { dataOf, idOf, objectOf, textOf } from '@/graph/drawing'
+import { dataOf, idOf } from '@/graph/drawing'
 import type { Marks } from '@/graph/marks'
 import { assigneeRulesOf } from '@/graph/summaries'
 import { me } from '@/session/session'
@@ -13,7 +12,6 @@ import { nameOf } from '@/shared/directory'
 import DirectorySelect from '@/shared/DirectorySelect.vue'
 import { describeError } from '@/shared/feedback'
 import FieldRow from '@/shared/FieldRow.vue'
-
 import { meaningOf } from './checking'
 import { specificationOf } from './draft'
 import { t } from './messages'
@@ -83,9 +81,9 @@ onUnmounted(() => (spotlight.value = undefined))
 
 <template>
   <span class="muted">{{ t('preview.help') }}</span>
-  <FieldRow v-slot="{ id }" :label="t('preview.starter')"
-    ><DirectorySelect :id="id" v-model="starter" kind="user" single
-  /></FieldRow>
+  <FieldRow v-slot="{ id }" :label="t('preview.starter')">
+    <DirectorySelect :id="id" v-model="starter" kind="user" single />
+  </FieldRow>
   <SchemaForm v-model="data" :schema="form" />
   <FieldRow v-for="nodeId in chosenByStarter" :key="nodeId" v-slot="{ id }" :label="titleOf(nodeId)">
     <DirectorySelect :id="id" v-model="assignees[nodeId]" kind="user" />

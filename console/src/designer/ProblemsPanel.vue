@@ -7,15 +7,13 @@ import {
   WarningFilled,
 } from '@ant-design/icons-vue'
 import { computed, shallowRef, watch } from 'vue'
-
 import { findCell, nodeAt } from '@/graph/drawing'
 import { describeError } from '@/shared/feedback'
 import { common } from '@/shared/messages'
-
 import { marksOf, type Checking, type Finding } from './checking'
 import { t } from './messages'
 import { usePlayback } from './playback'
-import { explanationOf, headlineOf } from './problemText'
+import { adviceOn, explanationOf, headlineOf } from './problemText'
 import SampleTable from './SampleTable.vue'
 import { useStudio } from './studio'
 
@@ -83,7 +81,8 @@ watch([pending, open], () => choose())
           <span class="grow muted ellipsis">{{ placeOf(finding) }}</span>
         </button>
         <div v-if="finding === chosen" class="detail stack">
-          <span lang="en">{{ explanationOf(finding.message, drawing) }}</span>
+          <span v-if="adviceOn(finding)">{{ adviceOn(finding) }}</span>
+          <span lang="en" :class="{ muted: adviceOn(finding) }">{{ explanationOf(finding.message, drawing) }}</span>
           <div v-if="finding.sample !== undefined">
             <div class="muted">{{ t('sample') }}</div>
             <SampleTable :sample="finding.sample" />

@@ -1,9 +1,7 @@
 /** What a definition can refer to. Each list is fetched when an editor first shows it. */
 import { shallowReactive } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
-import type { JsonObject } from '@/api/json'
-import { objectOf, textOf } from '@/graph/drawing'
+import { objectOf, textOf, type JsonObject } from '@/api/json'
 import { allPages, type Page } from '@/shared/loading'
 
 export interface Option {

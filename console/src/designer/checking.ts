@@ -1,5 +1,5 @@
 /** Runs the publish checks while the graph is drawn. */
-import { useDebounceFn } from '@vueuse/core'
+import { useTimeoutFn } from '@vueuse/core'
 import { computed, ref, shallowRef, watch } from 'vue'
 
 import { api, type Schemas } from '@/api/client'
@@ -36,6 +36,7 @@ export function useChecking({ draft, design }: Studio) {
   let turn = 0
 
   async function check() {
+    soon.stop()
     const mine = ++turn
     pending.value = true
     const body = { specification: specificationOf(draft.value), definition: design.value.id }
@@ -55,13 +56,13 @@ export function useChecking({ draft, design }: Studio) {
     pending.value = false
   }
 
-  const checkSoon = useDebounceFn(check, PAUSE_MS)
+  const soon = useTimeoutFn(check, PAUSE_MS, { immediate: false })
   watch(
     () => meaningOf(draft.value),
     () => {
       turn++
       pending.value = true
-      void checkSoon()
+      soon.start()
     },
   )
   void check()

@@ -1,9 +1,8 @@
 /** What the designer edits, and its undo history. A draft is never changed in place. */
 import { computed, shallowRef } from 'vue'
-
 import type { Schemas } from '@/api/client'
-import type { JsonObject } from '@/api/json'
-import { objectOf, readDrawing, type Drawing } from '@/graph/drawing'
+import { objectOf, type JsonObject } from '@/api/json'
+import { readDrawing, type Drawing } from '@/graph/drawing'
 import { drawable } from '@/graph/layout'
 
 const UNDO_STEPS = 200

@@ -1,7 +1,21 @@
 /** Changes to a drawing. Each gives a new drawing, and leaves the keys that it is not about as they are. */
-import type { JsonObject } from '@/api/json'
-import { bent, boxOf, dataOf, defaultSize, EdgeType, facingSides, findCell, idOf, isGateway } from '@/graph/drawing'
-import { nodeAt, objectOf, outgoing, patched, placed, terminal, textOf, verticesOf } from '@/graph/drawing'
+import { objectOf, patched, textOf, type JsonObject } from '@/api/json'
+import {
+  bent,
+  boxOf,
+  dataOf,
+  defaultSize,
+  EdgeType,
+  facingSides,
+  findCell,
+  idOf,
+  isGateway,
+  nodeAt,
+  outgoing,
+  placed,
+  terminal,
+  verticesOf,
+} from '@/graph/drawing'
 import type { Cell, Drawing, End, Point, Side } from '@/graph/drawing'
 import { isRemovable } from '@/graph/projection'
 
@@ -35,6 +49,12 @@ export function moved(drawing: Drawing, places: Map<string, Point>): Drawing {
   })
   return { ...drawing, nodes }
 }
+
+/** Every node at its shape's usual size. */
+export const resized = (drawing: Drawing): Drawing => ({
+  ...drawing,
+  nodes: drawing.nodes.map((node) => patched(node, { size: undefined, ...defaultSize(node.shape) })),
+})
 
 export function removed(drawing: Drawing, ids: string[]): Drawing {
   let nodes = drawing.nodes

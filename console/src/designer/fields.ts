@@ -1,7 +1,6 @@
 /** The fields that a request's data is known to have. */
-import type { Json, JsonObject } from '@/api/json'
+import { objectOf, textOf, type Json, type JsonObject } from '@/api/json'
 import { choicesOf } from '@/forms/schema'
-import { objectOf, textOf } from '@/graph/drawing'
 
 const DEEPEST = 4
 

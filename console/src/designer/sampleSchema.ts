@@ -1,6 +1,6 @@
-import { isExact, type Json, type JsonObject } from '@/api/json'
+import { isExact, objectOf, type Json, type JsonObject } from '@/api/json'
 import { isGroup, readCondition, type Clause, type Comparison } from '@/graph/conditions'
-import { dataOf, objectOf, type Drawing } from '@/graph/drawing'
+import { dataOf, type Drawing } from '@/graph/drawing'
 
 const comparisons = (clause: Clause | undefined): Comparison[] =>
   !clause ? [] : isGroup(clause) ? clause.parts.flatMap(comparisons) : [clause]

@@ -2,12 +2,10 @@
 import { useEventListener } from '@vueuse/core'
 import { computed, ref, shallowRef } from 'vue'
 import { onBeforeRouteLeave, onBeforeRouteUpdate } from 'vue-router'
-
 import { api } from '@/api/client'
 import { hasStatus } from '@/api/errors'
-import { objectOf, textOf } from '@/graph/drawing'
+import { objectOf, textOf } from '@/api/json'
 import { useFeedback } from '@/shared/feedback'
-
 import { t } from './messages'
 import type { Studio } from './studio'
 

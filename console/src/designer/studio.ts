@@ -1,11 +1,10 @@
 /** The state that the canvas and the panels of one open definition share. */
 import { computed, inject, provide, ref, shallowRef, type InjectionKey, type Ref } from 'vue'
-
 import type { Schemas } from '@/api/client'
-import { dataOf, findCell, idOf, objectOf, textOf, type Drawing } from '@/graph/drawing'
+import { objectOf, textOf } from '@/api/json'
+import { dataOf, findCell, idOf, type Drawing } from '@/graph/drawing'
 import type { Marks } from '@/graph/marks'
 import { titleOf } from '@/graph/shapes'
-
 import { makeCatalog } from './catalog'
 import { draftOf, useHistory, type Draft } from './draft'
 import { fieldsOf, type Field } from './fields'

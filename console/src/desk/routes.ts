@@ -12,6 +12,7 @@ import type { Feature } from '@/shell/feature'
 
 const requests = () => import('./lists/RequestsPage.vue')
 const entry = { section: 'desk', shown: isPerson } as const
+const tab = { ...entry, tab: true }
 
 export default {
   routes: [
@@ -27,11 +28,11 @@ export default {
     { path: '/away', component: () => import('./away/AwayPage.vue') },
   ],
   menu: [
-    { ...entry, order: 10, to: '/todo', label: ['To do', '待办'], icon: InboxOutlined },
-    { ...entry, order: 15, to: '/start', label: ['New request', '发起申请'], icon: PlusSquareOutlined },
-    { ...entry, order: 20, to: '/done', label: ['Done', '已办'], icon: CheckCircleOutlined },
-    { ...entry, order: 25, to: '/started', label: ['My requests', '已发起'], icon: SendOutlined },
-    { ...entry, order: 30, to: '/copied', label: ['Copied to me', '抄送我'], icon: MailOutlined },
+    { ...tab, order: 10, to: '/todo', label: ['To do', '待办'], icon: InboxOutlined },
+    { ...tab, order: 15, to: '/start', label: ['New request', '发起申请'], icon: PlusSquareOutlined },
+    { ...tab, order: 20, to: '/done', label: ['Done', '已办'], icon: CheckCircleOutlined },
+    { ...tab, order: 25, to: '/started', label: ['My requests', '已发起'], icon: SendOutlined },
+    { ...tab, order: 30, to: '/copied', label: ['Copied to me', '抄送我'], icon: MailOutlined },
     { ...entry, order: 35, to: '/away', label: ['Out of office', '外出代理'], icon: CalendarOutlined },
   ],
 } satisfies Feature

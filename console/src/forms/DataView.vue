@@ -1,10 +1,7 @@
 <script setup lang="ts">
 /** Data to read, labelled by its schema where there is one. `only` narrows an object to some of its fields. */
 import { computed } from 'vue'
-
-import { isExact, isObject, type Json, type JsonObject } from '@/api/json'
-import { objectOf } from '@/graph/drawing'
-
+import { isExact, isObject, objectOf, type Json, type JsonObject } from '@/api/json'
 import { displayed } from './display'
 import { fieldsWith, flattened } from './schema'
 

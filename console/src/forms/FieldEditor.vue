@@ -1,10 +1,7 @@
 <script setup lang="ts">
 /** Builds a form's JSON Schema field by field, beside a preview that can be tried out. */
 import { ref, shallowRef, useTemplateRef, watch } from 'vue'
-
-import type { JsonObject } from '@/api/json'
-import { objectOf } from '@/graph/drawing'
-
+import { objectOf, type JsonObject } from '@/api/json'
 import FieldList from './editor/FieldList.vue'
 import JsonInput from './inputs/JsonInput.vue'
 import { t } from './messages'

@@ -3,10 +3,7 @@
 import { UPDATE_DATA, type Middleware } from '@jsonforms/core'
 import { JsonForms } from '@jsonforms/vue'
 import { computed, nextTick, provide, ref, useTemplateRef } from 'vue'
-
-import type { JsonObject } from '@/api/json'
-import { objectOf } from '@/graph/drawing'
-
+import { objectOf, type JsonObject } from '@/api/json'
 import FreeFields from './inputs/FreeFields.vue'
 import { decodeData, encodeData, encodeSchema } from './keys'
 import { RENDERERS, WHOLE } from './renderers'

@@ -1,10 +1,8 @@
-import { isExact, isObject, type Exact, type Json, type JsonObject } from '@/api/json'
-import { objectOf, textOf } from '@/graph/drawing'
+import { isExact, isObject, objectOf, textOf, type Exact, type Json, type JsonObject } from '@/api/json'
 import { nameOf } from '@/shared/directory'
 import { formatTime } from '@/shared/format'
 import { language } from '@/shared/i18n'
 import { common } from '@/shared/messages'
-
 import { choicesOf, fieldsWith, kindOf, same } from './schema'
 
 const NOTHING = '—'

@@ -1,6 +1,4 @@
-import type { JsonObject } from '@/api/json'
-import { objectOf } from '@/graph/drawing'
-
+import { objectOf, type JsonObject } from '@/api/json'
 import { fieldsOf, fieldsWith, flattened, type Field } from './schema'
 
 export type Permissions = Record<string, 'read' | 'hidden' | 'write' | 'required'>

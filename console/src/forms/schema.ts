@@ -1,6 +1,5 @@
 /** What a JSON Schema says about how to show and ask for a value. */
-import { isExact, isObject, stringifyJson, type Json, type JsonObject } from '@/api/json'
-import { listOf, objectOf, textOf } from '@/graph/drawing'
+import { isExact, isObject, listOf, objectOf, stringifyJson, textOf, type Json, type JsonObject } from '@/api/json'
 
 const PICKED = ['user', 'department'] as const
 const TEXT_FORMATS = [...PICKED, 'multiline', 'date', 'date-time', 'email'] as const

@@ -4,10 +4,7 @@
  */
 import { Validator, type OutputUnit } from '@cfworker/json-schema'
 import type { InjectionKey, Ref } from 'vue'
-
-import { isExact, isObject, stringifyJson, type Json, type JsonObject } from '@/api/json'
-import { objectOf, textOf } from '@/graph/drawing'
-
+import { isExact, isObject, objectOf, stringifyJson, textOf, type Json, type JsonObject } from '@/api/json'
 import { encodeKey } from './keys'
 import { t } from './messages'
 import { fieldsOf } from './schema'

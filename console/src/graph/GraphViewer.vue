@@ -10,8 +10,12 @@ import type { Marks } from './marks'
 import { t } from './messages'
 import ZoomButtons from './ZoomButtons.vue'
 
-const { graph, marks = {}, height = 480 } = defineProps<{ graph: unknown; marks?: Marks; height?: number | string }>()
-const emit = defineEmits<{ pick: [id: string] }>()
+const {
+  graph,
+  marks = {},
+  height = 480,
+  outline,
+} = defineProps<{ graph: unknown; marks?: Marks; height?: number | string; outline?: boolean }>()
 
 const frame = useTemplateRef('frame')
 const surface = useTemplateRef('surface')
@@ -29,8 +33,8 @@ function open() {
 onMounted(() => {
   if (!surface.value) return
   canvas.value = new Canvas(surface.value)
-  canvas.value.graph.on('cell:click', ({ cell }) => emit('pick', cell.id))
-  watchEffect(() => canvas.value?.show(drawing.value, marks))
+
+  watchEffect(() => canvas.value?.show(drawing.value, marks, outline ? 'outline' : 'read'))
   watch(drawing, open, { flush: 'post' })
 })
 useResizeObserver(frame, open)

@@ -2,7 +2,7 @@
 import { CloseOutlined } from '@ant-design/icons-vue'
 import type { Graph, Node } from '@antv/x6'
 import { onUnmounted, shallowRef } from 'vue'
-
+import { isSlim } from './drawing'
 import { TONES } from './marks'
 import { t } from './messages'
 import type { Card } from './projection'
@@ -18,13 +18,13 @@ onUnmounted(() => props.node.off('change:data', follow))
 <template>
   <div
     class="node-card"
-    :class="{ slim: card.summary === undefined }"
+    :class="[card.fit, { slim: isSlim(card.shape) }]"
     :data-tone="card.mark?.tone"
     :style="{ '--shape': SHAPES[card.shape].colour, '--tone': card.mark && TONES[card.mark.tone] }"
     :title="[card.title, card.summary].filter(Boolean).join('\n')"
   >
     <span class="icon"><component :is="SHAPES[card.shape].icon" aria-hidden="true" /></span>
-    <div class="grow">
+    <div class="text">
       <div class="title ellipsis">{{ card.title }}</div>
       <div v-if="card.summary !== undefined" class="summary muted ellipsis">{{ card.summary || t('unset') }}</div>
     </div>
@@ -75,6 +75,7 @@ onUnmounted(() => props.node.off('change:data', follow))
   text-decoration: line-through;
 }
 .node-card > .icon {
+  grid-area: 1 / 1;
   width: 26px;
   font-size: 14px;
   line-height: 26px;
@@ -86,8 +87,11 @@ onUnmounted(() => props.node.off('change:data', follow))
 .node-card.slim > .icon {
   border-radius: 50%;
 }
-.node-card > :not(.icon) {
+.node-card > .text {
   grid-area: 1 / 2;
+}
+.node-card > :is(.badge, button) {
+  grid-area: 1 / 1 / 2 / -1;
 }
 .node-card .title {
   font-weight: 600;
@@ -96,10 +100,12 @@ onUnmounted(() => props.node.off('change:data', follow))
   font-size: 12px;
 }
 .node-card .badge {
-  place-self: start end;
+  place-self: start;
+  width: max-content;
   max-width: 170px;
   padding: 0 7px;
-  margin: -15px -4px 0 0;
+  /* Clear of the arrow that comes in at the top. */
+  margin: -13px 0 0 calc(50% + 12px);
   font-size: 11px;
   color: #fff;
   background: var(--tone);
@@ -118,6 +124,41 @@ onUnmounted(() => props.node.off('change:data', follow))
   background: var(--muted);
   border: 0;
   border-radius: 50%;
+}
+.node-card:is(.narrow, .sign) {
+  grid-template-columns: minmax(0, 1fr);
+  text-align: center;
+}
+.node-card:is(.narrow, .sign) > .text {
+  grid-column: 1;
+}
+.node-card:is(.narrow, .sign) .title {
+  display: -webkit-box;
+  font-size: 12px;
+  line-height: 15px;
+  white-space: normal;
+  -webkit-box-orient: vertical;
+  -webkit-line-clamp: 3;
+}
+.node-card.narrow > .icon {
+  place-self: start;
+  width: 20px;
+  margin: -8px 0 0 -17px;
+  font-size: 11px;
+  line-height: 20px;
+}
+.node-card:is(.narrow, .sign) > .badge {
+  justify-self: center;
+  margin: -28px -50px 0;
+}
+.node-card.sign > .icon {
+  justify-self: center;
+}
+.node-card.sign > .text {
+  place-self: end center;
+  width: 110px;
+  height: 0;
+  margin-bottom: -6px;
 }
 .x6-node:hover .node-card button {
   visibility: visible;

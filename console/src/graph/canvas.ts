@@ -2,7 +2,7 @@ import { Graph, type Edge, type Node } from '@antv/x6'
 
 import { SIDES, type Drawing } from './drawing'
 import type { Marks } from './marks'
-import { project, type EdgeView, type NodeView } from './projection'
+import { project, type EdgeView, type NodeView, type Purpose } from './projection'
 import { LINE, registerShapes } from './register'
 
 type Options = Partial<ConstructorParameters<typeof Graph>[0]>
@@ -49,9 +49,9 @@ export class Canvas {
     })
   }
 
-  show(drawing: Drawing, marks: Marks, editable = false) {
+  show(drawing: Drawing, marks: Marks, purpose: Purpose) {
     const { graph } = this
-    const { nodes, edges } = project(drawing, marks, editable)
+    const { nodes, edges } = project(drawing, marks, purpose)
     for (const cell of graph.getCells()) {
       const kept = cell.isEdge() ? edges.has(cell.id) : nodes.get(cell.id)?.card.shape === cell.shape
       if (!kept && this.painted.delete(cell.id)) cell.remove()
@@ -98,8 +98,8 @@ export class Canvas {
     if (graph.zoom() >= ZOOM.minScale || !focus) return
     graph.zoomTo(0.7)
     graph.centerCell(graph.getCellById(focus))
-    const emptyAbove = graph.localToGraph(graph.getContentArea()).top - 2 * MARGIN
-    if (emptyAbove > 0) graph.translateBy(0, -emptyAbove)
+    const { left, top } = graph.localToGraph(graph.getContentArea())
+    graph.translateBy(-Math.max(0, left - MARGIN), -Math.max(0, top - 2 * MARGIN))
   }
 
   /** Brings a cell into view, if it is not there already. */

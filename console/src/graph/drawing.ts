@@ -2,7 +2,7 @@
  * A graph as it is stored. X6 only ever shows a projection of it, so keys that the console does not know survive a
  * save, and markup or attributes in an imported file never reach the page.
  */
-import { isExact, isObject, type Json, type JsonObject } from '@/api/json'
+import { isExact, isObject, listOf, objectOf, patched, textOf, type Json, type JsonObject } from '@/api/json'
 
 export type Cell = JsonObject
 export interface Drawing {
@@ -26,15 +26,7 @@ export const EdgeType = { normal: 0, approved: 1, rejected: 2 } as const
 
 const SLIM_SHAPES = ['wf-start', 'wf-end', 'wf-condition', 'wf-exclusive', 'wf-parallel']
 
-export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {})
-export const listOf = (value: unknown): Json[] => (Array.isArray(value) ? value : [])
-export const textOf = (value: unknown) => (typeof value === 'string' || isExact(value) ? String(value) : '')
 const coordinate = (value: unknown) => (isExact(value) ? Number(String(value)) : undefined)
-
-/** The object with the changes made. Undefined removes a key. */
-export function patched(object: JsonObject, changes: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries({ ...object, ...changes }).filter(([, value]) => value !== undefined))
-}
 
 export function readDrawing(graph: unknown): Drawing {
   const { nodes, edges } = objectOf(graph)
@@ -53,7 +45,8 @@ export function nodeAt(edge: Cell, end: End) {
 
 export const outgoing = (drawing: Drawing, id: string) => drawing.edges.filter((edge) => nodeAt(edge, 'source') === id)
 
-export const defaultSize = (shape: unknown) => ({ width: 180, height: SLIM_SHAPES.includes(textOf(shape)) ? 40 : 60 })
+export const isSlim = (shape: unknown) => SLIM_SHAPES.includes(textOf(shape))
+export const defaultSize = (shape: unknown) => ({ width: 180, height: isSlim(shape) ? 40 : 60 })
 
 export const isPlaced = (node: Cell) => coordinate(node.x ?? objectOf(node.position).x) !== undefined
 

@@ -1,5 +1,6 @@
 /** What X6 is told of each cell. */
-import { boxOf, dataOf, EdgeType, facingSides, idOf, nodeAt, objectOf, SIDES, textOf, verticesOf } from './drawing'
+import { objectOf, textOf } from '@/api/json'
+import { boxOf, dataOf, EdgeType, facingSides, idOf, nodeAt, SIDES, verticesOf } from './drawing'
 import type { Box, Cell, Drawing, End, Point, Side } from './drawing'
 import { TONES, type Mark, type Marks } from './marks'
 import { shapeOf, titleOf, type Shape } from './shapes'
@@ -8,10 +9,15 @@ import { captionOf, summaryOf } from './summaries'
 const LONGEST_CAPTION = 28
 const ROUTERS = ['orth', 'manhattan', 'metro', 'er', 'oneSide']
 
+/** A request's graph comes without its settings, so in `outline` their absence says nothing. */
+export type Purpose = 'edit' | 'read' | 'outline'
+
 export interface Card {
   shape: Shape
   title: string
   summary?: string
+  /** BPMN draws a task narrow, and an event or gateway as a small sign. */
+  fit?: 'narrow' | 'sign'
   mark?: Mark
   removable: boolean
 }
@@ -35,13 +41,13 @@ export const isRemovable = (node: Cell, drawing: Drawing) =>
   (node.shape !== 'wf-start' && node.shape !== 'wf-end') ||
   drawing.nodes.some((other) => other !== node && other.shape === node.shape)
 
-function edgeView(edge: Cell, source: Cell, target: Cell, mark: Mark | undefined): EdgeView {
+function edgeView(edge: Cell, source: Cell, target: Cell, mark: Mark | undefined, purpose: Purpose): EdgeView {
   const facing = facingSides(boxOf(source), boxOf(target))
   const end = (name: End, usual: Side) => ({
     cell: nodeAt(edge, name),
     port: SIDES.find((side) => side === objectOf(edge[name]).port) ?? usual,
   })
-  const caption = [...captionOf(edge, source)]
+  const caption = [...captionOf(edge, purpose === 'outline' ? undefined : source)]
   return {
     source: end('source', facing[0]),
     target: end('target', facing[1]),
@@ -54,7 +60,8 @@ function edgeView(edge: Cell, source: Cell, target: Cell, mark: Mark | undefined
 }
 
 /** Cells that cannot be drawn, such as a dangling edge, are left out; the checks name them. */
-export function project(drawing: Drawing, marks: Marks, editable: boolean) {
+export function project(drawing: Drawing, marks: Marks, purpose: Purpose) {
+  const editable = purpose === 'edit'
   const markOf = (id: string) => (Object.hasOwn(marks, id) ? marks[id] : undefined)
   const drawn = new Map<string, Cell>()
   const nodes = new Map<string, NodeView>()
@@ -62,15 +69,18 @@ export function project(drawing: Drawing, marks: Marks, editable: boolean) {
     const id = idOf(node)
     if (!id || drawn.has(id)) continue
     const removable = editable && isRemovable(node, drawing)
-    const card = { shape: shapeOf(node), title: titleOf(node), summary: summaryOf(node), mark: markOf(id), removable }
+    const box = boxOf(node)
+    const fit = box.width < 70 ? 'sign' : box.width < 150 ? 'narrow' : undefined
+    const summary = purpose === 'outline' ? undefined : summaryOf(node)
+    const card: Card = { shape: shapeOf(node), title: titleOf(node), summary, fit, mark: markOf(id), removable }
     drawn.set(id, node)
-    nodes.set(id, { box: boxOf(node), card, linked: [] })
+    nodes.set(id, { box, card, linked: [] })
   }
   const edges = new Map<string, EdgeView>()
   for (const edge of drawing.edges) {
     const [id, source, target] = [idOf(edge), drawn.get(nodeAt(edge, 'source')), drawn.get(nodeAt(edge, 'target'))]
     if (!id || !source || !target || nodes.has(id) || edges.has(id)) continue
-    const view = edgeView(edge, source, target, markOf(id))
+    const view = edgeView(edge, source, target, markOf(id), purpose)
     edges.set(id, view)
     if (editable) for (const end of [view.source, view.target]) nodes.get(end.cell)?.linked.push(end.port)
   }

@@ -10,8 +10,8 @@ import {
   SettingOutlined,
   UserOutlined,
 } from '@ant-design/icons-vue'
-
-import { dataOf, labelOf, textOf, type Cell } from './drawing'
+import { textOf } from '@/api/json'
+import { dataOf, labelOf, type Cell } from './drawing'
 import { t } from './messages'
 
 export const SHAPES = {

@@ -1,10 +1,9 @@
 /** The few words that a node or an edge shows of its settings. */
-import type { JsonObject } from '@/api/json'
+import { listOf, textOf, type JsonObject } from '@/api/json'
 import { nameOf } from '@/shared/directory'
 import { formatDuration } from '@/shared/format'
-
 import { conditionText } from './conditions'
-import { dataOf, EdgeType, isDefaultCondition, isGateway, labelOf, listOf, textOf, type Cell } from './drawing'
+import { dataOf, EdgeType, isDefaultCondition, isGateway, labelOf, type Cell } from './drawing'
 import { t } from './messages'
 import { FORMS, readRule } from './rules'
 

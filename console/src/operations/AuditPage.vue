@@ -1,25 +1,30 @@
 <script setup lang="ts">
 import { refDebounced } from '@vueuse/core'
 import { computed, reactive } from 'vue'
-
 import { api } from '@/api/client'
-import ListTable from '@/desk/parts/ListTable.vue'
-import { pastEmptyPages } from '@/desk/parts/paging'
-import PersonChip from '@/desk/parts/PersonChip.vue'
-import PickRow from '@/desk/parts/PickRow.vue'
-import TablePage from '@/desk/parts/TablePage.vue'
-import TextRow from '@/desk/parts/TextRow.vue'
+import { objectOf } from '@/api/json'
 import { displayed } from '@/forms/display'
 import TimeInput from '@/forms/inputs/TimeInput.vue'
-import { objectOf } from '@/graph/drawing'
 import FieldRow from '@/shared/FieldRow.vue'
 import { formatTime } from '@/shared/format'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
-
+import PersonChip from '@/shared/PersonChip.vue'
+import PickRow from '@/shared/PickRow.vue'
+import TablePage from '@/shared/TablePage.vue'
+import TextRow from '@/shared/TextRow.vue'
+import { AUDITED } from './auditNames'
 import { t } from './messages'
 
-const typed = reactive({ category: '', action: '', resource: '', since: '', until: '', user: [] as string[] })
+const typed = reactive({
+  category: undefined as string | undefined,
+  action: undefined as string | undefined,
+  resource: '',
+  since: '',
+  until: '',
+  user: [] as string[],
+})
 const filters = refDebounced(
   computed(() => {
     const { user, ...texts } = typed
@@ -27,22 +32,25 @@ const filters = refDebounced(
   }),
   300,
 )
-const entries = usePages(
-  pastEmptyPages((cursor) => api.get('/v1/audit', { query: { ...filters.value, cursor } })),
-  filters,
-)
+const entries = usePages((cursor) => api.get('/v1/audit', { query: { ...filters.value, cursor } }), filters)
 </script>
 
 <template>
   <TablePage :title="t('audit')" :subtitle="t('auditHelp')" :of="entries" :empty="common('noMatch')">
     <template #tools>
       <div class="filters">
-        <TextRow
-          v-for="name in ['category', 'action', 'resource'] as const"
-          :key="name"
-          v-model="typed[name]"
-          :label="t(name)"
-        />
+        <FieldRow v-for="(words, name) in AUDITED" :key="name" v-slot="{ id }" :label="t(name)">
+          <a-select
+            :id="id"
+            v-model:value="typed[name]"
+            allow-clear
+            show-search
+            option-filter-prop="label"
+            :options="words.options()"
+            :placeholder="common('all')"
+          />
+        </FieldRow>
+        <TextRow v-model="typed.resource" :label="t('resource')" />
         <PickRow v-model="typed.user" :label="t('who')" single />
         <FieldRow v-for="name in ['since', 'until'] as const" :key="name" v-slot="{ id }" :label="t(name)">
           <TimeInput :id="id" v-model="typed[name]" />
@@ -55,8 +63,8 @@ const entries = usePages(
       :columns="{ action: t('action'), who: t('who'), detail: t('detail'), at: t('time') }"
     >
       <template #action="{ row }">
-        {{ row.category }} · {{ row.action }}
-        <div class="muted mono" style="overflow-wrap: anywhere">{{ row.resource }}</div>
+        {{ AUDITED.category.name(row.category) }} · {{ AUDITED.action.name(row.action) }}
+        <div class="muted mono" style="font-size: 12px; overflow-wrap: anywhere">{{ row.resource }}</div>
       </template>
       <template #who="{ row }">
         <PersonChip v-if="row.user_id" :user="row.user_id" />
@@ -64,12 +72,12 @@ const entries = usePages(
           {{ t('credential', { id: row.credential_id.slice(-8) }) }}
         </div>
       </template>
-      <template #detail="{ row }"
-        ><span style="overflow-wrap: anywhere">{{ displayed(objectOf(row.detail)) }}</span></template
-      >
-      <template #at="{ row }"
-        ><span style="white-space: nowrap">{{ formatTime(row.at) }}</span></template
-      >
+      <template #detail="{ row }">
+        <span style="overflow-wrap: anywhere">{{ displayed(objectOf(row.detail)) }}</span>
+      </template>
+      <template #at="{ row }">
+        <span style="white-space: nowrap">{{ formatTime(row.at) }}</span>
+      </template>
     </ListTable>
   </TablePage>
 </template>
@@ -77,7 +85,7 @@ const entries = usePages(
 <style scoped>
 .filters {
   display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(150px, 1fr));
+  grid-template-columns: repeat(auto-fit, minmax(max(150px, 30%), 1fr));
   gap: 8px 12px;
 }
 </style>

@@ -1,15 +1,13 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-
 import { api } from '@/api/client'
-import FormDialog from '@/desk/parts/FormDialog.vue'
-import PickRow from '@/desk/parts/PickRow.vue'
-import TextRow from '@/desk/parts/TextRow.vue'
 import TimeInput from '@/forms/inputs/TimeInput.vue'
 import FieldRow from '@/shared/FieldRow.vue'
+import FormDialog from '@/shared/FormDialog.vue'
 import { allPages, useLoad } from '@/shared/loading'
 import { common } from '@/shared/messages'
-
+import PickRow from '@/shared/PickRow.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { t } from './messages'
 import type { Permission } from './permissions'
 import PermissionsRow from './PermissionsRow.vue'

@@ -1,18 +1,15 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
-import { t as desk } from '@/desk/messages'
-import ListTable from '@/desk/parts/ListTable.vue'
-import PersonChip from '@/desk/parts/PersonChip.vue'
-import { useRemoval } from '@/desk/parts/removal'
-import StateTag from '@/desk/parts/StateTag.vue'
-import TablePage from '@/desk/parts/TablePage.vue'
 import { me } from '@/session/session'
 import { formatTime } from '@/shared/format'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
-
+import PersonChip from '@/shared/PersonChip.vue'
+import { useRemoval } from '@/shared/removal'
+import StateTag from '@/shared/StateTag.vue'
+import TablePage from '@/shared/TablePage.vue'
 import CredentialDialog from './CredentialDialog.vue'
 import { t } from './messages'
 import { permissionName } from './permissions'
@@ -45,9 +42,9 @@ const revoke = useRemoval<Credential>({
 
 <template>
   <TablePage :title="t('credentials')" :subtitle="t('credentialsHelp')" :of="credentials">
-    <template #actions
-      ><a-button type="primary" @click="adding = true">{{ t('newCredential') }}</a-button></template
-    >
+    <template #actions>
+      <a-button type="primary" @click="adding = true">{{ t('newCredential') }}</a-button>
+    </template>
     <ListTable
       :rows="credentials.data"
       :row-key="(row) => row.id"
@@ -65,13 +62,13 @@ const revoke = useRemoval<Credential>({
       </template>
       <template #user_id="{ row }"><PersonChip v-if="row.user_id" :user="row.user_id" /></template>
       <template #rights="{ row }">
-        {{ row.permissions.map(permissionName).join(desk('separator')) || '—' }}
+        {{ row.permissions.map(permissionName).join(common('separator')) || '—' }}
         <div v-if="row.queues" class="muted">{{ t('queueScope') }}: {{ row.queues.join(', ') || '—' }}</div>
       </template>
       <template #expires="{ row }">{{ formatTime(row.expires_at) || '—' }}</template>
-      <template #state="{ row }"
-        ><StateTag :state="stateOf(row)">{{ t(`state.${stateOf(row)}`) }}</StateTag></template
-      >
+      <template #state="{ row }">
+        <StateTag :state="stateOf(row)">{{ t(`state.${stateOf(row)}`) }}</StateTag>
+      </template>
       <template #actions="{ row }">
         <a-button v-if="!row.revoked_at" size="small" danger @click="revoke(row)">{{ t('revoke') }}</a-button>
       </template>

@@ -1,13 +1,12 @@
 <script setup lang="ts">
 import { api } from '@/api/client'
-import ListTable from '@/desk/parts/ListTable.vue'
-import { useRemoval } from '@/desk/parts/removal'
-import StateTag from '@/desk/parts/StateTag.vue'
-import TablePage from '@/desk/parts/TablePage.vue'
 import { can } from '@/session/session'
 import { formatTime } from '@/shared/format'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
-
+import { useRemoval } from '@/shared/removal'
+import StateTag from '@/shared/StateTag.vue'
+import TablePage from '@/shared/TablePage.vue'
 import CopyButton from './CopyButton.vue'
 import { t } from './messages'
 
@@ -23,21 +22,21 @@ const rotate = useRemoval<void>({
 
 <template>
   <TablePage :title="t('keys')" :subtitle="t('keysHelp')" :of="keys">
-    <template #actions
-      ><a-button v-if="can('admin')" @click="rotate()">{{ t('rotate') }}</a-button></template
-    >
+    <template #actions>
+      <a-button v-if="can('admin')" @click="rotate()">{{ t('rotate') }}</a-button>
+    </template>
     <ListTable
       :rows="keys.data"
       :row-key="(row) => row.fingerprint"
       :columns="{ fingerprint: t('fingerprint'), state: t('status'), created: t('created'), retired: t('retiredAt') }"
     >
-      <template #fingerprint="{ row }"
-        ><span class="mono" style="font-size: 11px">{{ row.fingerprint }}</span></template
-      >
+      <template #fingerprint="{ row }">
+        <div class="mono" style="max-width: 32.5ch">{{ row.fingerprint }}</div>
+      </template>
       <template #state="{ row }">
-        <StateTag :state="row.retired_at ? 'retired' : 'active'">{{
-          t(row.retired_at ? 'state.retired' : 'state.active')
-        }}</StateTag>
+        <StateTag :state="row.retired_at ? 'retired' : 'active'">
+          {{ t(row.retired_at ? 'state.retired' : 'state.active') }}
+        </StateTag>
       </template>
       <template #created="{ row }">{{ formatTime(row.created_at) }}</template>
       <template #retired="{ row }">{{ formatTime(row.retired_at) || '—' }}</template>

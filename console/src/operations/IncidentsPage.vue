@@ -1,16 +1,14 @@
 <script setup lang="ts">
 import { api } from '@/api/client'
-import ListTable from '@/desk/parts/ListTable.vue'
-import { pastEmptyPages } from '@/desk/parts/paging'
-import TablePage from '@/desk/parts/TablePage.vue'
 import IncidentActions from '@/desk/request/IncidentActions.vue'
-import { t as request } from '@/desk/request/messages'
+import IncidentCause from '@/desk/request/IncidentCause.vue'
 import { formatTime } from '@/shared/format'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
-
+import TablePage from '@/shared/TablePage.vue'
 import { t } from './messages'
 
-const incidents = usePages(pastEmptyPages((cursor) => api.get('/v1/incidents', { query: { cursor } })))
+const incidents = usePages((cursor) => api.get('/v1/incidents', { query: { cursor } }))
 </script>
 
 <template>
@@ -20,13 +18,11 @@ const incidents = usePages(pastEmptyPages((cursor) => api.get('/v1/incidents', {
       :row-key="(row) => row.id"
       :columns="{ title: t('request'), cause: t('cause'), since: t('since') }"
     >
-      <template #title="{ row }"
-        ><router-link :to="`/requests/${row.instance_id}`">{{ row.title }}</router-link></template
-      >
-      <template #cause="{ row }">
-        {{ request.or(`incident.${row.code}`, row.message) }}
-        <div class="muted mono">{{ row.node_id }} · {{ row.code }}</div>
+      <template #title="{ row }">
+        <router-link :to="`/requests/${row.instance_id}`">{{ row.title }}</router-link>
+        <div class="muted">{{ row.node_title }}</div>
       </template>
+      <template #cause="{ row }"><IncidentCause :incident="row" /></template>
       <template #since="{ row }">{{ formatTime(row.opened_at) }}</template>
       <template #actions="{ row }"><IncidentActions :incident="row" :then="incidents.reload" /></template>
     </ListTable>

@@ -1,8 +1,7 @@
 <script setup lang="ts">
 /** The permissions that the caller can give, beside any that are given already. */
-import FieldFrame from '@/forms/renderers/FieldFrame.vue'
 import { me } from '@/session/session'
-
+import FieldRow from '@/shared/FieldRow.vue'
 import { t } from './messages'
 import { permissionName, type Permission } from './permissions'
 
@@ -11,7 +10,7 @@ const offered = [...new Set([...(me.value?.permissions ?? []), ...chosen.value])
 </script>
 
 <template>
-  <FieldFrame :label="t('permissions')" :help="t('permissionsHelp')" group>
+  <FieldRow :label="t('permissions')" :help="t('permissionsHelp')" group>
     <a-checkbox-group v-model:value="chosen">
       <div style="display: grid; flex: 1; grid-template-columns: 1fr 1fr; gap: 4px">
         <div v-for="each in offered" :key="each">
@@ -19,5 +18,5 @@ const offered = [...new Set([...(me.value?.permissions ?? []), ...chosen.value])
         </div>
       </div>
     </a-checkbox-group>
-  </FieldFrame>
+  </FieldRow>
 </template>

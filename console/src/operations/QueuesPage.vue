@@ -1,15 +1,13 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-
 import { api } from '@/api/client'
-import FormDialog from '@/desk/parts/FormDialog.vue'
-import ListTable from '@/desk/parts/ListTable.vue'
-import TablePage from '@/desk/parts/TablePage.vue'
-import TextRow from '@/desk/parts/TextRow.vue'
 import { formatTime } from '@/shared/format'
+import FormDialog from '@/shared/FormDialog.vue'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
-
+import TablePage from '@/shared/TablePage.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { t } from './messages'
 
 const queues = usePages((cursor) => api.get('/v1/queues', { query: { cursor } }))
@@ -19,9 +17,9 @@ const create = () => api.post('/v1/queues', { body: { name: name.value!.trim() }
 
 <template>
   <TablePage :title="t('queues')" :subtitle="t('queuesHelp')" :of="queues" :empty="t('noQueues')">
-    <template #actions
-      ><a-button type="primary" @click="name = ''">{{ t('newQueue') }}</a-button></template
-    >
+    <template #actions>
+      <a-button type="primary" @click="name = ''">{{ t('newQueue') }}</a-button>
+    </template>
     <ListTable
       :rows="queues.data"
       :row-key="(row) => row.name"

@@ -1,30 +1,53 @@
 <script setup lang="ts">
-/** A labelled control. The slot's `id` goes on the control that the label names. */
+/** A field's label, help and mistake. A `group` labels several controls. */
 import { useId } from 'vue'
 
-defineProps<{ label: string; help?: string }>()
+defineProps<{ label: string; help?: string; required?: boolean; mistake?: string; group?: boolean }>()
 const id = useId()
 </script>
 
 <template>
-  <div class="field-row">
-    <label :for="id">{{ label }}</label>
+  <div
+    class="field"
+    :class="{ mistaken: mistake }"
+    v-bind="group && label ? { role: 'group', 'aria-label': label } : {}"
+  >
+    <component
+      :is="group ? 'div' : 'label'"
+      v-if="label"
+      :for="group ? undefined : id"
+      class="label"
+      :class="{ required }"
+    >
+      {{ label }}
+    </component>
     <slot :id="id" />
-    <div v-if="help" class="help muted">{{ help }}</div>
+    <div v-if="mistake" class="mistake" role="alert">{{ mistake }}</div>
+    <div v-else-if="help" class="help muted">{{ help }}</div>
   </div>
 </template>
 
 <style scoped>
-.field-row {
+.field {
   display: flex;
   flex-direction: column;
   gap: 4px;
   min-width: 0;
 }
-label {
+.label {
   font-weight: 500;
+  overflow-wrap: anywhere;
 }
-.help {
+.required::after {
+  margin-left: 4px;
+  color: var(--danger);
+  content: '*' / '';
+}
+.help,
+.mistake {
   font-size: 12px;
+}
+.mistake {
+  color: var(--danger);
 }
 </style>

@@ -10,18 +10,18 @@ useTitle(() => `${props.title} · Signoff`, { restoreOnUnmount: false })
 
 <template>
   <div class="page">
-    <header class="head">
-      <div class="heading">
-        <div class="row">
+    <header>
+      <div class="row wrap">
+        <div class="heading row">
           <router-link v-if="back" :to="back" :aria-label="common('back')" class="back">
             <ArrowLeftOutlined aria-hidden="true" />
           </router-link>
           <h1>{{ title }}</h1>
           <slot name="tags" />
         </div>
-        <p v-if="subtitle" class="muted">{{ subtitle }}</p>
+        <div class="actions row wrap"><slot name="actions" /></div>
       </div>
-      <div class="row wrap"><slot name="actions" /></div>
+      <p v-if="subtitle" class="muted">{{ subtitle }}</p>
     </header>
     <slot />
   </div>
@@ -33,16 +33,15 @@ useTitle(() => `${props.title} · Signoff`, { restoreOnUnmount: false })
   margin: 0 auto;
   padding: 24px 28px 48px;
 }
-.head {
-  display: flex;
-  flex-wrap: wrap;
-  gap: 12px;
-  align-items: flex-start;
-  justify-content: space-between;
+header {
   margin-bottom: 16px;
 }
 .heading {
   min-width: 0;
+  margin-right: auto;
+}
+.actions:not(:has(*)) {
+  display: none;
 }
 h1 {
   margin: 0;
@@ -52,7 +51,7 @@ h1 {
   overflow-wrap: anywhere;
 }
 p {
-  margin: 2px 0 0;
+  margin: 4px 0 0;
   overflow-wrap: anywhere;
 }
 .back {
@@ -61,7 +60,10 @@ p {
 }
 @media (max-width: 767px) {
   .page {
-    padding: 16px 12px 48px;
+    padding: 16px 12px 80px;
+  }
+  h1 {
+    font-size: 18px;
   }
 }
 </style>

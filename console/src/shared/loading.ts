@@ -40,10 +40,21 @@ export interface Page<T> {
   next_cursor: string | null
 }
 
+const MOST_EMPTY_PAGES = 5
+
+/** A filtered list may give empty pages before a match. This reads on past a few, and leaves the rest to ask for. */
+async function pastEmptyPages<T>(load: (cursor?: string) => Promise<Page<T>>, cursor?: string) {
+  let page = await load(cursor)
+  for (let read = 1; !page.items.length && page.next_cursor && read < MOST_EMPTY_PAGES; read++) {
+    page = await load(page.next_cursor)
+  }
+  return page
+}
+
 /** A list that grows by cursor. `data` is the items so far. */
 export function usePages<T>(load: (cursor?: string) => Promise<Page<T>>, source: WatchSource = () => null) {
   const { state, run } = useLatest<Page<T>>()
-  const reload = () => run(() => load())
+  const reload = () => run(() => pastEmptyPages(load))
   const restart = () => {
     state.data = undefined
     void reload()
@@ -51,7 +62,7 @@ export function usePages<T>(load: (cursor?: string) => Promise<Page<T>>, source:
   async function more() {
     const { items, next_cursor } = state.data ?? {}
     if (!items || !next_cursor || state.loading) return
-    await run(() => load(next_cursor).then((page) => ({ ...page, items: [...items, ...page.items] })))
+    await run(() => pastEmptyPages(load, next_cursor).then((page) => ({ ...page, items: [...items, ...page.items] })))
   }
   watch(source, restart, { immediate: true })
   return reactive({

@@ -1,11 +1,10 @@
 <script setup lang="ts">
 import { DownOutlined } from '@ant-design/icons-vue'
 import { ref } from 'vue'
-
 import { demoUsers, me, myName, signIn, signOut } from '@/session/session'
 import { isPhone } from '@/shared/browser'
 import { useAction } from '@/shared/feedback'
-
+import InitialBadge from '@/shared/InitialBadge.vue'
 import DemoUsers from './DemoUsers.vue'
 import { t } from './messages'
 
@@ -18,7 +17,7 @@ const become = useAction(async (token: string) => {
 
 <template>
   <a-button type="text" class="account" :aria-label="t('account', { name: myName })" @click="open = true">
-    <span class="initial" aria-hidden="true">{{ [...myName][0]?.toUpperCase() }}</span>
+    <InitialBadge :name="myName" :seed="me?.user?.id ?? ''" :size="28" />
     <span v-if="!isPhone" class="ellipsis">{{ myName }}</span>
     <DownOutlined aria-hidden="true" class="muted" style="font-size: 10px" />
   </a-button>
@@ -40,13 +39,5 @@ const become = useAction(async (token: string) => {
   max-width: 220px;
   height: 40px;
   padding: 0 8px;
-}
-.initial {
-  flex: none;
-  width: 28px;
-  line-height: 28px;
-  color: #fff;
-  background: var(--primary);
-  border-radius: 50%;
 }
 </style>

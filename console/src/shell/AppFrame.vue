@@ -3,12 +3,13 @@ import { MenuOutlined } from '@ant-design/icons-vue'
 import { useMediaQuery } from '@vueuse/core'
 import { ref, useTemplateRef } from 'vue'
 import { useRoute } from 'vue-router'
-
+import { isPhone } from '@/shared/browser'
 import AccountMenu from './AccountMenu.vue'
 import icon from './icon.svg'
 import LanguageSwitch from './LanguageSwitch.vue'
 import { t } from './messages'
 import SideMenu from './SideMenu.vue'
+import TabBar from './TabBar.vue'
 
 const route = useRoute()
 const narrow = useMediaQuery('(max-width: 991px)')
@@ -36,6 +37,7 @@ const content = useTemplateRef('content')
       <SideMenu v-else class="side" />
       <main ref="content" class="grow" tabindex="-1"><router-view /></main>
     </div>
+    <TabBar v-if="isPhone" />
   </template>
 </template>
 

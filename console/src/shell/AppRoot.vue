@@ -33,7 +33,7 @@ const theme = {
     colorTextPlaceholder: '#6e7580',
     borderRadius: 6,
     fontFamily:
-      '-apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, Arial, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif',
+      '-apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, Arial, Punctuation, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif',
   },
 }
 

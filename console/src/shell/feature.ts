@@ -11,6 +11,8 @@ export interface MenuEntry {
   label: Phrase
   icon: Component
   shown?: () => boolean
+  /** Also in the tab bar of a phone. */
+  tab?: boolean
 }
 
 /** What a folder's `routes.ts` exports. Its pages are lazy imports, so that no feature loads another's code. */

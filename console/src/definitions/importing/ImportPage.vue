@@ -3,14 +3,12 @@
 import { InboxOutlined } from '@ant-design/icons-vue'
 import { computed, shallowRef } from 'vue'
 import { useRoute, useRouter } from 'vue-router'
-
 import { api } from '@/api/client'
-import { textOf } from '@/graph/drawing'
+import { textOf } from '@/api/json'
 import { isPhone } from '@/shared/browser'
 import { useAction } from '@/shared/feedback'
 import { useLoad } from '@/shared/loading'
 import PageFrame from '@/shared/PageFrame.vue'
-
 import ImportFailure from './ImportFailure.vue'
 import { t } from './messages'
 import ModelReview from './ModelReview.vue'
@@ -78,8 +76,9 @@ function restart() {
           <a-button
             type="primary"
             @click="router.push(`/definitions/${encodeURIComponent(stage.data.result.target_workflow_id)}/design`)"
-            >{{ t('open') }}</a-button
           >
+            {{ t('open') }}
+          </a-button>
           <a-button @click="restart">{{ t('again') }}</a-button>
         </template>
       </a-result>

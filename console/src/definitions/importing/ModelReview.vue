@@ -2,21 +2,18 @@
 /** A BPMN or yudao model: what it becomes, and what does not carry over. */
 import { computed, ref, watch } from 'vue'
 import { useRouter } from 'vue-router'
-
 import { api, type Schemas } from '@/api/client'
 import { ApiError } from '@/api/errors'
-import { objectOf, patched } from '@/graph/drawing'
+import { objectOf, patched } from '@/api/json'
 import GraphViewer from '@/graph/GraphViewer.vue'
 import { useAction } from '@/shared/feedback'
-import FieldRow from '@/shared/FieldRow.vue'
 import { useLoad } from '@/shared/loading'
 import { common } from '@/shared/messages'
-
+import TextRow from '@/shared/TextRow.vue'
+import ConversionReport from './ConversionReport.vue'
 import ImportFailure from './ImportFailure.vue'
 import { t } from './messages'
 import ProblemList from './ProblemList.vue'
-
-const COLOURS = { changed: 'processing', dropped: 'warning', blocked: 'error' }
 
 const { model } = defineProps<{ model: { name: string; source: string } }>()
 const router = useRouter()
@@ -37,6 +34,7 @@ watch(
     name.value = data?.title ?? code.value
   },
 )
+const converted = computed(() => conversion.data && !conversion.error)
 const specification = computed(() => objectOf(conversion.data?.specification))
 const body = computed(() => objectOf(specification.value.body))
 const report = computed(() => {
@@ -55,40 +53,38 @@ const create = useAction(async () => {
 </script>
 
 <template>
-  <a-skeleton v-if="conversion.loading" active />
+  <a-skeleton v-if="conversion.loading && !conversion.data" active />
   <ImportFailure :error="conversion.error" />
   <template v-if="conversion.data && !conversion.error">
     <GraphViewer :graph="body.graph" :height="400" />
     <ProblemList :problems="[...conversion.data.problems, ...conversion.data.warnings]" />
     <a-alert v-if="!report.length" type="success" show-icon :message="t('faithful')" />
   </template>
-  <template v-if="report.length">
-    <h2 class="subheading">{{ t('report') }}</h2>
-    <ul class="rows">
-      <li v-for="(note, index) in report" :key="index" style="overflow-wrap: anywhere">
-        <a-tag :color="COLOURS[note.kind]">{{ t(`note.${note.kind}`) }}</a-tag>
-        <strong>{{ note.element }}</strong>
-        <div lang="en">{{ note.message }}</div>
-      </li>
-    </ul>
-  </template>
-  <template v-if="conversion.error">
-    <FieldRow v-slot="{ id }" :label="t('timezone')"
-      ><a-input :id="id" v-model:value="timezone" placeholder="Asia/Shanghai"
-    /></FieldRow>
-    <FieldRow v-slot="{ id }" :label="t('process')"><a-input :id="id" v-model:value="process" /></FieldRow>
-  </template>
-  <template v-else>
-    <FieldRow v-slot="{ id }" :label="common('name')"
-      ><a-input :id="id" v-model:value="name" :maxlength="256"
-    /></FieldRow>
-    <FieldRow v-slot="{ id }" :label="t('key')"><a-input :id="id" v-model:value="code" :maxlength="128" /></FieldRow>
+  <ConversionReport v-if="report.length" :notes="report" />
+  <details :open="Boolean(conversion.error) && !report.length">
+    <summary class="muted">{{ t('options') }}</summary>
+    <form class="stack" style="margin-top: 12px" @submit.prevent="conversion.reload()">
+      <TextRow v-model="timezone" :label="t('timezone')" placeholder="Asia/Shanghai" />
+      <TextRow v-model="process" :label="t('process')" />
+      <div>
+        <a-button html-type="submit">{{ t('convert') }}</a-button>
+      </div>
+    </form>
+  </details>
+  <template v-if="converted">
+    <TextRow v-model="name" :label="common('name')" required :maxlength="256" />
+    <TextRow v-model="code" :label="t('key')" required :maxlength="128" />
   </template>
   <div class="row">
-    <a-button v-if="conversion.error" type="primary" @click="conversion.reload()">{{ t('convert') }}</a-button>
-    <a-button v-else type="primary" :disabled="!name || !code" :loading="create.busy.value" @click="create.run()">{{
-      t('import')
-    }}</a-button>
+    <a-button
+      v-if="converted"
+      type="primary"
+      :disabled="!name || !code"
+      :loading="create.busy.value"
+      @click="create.run()"
+    >
+      {{ t('import') }}
+    </a-button>
     <slot />
   </div>
 </template>

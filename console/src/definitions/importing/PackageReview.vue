@@ -48,12 +48,12 @@ const apply = useAction(async () => {
   <a-descriptions :column="1" size="small" bordered>
     <a-descriptions-item :label="common('name')">{{ inspection.workflow.name }}</a-descriptions-item>
     <a-descriptions-item :label="t('key')">{{ inspection.workflow.source_id }}</a-descriptions-item>
-    <a-descriptions-item v-if="inspection.workflow.description" :label="common('description')">{{
-      inspection.workflow.description
-    }}</a-descriptions-item>
-    <a-descriptions-item :label="t('size')">{{
-      t('cells', { nodes: inspection.workflow.node_count, edges: inspection.workflow.edge_count })
-    }}</a-descriptions-item>
+    <a-descriptions-item v-if="inspection.workflow.description" :label="common('description')">
+      {{ inspection.workflow.description }}
+    </a-descriptions-item>
+    <a-descriptions-item :label="t('size')">
+      {{ t('cells', { nodes: inspection.workflow.node_count, edges: inspection.workflow.edge_count }) }}
+    </a-descriptions-item>
     <a-descriptions-item :label="t('revision')">{{ inspection.workflow.source_revision }}</a-descriptions-item>
   </a-descriptions>
   <a-alert v-if="!inspection.workflow.enabled" type="info" :message="t('disabled')" />
@@ -71,9 +71,9 @@ const apply = useAction(async () => {
   >
     <a-radio v-for="choice in CHOICES" :key="choice" :value="choice">{{ t(`action.${choice}`) }}</a-radio>
   </a-radio-group>
-  <FieldRow v-if="action === 'rename'" v-slot="{ id }" :label="t('newKey')"
-    ><a-input :id="id" v-model:value="newKey" :maxlength="128"
-  /></FieldRow>
+  <FieldRow v-if="action === 'rename'" v-slot="{ id }" :label="t('newKey')">
+    <a-input :id="id" v-model:value="newKey" :maxlength="128" />
+  </FieldRow>
   <ImportFailure :error="failure" />
   <div class="row">
     <a-button type="primary" @click="apply.run()">{{ t('import') }}</a-button>

@@ -49,6 +49,7 @@ export const t = defineMessages('import', {
   'note.changed': ['Changed', '已调整'],
   'note.dropped': ['Dropped', '已忽略'],
   'note.blocked': ['Not supported', '不支持'],
+  options: ['Time zone and choice of process', '时区与流程选择'],
   timezone: ['Time zone, for times that state none', '时区（用于未注明时区的时间）'],
   process: ['Process id, if the file has several', '流程 ID（文件包含多个流程时）'],
   convert: ['Convert again', '重新转换'],

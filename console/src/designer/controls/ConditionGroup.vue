@@ -46,9 +46,9 @@ function setParts(parts: Clause[] = []) {
       <ConditionGroup v-if="isGroup(item)" nested :model-value="item" @update:model-value="set" />
       <ComparisonRow v-else :model-value="item" @update:model-value="set" />
     </ListInput>
-    <a-button v-if="!nested && group.parts.length" type="link" size="small" @click="addGroup">{{
-      t('addGroup')
-    }}</a-button>
+    <a-button v-if="!nested && group.parts.length" type="link" size="small" @click="addGroup">
+      {{ t('addGroup') }}
+    </a-button>
   </div>
 </template>
 

@@ -21,7 +21,7 @@ function choose(value: unknown) {
   name.value = value as string | undefined
 }
 
-/** Text that can mean only one thing is kept when the focus moves on. */
+/** Text that can mean only one thing is kept when the focus moves on. A click elsewhere closes the list first. */
 function leave() {
   if (typed.value.trim() && shown.value.length === 1) choose(shown.value[0]?.value)
   typed.value = ''
@@ -37,6 +37,7 @@ function leave() {
     :filter-option="false"
     style="width: 100%"
     @search="typed = $event"
+    @dropdown-visible-change="$event || leave()"
     @blur="leave"
     @change="choose"
   />

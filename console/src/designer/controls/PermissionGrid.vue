@@ -1,9 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-
-import type { JsonObject } from '@/api/json'
-import { patched } from '@/graph/drawing'
-
+import { patched, type JsonObject } from '@/api/json'
 import { t as settingText } from '../settings/messages'
 import { useStudio } from '../studio'
 import { t } from './messages'

@@ -1,10 +1,7 @@
 <script setup lang="ts">
 /** A specification's `input_type` or `output_type`. */
 import { computed, defineAsyncComponent, ref, watch } from 'vue'
-
-import type { JsonObject } from '@/api/json'
-import { objectOf, textOf } from '@/graph/drawing'
-
+import { objectOf, textOf, type JsonObject } from '@/api/json'
 import { useStudio } from '../studio'
 import { t } from './messages'
 import NameSelect from './NameSelect.vue'

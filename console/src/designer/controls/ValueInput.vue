@@ -1,13 +1,10 @@
 <script setup lang="ts">
 /** What a field is compared with, in the control that suits the field's type. */
 import { computed, ref, watch } from 'vue'
-
-import { exact, isExact, stringifyJson, type Json } from '@/api/json'
-import { listOf, textOf } from '@/graph/drawing'
+import { exact, isExact, listOf, stringifyJson, textOf, type Json } from '@/api/json'
 import DirectorySelect from '@/shared/DirectorySelect.vue'
 import ExactInput from '@/shared/ExactInput.vue'
 import { common } from '@/shared/messages'
-
 import type { Field } from '../fields'
 
 const DIRECTORY = { '$starter.id': 'user', '$starter.department': 'dept', '$starter.roles': 'role' } as const

@@ -1,13 +1,10 @@
 <script setup lang="ts">
 /** Policies, material fields and separation of duties. */
 import { computed } from 'vue'
-
-import type { JsonObject } from '@/api/json'
-import { listOf, objectOf, textOf } from '@/graph/drawing'
+import { listOf, objectOf, textOf, type JsonObject } from '@/api/json'
 import { FORMS, type Strategy } from '@/graph/rules'
 import FieldRow from '@/shared/FieldRow.vue'
 import { common } from '@/shared/messages'
-
 import ConditionInput from '../controls/ConditionInput.vue'
 import ListInput from '../controls/ListInput.vue'
 import RulesInput from '../controls/RulesInput.vue'

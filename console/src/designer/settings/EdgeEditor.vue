@@ -94,9 +94,9 @@ const set = (key: string, value: Json | undefined) => change(key, (edge) => with
   <FieldRow v-slot="{ id }" :label="t('label')">
     <a-input :id="id" :value="labelOf(edge)" @update:value="change('label', (one) => labelled(one, $event))" />
   </FieldRow>
-  <a-button v-if="verticesOf(edge).length" @click="change('straighten', (one) => bent(one, []))">{{
-    designerText('straighten')
-  }}</a-button>
+  <a-button v-if="verticesOf(edge).length" @click="change('straighten', (one) => bent(one, []))">
+    {{ designerText('straighten') }}
+  </a-button>
   <FoldedSection :title="t('section.notes')" :in-use="Boolean(data.description)">
     <NoteFields :data="data" @set="set" />
   </FoldedSection>

@@ -1,12 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-
-import type { Json } from '@/api/json'
-import { dataOf, idOf, textOf, type Cell } from '@/graph/drawing'
+import { textOf, type Json } from '@/api/json'
+import { dataOf, idOf, type Cell } from '@/graph/drawing'
 import { t as graphText } from '@/graph/messages'
 import { shapeOf } from '@/graph/shapes'
 import FieldRow from '@/shared/FieldRow.vue'
-
 import { changed } from '../edits'
 import { t as designerText } from '../messages'
 import { useStudio } from '../studio'

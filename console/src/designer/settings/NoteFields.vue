@@ -1,11 +1,8 @@
 <script setup lang="ts">
 /** The keys that ask for no behaviour: the description, and any `x-` key that a file brought. */
 import { computed } from 'vue'
-
-import { stringifyJson, type JsonObject } from '@/api/json'
-import { textOf } from '@/graph/drawing'
+import { stringifyJson, textOf, type JsonObject } from '@/api/json'
 import FieldRow from '@/shared/FieldRow.vue'
-
 import { t } from './messages'
 
 const props = defineProps<{ data: JsonObject }>()

@@ -1,9 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-
-import { listOf, objectOf, textOf } from '@/graph/drawing'
+import { listOf, objectOf, textOf } from '@/api/json'
 import FieldRow from '@/shared/FieldRow.vue'
-
 import NameSelect from '../controls/NameSelect.vue'
 import TypeInput from '../controls/TypeInput.vue'
 import { fieldOptions } from '../fields'

@@ -1,11 +1,9 @@
 <script setup lang="ts">
 /** What belongs to the whole definition. */
 import { computed } from 'vue'
-
-import { objectOf, textOf } from '@/graph/drawing'
+import { objectOf, textOf } from '@/api/json'
 import FieldRow from '@/shared/FieldRow.vue'
 import { common } from '@/shared/messages'
-
 import DurationInput from '../controls/DurationInput.vue'
 import NameSelect from '../controls/NameSelect.vue'
 import TypeInput from '../controls/TypeInput.vue'

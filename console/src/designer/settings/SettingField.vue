@@ -1,13 +1,10 @@
 <script setup lang="ts">
 /** One key of a node's data, in the control that its row of the table names. */
 import { computed } from 'vue'
-
-import { isExact, isObject, type Json, type JsonObject } from '@/api/json'
-import { listOf, textOf } from '@/graph/drawing'
+import { isExact, isObject, listOf, textOf, type Json, type JsonObject } from '@/api/json'
 import { assigneeRulesOf } from '@/graph/summaries'
 import ExactInput from '@/shared/ExactInput.vue'
 import FieldRow from '@/shared/FieldRow.vue'
-
 import ConditionInput from '../controls/ConditionInput.vue'
 import DurationInput from '../controls/DurationInput.vue'
 import MappingInput from '../controls/MappingInput.vue'
@@ -56,9 +53,9 @@ function setActions(chosen: unknown[]) {
 </script>
 
 <template>
-  <a-checkbox v-if="control.kind === 'flag'" :checked="value === true" @update:checked="set">{{
-    t.or(key, key)
-  }}</a-checkbox>
+  <a-checkbox v-if="control.kind === 'flag'" :checked="value === true" @update:checked="set">
+    {{ t.or(key, key) }}
+  </a-checkbox>
   <FieldRow v-else v-slot="{ id }" :label="t.or(key, key)" :help="t.or(`${key}.help`, '')">
     <a-select
       v-if="control.kind === 'choice'"

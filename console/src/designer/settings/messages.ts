@@ -28,6 +28,7 @@ export const t = defineMessages('setting', {
   'approvalMode.sequential': ['Everyone, in turn', '依次审批'],
   minApprovals: ['Approvals needed', '通过所需人数'],
   'minApprovals.help': ['Empty means everyone.', '留空表示需要所有人同意。'],
+  veto: ['One rejection decides', '一票否决'],
   approveRatio: ['Share needed, in percent', '通过所需比例（%）'],
   emptyAssignee: ['If nobody is found', '审批人为空时'],
   'emptyAssignee.incident': ['Raise an incident', '记为异常，等待处理'],

@@ -1,6 +1,4 @@
-import type { Json, JsonObject } from '@/api/json'
-import { objectOf, patched } from '@/graph/drawing'
-
+import { objectOf, patched, type Json, type JsonObject } from '@/api/json'
 import { useStudio } from '../studio'
 
 /** The object with a nested key set. An object that this leaves empty goes too. */

@@ -1,6 +1,5 @@
 /** Every key of every node's `data`: which control edits it, and when it has an effect. */
-import type { Json, JsonObject } from '@/api/json'
-import { listOf, patched } from '@/graph/drawing'
+import { listOf, patched, type Json, type JsonObject } from '@/api/json'
 import type { Shape } from '@/graph/shapes'
 
 export type Section = 'main' | 'people' | 'decision' | 'fields' | 'time' | 'hooks'
@@ -77,6 +76,7 @@ const APPROVAL = [
     { kind: 'number', min: 0, max: 100 },
     { applies: (data) => countersigns(data) && !has(data.minApprovals) },
   ),
+  setting('veto', 'main', { kind: 'flag' }, { usual: false, applies: countersigns }),
   forPeople('emptyAssignee', 'people', { kind: 'fallback' }, { usual: 'incident' }),
   choice('selfApproval', 'people', ['exclude', 'allow', 'leader', 'skip']),
   choice('repeatApprover', 'people', ['ask', 'skip', 'skip-adjacent']),

@@ -1,15 +1,13 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-
 import { api } from '@/api/client'
 import TimeInput from '@/forms/inputs/TimeInput.vue'
-import FieldFrame from '@/forms/renderers/FieldFrame.vue'
+import FieldRow from '@/shared/FieldRow.vue'
+import FormDialog from '@/shared/FormDialog.vue'
 import { common } from '@/shared/messages'
-
+import PickRow from '@/shared/PickRow.vue'
+import ProcessSelect from '@/shared/ProcessSelect.vue'
 import { t } from '../messages'
-import FormDialog from '../parts/FormDialog.vue'
-import PickRow from '../parts/PickRow.vue'
-import ProcessSelect from '../parts/ProcessSelect.vue'
 
 const props = defineProps<{ forAnyone: boolean; then: () => Promise<void> }>()
 const rule = ref({ user: [] as string[], deputy: [] as string[], from: '', until: '', definitions: [] as string[] })
@@ -31,14 +29,14 @@ async function save() {
   >
     <PickRow v-if="forAnyone" v-model="rule.user" :label="t('person')" single required />
     <PickRow v-model="rule.deputy" :label="t('deputy')" single required />
-    <FieldFrame v-slot="{ id }" :label="t('from')" :help="t('fromHelp')">
+    <FieldRow v-slot="{ id }" :label="t('from')" :help="t('fromHelp')">
       <TimeInput :id="id" v-model="rule.from" />
-    </FieldFrame>
-    <FieldFrame v-slot="{ id }" :label="t('until')" required>
+    </FieldRow>
+    <FieldRow v-slot="{ id }" :label="t('until')" required>
       <TimeInput :id="id" v-model="rule.until" required />
-    </FieldFrame>
-    <FieldFrame v-slot="{ id }" :label="t('processes')">
+    </FieldRow>
+    <FieldRow v-slot="{ id }" :label="t('processes')">
       <ProcessSelect :id="id" v-model="rule.definitions" multiple />
-    </FieldFrame>
+    </FieldRow>
   </FormDialog>
 </template>

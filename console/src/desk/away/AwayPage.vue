@@ -1,25 +1,23 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
 import { can } from '@/session/session'
 import { formatTime } from '@/shared/format'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
-
+import { common } from '@/shared/messages'
+import PersonChip from '@/shared/PersonChip.vue'
+import { useProcesses } from '@/shared/processes'
+import { useRemoval } from '@/shared/removal'
+import TablePage from '@/shared/TablePage.vue'
 import { t } from '../messages'
-import ListTable from '../parts/ListTable.vue'
-import { pastEmptyPages } from '../parts/paging'
-import PersonChip from '../parts/PersonChip.vue'
-import { useProcesses } from '../parts/processes'
-import { useRemoval } from '../parts/removal'
-import TablePage from '../parts/TablePage.vue'
 import AwayDialog from './AwayDialog.vue'
 
 const everyone = ref(false)
 const adding = ref(false)
 const { titleOf } = useProcesses()
 const rules = usePages(
-  pastEmptyPages((cursor) => api.get('/v1/delegations', { query: { everyone: everyone.value, cursor } })),
+  (cursor) => api.get('/v1/delegations', { query: { everyone: everyone.value, cursor } }),
   everyone,
 )
 const end = useRemoval<Schemas['DelegationView']>({
@@ -47,7 +45,7 @@ const end = useRemoval<Schemas['DelegationView']>({
       <template #from="{ row }">{{ formatTime(row.starts_at) }}</template>
       <template #until="{ row }">{{ formatTime(row.ends_at) }}</template>
       <template #scope="{ row }">
-        {{ row.definitions.map(titleOf).join(t('separator')) || t('everyProcess') }}
+        {{ row.definitions.map(titleOf).join(common('separator')) || common('everyProcess') }}
       </template>
       <template #actions="{ row }">
         <a-button size="small" danger @click="end(row)">{{ t('end') }}</a-button>

@@ -2,10 +2,9 @@
 import { api } from '@/api/client'
 import { usePages } from '@/shared/loading'
 import PageFrame from '@/shared/PageFrame.vue'
-
+import RefreshButton from '@/shared/RefreshButton.vue'
+import StateTag from '@/shared/StateTag.vue'
 import { t } from '../messages'
-import RefreshButton from '../parts/RefreshButton.vue'
-import StateTag from '../parts/StateTag.vue'
 import EntryList from './EntryList.vue'
 import EntryRow from './EntryRow.vue'
 
@@ -25,7 +24,9 @@ const tasks = usePages((cursor) => api.get('/v1/tasks', { query: { state: 'done'
         :note="task.kind === 'resubmit' ? '' : task.node_title"
         :at="task.closed_at"
       >
-        <StateTag v-if="task.outcome" :state="task.outcome">{{ t.or(`state.${task.outcome}`, task.outcome) }}</StateTag>
+        <StateTag v-if="task.outcome" :state="task.outcome">{{
+          t.or(`did.${task.outcome}`, t.or(`state.${task.outcome}`, task.outcome))
+        }}</StateTag>
       </EntryRow>
     </EntryList>
   </PageFrame>

@@ -1,9 +1,8 @@
 <script setup lang="ts">
 /** A request in a list. The whole row is its link. */
 import { formatTime } from '@/shared/format'
-
-import InitialBadge from '../parts/InitialBadge.vue'
-import { actorName } from '../people'
+import InitialBadge from '@/shared/InitialBadge.vue'
+import { actorName } from '@/shared/people'
 
 defineProps<{ to: string; title: string; starter: string | null; note?: string; at: string | null }>()
 </script>

@@ -1,19 +1,16 @@
 <script setup lang="ts">
 import { refDebounced } from '@vueuse/core'
 import { computed, ref, watch } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
+import FilterChips from '@/shared/FilterChips.vue'
 import { usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
 import PageFrame from '@/shared/PageFrame.vue'
-
+import { namesOf } from '@/shared/people'
+import ProcessSelect from '@/shared/ProcessSelect.vue'
+import RefreshButton from '@/shared/RefreshButton.vue'
 import { t } from '../messages'
-import FilterChips from '../parts/FilterChips.vue'
-import { pastEmptyPages } from '../parts/paging'
-import ProcessSelect from '../parts/ProcessSelect.vue'
-import RefreshButton from '../parts/RefreshButton.vue'
 import RequestStatus from '../parts/RequestStatus.vue'
-import { namesOf } from '../people'
 import EntryList from './EntryList.vue'
 import EntryRow from './EntryRow.vue'
 
@@ -37,11 +34,11 @@ const filters = computed(() => ({
   business_key: businessKey.value,
 }))
 const requests = usePages(
-  pastEmptyPages((cursor) => api.get('/v1/instances', { query: { view: props.view, ...filters.value, cursor } })),
+  (cursor) => api.get('/v1/instances', { query: { view: props.view, ...filters.value, cursor } }),
   () => [props.view, filters.value],
 )
 const statuses = computed(() => [
-  { value: '' as const, label: t('all') },
+  { value: '' as const, label: common('all') },
   ...STATUSES.map((value) => ({ value, label: t(`state.${value}`) })),
 ])
 

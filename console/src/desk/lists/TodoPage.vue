@@ -1,16 +1,14 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
 import { useFeedback } from '@/shared/feedback'
+import FormDialog from '@/shared/FormDialog.vue'
 import { usePages } from '@/shared/loading'
 import PageFrame from '@/shared/PageFrame.vue'
-
+import RefreshButton from '@/shared/RefreshButton.vue'
+import StateTag from '@/shared/StateTag.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { t } from '../messages'
-import FormDialog from '../parts/FormDialog.vue'
-import RefreshButton from '../parts/RefreshButton.vue'
-import StateTag from '../parts/StateTag.vue'
-import TextRow from '../parts/TextRow.vue'
 import { t as say } from '../request/messages'
 import EntryList from './EntryList.vue'
 import EntryRow from './EntryRow.vue'

@@ -5,7 +5,7 @@
 <style scoped>
 .bar.card {
   position: sticky;
-  bottom: 12px;
+  bottom: 0;
   z-index: 10;
   padding: 12px 20px;
   margin-top: 12px;
@@ -19,15 +19,18 @@
 }
 @media (max-width: 767px) {
   .bar.card {
-    bottom: 8px;
-    padding: 8px;
+    padding: 8px 12px;
+    margin-inline: -12px;
+    border-inline: 0;
+    border-radius: 0;
   }
   .bar :deep(.ant-btn) {
     height: 42px;
   }
   .bar :deep(.main) {
-    flex: 1;
+    flex: 1 1 auto;
     min-width: 0;
+    padding-inline: 8px;
   }
 }
 </style>

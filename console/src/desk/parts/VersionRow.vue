@@ -1,8 +1,8 @@
 <script setup lang="ts">
 /** A labelled picker of one of a process's published versions. */
 import { api } from '@/api/client'
-import FieldFrame from '@/forms/renderers/FieldFrame.vue'
 import { describeError } from '@/shared/feedback'
+import FieldRow from '@/shared/FieldRow.vue'
 import { formatTime } from '@/shared/format'
 import { allPages, useLoad } from '@/shared/loading'
 
@@ -21,7 +21,7 @@ const versions = useLoad(load, () => props.definition)
 </script>
 
 <template>
-  <FieldFrame
+  <FieldRow
     v-slot="{ id }"
     :label="label"
     :required="required"
@@ -35,5 +35,5 @@ const versions = useLoad(load, () => props.definition)
       :loading="versions.loading"
       :placeholder="placeholder"
     />
-  </FieldFrame>
+  </FieldRow>
 </template>

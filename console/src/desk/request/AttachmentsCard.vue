@@ -1,15 +1,13 @@
 <script setup lang="ts">
 import { FileOutlined } from '@ant-design/icons-vue'
 import { computed } from 'vue'
-
 import { api } from '@/api/client'
 import { useAction } from '@/shared/feedback'
-
+import { actorName } from '@/shared/people'
+import SectionCard from '@/shared/SectionCard.vue'
 import { formatSize, useAttaching } from '../attaching'
 import { t } from '../messages'
 import FileButton from '../parts/FileButton.vue'
-import SectionCard from '../parts/SectionCard.vue'
-import { actorName } from '../people'
 import type { Dossier } from './dossier'
 
 const props = defineProps<{ dossier: Dossier; reload: () => Promise<void> }>()

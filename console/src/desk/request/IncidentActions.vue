@@ -1,16 +1,13 @@
 <script setup lang="ts">
 /** What a manager can do about an incident. */
 import { defineAsyncComponent, ref, shallowRef, useTemplateRef } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
-import { isObject, type JsonObject } from '@/api/json'
+import { isObject, objectOf, type JsonObject } from '@/api/json'
 import { mergePatch } from '@/forms/schema'
-import { objectOf } from '@/graph/drawing'
 import { useAction, useFeedback } from '@/shared/feedback'
-
-import FormDialog from '../parts/FormDialog.vue'
-import PickRow from '../parts/PickRow.vue'
-import TextRow from '../parts/TextRow.vue'
+import FormDialog from '@/shared/FormDialog.vue'
+import PickRow from '@/shared/PickRow.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { t } from './messages'
 
 const SchemaForm = defineAsyncComponent(() => import('@/forms/SchemaForm.vue'))

@@ -1,14 +1,12 @@
 <script setup lang="ts">
 /** What identifies a request, and its evidence. */
 import { computed } from 'vue'
-
 import type { Schemas } from '@/api/client'
 import type { Json, JsonObject } from '@/api/json'
 import DataView from '@/forms/DataView.vue'
 import { formatTime } from '@/shared/format'
-
+import SectionCard from '@/shared/SectionCard.vue'
 import { t as desk } from '../messages'
-import SectionCard from '../parts/SectionCard.vue'
 import EvidenceButtons from './EvidenceButtons.vue'
 import { t } from './messages'
 
@@ -31,7 +29,7 @@ const facts = computed(() => {
   <SectionCard :title="t('record')">
     <DataView :data="facts" style="gap: 4px; font-size: 13px" />
     <details v-if="request.output !== null">
-      <summary class="muted" style="margin-bottom: 4px; cursor: pointer">{{ t('output') }}</summary>
+      <summary class="muted" style="margin-bottom: 4px">{{ t('output') }}</summary>
       <DataView :data="request.output as Json" :schema="schema" />
     </details>
     <div class="row wrap"><EvidenceButtons :id="request.id" /></div>

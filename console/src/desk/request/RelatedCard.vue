@@ -4,9 +4,8 @@ import { api, type Schemas } from '@/api/client'
 import { hasStatus } from '@/api/errors'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
-
+import SectionCard from '@/shared/SectionCard.vue'
 import RequestStatus from '../parts/RequestStatus.vue'
-import SectionCard from '../parts/SectionCard.vue'
 import { t } from './messages'
 
 const props = defineProps<{ request: Schemas['Instance'] }>()

@@ -1,14 +1,12 @@
 <script setup lang="ts">
 /** What a starter or a manager does to a request as a whole. */
 import { computed, ref } from 'vue'
-
 import { api } from '@/api/client'
 import { nameOf } from '@/shared/directory'
-
-import FormDialog from '../parts/FormDialog.vue'
-import PickRow from '../parts/PickRow.vue'
-import RadioRow from '../parts/RadioRow.vue'
-import TextRow from '../parts/TextRow.vue'
+import FormDialog from '@/shared/FormDialog.vue'
+import PickRow from '@/shared/PickRow.vue'
+import RadioRow from '@/shared/RadioRow.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { stepTitle, type Dossier } from './dossier'
 import { t } from './messages'
 

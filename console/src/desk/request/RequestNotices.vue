@@ -2,11 +2,11 @@
 /** What the reader should know before anything else. */
 import { computed } from 'vue'
 import { useRoute } from 'vue-router'
-
-import { actorName } from '../people'
+import { actorName } from '@/shared/people'
 import ChangeList from './ChangeList.vue'
 import { stepTitle, type Dossier, type Task } from './dossier'
 import IncidentActions from './IncidentActions.vue'
+import IncidentCause from './IncidentCause.vue'
 import { t } from './messages'
 import { changesOf } from './story'
 
@@ -47,7 +47,7 @@ const voided = computed(() => {
       :message="t('stopped', { step: stepTitle(dossier, incident.node_id) })"
     >
       <template #description>
-        {{ t.or(`incident.${incident.code}`, incident.message) }}
+        <IncidentCause :incident="incident" />
         <div v-if="dossier.progress.actions.includes('cancel')" class="row wrap" style="margin-top: 8px">
           <IncidentActions :incident="incident" :then="reload" />
         </div>

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useRouter } from 'vue-router'
-
 import { api } from '@/api/client'
 import { hasStatus } from '@/api/errors'
 import { isPhone } from '@/shared/browser'
@@ -10,11 +9,10 @@ import { formatTime } from '@/shared/format'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import PageFrame from '@/shared/PageFrame.vue'
-
-import RefreshButton from '../parts/RefreshButton.vue'
+import { actorName } from '@/shared/people'
+import RefreshButton from '@/shared/RefreshButton.vue'
+import SectionCard from '@/shared/SectionCard.vue'
 import RequestStatus from '../parts/RequestStatus.vue'
-import SectionCard from '../parts/SectionCard.vue'
-import { actorName } from '../people'
 import { loadDossier } from './dossier'
 import EvidenceButtons from './EvidenceButtons.vue'
 import { t } from './messages'

@@ -1,17 +1,15 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent, ref, shallowRef, useTemplateRef, watch } from 'vue'
+import { useStorage } from '@vueuse/core'
+import { computed, defineAsyncComponent, shallowRef, useTemplateRef, watch } from 'vue'
 import { useRoute, useRouter } from 'vue-router'
-
-import { isObject, stringifyJson, type Json, type JsonObject } from '@/api/json'
+import { isObject, objectOf, stringifyJson, type Json, type JsonObject } from '@/api/json'
 import DataView from '@/forms/DataView.vue'
 import { atStep } from '@/forms/permissions'
 import { mergePatch, withDefaults } from '@/forms/schema'
-import { objectOf } from '@/graph/drawing'
 import { isPhone } from '@/shared/browser'
-
+import FilterChips from '@/shared/FilterChips.vue'
+import SectionCard from '@/shared/SectionCard.vue'
 import { t as desk } from '../messages'
-import FilterChips from '../parts/FilterChips.vue'
-import SectionCard from '../parts/SectionCard.vue'
 import TwoColumns from '../parts/TwoColumns.vue'
 import AttachmentsCard from './AttachmentsCard.vue'
 import { stepTitle, type Dossier } from './dossier'
@@ -23,7 +21,7 @@ import RequestActions from './RequestActions.vue'
 import RequestNotices from './RequestNotices.vue'
 import TimelineCard from './TimelineCard.vue'
 
-// Most visits only read and decide, so neither is in the page's own code.
+// Both are large, and reading and deciding waits for neither.
 const SchemaForm = defineAsyncComponent(() => import('@/forms/SchemaForm.vue'))
 const GraphViewer = defineAsyncComponent(() => import('@/graph/GraphViewer.vue'))
 
@@ -57,7 +55,8 @@ const undeclared = computed(() =>
 
 const form = useTemplateRef<{ validate: () => Promise<boolean> }>('form')
 const validate = async () => (await form.value?.validate()) ?? true
-const graphShown = ref(false)
+// On a phone it would push the timeline out of sight, and catch the finger that scrolls.
+const graphShown = useStorage('signoff.graph', !isPhone.value, undefined, { writeDefaults: false })
 </script>
 
 <template>
@@ -93,7 +92,7 @@ const graphShown = ref(false)
       </template>
       <GraphViewer
         v-if="graphShown"
-        bare
+        outline
         :graph="dossier.progress.graph"
         :marks="marksOf(dossier)"
         :height="isPhone ? 400 : 520"

@@ -1,18 +1,16 @@
 <script setup lang="ts">
 /** Asks for what one task action needs, and takes it. */
 import { computed, ref } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
 import type { JsonObject } from '@/api/json'
-import FieldFrame from '@/forms/renderers/FieldFrame.vue'
 import { nameOf } from '@/shared/directory'
-
+import FieldRow from '@/shared/FieldRow.vue'
+import FormDialog from '@/shared/FormDialog.vue'
+import PickRow from '@/shared/PickRow.vue'
+import RadioRow from '@/shared/RadioRow.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { t as desk } from '../messages'
 import { stated, type Assignees } from '../parts/assignees'
-import FormDialog from '../parts/FormDialog.vue'
-import PickRow from '../parts/PickRow.vue'
-import RadioRow from '../parts/RadioRow.vue'
-import TextRow from '../parts/TextRow.vue'
 import { isStart, stepTitle, type Dossier, type Task } from './dossier'
 import { t } from './messages'
 
@@ -72,12 +70,12 @@ async function act() {
     :submit="act"
   >
     <span class="muted">{{ t.or(`help.${action}`, dossier.request.title) }}</span>
-    <FieldFrame v-if="action === 'remove-signers'" :label="t('people')" group required>
+    <FieldRow v-if="action === 'remove-signers'" :label="t('people')" group required>
       <a-checkbox-group
         v-model:value="users"
         :options="task.removable_signers.map((value) => ({ value, label: nameOf('user', value) }))"
       />
-    </FieldFrame>
+    </FieldRow>
     <PickRow
       v-else-if="takesOne || takesSeveral"
       v-model="users"

@@ -1,14 +1,12 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-
 import { api } from '@/api/client'
 import { useAction } from '@/shared/feedback'
 import { formatTime } from '@/shared/format'
-
-import PersonChip from '../parts/PersonChip.vue'
-import SectionCard from '../parts/SectionCard.vue'
+import { namesOf } from '@/shared/people'
+import PersonChip from '@/shared/PersonChip.vue'
+import SectionCard from '@/shared/SectionCard.vue'
 import TrailItem from '../parts/TrailItem.vue'
-import { namesOf } from '../people'
 import ChangeList from './ChangeList.vue'
 import { stepTitle, type Dossier, type HistoryEvent } from './dossier'
 import { t } from './messages'

@@ -1,8 +1,8 @@
 /** Everything that a request's page shows. */
 import { api, type Schemas } from '@/api/client'
-import type { JsonObject } from '@/api/json'
+import { objectOf, textOf, type JsonObject } from '@/api/json'
 import { flattened } from '@/forms/schema'
-import { dataOf, findCell, labelOf, objectOf, readDrawing, textOf, type Drawing } from '@/graph/drawing'
+import { dataOf, findCell, labelOf, readDrawing, type Drawing } from '@/graph/drawing'
 import { t as shapes } from '@/graph/messages'
 import { me } from '@/session/session'
 import { allPages } from '@/shared/loading'

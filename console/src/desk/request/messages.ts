@@ -94,12 +94,19 @@ export const t = defineMessages('request', {
   stopped: ['Stopped at “{step}”', '在“{step}”处中断'],
 
   'incident.NO_ASSIGNEE': ['No one could be found to decide this step.', '找不到可以处理该节点的人。'],
+  'incident.TOO_FEW_ASSIGNEES': [
+    'The step has fewer people than it needs approvals.',
+    '节点的审批人少于所需的同意人数。',
+  ],
+  'incident.MISSING_FIELD': ['A field that the step needs is not filled in.', '节点所需的字段未填写。'],
+  'incident.TYPE_MISMATCH': ['A field has the wrong kind of value.', '字段的值类型不符。'],
+  'incident.ARITHMETIC': ['A formula could not be worked out.', '公式无法计算。'],
+  'incident.CHILD_FAILED': ['The sub-process did not finish.', '子流程未能完成。'],
+  'incident.ATTEMPTS_SPENT': ['Every attempt at the work failed.', '外部任务的所有尝试均已失败。'],
+  'incident.POLICY': ['An approval that a policy needs is missing.', '缺少策略要求的审批。'],
   'incident.NO_BRANCH': ['No branch’s condition holds.', '没有任何分支满足条件。'],
 
   targetVersion: ['To version', '目标版本'],
-  nodeMap: ['Steps that were renamed', '节点映射'],
-  nodeMapHelp: ['One on each line: old node id = new node id', '每行一个：旧节点 ID = 新节点 ID'],
-  badNodeMap: ['“{line}” is not of the form old = new', '“{line}”不符合“旧 = 新”的格式'],
   dryRun: ['Check', '试运行'],
   migrate: ['Move', '迁移'],
   movable: ['The request can move. Nothing has changed yet.', '可以迁移，目前尚未做任何更改。'],

@@ -1,11 +1,9 @@
 /** A request's history in plain words. */
-import type { Json, JsonObject } from '@/api/json'
+import { objectOf, textOf, type Json, type JsonObject } from '@/api/json'
 import { displayed } from '@/forms/display'
-import { objectOf, textOf } from '@/graph/drawing'
 import { formatTime } from '@/shared/format'
-
+import { actorName, namesOf } from '@/shared/people'
 import { t } from '../messages'
-import { actorName, namesOf } from '../people'
 import { stepTitle, type Dossier, type HistoryEvent } from './dossier'
 import { told } from './story-messages'
 

@@ -1,15 +1,13 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-
 import { api } from '@/api/client'
+import InitialBadge from '@/shared/InitialBadge.vue'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import { common } from '@/shared/messages'
 import PageFrame from '@/shared/PageFrame.vue'
-
+import SectionCard from '@/shared/SectionCard.vue'
 import { t } from '../messages'
-import InitialBadge from '../parts/InitialBadge.vue'
-import SectionCard from '../parts/SectionCard.vue'
 
 const groups = useLoad(async () => (await api.get('/v1/startable')).groups)
 
@@ -19,7 +17,7 @@ const shown = computed(() =>
   groups.data
     ?.map((group) => ({
       category: group.category ?? '',
-      title: group.title ?? t(groups.data?.length === 1 ? 'everyProcess' : 'uncategorised'),
+      title: group.title ?? (groups.data?.length === 1 ? common('everyProcess') : t('uncategorised')),
       definitions: group.definitions.filter((each) => matches(each.title, each.name, each.description)),
     }))
     .filter((group) => group.definitions.length),

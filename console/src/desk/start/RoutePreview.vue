@@ -2,15 +2,13 @@
 /** The steps and people that the form, as filled in so far, would meet. */
 import { watchDebounced } from '@vueuse/core'
 import { computed } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
 import type { JsonObject } from '@/api/json'
 import { mistakesIn } from '@/forms/validation'
 import { describeError } from '@/shared/feedback'
 import { useLoad } from '@/shared/loading'
-
+import PersonChip from '@/shared/PersonChip.vue'
 import { t } from '../messages'
-import PersonChip from '../parts/PersonChip.vue'
 import TrailItem from '../parts/TrailItem.vue'
 
 const props = defineProps<{

@@ -2,34 +2,37 @@
 import { CloseOutlined } from '@ant-design/icons-vue'
 import { computed, ref, shallowRef, useTemplateRef } from 'vue'
 import { useRouter } from 'vue-router'
-
 import { api, type Schemas } from '@/api/client'
 import { hasStatus } from '@/api/errors'
-import type { Json, JsonObject } from '@/api/json'
+import { objectOf, textOf, type Json, type JsonObject } from '@/api/json'
 import { fieldsOf, flattened, withDefaults } from '@/forms/schema'
 import SchemaForm from '@/forms/SchemaForm.vue'
-import { objectOf, textOf } from '@/graph/drawing'
 import { describeError, useAction, useFeedback } from '@/shared/feedback'
 import IconButton from '@/shared/IconButton.vue'
-
+import PickRow from '@/shared/PickRow.vue'
+import SectionCard from '@/shared/SectionCard.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { formatSize, useAttaching } from '../attaching'
 import { t } from '../messages'
 import ActionBar from '../parts/ActionBar.vue'
 import { stated, type Assignees } from '../parts/assignees'
 import FileButton from '../parts/FileButton.vue'
-import PickRow from '../parts/PickRow.vue'
-import SectionCard from '../parts/SectionCard.vue'
-import TextRow from '../parts/TextRow.vue'
 import TwoColumns from '../parts/TwoColumns.vue'
 import RoutePreview from './RoutePreview.vue'
 
 const props = defineProps<{ form: Schemas['StartForm']; earlier?: unknown }>()
 
+/** A read-only field with no default is for a later step to fill. */
+function askable(whole: JsonObject): JsonObject {
+  const fields = fieldsOf(whole).filter(({ schema, required }) => required || !schema.readOnly || 'default' in schema)
+  return { ...whole, properties: Object.fromEntries(fields.map((field) => [field.name, field.schema])) }
+}
+
 // An input that is not an object is asked for as a form of one field.
 const isWrapped = props.form.kind !== 'OBJECT'
 const schema = computed<JsonObject>(() => {
   const value = { type: props.form.kind.toLowerCase(), title: t('value') }
-  return isWrapped ? { properties: { value }, required: ['value'] } : flattened(objectOf(props.form.schema))
+  return isWrapped ? { properties: { value }, required: ['value'] } : askable(flattened(objectOf(props.form.schema)))
 })
 const declared = fieldsOf(schema.value).map((field) => field.name)
 
@@ -125,10 +128,3 @@ const { run: submit, busy } = useAction(async () => {
     <a-button type="primary" class="main" :loading="busy" @click="submit()">{{ t('submit') }}</a-button>
   </ActionBar>
 </template>
-
-<style scoped>
-summary {
-  width: fit-content;
-  cursor: pointer;
-}
-</style>

@@ -1,14 +1,10 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-
-import { isExact, type JsonObject } from '@/api/json'
-import { objectOf, patched, textOf } from '@/graph/drawing'
+import { isExact, objectOf, patched, textOf, type JsonObject } from '@/api/json'
 import ExactInput from '@/shared/ExactInput.vue'
 import FieldRow from '@/shared/FieldRow.vue'
-
 import ValueInput from '../inputs/ValueInput.vue'
 import { t } from '../messages'
-import FieldFrame from '../renderers/FieldFrame.vue'
 import { choicesOf, type Field } from '../schema'
 import FieldList from './FieldList.vue'
 import { retyped, templateOf, TEMPLATES, type Template } from './fields'
@@ -58,9 +54,9 @@ const options = computed({
     <FieldRow v-slot="{ id }" :label="t('label')">
       <a-input :id="id" :value="textOf(schema.title)" @update:value="set({ title: $event || undefined })" />
     </FieldRow>
-    <FieldFrame v-slot="{ id }" :label="t('fieldName')" :help="t('fieldNameHelp')" :mistake="nameMistake">
+    <FieldRow v-slot="{ id }" :label="t('fieldName')" :help="t('fieldNameHelp')" :mistake="nameMistake">
       <a-input :id="id" v-model:value="name" class="mono" @change="rename" @blur="name = field.name" />
-    </FieldFrame>
+    </FieldRow>
     <FieldRow v-slot="{ id }" :label="t('type')">
       <a-select
         :id="id"
@@ -78,17 +74,17 @@ const options = computed({
     <FieldRow v-for="keyword in limits" :key="keyword" v-slot="{ id }" :label="t(`limit.${keyword}`)">
       <ExactInput :id="id" :model-value="limit(keyword)" @update:model-value="set({ [keyword]: $event })" />
     </FieldRow>
-    <FieldFrame v-if="template === 'group' || template === 'table'" :label="t('fields')" group class="whole">
+    <FieldRow v-if="template === 'group' || template === 'table'" :label="t('fields')" group class="whole">
       <FieldList v-model="inner" />
-    </FieldFrame>
-    <FieldFrame v-else-if="template !== 'list'" v-slot="{ id }" :label="t('default')" :group="template === 'boolean'">
+    </FieldRow>
+    <FieldRow v-else-if="template !== 'list'" v-slot="{ id }" :label="t('default')" :group="template === 'boolean'">
       <ValueInput
         :id="id"
         :schema="schema"
         :model-value="schema.default"
         @update:model-value="set({ default: $event })"
       />
-    </FieldFrame>
+    </FieldRow>
     <a-checkbox :checked="field.required" class="whole" @update:checked="change({ required: $event })">
       {{ t('required') }}
     </a-checkbox>

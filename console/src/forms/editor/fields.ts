@@ -1,7 +1,5 @@
 /** Edits to a form's schema. Keywords that the editor has no box for are kept. */
-import type { JsonObject } from '@/api/json'
-import { listOf, objectOf, patched, textOf } from '@/graph/drawing'
-
+import { listOf, objectOf, patched, textOf, type JsonObject } from '@/api/json'
 import { t } from '../messages'
 import { fieldsOf, kindOf, type Field, type Kind } from '../schema'
 

@@ -1,12 +1,9 @@
 <script setup lang="ts">
 /** A value that no schema describes. Its type is chosen, never guessed, so "007" stays text. */
 import { ref } from 'vue'
-
-import { exact, isExact, type Json } from '@/api/json'
-import { textOf } from '@/graph/drawing'
+import { exact, isExact, textOf, type Json } from '@/api/json'
 import ExactInput from '@/shared/ExactInput.vue'
 import { common } from '@/shared/messages'
-
 import { t } from '../messages'
 import JsonInput from './JsonInput.vue'
 

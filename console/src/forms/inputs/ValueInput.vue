@@ -1,13 +1,10 @@
 <script setup lang="ts">
 /** The box for one value. An emptied box gives undefined. */
 import { computed } from 'vue'
-
-import { isExact, type Json, type JsonObject } from '@/api/json'
-import { listOf, objectOf, textOf } from '@/graph/drawing'
+import { isExact, listOf, objectOf, textOf, type Json, type JsonObject } from '@/api/json'
 import DirectorySelect from '@/shared/DirectorySelect.vue'
 import ExactInput from '@/shared/ExactInput.vue'
 import { common } from '@/shared/messages'
-
 import { t } from '../messages'
 import { choicesOf, kindOf, same } from '../schema'
 import AnyInput from './AnyInput.vue'

@@ -1,16 +1,14 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-
 import { api } from '@/api/client'
-import FormDialog from '@/desk/parts/FormDialog.vue'
-import ListTable from '@/desk/parts/ListTable.vue'
-import TablePage from '@/desk/parts/TablePage.vue'
-import TextRow from '@/desk/parts/TextRow.vue'
 import { can } from '@/session/session'
+import FieldRow from '@/shared/FieldRow.vue'
+import FormDialog from '@/shared/FormDialog.vue'
+import ListTable from '@/shared/ListTable.vue'
 import { allPages, useLoad, usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
-
-import FieldFrame from '../renderers/FieldFrame.vue'
+import TablePage from '@/shared/TablePage.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { t } from './messages'
 
 const collections = usePages((cursor) => api.get('/v1/collections', { query: { cursor } }))
@@ -29,12 +27,12 @@ const create = () => api.post('/v1/collections', { body: draft.value }).then(col
       :row-key="(row) => row.name"
       :columns="{ title: t('title'), name: t('key'), form: t('form') }"
     >
-      <template #title="{ row }"
-        ><router-link :to="`/collections/${encodeURIComponent(row.name)}`">{{ row.title }}</router-link></template
-      >
-      <template #form="{ row }"
-        ><router-link :to="`/forms/${encodeURIComponent(row.form)}`">{{ row.form }}</router-link></template
-      >
+      <template #title="{ row }">
+        <router-link :to="`/collections/${encodeURIComponent(row.name)}`">{{ row.title }}</router-link>
+      </template>
+      <template #form="{ row }">
+        <router-link :to="`/forms/${encodeURIComponent(row.form)}`">{{ row.form }}</router-link>
+      </template>
     </ListTable>
     <template #dialogs>
       <FormDialog
@@ -47,7 +45,7 @@ const create = () => api.post('/v1/collections', { body: draft.value }).then(col
       >
         <TextRow v-model="draft.title" :label="t('title')" required />
         <TextRow v-model="draft.name" :label="t('key')" :help="t('keyHelp')" required />
-        <FieldFrame v-slot="{ id }" :label="t('form')" :help="t('collectionIsForGood')" required>
+        <FieldRow v-slot="{ id }" :label="t('form')" :help="t('collectionIsForGood')" required>
           <a-select
             :id="id"
             v-model:value="draft.form"
@@ -55,7 +53,7 @@ const create = () => api.post('/v1/collections', { body: draft.value }).then(col
             option-filter-prop="label"
             :options="forms.data?.map(({ name, title }) => ({ value: name, label: title }))"
           />
-        </FieldFrame>
+        </FieldRow>
       </FormDialog>
     </template>
   </TablePage>

@@ -2,19 +2,16 @@
 import { useEventListener } from '@vueuse/core'
 import { computed, ref, shallowRef, watch } from 'vue'
 import { onBeforeRouteLeave } from 'vue-router'
-
 import { api } from '@/api/client'
-import type { JsonObject } from '@/api/json'
-import StateTag from '@/desk/parts/StateTag.vue'
-import TextRow from '@/desk/parts/TextRow.vue'
-import { objectOf } from '@/graph/drawing'
+import { objectOf, type JsonObject } from '@/api/json'
 import { can } from '@/session/session'
 import { useAction, useFeedback } from '@/shared/feedback'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import { common } from '@/shared/messages'
 import PageFrame from '@/shared/PageFrame.vue'
-
+import StateTag from '@/shared/StateTag.vue'
+import TextRow from '@/shared/TextRow.vue'
 import FieldEditor from '../FieldEditor.vue'
 import { same } from '../schema'
 import FormVersions from './FormVersions.vue'
@@ -65,9 +62,9 @@ function restore(earlier: JsonObject) {
     :subtitle="form.data && `${name} · ${t('versionN', { n: form.data.version })}`"
     back="/forms"
   >
-    <template #tags
-      ><StateTag v-if="unsaved" state="returned">{{ t('unsaved') }}</StateTag></template
-    >
+    <template #tags>
+      <StateTag v-if="unsaved" state="returned">{{ t('unsaved') }}</StateTag>
+    </template>
     <template v-if="form.data" #actions>
       <a-button @click="browsing = true">{{ t('versions') }}</a-button>
       <a-button

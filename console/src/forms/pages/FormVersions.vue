@@ -1,12 +1,11 @@
 <script setup lang="ts">
 import { api } from '@/api/client'
-import type { JsonObject } from '@/api/json'
-import ListTable from '@/desk/parts/ListTable.vue'
-import { objectOf } from '@/graph/drawing'
+import { objectOf, type JsonObject } from '@/api/json'
 import { formatTime } from '@/shared/format'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
-
+import OpenDialog from '@/shared/OpenDialog.vue'
 import { t as forms } from '../messages'
 import { fieldsOf, flattened } from '../schema'
 import { t } from './messages'
@@ -21,7 +20,7 @@ const titles = (schema: unknown) => fieldsOf(flattened(objectOf(schema))).map((f
 </script>
 
 <template>
-  <a-modal open :title="t('versions')" :footer="null" :width="680" @cancel="$emit('close')">
+  <OpenDialog :title="t('versions')" :width="680" @close="$emit('close')">
     <LoadState :of="versions">
       <ListTable
         :rows="versions.data"
@@ -38,5 +37,5 @@ const titles = (schema: unknown) => fieldsOf(flattened(objectOf(schema))).map((f
         </template>
       </ListTable>
     </LoadState>
-  </a-modal>
+  </OpenDialog>
 </template>

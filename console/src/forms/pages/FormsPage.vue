@@ -1,18 +1,16 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import { useRouter } from 'vue-router'
-
 import { api, type Schemas } from '@/api/client'
-import FormDialog from '@/desk/parts/FormDialog.vue'
-import ListTable from '@/desk/parts/ListTable.vue'
-import { useRemoval } from '@/desk/parts/removal'
-import TablePage from '@/desk/parts/TablePage.vue'
-import TextRow from '@/desk/parts/TextRow.vue'
 import { can } from '@/session/session'
 import { formatTime } from '@/shared/format'
+import FormDialog from '@/shared/FormDialog.vue'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
-
+import { useRemoval } from '@/shared/removal'
+import TablePage from '@/shared/TablePage.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { t } from './messages'
 
 const router = useRouter()
@@ -52,9 +50,9 @@ const remove = useRemoval<Schemas['FormSummary']>({
       </template>
       <template #changed="{ row }">{{ formatTime(row.updated_at) }}</template>
       <template v-if="can('workflows:definitions:publish')" #actions="{ row }">
-        <a-button v-if="!row.collections.length" size="small" danger @click="remove(row)">{{
-          common('delete')
-        }}</a-button>
+        <a-button v-if="!row.collections.length" size="small" danger @click="remove(row)">
+          {{ common('delete') }}
+        </a-button>
       </template>
     </ListTable>
     <template #dialogs>

@@ -1,20 +1,17 @@
 <script setup lang="ts">
 import { computed, shallowRef, useTemplateRef } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
-import type { JsonObject } from '@/api/json'
+import { objectOf, type JsonObject } from '@/api/json'
 import { t as desk } from '@/desk/messages'
-import FormDialog from '@/desk/parts/FormDialog.vue'
-import ListTable from '@/desk/parts/ListTable.vue'
-import { useRemoval } from '@/desk/parts/removal'
-import StateTag from '@/desk/parts/StateTag.vue'
-import TablePage from '@/desk/parts/TablePage.vue'
-import { objectOf } from '@/graph/drawing'
 import { can } from '@/session/session'
+import FormDialog from '@/shared/FormDialog.vue'
+import ListTable from '@/shared/ListTable.vue'
 import { useLoad, usePages } from '@/shared/loading'
-import LoadState from '@/shared/LoadState.vue'
 import { common } from '@/shared/messages'
-
+import OpenDialog from '@/shared/OpenDialog.vue'
+import { useRemoval } from '@/shared/removal'
+import StateTag from '@/shared/StateTag.vue'
+import TablePage from '@/shared/TablePage.vue'
 import DataView from '../DataView.vue'
 import { displayed } from '../display'
 import { fieldsOf, flattened, mergePatch, withDefaults } from '../schema'
@@ -79,11 +76,16 @@ const remove = useRemoval<Row>({
 </script>
 
 <template>
-  <TablePage :title="collection.data?.title ?? name" back="/collections" :of="records" :empty="t('noRecords')">
+  <TablePage
+    :title="collection.data?.title ?? name"
+    back="/collections"
+    :of="collection.data ? records : collection"
+    :empty="t('noRecords')"
+  >
     <template v-if="can('instances:manage') && collection.data" #actions>
       <a-button type="primary" @click="edit()">{{ t('newRecord') }}</a-button>
     </template>
-    <template v-if="collection.error && !records.error" #tools><LoadState :of="collection" /></template>
+
     <ListTable :rows="records.data" :row-key="(row) => row.id" :columns="columns">
       <template v-for="(field, index) in fields" :key="field.name" #[`field${index}`]="{ row }">
         {{ displayed(objectOf(row.data)[field.name], field.schema) }}
@@ -102,10 +104,10 @@ const remove = useRemoval<Row>({
       </template>
     </ListTable>
     <template #dialogs>
-      <a-modal v-if="viewing" open :title="t('record')" :footer="null" :width="640" @cancel="viewing = undefined">
+      <OpenDialog v-if="viewing" :title="t('record')" :width="640" @close="viewing = undefined">
         <p class="muted mono">{{ viewing.id }}</p>
         <DataView :data="objectOf(viewing.data)" :schema="schema" />
-      </a-modal>
+      </OpenDialog>
       <FormDialog
         v-if="editing"
         :title="t(editing.row ? 'record' : 'newRecord')"

@@ -2,11 +2,9 @@
 import type { ControlElement } from '@jsonforms/core'
 import { DispatchRenderer, rendererProps } from '@jsonforms/vue'
 import { computed, watch } from 'vue'
-
 import { isObject } from '@/api/json'
-
+import FieldRow from '@/shared/FieldRow.vue'
 import { useField } from './control'
-import FieldFrame from './FieldFrame.vue'
 
 const props = defineProps(rendererProps<ControlElement>())
 const { control, value, frame } = useField(props)
@@ -23,7 +21,7 @@ watch(value, (now) => {
 </script>
 
 <template>
-  <FieldFrame v-bind="nested ? frame : { label: '' }" group>
+  <FieldRow v-bind="nested ? frame : { label: '' }" group>
     <div class="parts" :class="{ nested }">
       <DispatchRenderer
         v-for="part in parts"
@@ -34,7 +32,7 @@ watch(value, (now) => {
         :enabled="control.enabled && undefined"
       />
     </div>
-  </FieldFrame>
+  </FieldRow>
 </template>
 
 <style scoped>

@@ -3,15 +3,13 @@ import { DeleteOutlined, PlusOutlined } from '@ant-design/icons-vue'
 import type { ControlElement, JsonSchema } from '@jsonforms/core'
 import { DispatchRenderer, rendererProps } from '@jsonforms/vue'
 import { computed, ref } from 'vue'
-
-import { listOf, objectOf } from '@/graph/drawing'
+import { listOf, objectOf } from '@/api/json'
+import FieldRow from '@/shared/FieldRow.vue'
 import IconButton from '@/shared/IconButton.vue'
-
 import { encodeSchema } from '../keys'
 import { t } from '../messages'
 import { kindOf, withDefaults } from '../schema'
 import { useField, WHOLE } from './control'
-import FieldFrame from './FieldFrame.vue'
 
 const props = defineProps(rendererProps<ControlElement>())
 const { control, schema, value, frame } = useField(props)
@@ -33,7 +31,7 @@ function remove(index: number) {
 </script>
 
 <template>
-  <FieldFrame v-bind="frame" group>
+  <FieldRow v-bind="frame" group>
     <div v-for="(_, index) in items" :key="`${removals}:${index}`" class="item" :class="{ table: isTable }">
       <DispatchRenderer
         class="grow"
@@ -56,7 +54,7 @@ function remove(index: number) {
     >
       <template #icon><PlusOutlined aria-hidden="true" /></template>{{ t('addRow') }}
     </a-button>
-  </FieldFrame>
+  </FieldRow>
 </template>
 
 <style scoped>

@@ -1,18 +1,17 @@
 <script setup lang="ts">
 import type { ControlElement } from '@jsonforms/core'
 import { rendererProps } from '@jsonforms/vue'
-
+import FieldRow from '@/shared/FieldRow.vue'
 import ValueInput from '../inputs/ValueInput.vue'
 import { kindOf } from '../schema'
 import { useField } from './control'
-import FieldFrame from './FieldFrame.vue'
 
 const props = defineProps(rendererProps<ControlElement>())
 const { control, schema, value, frame } = useField(props)
 </script>
 
 <template>
-  <FieldFrame v-slot="{ id }" v-bind="frame" :group="kindOf(schema) === 'boolean'">
+  <FieldRow v-slot="{ id }" v-bind="frame" :group="kindOf(schema) === 'boolean'">
     <ValueInput :id="id" v-model="value" :schema="schema" :disabled="!control.enabled" :invalid="!!frame.mistake" />
-  </FieldFrame>
+  </FieldRow>
 </template>

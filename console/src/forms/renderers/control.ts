@@ -1,10 +1,7 @@
 import type { ControlElement } from '@jsonforms/core'
 import { useJsonFormsControl, type ControlProps } from '@jsonforms/vue'
 import { computed, inject } from 'vue'
-
-import type { Json } from '@/api/json'
-import { objectOf, textOf } from '@/graph/drawing'
-
+import { objectOf, textOf, type Json } from '@/api/json'
 import { decodeData, encodeData } from '../keys'
 import { MISTAKES } from '../validation'
 

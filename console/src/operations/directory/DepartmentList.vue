@@ -1,19 +1,16 @@
 <script setup lang="ts">
 import { ref, shallowRef } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
-import FormDialog from '@/desk/parts/FormDialog.vue'
-import ListTable from '@/desk/parts/ListTable.vue'
-import { pastEmptyPages } from '@/desk/parts/paging'
-import PickRow from '@/desk/parts/PickRow.vue'
-import TextRow from '@/desk/parts/TextRow.vue'
-import { namesOf } from '@/desk/people'
 import { can } from '@/session/session'
 import { nameOf } from '@/shared/directory'
+import FormDialog from '@/shared/FormDialog.vue'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import { common } from '@/shared/messages'
-
+import { namesOf } from '@/shared/people'
+import PickRow from '@/shared/PickRow.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { t } from '../messages'
 import MembersDialog from './MembersDialog.vue'
 import { requireFree } from './saving'
@@ -22,7 +19,7 @@ type Department = Schemas['DepartmentView']
 
 const props = defineProps<{ q: string }>()
 const departments = usePages(
-  pastEmptyPages((cursor) => api.get('/v1/departments', { query: { q: props.q, cursor } })),
+  (cursor) => api.get('/v1/departments', { query: { q: props.q, cursor } }),
   () => props.q,
 )
 const opened = shallowRef<Department>()
@@ -50,9 +47,9 @@ async function save() {
       :row-key="(row) => row.id"
       :columns="{ name: common('name'), parent: t('parent'), leaders: t('leaders') }"
     >
-      <template #name="{ row }"
-        >{{ row.name }} <span class="muted">{{ row.id }}</span></template
-      >
+      <template #name="{ row }">
+        {{ row.name }} <span class="muted">{{ row.id }}</span>
+      </template>
       <template #parent="{ row }">{{ row.parent ? nameOf('dept', row.parent) : '—' }}</template>
       <template #leaders="{ row }">{{ namesOf(row.leaders) || '—' }}</template>
       <template #actions="{ row }">

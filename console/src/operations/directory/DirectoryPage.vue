@@ -1,12 +1,10 @@
 <script setup lang="ts">
 import { refDebounced } from '@vueuse/core'
 import { ref } from 'vue'
-
-import FilterChips from '@/desk/parts/FilterChips.vue'
 import type { DirectoryKind } from '@/shared/directory'
+import FilterChips from '@/shared/FilterChips.vue'
 import { common } from '@/shared/messages'
 import PageFrame from '@/shared/PageFrame.vue'
-
 import { t } from '../messages'
 import DepartmentList from './DepartmentList.vue'
 import LabelList from './LabelList.vue'

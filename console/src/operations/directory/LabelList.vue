@@ -1,13 +1,11 @@
 <script setup lang="ts">
 /** Roles, posts or groups. Each exists while someone holds it, so they are changed on the person. */
 import { ref } from 'vue'
-
 import { api } from '@/api/client'
-import ListTable from '@/desk/parts/ListTable.vue'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import { common } from '@/shared/messages'
-
 import { t } from '../messages'
 import MembersDialog from './MembersDialog.vue'
 
@@ -22,9 +20,9 @@ const opened = ref<string>()
 <template>
   <LoadState :of="labels" :empty="common(q ? 'noMatch' : 'empty')">
     <ListTable :rows="labels.data" :row-key="(row) => row.id" :columns="{ id: common('name') }">
-      <template #actions="{ row }"
-        ><a-button size="small" @click="opened = row.id">{{ t('members') }}</a-button></template
-      >
+      <template #actions="{ row }">
+        <a-button size="small" @click="opened = row.id">{{ t('members') }}</a-button>
+      </template>
     </ListTable>
   </LoadState>
   <MembersDialog v-if="opened" :id="opened" :kind="kind" :title="opened" @close="opened = undefined" />

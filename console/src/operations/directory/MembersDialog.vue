@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { api } from '@/api/client'
-import PersonChip from '@/desk/parts/PersonChip.vue'
 import { usePages } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
-
+import OpenDialog from '@/shared/OpenDialog.vue'
+import PersonChip from '@/shared/PersonChip.vue'
 import { t } from '../messages'
 
 const ROUTES = {
@@ -21,11 +21,11 @@ const members = usePages((cursor) =>
 </script>
 
 <template>
-  <a-modal open :title="title" :footer="null" @cancel="$emit('close')">
+  <OpenDialog :title="title" @close="$emit('close')">
     <LoadState :of="members" :empty="t('noMembers')">
-      <div class="stack" style="margin-top: 12px">
+      <div class="stack">
         <PersonChip v-for="user in members.data" :key="user.id" :user="user.id" />
       </div>
     </LoadState>
-  </a-modal>
+  </OpenDialog>
 </template>

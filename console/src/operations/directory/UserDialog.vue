@@ -1,12 +1,10 @@
 <script setup lang="ts">
 import { reactive } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
-import FormDialog from '@/desk/parts/FormDialog.vue'
-import PickRow from '@/desk/parts/PickRow.vue'
-import TextRow from '@/desk/parts/TextRow.vue'
+import FormDialog from '@/shared/FormDialog.vue'
 import { common } from '@/shared/messages'
-
+import PickRow from '@/shared/PickRow.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { t } from '../messages'
 import PermissionsRow from '../PermissionsRow.vue'
 import { requireFree } from './saving'

@@ -1,23 +1,20 @@
 <script setup lang="ts">
 import { ref, shallowRef } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
-import ListTable from '@/desk/parts/ListTable.vue'
-import { pastEmptyPages } from '@/desk/parts/paging'
-import StateTag from '@/desk/parts/StateTag.vue'
 import { can } from '@/session/session'
 import { nameOf } from '@/shared/directory'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import { common } from '@/shared/messages'
-
+import StateTag from '@/shared/StateTag.vue'
 import HandoverDialog from '../jobs/HandoverDialog.vue'
 import { t } from '../messages'
 import UserDialog from './UserDialog.vue'
 
 const props = defineProps<{ q: string }>()
 const users = usePages(
-  pastEmptyPages((cursor) => api.get('/v1/users', { query: { q: props.q, cursor } })),
+  (cursor) => api.get('/v1/users', { query: { q: props.q, cursor } }),
   () => props.q,
 )
 const editing = shallowRef<{ user?: Schemas['UserView'] }>()
@@ -40,20 +37,20 @@ const leaver = ref<string>()
         state: t('status'),
       }"
     >
-      <template #name="{ row }"
-        >{{ row.name }} <span class="muted">{{ row.id }}</span></template
-      >
+      <template #name="{ row }">
+        {{ row.name }} <span class="muted">{{ row.id }}</span>
+      </template>
       <template #department="{ row }">{{ row.department ? nameOf('dept', row.department) : '—' }}</template>
       <template #labels="{ row }">{{ [...row.roles, ...row.posts, ...row.groups].join(', ') || '—' }}</template>
       <template #state="{ row }">
-        <StateTag :state="row.active ? 'active' : 'inactive'">{{
-          t(row.active ? 'state.active' : 'state.inactive')
-        }}</StateTag>
+        <StateTag :state="row.active ? 'active' : 'inactive'">
+          {{ t(row.active ? 'state.active' : 'state.inactive') }}
+        </StateTag>
       </template>
       <template #actions="{ row }">
-        <a-button v-if="can('directory:write')" size="small" @click="editing = { user: row }">{{
-          common('edit')
-        }}</a-button>
+        <a-button v-if="can('directory:write')" size="small" @click="editing = { user: row }">
+          {{ common('edit') }}
+        </a-button>
         <a-button v-if="can('admin')" size="small" @click="leaver = row.id">{{ t('handOver') }}</a-button>
       </template>
     </ListTable>

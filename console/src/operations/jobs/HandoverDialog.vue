@@ -1,11 +1,9 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import { useRouter } from 'vue-router'
-
 import { api } from '@/api/client'
-import FormDialog from '@/desk/parts/FormDialog.vue'
-import PickRow from '@/desk/parts/PickRow.vue'
-
+import FormDialog from '@/shared/FormDialog.vue'
+import PickRow from '@/shared/PickRow.vue'
 import { t } from '../messages'
 
 const props = defineProps<{ user?: string }>()

@@ -1,16 +1,14 @@
 <script setup lang="ts">
 import { useIntervalFn } from '@vueuse/core'
 import { computed } from 'vue'
-
 import { api } from '@/api/client'
-import { useProcesses } from '@/desk/parts/processes'
-import StateTag from '@/desk/parts/StateTag.vue'
 import { useAction } from '@/shared/feedback'
 import { formatTime } from '@/shared/format'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import PageFrame from '@/shared/PageFrame.vue'
-
+import { useProcesses } from '@/shared/processes'
+import StateTag from '@/shared/StateTag.vue'
 import { t } from '../messages'
 import { outcomeName, subjectOf } from './describe'
 import JobReport from './JobReport.vue'
@@ -39,9 +37,9 @@ const { run: change, busy } = useAction(async (action: 'resume' | 'cancel') => {
       <StateTag v-if="job.data" :state="job.data.state" role="status">{{ t(`job.${job.data.state}`) }}</StateTag>
     </template>
     <template v-if="job.data && job.data.state !== 'done'" #actions>
-      <a-button v-if="job.data.state === 'running'" danger :loading="busy" @click="change('cancel')">{{
-        t('stop')
-      }}</a-button>
+      <a-button v-if="job.data.state === 'running'" danger :loading="busy" @click="change('cancel')">
+        {{ t('stop') }}
+      </a-button>
       <a-button v-else type="primary" :loading="busy" @click="change('resume')">{{ t('resume') }}</a-button>
     </template>
     <LoadState :of="job">

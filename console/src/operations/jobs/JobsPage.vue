@@ -1,26 +1,23 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import { useRouter } from 'vue-router'
-
 import { api } from '@/api/client'
-import FormDialog from '@/desk/parts/FormDialog.vue'
-import ListTable from '@/desk/parts/ListTable.vue'
-import { pastEmptyPages } from '@/desk/parts/paging'
-import { useProcesses } from '@/desk/parts/processes'
-import StateTag from '@/desk/parts/StateTag.vue'
-import TablePage from '@/desk/parts/TablePage.vue'
-import TextRow from '@/desk/parts/TextRow.vue'
 import { can } from '@/session/session'
 import { nameOf } from '@/shared/directory'
 import { formatTime } from '@/shared/format'
+import FormDialog from '@/shared/FormDialog.vue'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
-
+import { useProcesses } from '@/shared/processes'
+import StateTag from '@/shared/StateTag.vue'
+import TablePage from '@/shared/TablePage.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { t } from '../messages'
 import { subjectOf } from './describe'
 import HandoverDialog from './HandoverDialog.vue'
 
 const router = useRouter()
-const jobs = usePages(pastEmptyPages((cursor) => api.get('/v1/jobs', { query: { cursor } })))
+const jobs = usePages((cursor) => api.get('/v1/jobs', { query: { cursor } }))
 const { titleOf } = useProcesses()
 const starting = ref<'handover' | 'archive'>()
 const days = ref('')
@@ -47,9 +44,9 @@ async function archive() {
         <router-link :to="`/jobs/${row.id}`">{{ t(`job.${row.kind}`) }}</router-link>
         <div class="muted">{{ subjectOf(row, titleOf) }}</div>
       </template>
-      <template #state="{ row }"
-        ><StateTag :state="row.state">{{ t(`job.${row.state}`) }}</StateTag></template
-      >
+      <template #state="{ row }">
+        <StateTag :state="row.state">{{ t(`job.${row.state}`) }}</StateTag>
+      </template>
       <template #progress="{ row }">{{ t('processed', { n: row.processed }) }}</template>
       <template #created="{ row }">
         {{ formatTime(row.created_at) }}

@@ -1,7 +1,6 @@
 import type { Schemas } from '@/api/client'
-import { objectOf, textOf } from '@/graph/drawing'
+import { objectOf, textOf } from '@/api/json'
 import { nameOf } from '@/shared/directory'
-
 import { t } from '../messages'
 
 export type Job = Schemas['Job']

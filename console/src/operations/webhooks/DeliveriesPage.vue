@@ -1,17 +1,14 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
-import { t as desk } from '@/desk/messages'
-import FilterChips from '@/desk/parts/FilterChips.vue'
-import ListTable from '@/desk/parts/ListTable.vue'
-import { pastEmptyPages } from '@/desk/parts/paging'
-import StateTag from '@/desk/parts/StateTag.vue'
-import TablePage from '@/desk/parts/TablePage.vue'
 import { useAction, useFeedback } from '@/shared/feedback'
+import FilterChips from '@/shared/FilterChips.vue'
 import { formatTime } from '@/shared/format'
+import ListTable from '@/shared/ListTable.vue'
 import { useLoad, usePages } from '@/shared/loading'
-
+import { common } from '@/shared/messages'
+import StateTag from '@/shared/StateTag.vue'
+import TablePage from '@/shared/TablePage.vue'
 import { t } from '../messages'
 
 const STATES = ['pending', 'delivered', 'failed'] as const
@@ -22,16 +19,15 @@ const webhook = useLoad(() => api.get('/v1/webhooks/{webhook_id}', { path: path.
 
 const state = ref<Schemas['DeliveryView']['state'] | ''>('')
 const states = computed(() => [
-  { value: '' as const, label: desk('all') },
+  { value: '' as const, label: common('all') },
   ...STATES.map((value) => ({ value, label: t(`delivery.${value}`) })),
 ])
 const deliveries = usePages(
-  pastEmptyPages((cursor) =>
+  (cursor) =>
     api.get('/v1/webhooks/{webhook_id}/deliveries', {
       path: path.value,
       query: { state: state.value || undefined, cursor },
     }),
-  ),
   () => [props.id, state.value],
 )
 
@@ -66,9 +62,9 @@ const { run: replay } = useAction(async (delivery_id: string) => {
           row.event.business_key ?? row.event.definition
         }}</router-link>
       </template>
-      <template #state="{ row }"
-        ><StateTag :state="row.state">{{ t(`delivery.${row.state}`) }}</StateTag></template
-      >
+      <template #state="{ row }">
+        <StateTag :state="row.state">{{ t(`delivery.${row.state}`) }}</StateTag>
+      </template>
       <template #attempts="{ row }">
         <div v-for="(attempt, index) in row.attempts" :key="index">
           {{ formatTime(attempt.at) }} · {{ attempt.status ? `HTTP ${attempt.status}` : attempt.error }}
@@ -77,9 +73,9 @@ const { run: replay } = useAction(async (delivery_id: string) => {
           {{ t('nextAttempt', { time: formatTime(row.next_attempt_at) }) }}
         </div>
       </template>
-      <template #actions="{ row }"
-        ><a-button size="small" @click="replay(row.id)">{{ t('replay') }}</a-button></template
-      >
+      <template #actions="{ row }">
+        <a-button size="small" @click="replay(row.id)">{{ t('replay') }}</a-button>
+      </template>
     </ListTable>
   </TablePage>
 </template>

@@ -1,21 +1,19 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-
 import { api, type Schemas } from '@/api/client'
 import { t as desk } from '@/desk/messages'
-import FormDialog from '@/desk/parts/FormDialog.vue'
-import ListTable from '@/desk/parts/ListTable.vue'
-import { useProcesses } from '@/desk/parts/processes'
-import ProcessSelect from '@/desk/parts/ProcessSelect.vue'
-import { useRemoval } from '@/desk/parts/removal'
-import StateTag from '@/desk/parts/StateTag.vue'
-import TablePage from '@/desk/parts/TablePage.vue'
-import TextRow from '@/desk/parts/TextRow.vue'
 import { useAction } from '@/shared/feedback'
 import FieldRow from '@/shared/FieldRow.vue'
+import FormDialog from '@/shared/FormDialog.vue'
+import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
-
+import { useProcesses } from '@/shared/processes'
+import ProcessSelect from '@/shared/ProcessSelect.vue'
+import { useRemoval } from '@/shared/removal'
+import StateTag from '@/shared/StateTag.vue'
+import TablePage from '@/shared/TablePage.vue'
+import TextRow from '@/shared/TextRow.vue'
 import { t } from '../messages'
 import SecretDialog from '../SecretDialog.vue'
 
@@ -65,13 +63,13 @@ const remove = useRemoval<Webhook>({
       :columns="{ url: t('address'), types: t('events'), scope: desk('processes'), state: t('status') }"
     >
       <template #types="{ row }">{{ row.types.join(', ') || t('everyEvent') }}</template>
-      <template #scope="{ row }">{{
-        row.definitions.map(titleOf).join(desk('separator')) || desk('everyProcess')
-      }}</template>
+      <template #scope="{ row }">
+        {{ row.definitions.map(titleOf).join(common('separator')) || common('everyProcess') }}
+      </template>
       <template #state="{ row }">
-        <StateTag :state="row.enabled ? 'active' : 'inactive'">{{
-          t(row.enabled ? 'state.active' : 'state.inactive')
-        }}</StateTag>
+        <StateTag :state="row.enabled ? 'active' : 'inactive'">
+          {{ t(row.enabled ? 'state.active' : 'state.inactive') }}
+        </StateTag>
         <div class="muted">{{ row.disabled_reason }}</div>
       </template>
       <template #actions="{ row }">
@@ -98,9 +96,9 @@ const remove = useRemoval<Webhook>({
             :options="SUGGESTED.map((value) => ({ value }))"
           />
         </FieldRow>
-        <FieldRow v-slot="{ id }" :label="desk('processes')"
-          ><ProcessSelect :id="id" v-model="draft.definitions" multiple
-        /></FieldRow>
+        <FieldRow v-slot="{ id }" :label="desk('processes')">
+          <ProcessSelect :id="id" v-model="draft.definitions" multiple />
+        </FieldRow>
       </FormDialog>
       <SecretDialog v-else-if="secret" :title="t('secret')" :secret="secret" @close="secret = undefined" />
     </template>

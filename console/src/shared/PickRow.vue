@@ -1,8 +1,8 @@
 <script setup lang="ts">
 /** A labelled picker of people, or of other entries of the directory. */
-import FieldFrame from '@/forms/renderers/FieldFrame.vue'
-import type { DirectoryKind } from '@/shared/directory'
-import DirectorySelect from '@/shared/DirectorySelect.vue'
+import type { DirectoryKind } from './directory'
+import DirectorySelect from './DirectorySelect.vue'
+import FieldRow from './FieldRow.vue'
 
 const { kind = 'user' } = defineProps<{
   label: string
@@ -16,7 +16,7 @@ const ids = defineModel<string[]>({ default: () => [] })
 </script>
 
 <template>
-  <FieldFrame v-slot="{ id }" :label="label" :help="help" :required="required">
+  <FieldRow v-slot="{ id }" :label="label" :help="help" :required="required">
     <DirectorySelect :id="id" v-model="ids" :kind="kind" :single="single" :open-ended="openEnded" />
-  </FieldFrame>
+  </FieldRow>
 </template>

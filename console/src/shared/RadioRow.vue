@@ -1,13 +1,13 @@
 <script setup lang="ts" generic="Value extends string">
 /** A labelled choice of one, each option on its own line. */
-import FieldFrame from '@/forms/renderers/FieldFrame.vue'
+import FieldRow from './FieldRow.vue'
 
 defineProps<{ label: string; options: { value: Value; label: string }[] }>()
 const chosen = defineModel<Value>()
 </script>
 
 <template>
-  <FieldFrame v-slot="{ id }" :label="label" group>
+  <FieldRow v-slot="{ id }" :label="label" group>
     <a-radio-group v-model:value="chosen" :name="id" :options="options" style="display: grid; gap: 6px" />
-  </FieldFrame>
+  </FieldRow>
 </template>

@@ -1,16 +1,16 @@
 <script setup lang="ts">
 /**
- * A dialog that is open while it is rendered. It runs `submit` once however often it is pressed, and closes unless that
+ * A dialog that runs `submit` once however often it is pressed, and closes unless that
  * gives false or is refused. After a refusal, what was typed is still there.
  */
-import { computed, onMounted, onUnmounted, ref, shallowRef, useTemplateRef } from 'vue'
-
+import { computed, ref, shallowRef } from 'vue'
 import { ApiError } from '@/api/errors'
-import { listOf, objectOf, textOf } from '@/graph/drawing'
-import { describeError } from '@/shared/feedback'
-import { common } from '@/shared/messages'
+import { listOf, objectOf, textOf } from '@/api/json'
+import { describeError } from './feedback'
+import { common } from './messages'
+import OpenDialog from './OpenDialog.vue'
 
-const { submit, width = 520 } = defineProps<{
+const { submit } = defineProps<{
   title: string
   okText: string
   submit: () => Promise<unknown>
@@ -42,17 +42,11 @@ async function send() {
 }
 
 const dismiss = () => emit('close', Boolean(refusal.value))
-
-const opener = document.activeElement as HTMLElement | null
-const form = useTemplateRef('form')
-// The dialog takes the focus for itself first.
-onMounted(() => setTimeout(() => form.value?.querySelector<HTMLElement>('input:enabled, textarea')?.focus()))
-onUnmounted(() => opener?.focus())
 </script>
 
 <template>
-  <a-modal open :title="title" :width="width" :footer="null" :mask-closable="false" @cancel="dismiss">
-    <form ref="form" class="stack" style="gap: 16px; margin-top: 12px" @submit.prevent="send">
+  <OpenDialog :title="title" :width="width" :mask-closable="false" @close="dismiss">
+    <form class="stack" style="gap: 16px" @submit.prevent="send">
       <slot />
       <a-alert v-if="refusal" type="error" show-icon :message="describeError(refusal)">
         <template v-if="problems.length" #description>
@@ -66,5 +60,5 @@ onUnmounted(() => opener?.focus())
         </a-button>
       </div>
     </form>
-  </a-modal>
+  </OpenDialog>
 </template>

@@ -1,9 +1,8 @@
 <script setup lang="ts">
 /** A page that is one list in a card, with its states. */
-import type { Loading } from '@/shared/loading'
-import LoadState from '@/shared/LoadState.vue'
-import PageFrame from '@/shared/PageFrame.vue'
-
+import type { Loading } from './loading'
+import LoadState from './LoadState.vue'
+import PageFrame from './PageFrame.vue'
 import RefreshButton from './RefreshButton.vue'
 
 defineProps<{ title: string; subtitle?: string; back?: string; of: Loading; empty?: string }>()

@@ -1,10 +1,7 @@
 <script setup lang="ts">
 /** Picks among the processes that the caller can read or start. */
 import { computed } from 'vue'
-
-import { common } from '@/shared/messages'
-
-import { t } from '../messages'
+import { common } from './messages'
 import { useProcesses } from './processes'
 
 defineProps<{ multiple?: boolean; required?: boolean }>()
@@ -22,7 +19,7 @@ const options = computed(() => processes.data?.map(({ id, title }) => ({ value: 
     :mode="multiple ? 'multiple' : undefined"
     :options="options"
     :loading="processes.loading"
-    :placeholder="required ? common('search') : t('everyProcess')"
+    :placeholder="required ? common('search') : common('everyProcess')"
     :not-found-content="common(processes.error ? 'failed' : 'noMatch')"
   />
 </template>

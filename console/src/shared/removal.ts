@@ -1,4 +1,4 @@
-import { useAction, useFeedback } from '@/shared/feedback'
+import { useAction, useFeedback } from './feedback'
 
 interface Removal<Row> {
   title: (row: Row) => string

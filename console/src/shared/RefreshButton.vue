@@ -2,15 +2,13 @@
 /** Reloads on request, and when the reader comes back to the tab. Nothing polls, so an idle console costs nothing. */
 import { ReloadOutlined } from '@ant-design/icons-vue'
 import { useEventListener } from '@vueuse/core'
-
-import IconButton from '@/shared/IconButton.vue'
-
-import { t } from '../messages'
+import IconButton from './IconButton.vue'
+import { common } from './messages'
 
 const props = defineProps<{ of: { reload: () => Promise<unknown> } }>()
 useEventListener(document, 'visibilitychange', () => document.hidden || props.of.reload())
 </script>
 
 <template>
-  <IconButton :icon="ReloadOutlined" :label="t('refresh')" @click="of.reload()" />
+  <IconButton :icon="ReloadOutlined" :label="common('refresh')" @click="of.reload()" />
 </template>

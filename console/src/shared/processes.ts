@@ -1,6 +1,6 @@
 import { api } from '@/api/client'
 import { can, isPerson } from '@/session/session'
-import { allPages, useLoad } from '@/shared/loading'
+import { allPages, useLoad } from './loading'
 
 async function known(): Promise<{ id: string; title: string }[]> {
   if (can('workflows:definitions:read')) {

@@ -1,6 +1,5 @@
 <script setup lang="ts">
-import { nameOf } from '@/shared/directory'
-
+import { nameOf } from './directory'
 import InitialBadge from './InitialBadge.vue'
 
 defineProps<{ user: string }>()

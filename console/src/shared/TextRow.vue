@@ -1,6 +1,6 @@
 <script setup lang="ts">
 /** A labelled text box. */
-import FieldFrame from '@/forms/renderers/FieldFrame.vue'
+import FieldRow from './FieldRow.vue'
 
 defineOptions({ inheritAttrs: false })
 defineProps<{ label: string; help?: string; required?: boolean; multiline?: boolean }>()
@@ -8,7 +8,7 @@ const text = defineModel<string>({ default: '' })
 </script>
 
 <template>
-  <FieldFrame v-slot="{ id }" :label="label" :help="help" :required="required">
+  <FieldRow v-slot="{ id }" :label="label" :help="help" :required="required">
     <a-textarea
       v-if="multiline"
       :id="id"
@@ -18,5 +18,5 @@ const text = defineModel<string>({ default: '' })
       :auto-size="{ minRows: 3, maxRows: 10 }"
     />
     <a-input v-else :id="id" v-model:value="text" v-bind="$attrs" :required="required" />
-  </FieldFrame>
+  </FieldRow>
 </template>

@@ -5,7 +5,7 @@ const chosen = defineModel<Value>({ required: true })
 </script>
 
 <template>
-  <div class="row wrap" role="group" :aria-label="label" style="gap: 4px">
+  <div class="row wrap" role="group" :aria-label="label" style="gap: 4px 2px">
     <button
       v-for="option in options"
       :key="option.value"
@@ -34,5 +34,11 @@ button[aria-pressed='true'] {
   font-weight: 500;
   color: var(--primary);
   background: var(--primary-soft);
+}
+@media (max-width: 767px) {
+  button {
+    padding-inline: 8px;
+    font-size: 13px;
+  }
 }
 </style>

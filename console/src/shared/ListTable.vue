@@ -1,6 +1,6 @@
 <script setup lang="ts" generic="Row">
 /** A table that becomes a stack of cards on a phone. A column's cells come from the slot of its name. */
-import { common } from '@/shared/messages'
+import { common } from './messages'
 
 defineProps<{ rows: Row[] | undefined; columns: Record<string, string>; rowKey: (row: Row) => string | number }>()
 const slots = defineSlots<Record<string, (props: { row: Row }) => unknown>>()
