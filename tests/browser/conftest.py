@@ -39,18 +39,20 @@ def demo(tmp_path_factory):
 def visit(browser, demo):
     """`visit("/todo", "alex")` gives a page in a window of its own. A script error or CSP violation fails the test.
 
-    With no user, it is a newcomer's first visit.
+    With no user, it is a newcomer's first visit. The others have folded a request's graph away, which saves time.
     """
     tokens = {user["id"]: user["token"] for user in demo.get("/_dev/demo").json["users"]}
     windows, errors = [], []
 
-    def visit(path="/", user="lina", *, phone=False, language="en"):
-        stored = [{"name": "signoff.token", "value": tokens[user]}] if user else []
+    def visit(path="/", user="lina", *, phone=False, language="en", moving=False):
+        stored = {"signoff.token": tokens[user], "signoff.graph": "false"} if user else {}
+        entries = [{"name": name, "value": value} for name, value in stored.items()]
         window = browser.new_context(
             base_url=demo.url,
             viewport=PHONE if phone else DESKTOP,
             locale="zh-CN" if language == "zh" else "en-GB",
-            storage_state={"origins": [{"origin": demo.url, "localStorage": stored}]},
+            reduced_motion=None if moving else "reduce",
+            storage_state={"origins": [{"origin": demo.url, "localStorage": entries}]},
         )
         windows.append(window)
         window.set_default_timeout(20_000)

@@ -31,7 +31,8 @@ def confirm(page, name):
     """Press a dialog's button, and wait for it to have worked."""
     dialog = page.get_by_role("dialog")
     button(dialog, name).click()
-    expect(button(dialog, name)).to_be_hidden()
+    # While it works, its spinner is part of its name.
+    expect(dialog.get_by_role("button", name=re.compile(rf"^(loading )?{name}$"))).to_be_hidden()
 
 
 def offer(page, action):

@@ -6,13 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designing import Designer, choose, create, stored
+from tests.browser.desk import button, card, confirm, field
+from tests.host.processes import eventually
 from tests.support.graphs import Graph
 
 pytestmark = pytest.mark.browser
 
 MODEL = b"""<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:f="http://flowable.org/bpmn">
 <process id="from-bpmn" name="From BPMN" isExecutable="true">
-<startEvent id="s"/><userTask id="t" name="Sign it" f:assignee="omar"/><endEvent id="e"/>
+<startEvent id="s"/><userTask id="t" name="Sign it" f:assignee="omar" f:formKey="gone"/><endEvent id="e"/>
 <sequenceFlow id="a" sourceRef="s" targetRef="t"/><sequenceFlow id="b" sourceRef="t" targetRef="e"/>
 </process></definitions>"""
 
@@ -30,10 +32,10 @@ def publish(demo, code, *graphs):
         assert demo.post(f"/workflow-definitions/{code}/publish").data
 
 
-def act(page, name, action, *, confirm=False):
+def act(page, name, action, *, asks=False):
     page.get_by_role("button", name=f"Actions for {name}", exact=True).click()
     page.get_by_role("menuitem", name=action).click()
-    if confirm:
+    if asks:
         page.get_by_role("dialog").get_by_role("button", name=action).click()
         expect(page.get_by_role("dialog")).to_be_hidden()
     expect(page.get_by_role("menuitem", name=action)).to_be_hidden()
@@ -56,7 +58,7 @@ def test_a_definition_is_published_disabled_enabled_copied_reopened_and_deleted(
     row = page.get_by_role("main").get_by_role("listitem")
     expect(row).to_have_count(1)
     for action, status in (("Publish", "Published v1"), ("Disable", "Disabled"), ("Enable", "Published v1")):
-        act(page, "lifecycle", action, confirm=action != "Enable")
+        act(page, "lifecycle", action, asks=action != "Enable")
         expect(row).to_contain_text(status)
     act(page, "lifecycle", "Edit as a new draft")
     expect(Designer(page).button("Save")).to_be_visible()
@@ -65,7 +67,7 @@ def test_a_definition_is_published_disabled_enabled_copied_reopened_and_deleted(
     page.get_by_role("button", name="Create").click()
     expect(Designer(page).node("check")).to_be_visible()
     page.get_by_role("link", name="Back").click()
-    act(page, "lifecycle 2", "Delete", confirm=True)
+    act(page, "lifecycle 2", "Delete", asks=True)
     page.wait_for_url(re.compile("/definitions$"))
     assert demo.get("/workflow-definitions/lifecycle-2").status == 404
 
@@ -99,6 +101,7 @@ def test_a_bpmn_model_becomes_a_draft_that_publishes(visit):
     page = visit("/definitions/import")
     upload(page, "model.bpmn", MODEL)
     expect(page.get_by_role("group", name="Process graph")).to_contain_text("Sign it")
+    expect(page.get_by_role("main").get_by_role("listitem").filter(has_text="gone")).to_contain_text("Dropped")
     page.get_by_role("button", name="Import", exact=True).click()
     Designer(page).publish()
 
@@ -129,10 +132,10 @@ def test_a_denial_set_in_the_console_stops_that_person_starting(visit, demo):
 def test_running_requests_migrate_by_a_node_map_after_a_dry_run_that_moves_none(visit, demo):
     publish(demo, "moving", step("old"), step("new"))
     request = demo.start({}, "moving", "alex", version="1")
-    for button, outcome, at in (("Try it", "migratable", "old"), ("Migrate", "migrated", "new")):
+    for label, outcome, at in (("Try it", "migratable", "old"), ("Migrate", "migrated", "new")):
         page = visit("/definitions/moving/migration")
         choose(page.get_by_role("combobox", name="old"), "new")
-        page.get_by_role("button", name=button).click()
+        page.get_by_role("button", name=label).click()
         if outcome == "migrated":
             page.get_by_role("dialog").get_by_role("button", name="Migrate").click()
         assert [finding["outcome"] for finding in report(page, demo)] == [outcome]
@@ -159,13 +162,28 @@ def test_insight_colours_the_slow_step_and_a_draft_is_back_tested(visit, demo):
     assert [finding["instance_id"] for finding in report(page, demo)] == [request]
 
 
+def test_a_category_is_added_and_renamed(visit, demo):
+    page = visit("/definitions/library")
+    button(card(page, "Categories"), "Add").click()
+    field(page, "Key").fill("travel")
+    field(page, "Name").fill("Trips")
+    confirm(page, "Save")
+    button(page, "Edit travel").click()
+    field(page, "Name").fill("Travel")
+    confirm(page, "Save")
+    assert demo.get("/v1/categories/travel").data["title"] == "Travel"
+
+
 def test_the_list_says_when_it_is_loading_failed_or_empty(visit):
     page = visit("/definitions/import")
     held = []
     page.route("**/workflow-definitions?*", lambda route: held.append(route))
     page.get_by_role("link", name="Back").click()
     expect(page.get_by_role("status", name="Loading")).to_be_visible()
-    held[0].fulfill(status=403, json={"code": 403, "data": None, "message": "Not today"})
+    # The browser's events are handled only during a call to it.
+    eventually(lambda: page.title() is not None and held)[0].fulfill(
+        status=403, json={"code": 403, "data": None, "message": "Not today"}
+    )
     expect(page.get_by_role("alert")).to_contain_text("Not today")
     page.unroute("**/workflow-definitions?*")
     page.get_by_role("button", name="Try again").click()

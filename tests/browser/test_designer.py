@@ -39,7 +39,7 @@ def by_amount(**otherwise):
 
 
 def test_a_dragged_out_process_shows_its_deadlock_and_runs_once_mended_and_published(visit, demo):
-    page = visit("/definitions")
+    page = visit("/definitions", moving=True)
     page.get_by_role("button", name="New process").click()
     page.get_by_label("Name").fill("Drawn by mouse")
     page.get_by_role("button", name="Create").click()
@@ -158,7 +158,7 @@ def test_markup_in_a_graph_stays_text(visit, demo):
     graph["nodes"][2] |= {"markup": "<image href='x'/>", "attrs": {"foContent": {"html": markup}}}
     graph["nodes"][2]["data"] = {"title": markup}
     graph["edges"][0]["label"] = markup
-    designer = Designer.on(visit, demo, "markup", graph, name=markup)
+    designer = Designer.on(visit, demo, "markup-drawn", graph, name=markup)
     designer.open_problem("Needs setting up")
     expect(designer.canvas.get_by_text(markup, exact=True)).to_have_count(2)
     expect(designer.problems).to_contain_text(markup)

@@ -20,6 +20,7 @@ EVERY_KEY = [
             "assigneeRules": [form.example for form in FORMS.values()],
             "approvalMode": "countersign",
             "minApprovals": 2,
+            "veto": True,
             "emptyAssignee": "role:legal",
             "selfApproval": "skip",
             "repeatApprover": "skip",

@@ -5,20 +5,31 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.designing import choose
 from tests.browser.desk import act, button, card, confirm, field, offer, pick, row, submit
 from tests.host.processes import signoff
 from tests.support.graphs import Graph, one_step
 
+pytestmark = pytest.mark.browser
+
 MARKUP = '<img src=x onerror="document.title=1"><b>{{ 7 * 7 }}</b> @:x {n} | $t'
 
 
-def test_a_newcomer_approves_a_request_in_three_clicks(visit, demo):
+def test_a_newcomer_approves_a_request_in_three_clicks_and_becomes_someone_else(visit, demo):
     page = visit("/", None)
     page.get_by_role("link", name="Flights to the Berlin summit").click()
     expect(card(page, "Details")).to_contain_text("1,280.90")
+    graph = card(page, "Process graph")
+    expect(graph.locator(".x6-node", has_text="Manager approval")).to_have_text(re.compile(r"^Manager approval\s*Now$"))
+    expect(graph).not_to_contain_text("Otherwise")
     act(page, "Approve")
     expect(card(page, "Progress")).to_contain_text("Li Na 李娜 approved")
     assert demo.instance(re.search(r"requests/(\w+)", page.url)[1])["status"] == "approved"
+
+    page.get_by_role("button", name="Account").click()
+    page.get_by_role("button", name="Alex Morgan").click()
+    page.get_by_role("link", name="To do").click()
+    expect(page.get_by_role("listitem").filter(has_text="Team dinner")).to_contain_text("Returned to you")
 
 
 def test_a_request_is_started_returned_resubmitted_and_approved_by_different_people(visit, demo):
@@ -122,9 +133,9 @@ def test_a_stale_page_says_why_it_was_refused_and_then_catches_up(visit, demo):
 
 
 def test_a_starter_urges_and_withdraws_and_a_manager_reassigns_moves_and_cancels(visit, demo):
-    demo.publish(one_step("grace"), "managed")
+    demo.publish(one_step("grace", title="Old name"), "managed")
     own, other = (demo.start({"why": "Rent"}, "managed", "alex") for _ in range(2))
-    demo.publish(Graph().approval("A2", "grace").line(), "managed", "v2")
+    demo.publish(Graph().approval("A2", "grace", title="New name").line(), "managed", "v2")
     alex = visit(f"/requests/{own}", "alex")
     act(alex, "Send a reminder")
     expect(card(alex, "Progress")).to_contain_text("Alex Morgan reminded Grace Okafor")
@@ -138,7 +149,7 @@ def test_a_starter_urges_and_withdraws_and_a_manager_reassigns_moves_and_cancels
     confirm(lina, "Reassign")
     dialog = offer(lina, "Move to another version")
     pick(dialog, "To version", "v2")
-    field(dialog, "Steps that were renamed").fill("A = A2")
+    choose(dialog.get_by_role("combobox", name="Old name"), "New name")
     button(dialog, "Check").click()
     expect(dialog).to_contain_text("Nothing has changed yet")
     assert demo.open_tasks(other) == ["A:omar"]
@@ -247,3 +258,8 @@ def test_a_request_is_approved_by_keyboard_at_phone_width(visit, demo, language)
     expect(page.get_by_role("dialog")).to_be_hidden()
     assert demo.instance(request)["status"] == "approved"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    page.go_back()
+    done, verdict = {"en": ("Done", "You approved"), "zh": ("已办", "我已同意")}[language]
+    page.get_by_role("navigation").get_by_role("link", name=done).click()
+    expect(page.get_by_role("listitem").filter(has_text=f"Keys {language}")).to_contain_text(verdict)

@@ -10,6 +10,8 @@ from tests.browser.desk import button, card, offer
 from tests.host.processes import eventually
 from tests.support.graphs import one_step
 
+pytestmark = pytest.mark.browser
+
 AXE = ROOT / "console/node_modules/axe-core/axe.min.js"
 LISTS = {
     "/todo": "/v1/tasks",
@@ -49,7 +51,9 @@ EVERY_KIND = {
 }
 
 
-def test_each_list_shows_that_it_is_loading_has_failed_or_is_empty(visit):
+def test_each_list_shows_that_it_is_loading_has_failed_or_is_empty(visit, demo):
+    assert demo.post("/v1/forms", {"name": "any", "schema": {"type": "object"}}).data
+    assert demo.post("/v1/collections", {"name": "any", "form": "any"}).data
     page, held = visit("/nowhere"), []
 
     def answer(**reply):
@@ -117,9 +121,9 @@ def test_the_graph_s_code_loads_only_when_the_graph_is_asked_for(visit, demo):
 
     def has_loaded_x6():
         names = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
-        return any(
-            "graph-svg-viewport" in page.request.get(name).text() for name in names if name.endswith(".js")
-        ) or any("Designer" in name for name in names)
+        return any("graph-svg-stage" in page.request.get(name).text() for name in names if name.endswith(".js")) or any(
+            "Designer" in name for name in names
+        )
 
     page.get_by_role("link", name="Light reading").click()
     button(offer(page, "Approve"), "Cancel").click()

@@ -18,6 +18,8 @@ from tests.browser.desk import act, button
 from tests.host.processes import served
 from tests.support.graphs import one_step
 
+pytestmark = pytest.mark.browser
+
 KEY = ec.generate_private_key(ec.SECP256R1())
 
 
@@ -67,7 +69,7 @@ def provider():
         server.shutdown()
 
 
-def test_a_mail_link_opens_its_task_after_a_sign_in_with_pkce(browser, provider, tmp_path):
+def test_a_mail_link_opens_its_task_after_a_sign_in_with_pkce_or_a_token(browser, provider, tmp_path):
     issuers = [{"issuer": provider.url, "audience": "signoff", "namespace": "default", "client_id": "console"}]
     settings = os.environ | {"SIGNOFF_OIDC_ISSUERS": json.dumps(issuers)}
     with served(tmp_path / "data", env=settings) as site, browser.new_context(locale="en-GB") as window:
@@ -89,3 +91,10 @@ def test_a_mail_link_opens_its_task_after_a_sign_in_with_pkce(browser, provider,
         expect(page.get_by_role("button", name="Continue with")).to_be_visible()
         page.reload()
         expect(page.get_by_role("button", name="Continue with")).to_be_visible()
+
+        page.get_by_label("Access token").fill("wrong")
+        button(page, "Sign in").click()
+        expect(page.get_by_role("alert")).to_be_visible()
+        page.get_by_label("Access token").fill(site.token)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", name="New chairs")).to_be_visible()

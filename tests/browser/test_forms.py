@@ -1,9 +1,13 @@
 from decimal import Decimal
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.designing import choose
 from tests.browser.desk import act, button, card, confirm, field, pick, row, submit
 from tests.support.graphs import Graph, one_step
+
+pytestmark = pytest.mark.browser
 
 TEXT = {"type": "string"}
 AMOUNT = {"type": "number", "multipleOf": Decimal("0.01"), "title": "Amount"}
@@ -42,11 +46,13 @@ def test_each_kind_of_field_gives_its_json_whatever_it_is_named(visit, demo):
         "lines": {"type": "array", "items": {"$ref": "#/$defs/line"}},
         "address": form("street", street=TEXT),
         "source": {"type": "string", "default": "desk"},
+        "risk": {"type": "string", "readOnly": True},
     }
     schema = form("No. of days", **properties) | {"$defs": {"line": form("cost", cost=AMOUNT)}}
     demo.publish(one_step("grace"), "kinds", schema=schema)
     page = visit("/start/kinds", "alex")
     field(page, "No. of days").fill("0")
+    expect(field(page, "risk")).to_have_count(0)
     for _ in range(2):
         button(page, "Add a row").click()
     field(page, "Amount").first.fill("1.005")
@@ -105,8 +111,7 @@ def test_free_form_data_is_typed_as_named_values_with_a_chosen_type(visit, demo)
     button(page, "Submit").click()
     expect(field(page, "Field name").last).to_have_js_property("validationMessage", "Another field has this name")
     field(page, "Field name").last.fill("count")
-    field(page, "Type").last.press("Enter")
-    page.get_by_title("Number", exact=True).click()
+    choose(page.get_by_role("combobox", name="Type").last, "Number")
     assert demo.instance(submit(page))["data"] == {"code": "007", "count": 9007199254740993}
 
 

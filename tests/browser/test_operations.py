@@ -10,6 +10,8 @@ from tests.host.processes import served
 from tests.support.graphs import Graph, one_step
 from tests.support.site import Caller
 
+pytestmark = pytest.mark.browser
+
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
@@ -20,11 +22,12 @@ def demo(tmp_path_factory):
 
 
 def test_incidents_are_retried_with_mended_data_assigned_or_cancelled(visit, demo):
-    demo.publish(one_step("field:owner"), "unowned")
+    demo.publish(one_step("field:owner", title="Owner signs"), "unowned")
     mended, assigned, cancelled = (
         demo.start({}, "unowned", "alex", title=title) for title in ("Mend", "Staff", "Drop")
     )
     page = visit("/incidents")
+    expect(row(page, "Mend")).to_contain_text(re.compile("Owner signs.*A field that the step needs is not filled in"))
     button(row(page, "Mend"), "Retry").click()
     button(page, "Add a field").click()
     field(page, "Field name").fill("owner")
@@ -75,11 +78,11 @@ def test_a_department_is_given_a_leader(visit, demo):
 
 
 def test_a_back_test_s_report_says_whose_approvers_would_differ(visit, demo):
-    demo.publish(one_step("grace"), "tested")
+    demo.publish(one_step("grace", title="Sign"), "tested")
     demo.approve(demo.start({}, "tested", "alex", title="Past one"), "grace")
-    body = {"kind": "backtest", "definition": "tested", "specification": one_step("omar").specification()}
+    body = {"kind": "backtest", "definition": "tested", "specification": one_step("omar", title="Sign").specification()}
     page = visit(f"/jobs/{demo.post('/v1/jobs', body).data['job']['id']}")
-    expect(row(page, "Past one")).to_contain_text(re.compile(r"Other people\s*Grace Okafor → Omar Haddad"))
+    expect(row(page, "Past one")).to_contain_text(re.compile(r"Sign · Other people\s*Grace Okafor → Omar Haddad"))
 
 
 def test_an_archived_request_is_restored_from_its_link(visit, demo):
@@ -107,7 +110,9 @@ def test_a_credential_works_until_it_is_revoked_and_the_audit_log_has_both(visit
     field(page, "Take queued work").check()
     pick(page, "Only these queues", "payments")
     confirm(page, "Create")
-    worker = Caller(demo.host, page.get_by_role("textbox", name="Token").input_value())
+    token = page.get_by_role("textbox", name="Token")
+    expect(token).to_be_focused()
+    worker = Caller(demo.host, token.input_value())
     me = worker.get("/v1/me").data
     assert (me["permissions"], me["queues"]) == (["work:lease"], ["payments"])
     page.keyboard.press("Escape")
@@ -119,8 +124,10 @@ def test_a_credential_works_until_it_is_revoked_and_the_audit_log_has_both(visit
     page.get_by_role("link", name="Audit log").click()
     field(page, "Resource").fill(f"credential/{me['credential_id']}")
     expect(page.locator("tbody tr")).to_have_text(
-        [re.compile("credential · revoke"), re.compile("credential · create")]
+        [re.compile("Credential · Revoked"), re.compile("Credential · Created")]
     )
+    pick(page, "Action", "Created")
+    expect(page.locator("tbody tr")).to_have_text([re.compile("Credential · Created")])
 
 
 def test_a_webhook_s_delivery_is_listed_and_sent_again(visit, demo):
@@ -132,7 +139,7 @@ def test_a_webhook_s_delivery_is_listed_and_sent_again(visit, demo):
         field(page, "Address").fill(receiver.url)
         pick(page, "Events", "instance.started")
         confirm(page, "Create")
-        expect(page.get_by_role("textbox", name="Signing secret")).not_to_be_empty()
+        expect(page.get_by_role("textbox", name="Signing secret")).to_be_focused()
         page.keyboard.press("Escape")
         request = demo.start({}, "hooked", "alex")
         demo.settle()
