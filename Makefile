@@ -50,7 +50,7 @@ lint-console: console/node_modules/.package-lock.json ## Check the console and r
 pytest: setup $(TEST_TOOLS) ## Run the Python and browser tests
 	$(BIN)/pytest --numprocesses auto --dist loadgroup --no-loadscope-reorder --durations 10
 
-bench: .tools/bench/installed ## Measure Signoff beside SpiffWorkflow and DBOS
+bench: .tools/bench/installed $(CONSOLE) ## Measure Signoff beside SpiffWorkflow and DBOS
 	.tools/bench/bin/python -m benchmarks $(ARGS)
 
 openapi: .venv/installed console/node_modules/.package-lock.json ## Write the OpenAPI document and the console's types
