@@ -120,6 +120,20 @@ def test_a_request_that_ends_as_it_starts_does_not_hold_its_key(site):
     assert [start(site, business_key="k").status for _ in range(2)] == [201, 201]
 
 
+def test_a_request_that_ends_as_it_starts_is_refused_a_key_taken_just_before_its_commit(site, monkeypatch):
+    site.publish(one_step())
+    site.publish(Graph().line(), version="v2")
+    table = site.runtime.table
+
+    def lose_the_race(writes):
+        monkeypatch.undo()
+        site.start(business_key="k", version="v1")
+        table.transact(writes)
+
+    monkeypatch.setattr(table, "transact", lose_the_race)
+    assert start(site, business_key="k", version="v2").status == 409
+
+
 @pytest.fixture
 def record(site):
     site.post("/v1/forms", {"name": "leave", "schema": fields("days", days="integer", why="string")})

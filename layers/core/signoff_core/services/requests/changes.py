@@ -66,10 +66,12 @@ class Change:
         lock = slots.business_lock(header.definition_id, header.business_key)
         if self._new:
             session.put(slots.business_slot(header.business_key, header.id), True)
-        if not self.state.running and not self._new:
+            if self.state.running:
+                session.create(lock, header.id)
+            else:
+                session.guard(lock)
+        elif not self.state.running:
             session.delete(lock)
-        elif self.state.running and self._new:
-            session.create(lock, header.id)
 
 
 def begin(session: Session, instance_id: str) -> Change | None:
