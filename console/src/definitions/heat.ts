@@ -18,9 +18,9 @@ export const HEAT: Tone[] = ['heat0', 'heat1', 'heat2', 'heat3', 'heat4']
 export const shown = (measure: Measure, value: number | null) =>
   value === null ? '–' : measure.endsWith('_ms') ? formatDuration(value) : String(value)
 
-/** Each step's share of the highest value, in fifths. */
+/** Each step's share of the highest value, in fifths. The scale of times is at least a minute long. */
 export function heatMarks(steps: Schemas['StepInsight'][], measure: Measure): Marks {
-  const highest = Math.max(...steps.map((step) => step[measure] ?? 0))
+  const highest = Math.max(measure.endsWith('_ms') ? 60_000 : 0, ...steps.map((step) => step[measure] ?? 0))
   return Object.fromEntries(
     steps.flatMap((step) => {
       const tone = HEAT[Math.ceil(((step[measure] ?? 0) / highest) * HEAT.length) - 1]
