@@ -1,14 +1,30 @@
 """Cost follows the command, not the data: the same calls on a small store and on a large one."""
 
+import sqlite3
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from benchmarks import workload
 from benchmarks.figures import Figure, in_turns, ms, timed
 from benchmarks.ours import Signoff
+from signoff_core.adapters.embedded.table import SqliteTable
 
 _CALLS = 100
+
+
+class _StockedInMemory(SqliteTable):
+    """Stocking is not measured, and on disk its 370,000 commits would write some 20 GB."""
+
+    def __init__(self) -> None:
+        super().__init__(":memory:")
+
+    def move_to(self, path: Path) -> None:
+        with closing(sqlite3.connect(path)) as file:
+            self._database.backup(file)
+        self.close()
+        super().__init__(path)
 
 
 def measure(directory: Path) -> Iterator[Figure]:
@@ -30,13 +46,15 @@ def measure(directory: Path) -> Iterator[Figure]:
 
 def _stocked(directory: Path, requests: int, people: int) -> Signoff:
     """A tenth of the requests wait in one inbox; the rest are finished."""
-    ours, submitted = Signoff(directory), workload.data()
+    table = _StockedInMemory()
+    ours, submitted = Signoff(directory, table), workload.data()
     for start in range(0, people, 1000):
         users = [{"id": f"u{n}", "name": f"User {n}", "roles": [f"r{n // 5}"]} for n in range(start, start + 1000)]
         ours.api.call("POST", "/v1/directory/import", {"users": users})
     ours.api.publish("by-role", workload.line({"assigneeRule": "role:r7"}))
     for number in range(requests):
         (ours.run if number % 10 else ours.start)(submitted)
+    table.move_to(directory / "stocked.db")
     return ours
 
 
