@@ -16,6 +16,13 @@ class Caller:
     permissions: frozenset[Permission]
     queues: frozenset[str] | None = None
     """None for every queue."""
+    token_owner: str | None = None
+    """The id of the person whose token this is. `Act-As-User` changes `user` and leaves this alone."""
+
+    @property
+    def is_program(self) -> bool:
+        """Whether the token is a credential with no user, even if it sends `Act-As-User`. Otherwise a person calls."""
+        return self.token_owner is None
 
     @property
     def user_id(self) -> str | None:

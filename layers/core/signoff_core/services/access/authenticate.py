@@ -3,6 +3,7 @@
 import hmac
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from signoff_core.model import limits
@@ -49,7 +50,7 @@ def _signed_in(runtime: Runtime, jwt: str, act_as: str | None, also: Sequence[Sl
     user = _active_user(session, user_id)
     if act_as is not None:
         raise PermissionDenied("Act-As-User goes with a credential only, so that the audit log can name both")
-    return session, Caller(None, user, frozenset(user.permissions))
+    return session, Caller(None, user, frozenset(user.permissions), token_owner=user.id)
 
 
 def _active_user(session: Session, user_id: str) -> User:
@@ -74,7 +75,7 @@ def _credential_caller(session: Session, token: tokens.Token) -> Caller:
     if len(_holders) < _MOST_HOLDERS:
         _holders[credential.id] = credential.user_id
     user = _active_user(session, credential.user_id)
-    return Caller(credential.id, user, permissions.intersection(user.permissions), queues)
+    return Caller(credential.id, user, permissions.intersection(user.permissions), queues, token_owner=user.id)
 
 
 def _acting_as(session: Session, caller: Caller, user_id: str) -> Caller:
@@ -84,4 +85,4 @@ def _acting_as(session: Session, caller: Caller, user_id: str) -> Caller:
         raise InvalidArgument(f"Act-As-User names the unknown user {user_id[: limits.ID_CHARACTERS]!r}")
     if not user.active:
         raise PermissionDenied(f"Act-As-User names the inactive user {user_id!r}")
-    return Caller(caller.credential_id, user, caller.permissions.intersection(user.permissions), caller.queues)
+    return replace(caller, user=user, permissions=caller.permissions.intersection(user.permissions))
