@@ -1,5 +1,6 @@
 /** What a JSON Schema says about how to show and ask for a value. */
-import { isExact, isObject, listOf, objectOf, stringifyJson, textOf, type Json, type JsonObject } from '@/api/json'
+import { isObject, listOf, objectOf, stringifyJson, textOf, type Json, type JsonObject } from '@/api/json'
+import { same } from '@/shared/merging'
 
 const PICKED = ['user', 'department'] as const
 const TEXT_FORMATS = [...PICKED, 'multiline', 'date', 'date-time', 'email'] as const
@@ -97,10 +98,7 @@ export function withDefaults(schema: JsonObject, data: JsonObject = {}): JsonObj
   return { ...Object.fromEntries(defaults.map((field) => [field.name, field.schema.default])), ...data }
 }
 
-export function same(one: Json | undefined, other: Json | undefined): boolean {
-  if (isObject(one) && isObject(other)) return Object.keys({ ...one, ...other }).every((k) => same(one[k], other[k]))
-  return isExact(one) && isExact(other) ? String(one) === String(other) : stringifyJson(one) === stringifyJson(other)
-}
+export { same }
 
 /** The merge patch that turns one object into the other. */
 export function mergePatch(before: JsonObject, after: JsonObject): JsonObject {

@@ -34,6 +34,33 @@ function choose(picked: unknown) {
   typed.value = ''
   ids.value = ([picked ?? []].flat() as { value: string }[]).map((option) => option.value)
 }
+
+const including = (id: string) => (props.single ? [id] : [...new Set([...ids.value, id])])
+
+/** Takes the typed text without waiting for the list. An open-ended box takes it at once, since Save may be next. */
+async function takeTyped() {
+  const text = typed.value.trim()
+  if (props.openEnded) [ids.value, typed.value] = [including(text), '']
+  // The list's own search reports a failure.
+  const entries = await searchDirectory(props.kind, text).catch(() => [])
+  const named = entries.filter(({ id, name }) => [id, name].some((word) => word?.toLowerCase() === text.toLowerCase()))
+  const candidates = named.length || props.openEnded ? named : entries
+  const meant = entries.find(({ id }) => id === text) ?? (candidates.length === 1 ? candidates[0] : undefined)
+  if (!meant) return
+  if (props.openEnded) {
+    if (ids.value.includes(text)) ids.value = [...new Set(ids.value.map((id) => (id === text ? meant.id : id)))]
+  } else if (typed.value.trim() === text) [ids.value, typed.value] = [including(meant.id), '']
+}
+
+function enter(event: KeyboardEvent) {
+  if (event.key === 'Enter' && !event.isComposing && typed.value.trim() && !settled.value) void takeTyped()
+}
+
+/** Text in a box of people or departments is only a search. A role, post or group is its own text. */
+function leave() {
+  if (props.openEnded && typed.value.trim() && props.kind !== 'user' && props.kind !== 'dept') void takeTyped()
+  typed.value = ''
+}
 </script>
 
 <template>
@@ -43,6 +70,7 @@ function choose(picked: unknown) {
     :allow-clear="single"
     :mode="single ? undefined : 'multiple'"
     :value="single ? chosen[0] : chosen"
+    :search-value="typed"
     :options="options"
     :filter-option="false"
     :placeholder="common('search')"
@@ -50,7 +78,8 @@ function choose(picked: unknown) {
     style="width: 100%"
     @dropdown-visible-change="opened ||= $event"
     @search="typed = $event"
-    @blur="typed = ''"
+    @input-key-down="enter"
+    @blur="leave"
     @change="choose"
   >
     <template #option="{ value, label }">

@@ -50,4 +50,8 @@ const id = useId()
 .mistake {
   color: var(--danger);
 }
+/* A box that cannot read its text says so itself. */
+.field:has(> * > .box-mistake) > .mistake {
+  display: none;
+}
 </style>

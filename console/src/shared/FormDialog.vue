@@ -9,14 +9,18 @@ import { listOf, objectOf, textOf } from '@/api/json'
 import { describeError } from './feedback'
 import { common } from './messages'
 import OpenDialog from './OpenDialog.vue'
+import type { Unsent } from './unsent'
+import UnsentNotice from './UnsentNotice.vue'
 
-const { submit } = defineProps<{
+const { submit, unsent } = defineProps<{
   title: string
   okText: string
   submit: () => Promise<unknown>
   danger?: boolean
   incomplete?: boolean
   width?: number
+  /** What keeps the dialog's input until it has been sent. */
+  unsent?: Unsent
 }>()
 const emit = defineEmits<{ close: [refused?: boolean] }>()
 
@@ -33,7 +37,9 @@ async function send() {
   busy.value = true
   refusal.value = undefined
   try {
-    if ((await submit()) !== false) emit('close')
+    if ((await submit()) === false) return
+    unsent?.forget()
+    emit('close')
   } catch (error) {
     refusal.value = error
   } finally {
@@ -47,6 +53,7 @@ const dismiss = () => emit('close', Boolean(refusal.value))
 <template>
   <OpenDialog :title="title" :width="width" :mask-closable="false" @close="dismiss">
     <form class="stack" style="gap: 16px" @submit.prevent="send">
+      <UnsentNotice v-if="unsent" :of="unsent" />
       <slot />
       <a-alert v-if="refusal" type="error" show-icon :message="describeError(refusal)">
         <template v-if="problems.length" #description>

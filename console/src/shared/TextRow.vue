@@ -1,14 +1,25 @@
 <script setup lang="ts">
 /** A labelled text box. */
+import { useTemplateRef } from 'vue'
+
 import FieldRow from './FieldRow.vue'
+import { t } from './inputMessages'
+import { useValidity } from './validity'
 
 defineOptions({ inheritAttrs: false })
-defineProps<{ label: string; help?: string; required?: boolean; multiline?: boolean }>()
+const props = defineProps<{ label: string; help?: string; required?: boolean; multiline?: boolean }>()
 const text = defineModel<string>({ default: '' })
+
+// To the browser, spaces alone fill a required box.
+const row = useTemplateRef<{ $el: HTMLElement }>('row')
+useValidity(
+  () => row.value?.$el.querySelector<HTMLInputElement>('input, textarea'),
+  () => (props.required && !text.value.trim() ? t('blank') : ''),
+)
 </script>
 
 <template>
-  <FieldRow v-slot="{ id }" :label="label" :help="help" :required="required">
+  <FieldRow ref="row" v-slot="{ id }" :label="label" :help="help" :required="required">
     <a-textarea
       v-if="multiline"
       :id="id"

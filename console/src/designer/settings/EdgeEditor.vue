@@ -86,7 +86,7 @@ const set = (key: string, value: Json | undefined) => change(key, (edge) => with
   <FieldRow v-if="heeded.order" v-slot="{ id }" :label="t('order')" :help="t('order.help')">
     <ExactInput
       :id="id"
-      :precision="0"
+      whole
       :model-value="isExact(data.order) ? data.order : undefined"
       @update:model-value="set('order', $event)"
     />

@@ -71,7 +71,7 @@ function setActions(chosen: unknown[]) {
       :model-value="isExact(value) ? value : undefined"
       :min="control.min"
       :max="control.max"
-      :precision="control.whole ? 0 : undefined"
+      :whole="control.whole"
       :placeholder="textOf(setting.usual)"
       @update:model-value="set"
     />
