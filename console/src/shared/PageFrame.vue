@@ -1,10 +1,13 @@
 <script setup lang="ts">
 import { ArrowLeftOutlined } from '@ant-design/icons-vue'
 import { useTitle } from '@vueuse/core'
+import { useRouter } from 'vue-router'
 
 import { common } from './messages'
+import { goBackTo } from './navigation'
 
 const props = defineProps<{ title: string; subtitle?: string; back?: string }>()
+const router = useRouter()
 useTitle(() => `${props.title} · Signoff`, { restoreOnUnmount: false })
 </script>
 
@@ -13,9 +16,15 @@ useTitle(() => `${props.title} · Signoff`, { restoreOnUnmount: false })
     <header>
       <div class="row wrap">
         <div class="heading row">
-          <router-link v-if="back" :to="back" :aria-label="common('back')" class="back">
+          <a
+            v-if="back"
+            :href="`#${back}`"
+            :aria-label="common('back')"
+            class="back"
+            @click.exact.prevent="goBackTo(router, back)"
+          >
             <ArrowLeftOutlined aria-hidden="true" />
-          </router-link>
+          </a>
           <h1>{{ title }}</h1>
           <slot name="tags" />
         </div>

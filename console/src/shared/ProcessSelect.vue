@@ -12,7 +12,7 @@ const options = computed(() => processes.data?.map(({ id, title }) => ({ value: 
 
 <template>
   <a-select
-    v-model:value="chosen"
+    :value="chosen || undefined"
     show-search
     option-filter-prop="label"
     :allow-clear="!required"
@@ -21,5 +21,6 @@ const options = computed(() => processes.data?.map(({ id, title }) => ({ value: 
     :loading="processes.loading"
     :placeholder="required ? common('search') : common('everyProcess')"
     :not-found-content="common(processes.error ? 'failed' : 'noMatch')"
+    @update:value="chosen = $event"
   />
 </template>

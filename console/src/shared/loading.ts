@@ -1,4 +1,18 @@
-import { computed, reactive, shallowReactive, toRefs, watch, type WatchSource } from 'vue'
+import { until } from '@vueuse/core'
+import {
+  computed,
+  getCurrentInstance,
+  nextTick,
+  reactive,
+  ref,
+  shallowReactive,
+  toRefs,
+  toValue,
+  watch,
+  type WatchSource,
+} from 'vue'
+
+import { recall, remember } from './listState'
 
 /** What `LoadState` shows. */
 export interface Loading {
@@ -8,17 +22,29 @@ export interface Loading {
   reload: () => Promise<void>
 }
 
+const loadsRunning = ref(0)
+
+/** Resolves when the page has its data and has drawn it. */
+export async function pageLoaded() {
+  do {
+    await until(loadsRunning).toBe(0)
+    await nextTick()
+  } while (loadsRunning.value)
+}
+
 function useLatest<T>() {
   const state = shallowReactive({ data: undefined as T | undefined, loading: false, error: undefined as unknown })
   let turn = 0
   async function run(work: () => Promise<T>) {
     const mine = ++turn
     Object.assign(state, { loading: true, error: undefined })
+    loadsRunning.value++
     const outcome = await work().then(
       (data) => ({ data }),
       (error: unknown) => ({ error }),
     )
     if (mine === turn) Object.assign(state, outcome, { loading: false })
+    loadsRunning.value--
   }
   return { state, run }
 }
@@ -51,18 +77,35 @@ async function pastEmptyPages<T>(load: (cursor?: string) => Promise<Page<T>>, cu
   return page
 }
 
-/** A list that grows by cursor. `data` is the items so far. */
+/** A list that grows by cursor. `data` is the items so far. A reload, Back and a refresh load as many again. */
 export function usePages<T>(load: (cursor?: string) => Promise<Page<T>>, source: WatchSource = () => null) {
   const { state, run } = useLatest<Page<T>>()
-  const reload = () => run(() => pastEmptyPages(load))
+  const key = `pages:${getCurrentInstance()?.type.__name}`
+  const filter = () => JSON.stringify(toValue(source))
+  function pagesShown() {
+    const kept = recall<{ filter: string; pages: number }>(key)
+    return kept && kept.filter === filter() ? kept.pages : 1
+  }
+  async function extended({ items, next_cursor }: Page<T>) {
+    const page = await pastEmptyPages(load, next_cursor ?? undefined)
+    return { ...page, items: [...items, ...page.items] }
+  }
+  const reload = () =>
+    run(async () => {
+      const pages = pagesShown()
+      let list = await pastEmptyPages(load)
+      for (let read = 1; read < pages && list.next_cursor; read++) list = await extended(list)
+      return list
+    })
   const restart = () => {
     state.data = undefined
     void reload()
   }
   async function more() {
-    const { items, next_cursor } = state.data ?? {}
-    if (!items || !next_cursor || state.loading) return
-    await run(() => pastEmptyPages(load, next_cursor).then((page) => ({ ...page, items: [...items, ...page.items] })))
+    const list = state.data
+    if (!list?.next_cursor || state.loading) return
+    remember(key, { filter: filter(), pages: pagesShown() + 1 })
+    await run(() => extended(list))
   }
   watch(source, restart, { immediate: true })
   return reactive({

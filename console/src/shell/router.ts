@@ -1,5 +1,8 @@
 import { computed } from 'vue'
-import { createRouter, createWebHashHistory } from 'vue-router'
+import { createRouter, createWebHashHistory, type Router } from 'vue-router'
+
+import { pageLoaded } from '@/shared/loading'
+import { recordVisits } from '@/shared/navigation'
 
 import type { Feature } from './feature'
 import NowherePage from './NowherePage.vue'
@@ -13,9 +16,17 @@ export const menu = computed(() =>
     .sort((a, b) => a.order - b.order),
 )
 
-export const makeRouter = () =>
-  createRouter({
+export function makeRouter() {
+  const router: Router = createRouter({
     history: createWebHashHistory(),
     routes: [...features.flatMap((feature) => feature.routes), { path: '/:rest(.*)*', component: NowherePage }],
-    scrollBehavior: (to, from, saved) => saved ?? (to.path !== from.path && { top: 0 }),
+    async scrollBehavior(to, from, saved) {
+      if (!saved) return to.path !== from.path && { top: 0 }
+      // Until its rows are there, the page is too short to scroll.
+      await pageLoaded()
+      return router.currentRoute.value.fullPath === to.fullPath && saved
+    },
   })
+  recordVisits(router)
+  return router
+}

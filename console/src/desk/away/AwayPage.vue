@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+import { computed, ref } from 'vue'
 import { api, type Schemas } from '@/api/client'
 import { can } from '@/session/session'
 import { formatTime } from '@/shared/format'
+import { useFilter } from '@/shared/listState'
 import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
@@ -13,7 +14,8 @@ import TablePage from '@/shared/TablePage.vue'
 import { t } from '../messages'
 import AwayDialog from './AwayDialog.vue'
 
-const everyone = ref(false)
+const whose = useFilter('of', ['everyone'])
+const everyone = computed({ get: () => Boolean(whose.value), set: (on) => (whose.value = on ? 'everyone' : '') })
 const adding = ref(false)
 const { titleOf } = useProcesses()
 const rules = usePages(

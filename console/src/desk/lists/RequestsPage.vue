@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { refDebounced } from '@vueuse/core'
-import { computed, ref, watch } from 'vue'
+import { computed } from 'vue'
 import { api, type Schemas } from '@/api/client'
 import FilterChips from '@/shared/FilterChips.vue'
+import { useFilter } from '@/shared/listState'
 import { usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
 import PageFrame from '@/shared/PageFrame.vue'
@@ -19,18 +20,14 @@ const STATUSES = ['running', 'approved', 'rejected', 'cancelled', 'failed'] as c
 
 const props = defineProps<{ view: 'started' | 'copied' | 'managed' }>()
 
-const status = ref<Request['status'] | ''>('')
-const definition = ref<string>()
-const typedKey = ref('')
+const status = useFilter('status', STATUSES)
+const definition = useFilter('process')
+const typedKey = useFilter('key')
 const businessKey = refDebounced(typedKey, 300)
-watch(
-  () => props.view,
-  () => ([status.value, definition.value, typedKey.value] = ['', undefined, '']),
-)
 
 const filters = computed(() => ({
   status: status.value || undefined,
-  definition: definition.value,
+  definition: definition.value || undefined,
   business_key: businessKey.value,
 }))
 const requests = usePages(

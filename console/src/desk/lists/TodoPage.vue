@@ -3,6 +3,7 @@ import { computed, ref, shallowRef } from 'vue'
 import { api, type Schemas } from '@/api/client'
 import { useFeedback } from '@/shared/feedback'
 import FormDialog from '@/shared/FormDialog.vue'
+import { useTicks } from '@/shared/listState'
 import { usePages } from '@/shared/loading'
 import PageFrame from '@/shared/PageFrame.vue'
 import RefreshButton from '@/shared/RefreshButton.vue'
@@ -21,7 +22,7 @@ const tasks = usePages((cursor) => api.get('/v1/tasks', { query: { cursor } }))
 
 const isVote = (task: Task) => task.kind !== 'resubmit' && task.kind !== 'loan'
 const votes = computed(() => tasks.data?.filter(isVote) ?? [])
-const ticked = ref(new Set<string>())
+const ticked = useTicks()
 const chosen = computed(() => votes.value.filter((task) => ticked.value.has(task.id)))
 const tickAll = (on: boolean) => (ticked.value = new Set(on ? votes.value.map((task) => task.id) : []))
 

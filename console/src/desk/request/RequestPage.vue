@@ -8,6 +8,7 @@ import { useAction } from '@/shared/feedback'
 import { formatTime } from '@/shared/format'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
+import { earlierPage } from '@/shared/navigation'
 import PageFrame from '@/shared/PageFrame.vue'
 import { actorName } from '@/shared/people'
 import RefreshButton from '@/shared/RefreshButton.vue'
@@ -25,8 +26,7 @@ const dossier = useLoad(
 )
 const request = computed(() => dossier.data?.request)
 
-const cameFrom = String(useRouter().options.history.state.back)
-const back = /^\/(todo|done|started|copied|managed|incidents|jobs|collections)\b/.test(cameFrom) ? cameFrom : '/'
+const back = earlierPage(useRouter(), (path) => !/^\/(requests|tasks|start)\//.test(path))?.path ?? '/'
 
 const archived = computed(() => hasStatus(dossier.error, 404) && dossier.error.details.archived)
 const { run: restore, busy } = useAction(async () => {

@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import { api } from '@/api/client'
 import InitialBadge from '@/shared/InitialBadge.vue'
+import { useFilter } from '@/shared/listState'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import { common } from '@/shared/messages'
@@ -11,7 +12,7 @@ import { t } from '../messages'
 
 const groups = useLoad(async () => (await api.get('/v1/startable')).groups)
 
-const typed = ref('')
+const typed = useFilter('q')
 const matches = (...texts: string[]) => texts.join('\n').toLowerCase().includes(typed.value.trim().toLowerCase())
 const shown = computed(() =>
   groups.data
