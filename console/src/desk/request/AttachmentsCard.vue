@@ -8,20 +8,20 @@ import SectionCard from '@/shared/SectionCard.vue'
 import { formatSize, useAttaching } from '../attaching'
 import { t } from '../messages'
 import FileButton from '../parts/FileButton.vue'
-import type { Dossier } from './dossier'
+import type { InstanceDetail } from './instanceDetail'
 
-const props = defineProps<{ dossier: Dossier; reload: () => Promise<void> }>()
+const props = defineProps<{ detail: InstanceDetail; reload: () => Promise<void> }>()
 
-const added = computed(() => props.dossier.events.filter((event) => event.type === 'attachment.added'))
-const mayAttach = computed(() => props.dossier.progress.actions.includes('attach'))
+const added = computed(() => props.detail.events.filter((event) => event.type === 'attachment.added'))
+const mayAttach = computed(() => props.detail.progress.actions.includes('attach'))
 
 const attach = useAttaching()
 const { run: upload, busy } = useAction(async (files: File[]) => {
-  await attach(props.dossier.request.id, files)
+  await attach(props.detail.request.id, files)
   await props.reload()
 })
 const { run: download } = useAction(async (attachment_id: string) => {
-  const path = { instance_id: props.dossier.request.id, attachment_id }
+  const path = { instance_id: props.detail.request.id, attachment_id }
   location.assign((await api.get('/v1/instances/{instance_id}/attachments/{attachment_id}', { path })).url)
 })
 </script>

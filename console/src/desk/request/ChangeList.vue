@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { t } from './messages'
-import type { Change } from './story'
+import type { Change } from './timeline'
 
 defineProps<{ changes: Change[] }>()
 </script>

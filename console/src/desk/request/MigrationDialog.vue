@@ -5,10 +5,10 @@ import { api } from '@/api/client'
 import NodeMap from '@/definitions/NodeMap.vue'
 import FormDialog from '@/shared/FormDialog.vue'
 import VersionRow from '../parts/VersionRow.vue'
-import type { Dossier } from './dossier'
+import type { InstanceDetail } from './instanceDetail'
 import { t } from './messages'
 
-const props = defineProps<{ dossier: Dossier; then: () => Promise<void> }>()
+const props = defineProps<{ detail: InstanceDetail; then: () => Promise<void> }>()
 
 const version = ref<string>()
 const nodeMap = ref<Record<string, string>>({})
@@ -19,7 +19,7 @@ watch([version, nodeMap], () => (movable.value = false))
 async function migrate() {
   const body = { version: version.value!, node_map: nodeMap.value, dry_run: !movable.value }
   const result = await api.post('/v1/instances/{instance_id}/migrate', {
-    path: { instance_id: props.dossier.request.id },
+    path: { instance_id: props.detail.request.id },
     body,
   })
   if (!result.dry_run) return props.then()
@@ -35,12 +35,12 @@ async function migrate() {
     :incomplete="!version"
     :submit="migrate"
   >
-    <VersionRow v-model="version" :label="t('targetVersion')" :definition="dossier.request.definition_id" required />
+    <VersionRow v-model="version" :label="t('targetVersion')" :definition="detail.request.definition_id" required />
     <NodeMap
       v-if="version"
       v-model="nodeMap"
-      :nodes="dossier.drawing.nodes"
-      :definition="dossier.request.definition_id"
+      :nodes="detail.drawing.nodes"
+      :definition="detail.request.definition_id"
       :version="version"
     />
     <a-alert v-if="movable" type="success" show-icon :message="t('movable')" />

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-/** The parent and the sub-processes. Taking part in one request gives no sight of the others. */
+/** The parent and the sub-processes. Taking part in one request does not show the others. */
 import { api, type Schemas } from '@/api/client'
 import { hasStatus } from '@/api/errors'
 import { useLoad } from '@/shared/loading'

@@ -12,7 +12,7 @@ import { useFeedback } from '@/shared/feedback'
 import { common } from '@/shared/messages'
 
 import ActionBar from '../parts/ActionBar.vue'
-import type { Dossier, Task } from './dossier'
+import type { InstanceDetail, Task } from './instanceDetail'
 import { t } from './messages'
 import MigrationDialog from './MigrationDialog.vue'
 import RequestDialog from './RequestDialog.vue'
@@ -43,7 +43,7 @@ type Offer =
   | { action: (typeof ON_REQUEST)[number] | 'again'; task?: undefined }
 
 const props = defineProps<{
-  dossier: Dossier
+  detail: InstanceDetail
   task?: Task
   patch: JsonObject
   validate: () => Promise<boolean>
@@ -53,7 +53,7 @@ const router = useRouter()
 const { message } = useFeedback()
 
 const offers = computed((): Offer[] => {
-  const { request, progress, tasks } = props.dossier
+  const { request, progress, tasks } = props.detail
   const usable = tasks.filter((each) => each === props.task || each.state === 'done')
   const canRepeat = request.status !== 'running' && !request.parent_id && request.starter === me.value?.user?.id
   return [
@@ -76,7 +76,7 @@ const chosen = shallowRef<Offer>()
 const nextTask = ref<string>()
 
 async function choose(offer: Offer) {
-  const { id, definition_id } = props.dossier.request
+  const { id, definition_id } = props.detail.request
   if (offer.action === 'again') return router.push({ path: `/start/${definition_id}`, query: { like: id } })
   const sendsForm = offer.action === 'approve' || offer.action === 'resubmit'
   if (!sendsForm || (await props.validate())) chosen.value = offer
@@ -129,12 +129,12 @@ function close(refused?: boolean) {
       </a-button>
     </div>
   </ActionBar>
-  <TaskDialog v-if="chosen?.task" v-bind="chosen" :dossier="dossier" :patch="patch" :then="acted" @close="close" />
-  <MigrationDialog v-else-if="chosen?.action === 'migrate'" :dossier="dossier" :then="acted" @close="close" />
+  <TaskDialog v-if="chosen?.task" v-bind="chosen" :detail="detail" :patch="patch" :then="acted" @close="close" />
+  <MigrationDialog v-else-if="chosen?.action === 'migrate'" :detail="detail" :then="acted" @close="close" />
   <RequestDialog
     v-else-if="chosen && chosen.action !== 'again'"
     :action="chosen.action"
-    :dossier="dossier"
+    :detail="detail"
     :then="acted"
     @close="close"
   />

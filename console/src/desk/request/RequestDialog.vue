@@ -7,28 +7,28 @@ import FormDialog from '@/shared/FormDialog.vue'
 import PickRow from '@/shared/PickRow.vue'
 import RadioRow from '@/shared/RadioRow.vue'
 import TextRow from '@/shared/TextRow.vue'
-import { stepTitle, type Dossier } from './dossier'
+import { stepTitle, type InstanceDetail } from './instanceDetail'
 import { t } from './messages'
 
-const { action, dossier, then } = defineProps<{
+const { action, detail, then } = defineProps<{
   action: 'urge' | 'withdraw' | 'reassign' | 'cancel'
-  dossier: Dossier
+  detail: InstanceDetail
   then: () => Promise<void>
 }>()
 
 const text = ref('')
-const task = ref(dossier.request.tasks[0]?.id)
+const task = ref(detail.request.tasks[0]?.id)
 const users = ref<string[]>([])
 const ends = computed(() => action === 'withdraw' || action === 'cancel')
 const tasks = computed(() =>
-  dossier.request.tasks.map(({ id, assignee, node_id }) => ({
+  detail.request.tasks.map(({ id, assignee, node_id }) => ({
     value: id,
-    label: `${nameOf('user', assignee)} · ${stepTitle(dossier, node_id)}`,
+    label: `${nameOf('user', assignee)} · ${stepTitle(detail, node_id)}`,
   })),
 )
 
 function send() {
-  const [path, comment] = [{ instance_id: dossier.request.id }, text.value]
+  const [path, comment] = [{ instance_id: detail.request.id }, text.value]
   if (action === 'urge') return api.post('/v1/instances/{instance_id}/urge', { path, body: { comment } })
   if (action !== 'reassign')
     return api.post(`/v1/instances/{instance_id}/${action}`, { path, body: { reason: comment } })

@@ -4,24 +4,24 @@ import { computed } from 'vue'
 import { useRoute } from 'vue-router'
 import { actorName } from '@/shared/people'
 import ChangeList from './ChangeList.vue'
-import { stepTitle, type Dossier, type Task } from './dossier'
+import { stepTitle, type InstanceDetail, type Task } from './instanceDetail'
 import IncidentActions from './IncidentActions.vue'
 import IncidentCause from './IncidentCause.vue'
 import { t } from './messages'
-import { changesOf } from './story'
+import { changesOf } from './timeline'
 
-const props = defineProps<{ dossier: Dossier; task?: Task; reload: () => Promise<void> }>()
+const props = defineProps<{ detail: InstanceDetail; task?: Task; reload: () => Promise<void> }>()
 const route = useRoute()
 
-const latest = (...types: string[]) => props.dossier.events.findLast((event) => types.includes(event.type))
+const latest = (...types: string[]) => props.detail.events.findLast((event) => types.includes(event.type))
 const taskGone = computed(() => {
-  const last = props.dossier.events.findLast((event) => event.task_id && event.task_id === route.query.task)
+  const last = props.detail.events.findLast((event) => event.task_id && event.task_id === route.query.task)
   return !props.task && (last?.type === 'task.cancelled' || last?.type === 'task.reassigned')
 })
 const sentBack = computed(() => latest('task.returned', 'task.rejected'))
 const voided = computed(() => {
   const event = latest('approvals.voided', 'task.resubmitted')
-  return props.dossier.request.status === 'running' && event?.type === 'approvals.voided' ? event : undefined
+  return props.detail.request.status === 'running' && event?.type === 'approvals.voided' ? event : undefined
 })
 </script>
 
@@ -37,18 +37,18 @@ const voided = computed(() => {
       :description="sentBack?.comment"
     />
     <a-alert v-if="voided" type="warning" show-icon :message="t('voided')">
-      <template #description><ChangeList :changes="changesOf(dossier, voided)" /></template>
+      <template #description><ChangeList :changes="changesOf(detail, voided)" /></template>
     </a-alert>
     <a-alert
-      v-for="incident in dossier.request.incidents"
+      v-for="incident in detail.request.incidents"
       :key="incident.id"
       type="warning"
       show-icon
-      :message="t('stopped', { step: stepTitle(dossier, incident.node_id) })"
+      :message="t('stopped', { step: stepTitle(detail, incident.node_id) })"
     >
       <template #description>
         <IncidentCause :incident="incident" />
-        <div v-if="dossier.progress.actions.includes('cancel')" class="row wrap" style="margin-top: 8px">
+        <div v-if="detail.progress.actions.includes('cancel')" class="row wrap" style="margin-top: 8px">
           <IncidentActions :incident="incident" :then="reload" />
         </div>
       </template>

@@ -14,24 +14,24 @@ import { actorName } from '@/shared/people'
 import RefreshButton from '@/shared/RefreshButton.vue'
 import SectionCard from '@/shared/SectionCard.vue'
 import RequestStatus from '../parts/RequestStatus.vue'
-import { loadDossier } from './dossier'
+import { loadInstanceDetail } from './instanceDetail'
 import EvidenceButtons from './EvidenceButtons.vue'
 import { t } from './messages'
 import RequestView from './RequestView.vue'
 
 const props = defineProps<{ id: string }>()
-const dossier = useLoad(
-  () => loadDossier(props.id),
+const detail = useLoad(
+  () => loadInstanceDetail(props.id),
   () => props.id,
 )
-const request = computed(() => dossier.data?.request)
+const request = computed(() => detail.data?.request)
 
 const back = earlierPage(useRouter(), (path) => !/^\/(requests|tasks|start)\//.test(path))?.path ?? '/'
 
-const archived = computed(() => hasStatus(dossier.error, 404) && dossier.error.details.archived)
+const archived = computed(() => hasStatus(detail.error, 404) && detail.error.details.archived)
 const { run: restore, busy } = useAction(async () => {
   await api.post('/v1/instances/{instance_id}/restore', { path: { instance_id: props.id }, body: {} })
-  await dossier.reload()
+  await detail.reload()
 })
 </script>
 
@@ -42,15 +42,15 @@ const { run: restore, busy } = useAction(async () => {
     :back="back"
   >
     <template #tags><RequestStatus v-if="request" :request="request" /></template>
-    <template #actions><RefreshButton v-if="!isPhone" :of="dossier" /></template>
+    <template #actions><RefreshButton v-if="!isPhone" :of="detail" /></template>
     <SectionCard v-if="archived" :title="t('archived')">
       <div class="row wrap">
         <a-button type="primary" :loading="busy" @click="restore()">{{ t('do.restore') }}</a-button>
         <EvidenceButtons :id="id" />
       </div>
     </SectionCard>
-    <LoadState v-else :of="dossier">
-      <RequestView v-if="dossier.data" :key="id" :dossier="dossier.data" :reload="dossier.reload" />
+    <LoadState v-else :of="detail">
+      <RequestView v-if="detail.data" :key="id" :detail="detail.data" :reload="detail.reload" />
     </LoadState>
   </PageFrame>
 </template>

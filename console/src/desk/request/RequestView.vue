@@ -12,8 +12,8 @@ import SectionCard from '@/shared/SectionCard.vue'
 import { t as desk } from '../messages'
 import TwoColumns from '../parts/TwoColumns.vue'
 import AttachmentsCard from './AttachmentsCard.vue'
-import { stepTitle, type Dossier } from './dossier'
-import { marksOf } from './marks'
+import { stepTitle, type InstanceDetail } from './instanceDetail'
+import { highlightsOf } from './highlights'
 import { t } from './messages'
 import RecordCard from './RecordCard.vue'
 import RelatedCard from './RelatedCard.vue'
@@ -25,16 +25,16 @@ import TimelineCard from './TimelineCard.vue'
 const SchemaForm = defineAsyncComponent(() => import('@/forms/SchemaForm.vue'))
 const GraphViewer = defineAsyncComponent(() => import('@/graph/GraphViewer.vue'))
 
-const props = defineProps<{ dossier: Dossier; reload: () => Promise<void> }>()
+const props = defineProps<{ detail: InstanceDetail; reload: () => Promise<void> }>()
 const [route, router] = [useRoute(), useRouter()]
 
-const data = computed(() => props.dossier.request.data as Json)
-const unfinished = computed(() => props.dossier.tasks.filter((each) => each.state !== 'done'))
+const data = computed(() => props.detail.request.data as Json)
+const unfinished = computed(() => props.detail.tasks.filter((each) => each.state !== 'done'))
 const task = computed(() => unfinished.value.find((each) => each.id === route.query.task) ?? unfinished.value[0])
 const resubmitting = computed(() => task.value?.kind === 'resubmit' && isObject(data.value))
 
 const view = computed((): { writable?: JsonObject; readable?: string[] } => {
-  const { schema } = props.dossier
+  const { schema } = props.detail
   if (!task.value || !isObject(data.value)) return {}
   if (resubmitting.value) return { writable: schema, readable: [] }
   if (task.value.state !== 'open' || task.value.kind === 'loan') return {}
@@ -50,7 +50,7 @@ watch(
   { immediate: true },
 )
 const undeclared = computed(() =>
-  Object.keys(objectOf(data.value)).some((name) => !(name in objectOf(props.dossier.schema.properties))),
+  Object.keys(objectOf(data.value)).some((name) => !(name in objectOf(props.detail.schema.properties))),
 )
 
 const form = useTemplateRef<{ validate: () => Promise<boolean> }>('form')
@@ -60,18 +60,18 @@ const graphShown = useStorage('signoff.graph', !isPhone.value, undefined, { writ
 </script>
 
 <template>
-  <RequestNotices :dossier="dossier" :task="task" :reload="reload" />
+  <RequestNotices :detail="detail" :task="task" :reload="reload" />
   <TwoColumns>
     <FilterChips
       v-if="task && unfinished.length > 1"
       :label="t('yourTasks')"
       :model-value="task.id"
-      :options="unfinished.map((each) => ({ value: each.id, label: stepTitle(dossier, each.node_id) }))"
+      :options="unfinished.map((each) => ({ value: each.id, label: stepTitle(detail, each.node_id) }))"
       @update:model-value="router.replace({ query: { task: $event } })"
     />
     <SectionCard v-if="view.readable?.length !== 0" :title="desk('details')">
       <span v-if="stringifyJson(data) === '{}'" class="muted">{{ t('noData') }}</span>
-      <DataView v-else :data="data" :schema="dossier.schema" :only="view.readable" />
+      <DataView v-else :data="data" :schema="detail.schema" :only="view.readable" />
     </SectionCard>
     <SectionCard v-if="view.writable" :title="resubmitting ? desk('details') : t('toFill')">
       <SchemaForm
@@ -82,9 +82,9 @@ const graphShown = useStorage('signoff.graph', !isPhone.value, undefined, { writ
         :extensible="resubmitting && undeclared"
       />
     </SectionCard>
-    <AttachmentsCard :dossier="dossier" :reload="reload" />
-    <RelatedCard v-if="dossier.request.parent_id || dossier.request.children.length" :request="dossier.request" />
-    <SectionCard v-if="dossier.drawing.nodes.length" :title="t('graph')">
+    <AttachmentsCard :detail="detail" :reload="reload" />
+    <RelatedCard v-if="detail.request.parent_id || detail.request.children.length" :request="detail.request" />
+    <SectionCard v-if="detail.drawing.nodes.length" :title="t('graph')">
       <template #actions>
         <a-button :aria-expanded="graphShown" @click="graphShown = !graphShown">
           {{ t(graphShown ? 'hideGraph' : 'showGraph') }}
@@ -93,15 +93,15 @@ const graphShown = useStorage('signoff.graph', !isPhone.value, undefined, { writ
       <GraphViewer
         v-if="graphShown"
         outline
-        :graph="dossier.progress.graph"
-        :marks="marksOf(dossier)"
+        :graph="detail.progress.graph"
+        :marks="highlightsOf(detail)"
         :height="isPhone ? 400 : 520"
       />
     </SectionCard>
     <template #side>
-      <TimelineCard :dossier="dossier" :reload="reload" />
-      <RecordCard :request="dossier.request" :schema="dossier.schema" />
+      <TimelineCard :detail="detail" :reload="reload" />
+      <RecordCard :request="detail.request" :schema="detail.schema" />
     </template>
   </TwoColumns>
-  <RequestActions :dossier="dossier" :task="task" :patch="patch" :validate="validate" :reload="reload" />
+  <RequestActions :detail="detail" :task="task" :patch="patch" :validate="validate" :reload="reload" />
 </template>

@@ -11,15 +11,15 @@ import RadioRow from '@/shared/RadioRow.vue'
 import TextRow from '@/shared/TextRow.vue'
 import { t as desk } from '../messages'
 import { stated, type Assignees } from '../parts/assignees'
-import { isStart, stepTitle, type Dossier, type Task } from './dossier'
+import { isStart, stepTitle, type InstanceDetail, type Task } from './instanceDetail'
 import { t } from './messages'
 
 const POSITIONS = ['before', 'after', 'alongside'] as const
 
-const { action, task, dossier, patch, then } = defineProps<{
+const { action, task, detail, patch, then } = defineProps<{
   action: Task['actions'][number]
   task: Task
-  dossier: Dossier
+  detail: InstanceDetail
   patch: JsonObject
   then: () => Promise<void>
 }>()
@@ -42,7 +42,7 @@ const needsComment = computed(
 const targets = computed(() =>
   task.return_targets.map((value) => ({
     value,
-    label: isStart(dossier, value) ? t('theStarter') : stepTitle(dossier, value),
+    label: isStart(detail, value) ? t('theStarter') : stepTitle(detail, value),
   })),
 )
 
@@ -69,7 +69,7 @@ async function act() {
     :incomplete="(takesOne || takesSeveral) && !users.length"
     :submit="act"
   >
-    <span class="muted">{{ t.or(`help.${action}`, dossier.request.title) }}</span>
+    <span class="muted">{{ t.or(`help.${action}`, detail.request.title) }}</span>
     <FieldRow v-if="action === 'remove-signers'" :label="t('people')" group required>
       <a-checkbox-group
         v-model:value="users"
@@ -94,7 +94,7 @@ async function act() {
       v-for="node in choosesPeople ? task.choice_nodes.filter((id) => id !== task.node_id) : []"
       :key="node"
       v-model="choices[node]"
-      :label="desk('peopleFor', { step: stepTitle(dossier, node) })"
+      :label="desk('peopleFor', { step: stepTitle(detail, node) })"
     />
     <TextRow v-model="comment" :label="t('comment')" :required="needsComment" multiline />
     <a-alert v-if="!sendsForm && Object.keys(patch).length" type="warning" show-icon :message="t('editsUnsent')" />

@@ -6,35 +6,35 @@ import { formatTime } from '@/shared/format'
 import { namesOf } from '@/shared/people'
 import PersonChip from '@/shared/PersonChip.vue'
 import SectionCard from '@/shared/SectionCard.vue'
-import TrailItem from '../parts/TrailItem.vue'
+import TimelineItem from '../parts/TimelineItem.vue'
 import ChangeList from './ChangeList.vue'
-import { stepTitle, type Dossier, type HistoryEvent } from './dossier'
+import { stepTitle, type InstanceDetail, type HistoryEvent } from './instanceDetail'
 import { t } from './messages'
-import { changesOf, isNotable, remarkOf, sentence, toneOf } from './story'
+import { changesOf, isNotable, remarkOf, sentence, toneOf } from './timeline'
 
-const props = defineProps<{ dossier: Dossier; reload: () => Promise<void> }>()
+const props = defineProps<{ detail: InstanceDetail; reload: () => Promise<void> }>()
 
 const everything = ref(false)
-const events = computed(() => props.dossier.events.filter((event) => everything.value || isNotable(event)))
+const events = computed(() => props.detail.events.filter((event) => everything.value || isNotable(event)))
 const caption = (event: HistoryEvent) =>
-  [stepTitle(props.dossier, event.node_id), everything.value && event.rule, formatTime(event.at)]
+  [stepTitle(props.detail, event.node_id), everything.value && event.rule, formatTime(event.at)]
     .filter(Boolean)
     .join(' · ')
 
 const current = computed(() =>
-  props.dossier.progress.steps
+  props.detail.progress.steps
     .filter((step) => step.state === 'active')
     .map(({ node_id }) => {
-      const here = props.dossier.request.tasks.filter((task) => task.node_id === node_id)
+      const here = props.detail.request.tasks.filter((task) => task.node_id === node_id)
       const people = (state: string) => here.filter((task) => task.state === state).map((task) => task.assignee)
-      const timer = props.dossier.events.findLast((event) => event.node_id === node_id)
+      const timer = props.detail.events.findLast((event) => event.node_id === node_id)
       return { node_id, open: people('open'), later: people('waiting'), timer: timer?.type === 'timer.set' && timer }
     }),
 )
 
 const comment = ref('')
 const { run: send, busy } = useAction(async () => {
-  const path = { instance_id: props.dossier.request.id }
+  const path = { instance_id: props.detail.request.id }
   await api.post('/v1/instances/{instance_id}/comments', { path, body: { comment: comment.value } })
   comment.value = ''
   await props.reload()
@@ -47,22 +47,22 @@ const { run: send, busy } = useAction(async () => {
       <a-checkbox v-model:checked="everything" class="muted">{{ t('everyEvent') }}</a-checkbox>
     </template>
     <ol>
-      <TrailItem v-for="event in events" :key="event.seq" :tone="toneOf(event)">
-        <div>{{ sentence(dossier, event) }}</div>
+      <TimelineItem v-for="event in events" :key="event.seq" :tone="toneOf(event)">
+        <div>{{ sentence(detail, event) }}</div>
         <div class="muted small">{{ caption(event) }}</div>
-        <ChangeList :changes="changesOf(dossier, event)" />
+        <ChangeList :changes="changesOf(detail, event)" />
         <div v-if="remarkOf(event)" class="remark">{{ remarkOf(event) }}</div>
-      </TrailItem>
-      <TrailItem v-for="step in current" :key="step.node_id" tone="busy">
-        <div style="font-weight: 600">{{ stepTitle(dossier, step.node_id) }}</div>
+      </TimelineItem>
+      <TimelineItem v-for="step in current" :key="step.node_id" tone="busy">
+        <div style="font-weight: 600">{{ stepTitle(detail, step.node_id) }}</div>
         <div v-if="step.open.length" class="row wrap people">
           <PersonChip v-for="user in step.open" :key="user" :user="user" />
         </div>
-        <div v-else-if="step.timer" class="muted small">{{ sentence(dossier, step.timer) }}</div>
+        <div v-else-if="step.timer" class="muted small">{{ sentence(detail, step.timer) }}</div>
         <div v-if="step.later.length" class="muted small">{{ t('later', { people: namesOf(step.later) }) }}</div>
-      </TrailItem>
+      </TimelineItem>
     </ol>
-    <form v-if="dossier.progress.actions.includes('comment')" class="row write" @submit.prevent="send()">
+    <form v-if="detail.progress.actions.includes('comment')" class="row write" @submit.prevent="send()">
       <a-textarea
         v-model:value="comment"
         :aria-label="t('addComment')"

@@ -9,7 +9,7 @@ import { describeError } from '@/shared/feedback'
 import { useLoad } from '@/shared/loading'
 import PersonChip from '@/shared/PersonChip.vue'
 import { t } from '../messages'
-import TrailItem from '../parts/TrailItem.vue'
+import TimelineItem from '../parts/TimelineItem.vue'
 
 const props = defineProps<{
   form: Schemas['StartForm']
@@ -38,13 +38,13 @@ const warnings = computed(() => {
   <span v-if="preview.error" class="muted">{{ describeError(preview.error) }}</span>
   <template v-else-if="preview.data">
     <ol v-if="preview.data.steps.length" style="padding: 0; margin: 0">
-      <TrailItem v-for="step in preview.data.steps" :key="step.node_id">
+      <TimelineItem v-for="step in preview.data.steps" :key="step.node_id">
         <div style="font-weight: 500">{{ step.title }}</div>
         <div class="row wrap" style="gap: 4px 12px; margin-top: 4px">
           <PersonChip v-for="user in step.assignees" :key="user" :user="user" />
           <span v-if="!step.assignees.length && !warnings.length" class="muted">{{ t('automatic') }}</span>
         </div>
-      </TrailItem>
+      </TimelineItem>
     </ol>
     <span v-else-if="!warnings.length" class="muted">{{ t('routeEmpty') }}</span>
     <a-alert v-for="warning in warnings" :key="warning" type="warning" show-icon :message="warning" />

@@ -4,8 +4,8 @@ import { displayed } from '@/forms/display'
 import { formatTime } from '@/shared/format'
 import { actorName, namesOf } from '@/shared/people'
 import { t } from '../messages'
-import { stepTitle, type Dossier, type HistoryEvent } from './dossier'
-import { told } from './story-messages'
+import { stepTitle, type InstanceDetail, type HistoryEvent } from './instanceDetail'
+import { sentences } from './timelineMessages'
 
 export interface Change {
   title: string
@@ -41,22 +41,22 @@ const keyOf = (event: HistoryEvent) => [event.type, variantOf(event)].filter(Boo
 export const isNotable = (event: HistoryEvent) =>
   !ROUTINE.has(keyOf(event)) && !(event.type === 'task.returned' && event.actor !== event.assignee)
 
-export function sentence(dossier: Dossier, event: HistoryEvent): string {
+export function sentence(detail: InstanceDetail, event: HistoryEvent): string {
   const values = {
-    actor: actorName(event.actor ?? (event.type === 'instance.started' ? dossier.request.starter : null)),
+    actor: actorName(event.actor ?? (event.type === 'instance.started' ? detail.request.starter : null)),
     assignee: actorName(event.assignee ?? null),
     user: actorName(event.user ?? null),
     deputyFor: actorName(event.deputy_for ?? null),
     users: namesOf(event.users ?? []),
-    step: stepTitle(dossier, event.node_id),
-    target: stepTitle(dossier, event.target),
+    step: stepTitle(detail, event.node_id),
+    target: stepTitle(detail, event.target),
     status: event.status && t(`state.${event.status}`),
     due: formatTime(event.due),
     name: event.name,
     queue: event.queue,
     version: event.version,
   }
-  return told.or(keyOf(event), told.or(event.type, event.type, values), values)
+  return sentences.or(keyOf(event), sentences.or(event.type, event.type, values), values)
 }
 
 export function toneOf({ type }: HistoryEvent) {
@@ -80,7 +80,7 @@ function change(schema: JsonObject, path: string[], after: Json | undefined, bef
 }
 
 /** What an edit set, or what the values that voided approvals were and became. */
-export function changesOf({ schema, events }: Dossier, event: HistoryEvent): Change[] {
+export function changesOf({ schema, events }: InstanceDetail, event: HistoryEvent): Change[] {
   if (event.type === 'data.changed') {
     const values = objectOf(event.values)
     return [...Object.keys(values), ...(event.removed ?? [])].map((name) => change(schema, [name], values[name]))

@@ -10,7 +10,7 @@ import { allPages } from '@/shared/loading'
 export type HistoryEvent = Schemas['HistoryEvent']
 export type Task = Schemas['TaskDetail']
 
-export interface Dossier {
+export interface InstanceDetail {
   request: Schemas['Instance']
   progress: Schemas['Progress']
   events: HistoryEvent[]
@@ -31,7 +31,7 @@ async function ownTasks(request: Schemas['Instance'], events: HistoryEvent[]): P
   return [...inState('open'), ...inState('waiting'), ...inState('done').filter((task) => task.actions.length)]
 }
 
-export async function loadDossier(instance_id: string): Promise<Dossier> {
+export async function loadInstanceDetail(instance_id: string): Promise<InstanceDetail> {
   const path = { instance_id }
   const [request, progress, events] = await Promise.all([
     api.get('/v1/instances/{instance_id}', { path }),
@@ -42,11 +42,12 @@ export async function loadDossier(instance_id: string): Promise<Dossier> {
   return { request, progress, events, drawing, schema, tasks: await ownTasks(request, events) }
 }
 
-export function stepTitle({ drawing }: Dossier, nodeId: string | null | undefined): string {
+export function stepTitle({ drawing }: InstanceDetail, nodeId: string | null | undefined): string {
   const node = findCell(drawing.nodes, nodeId ?? '')
   if (!node) return nodeId ?? ''
   const unnamed = node.shape === 'wf-start' || node.shape === 'wf-end' ? shapes(node.shape) : (nodeId ?? '')
   return textOf(dataOf(node).title) || labelOf(node) || unnamed
 }
 
-export const isStart = ({ drawing }: Dossier, nodeId: string) => findCell(drawing.nodes, nodeId)?.shape === 'wf-start'
+export const isStart = ({ drawing }: InstanceDetail, nodeId: string) =>
+  findCell(drawing.nodes, nodeId)?.shape === 'wf-start'

@@ -1,7 +1,7 @@
 import { defineMessages } from '@/shared/i18n'
 
 /** A sentence for each type of event, or for `type/variant`. */
-export const told = defineMessages('story', {
+export const sentences = defineMessages('timeline', {
   'instance.started': ['{actor} started the request', '{actor} 发起了申请'],
   'instance.approved': ['The request was approved', '申请已通过'],
   'instance.rejected': ['The request was rejected', '申请已被拒绝'],

@@ -1,23 +1,23 @@
 import type { Marks } from '@/graph/marks'
 
 import { t as desk } from '../messages'
-import type { Dossier, HistoryEvent } from './dossier'
+import type { InstanceDetail, HistoryEvent } from './instanceDetail'
 import { t } from './messages'
 
 /** The edges by which each step was left, without the steps that going back has undone. */
-function walked(events: HistoryEvent[]): Map<string, string[]> {
-  let trail: [node: string, edges: string[]][] = []
+function edgesTaken(events: HistoryEvent[]): Map<string, string[]> {
+  let route: [node: string, edges: string[]][] = []
   for (const { type, node_id, edges } of events) {
-    if (type === 'node.left' && node_id) trail.push([node_id, edges ?? []])
-    const undoneFrom = type === 'instance.returned' ? trail.findLastIndex(([node]) => node === node_id) : -1
-    if (undoneFrom >= 0) trail = trail.slice(0, undoneFrom)
+    if (type === 'node.left' && node_id) route.push([node_id, edges ?? []])
+    const undoneFrom = type === 'instance.returned' ? route.findLastIndex(([node]) => node === node_id) : -1
+    if (undoneFrom >= 0) route = route.slice(0, undoneFrom)
   }
-  return new Map(trail)
+  return new Map(route)
 }
 
 /** Where the request has been, and where it stands. */
-export function marksOf({ request, progress, events }: Dossier): Marks {
-  const left = walked(events)
+export function highlightsOf({ request, progress, events }: InstanceDetail): Marks {
+  const left = edgesTaken(events)
   const marks: Marks = Object.fromEntries([...left].flat(2).map((id) => [id, { tone: 'passed' }]))
   for (const { node_id, state } of new Map(progress.steps.map((step) => [step.node_id, step])).values()) {
     if (state === 'active') marks[node_id] = { tone: 'current', label: t('here') }
