@@ -18,5 +18,8 @@ export default defineConfig({
   define: { __VUE_I18N_FULL_INSTALL__: false, __VUE_I18N_LEGACY_API__: false, __INTLIFY_PROD_DEVTOOLS__: false },
   // Nothing is inlined as a data: address, so the content security policy need not allow them.
   build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 800, reportCompressedSize: false },
-  server: { proxy: { '^/(v1|api|workflow-definitions|_dev)\\b': host } },
+  server: {
+    proxy: { '^/(v1|api|workflow-definitions|_dev)\\b': host },
+    fs: { allow: ['.', '../layers/core/signoff_core/messages'] },
+  },
 })

@@ -3,6 +3,7 @@ import pytest
 from signoff_core.model.times import MINUTE, to_datetime
 from signoff_core.services.access import tokens
 from signoff_core.store.session import Session
+from tests.support.refusals import facts
 from tests.support.site import Caller
 
 PATH = "/v1/credentials"
@@ -58,7 +59,7 @@ def test_a_credential_for_someone_else_needs_the_right_to_act_as_them(site):
     site.hire([{"id": "ann", "name": "Ann", "permissions": ["admin"]}], [])
     for maker in (site.credential("admin"), site.by("ann")):
         refused = maker.post(PATH, wanted(user_id="bob"))
-        assert (refused.status, refused.error["details"]) == (403, {"permission": "users:act-as"})
+        assert (refused.status, facts(refused.error["details"])) == (403, {"permission": "users:act-as"})
     assert site.by("ann").post(PATH, wanted(user_id="ann")).status == 201
     assert site.credential("admin", "users:act-as").post(PATH, wanted(user_id="bob")).status == 201
 

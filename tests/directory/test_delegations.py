@@ -2,6 +2,7 @@ import pytest
 
 from signoff_core.model.times import DAY, to_datetime
 from tests.support.graphs import Graph
+from tests.support.refusals import facts
 
 PATH = "/v1/delegations"
 
@@ -76,7 +77,7 @@ def test_rules_may_follow_each_other_but_not_overlap(site):
     ann = site.by("ann")
     rule = ann.post(PATH, away(site), key="k").data["delegation"]
     assert ann.post(PATH, away(site), key="k").data == {"delegation": rule, "deduplicated": True}
-    assert ann.post(PATH, away(site, "cat", 6, 9)).error["details"] == {"delegation_id": rule["id"]}
+    assert facts(ann.post(PATH, away(site, "cat", 6, 9)).error["details"]) == {"delegation_id": rule["id"]}
     statuses = [ann.post(PATH, away(site, "cat", day, day + 1)).status for day in range(7, 27)]
     assert statuses == [201] * 19 + [409]
     assert len(ann.items(f"{PATH}?limit=7")) == 20

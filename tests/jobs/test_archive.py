@@ -6,6 +6,7 @@ from signoff_core.model.times import DAY, to_datetime
 from signoff_core.ports.table import Range
 from tests.jobs.driving import begin_job, killed_after, restart, run_job
 from tests.support.graphs import Graph
+from tests.support.refusals import facts
 
 YEAR = 365 * 24 * 60
 
@@ -87,7 +88,7 @@ def test_archiving_and_restoring_stay_within_their_namespace(site, finished):
     assert run_job(other, "archive", retention_days=0)["processed"] == 0
     assert run_job(site, "archive", retention_days=0)["processed"] == 1
     refusal = other.post(f"/v1/instances/{request}/restore")
-    assert (refusal.status, refusal.error["details"]) == (404, {})
+    assert (refusal.status, facts(refusal.error["details"])) == (404, {})
     assert other.get(f"/v1/instances/{request}/evidence").status == 404
 
 

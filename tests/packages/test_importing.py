@@ -17,6 +17,7 @@ from tests.packages.archives import (
     upload,
 )
 from tests.support.graphs import Graph
+from tests.support.refusals import facts
 
 OTHER = package(drawing("bob"), payload={"name": "Other", "description": "New"})
 DAY_MINUTES = 24 * 60
@@ -75,7 +76,7 @@ def test_every_other_action_is_a_conflict(site, state, actions):
     for action in actions:
         answer = apply(site, inspection, action, "copy" if action == "rename" else "", confirm=True)
         assert answer.refusal == (409, "WFPKG_ID_CONFLICT")
-        assert answer.error["details"] == {"workflow_id": "leave"}
+        assert facts(answer.error["details"]) == {"workflow_id": "leave"}
 
 
 @pytest.mark.parametrize(

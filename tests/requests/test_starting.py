@@ -8,6 +8,7 @@ from tests.definitions.helpers import ECHO, fields, grant
 from tests.host.races import at_once
 from tests.requests.helpers import INSTANCES, begin, calling, codes, inbox, resolve, status
 from tests.support.graphs import Graph, one_step
+from tests.support.refusals import facts
 
 
 def start(caller, **body):
@@ -159,7 +160,7 @@ def test_no_start_or_edit_writes_a_records_process_fields(site, record, field):
     request = start(site.by("stu"), input={"days": 1}).data["instance"]["id"]
     site.act(request, "ann", "return", target="start")
     for answer in (refused, site.act(request, "stu", "resubmit", data={field: 2})):
-        assert (answer.status, answer.error["details"]) == (400, {"field": field})
+        assert (answer.status, facts(answer.error["details"])) == (400, {"field": field})
 
 
 def test_starting_on_a_record_needs_the_record_and_the_right_to_read_it(site, record):

@@ -1,17 +1,23 @@
 <script setup lang="ts">
-/** A field's label, help and mistake. A `group` labels several controls. */
-import { useId } from 'vue'
+/** A field's label, help and mistake. A `group` labels several controls. `name` is its key in the body. */
+import { computed, useId } from 'vue'
+import { useFieldRefusal } from '@/wording/refusal'
 
-defineProps<{ label: string; help?: string; required?: boolean; mistake?: string; group?: boolean }>()
+const props = defineProps<{
+  label: string
+  name?: string
+  help?: string
+  required?: boolean
+  mistake?: string
+  group?: boolean
+}>()
 const id = useId()
+const refused = useFieldRefusal(props)
+const fault = computed(() => props.mistake || refused.value)
 </script>
 
 <template>
-  <div
-    class="field"
-    :class="{ mistaken: mistake }"
-    v-bind="group && label ? { role: 'group', 'aria-label': label } : {}"
-  >
+  <div class="field" :class="{ mistaken: fault }" v-bind="group && label ? { role: 'group', 'aria-label': label } : {}">
     <component
       :is="group ? 'div' : 'label'"
       v-if="label"
@@ -22,7 +28,7 @@ const id = useId()
       {{ label }}
     </component>
     <slot :id="id" />
-    <div v-if="mistake" class="mistake" role="alert">{{ mistake }}</div>
+    <div v-if="fault" class="mistake" role="alert">{{ fault }}</div>
     <div v-else-if="help" class="help muted">{{ help }}</div>
   </div>
 </template>

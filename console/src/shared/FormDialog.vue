@@ -3,10 +3,11 @@
  * A dialog that runs `submit` once however often it is pressed, and closes unless that
  * gives false or is refused. After a refusal, what was typed is still there.
  */
-import { computed, ref, shallowRef } from 'vue'
+import { computed, ref } from 'vue'
 import { ApiError } from '@/api/errors'
-import { listOf, objectOf, textOf } from '@/api/json'
-import { describeError } from './feedback'
+import { listOf, objectOf } from '@/api/json'
+import { describe } from '@/wording/describe'
+import { useRefusal } from '@/wording/refusal'
 import { common } from './messages'
 import OpenDialog from './OpenDialog.vue'
 import type { Unsent } from './unsent'
@@ -25,10 +26,10 @@ const { submit, unsent } = defineProps<{
 const emit = defineEmits<{ close: [refused?: boolean] }>()
 
 const busy = ref(false)
-const refusal = shallowRef<unknown>()
+const { refusal, refusalText, names } = useRefusal()
 const problems = computed(() =>
   listOf(refusal.value instanceof ApiError && refusal.value.details.problems).map((each) =>
-    textOf(objectOf(each).message),
+    describe(objectOf(each), names),
   ),
 )
 
@@ -55,7 +56,7 @@ const dismiss = () => emit('close', Boolean(refusal.value))
     <form class="stack" style="gap: 16px" @submit.prevent="send">
       <UnsentNotice v-if="unsent" :of="unsent" />
       <slot />
-      <a-alert v-if="refusal" type="error" show-icon :message="describeError(refusal)">
+      <a-alert v-if="refusal" type="error" show-icon :message="refusalText">
         <template v-if="problems.length" #description>
           <div v-for="(problem, index) in problems" :key="index">{{ problem }}</div>
         </template>

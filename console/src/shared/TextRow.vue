@@ -7,7 +7,7 @@ import { t } from './inputMessages'
 import { useValidity } from './validity'
 
 defineOptions({ inheritAttrs: false })
-const props = defineProps<{ label: string; help?: string; required?: boolean; multiline?: boolean }>()
+const props = defineProps<{ label: string; name?: string; help?: string; required?: boolean; multiline?: boolean }>()
 const text = defineModel<string>({ default: '' })
 
 // To the browser, spaces alone fill a required box.
@@ -19,7 +19,7 @@ useValidity(
 </script>
 
 <template>
-  <FieldRow ref="row" v-slot="{ id }" :label="label" :help="help" :required="required">
+  <FieldRow ref="row" v-slot="{ id }" :label="label" :name="name" :help="help" :required="required">
     <a-textarea
       v-if="multiline"
       :id="id"

@@ -2,10 +2,14 @@ import { App } from 'ant-design-vue'
 import { ref } from 'vue'
 
 import { ApiError } from '@/api/errors'
+import { describe, type Names } from '@/wording/describe'
 
 import { common } from './messages'
 
-export function describeError(error: unknown): string {
+/** Why something failed, in the reader's language. */
+export function describeError(error: unknown, names?: Names): string {
+  if (error instanceof ApiError && error.details.message_id && error.details.message_id !== 'common.text')
+    return describe({ ...error.details, message: error.message }, names)
   if (error instanceof ApiError) return common.or(`error.${error.status}`, error.message, { message: error.message })
   return error instanceof Error ? error.message : String(error)
 }

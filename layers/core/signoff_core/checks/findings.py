@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from signoff_core.model.messages import Message, msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Edge, Node
 
@@ -11,14 +12,16 @@ def name(node: Node) -> str:
     return repr(node.id) if node.title == node.id else f"{node.id!r} ({node.title})"
 
 
-def about(cell: Node | Edge | None, code: str, message: str) -> Problem:
+def about(cell: Node | Edge | None, code: str, message: Message | str) -> Problem:
+    """The English text starts with the cell's id. The console shows the cell itself."""
+    message = msg("common.text", text=message) if isinstance(message, str) else message
     match cell:
         case Node():
-            return Problem(code, f"Node {name(cell)}: {message}", cell.id)
+            return Problem(code, f"Node {name(cell)}: {message}", cell.id, **message.fields())
         case Edge():
             where = f"Edge {cell.id!r} from {cell.source!r} to {cell.target!r}"
-            return Problem(code, f"{where}: {message}", cell.source, cell.id)
-    return Problem(code, message)
+            return Problem(code, f"{where}: {message}", cell.source, cell.id, **message.fields())
+    return Problem.of(code, message)
 
 
 @dataclass(slots=True)
@@ -26,10 +29,10 @@ class Findings:
     problems: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
 
-    def refuse(self, cell: Node | Edge | None, code: str, message: str) -> None:
+    def refuse(self, cell: Node | Edge | None, code: str, message: Message | str) -> None:
         self.problems.append(about(cell, code, message))
 
-    def warn(self, cell: Node | Edge | None, code: str, message: str) -> None:
+    def warn(self, cell: Node | Edge | None, code: str, message: Message | str) -> None:
         self.warnings.append(about(cell, code, message))
 
     def idle(self, cell: Node | Edge, keys: tuple[str, ...], reason: str) -> None:

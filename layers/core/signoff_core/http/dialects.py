@@ -19,8 +19,12 @@ class Dialect:
     """Whether a POST that changes something must have an Idempotency-Key. Elsewhere one is honoured if sent."""
 
 
+def _details(error: SignoffError) -> JsonObject:
+    return {**error.details, **error.msg.fields()}
+
+
 def _error(error: SignoffError) -> JsonObject:
-    return {"code": error.code, "message": error.message, "details": error.details}
+    return {"code": error.code, "message": error.message, "details": _details(error)}
 
 
 def _object(**properties: JsonObject) -> JsonObject:
@@ -41,7 +45,7 @@ V1 = Dialect(
 
 DESIGNER = Dialect(
     success=lambda _, data: {"code": 0, "data": data, "message": "ok"},
-    failure=lambda _, error: {"code": error.status, "data": error.details or None, "message": error.message},
+    failure=lambda _, error: {"code": error.status, "data": _details(error), "message": error.message},
     success_schema=lambda data: _object(code={"const": 0}, data=data, message=_TEXT),
     error_name="DesignerError",
     error_schema=_object(code={"type": "integer"}, data={"type": ["object", "null"]}, message=_TEXT),

@@ -2,14 +2,18 @@
 
 from typing import Any
 
+from signoff_core.model.messages import Message, msg
+
 
 class SignoffError(Exception):
     status = 500
     code = "INTERNAL"
 
-    def __init__(self, message: str, *, code: str | None = None, **details: Any) -> None:
-        super().__init__(message)
-        self.message = message
+    def __init__(self, message: Message | str, *, code: str | None = None, **details: Any) -> None:
+        """`field=` among the details is the dotted path of the input at fault, which the console marks."""
+        self.msg = msg("common.text", text=message) if isinstance(message, str) else message
+        self.message = str(self.msg)
+        super().__init__(self.message)
         self.code = code or self.code
         self.details = details
 

@@ -4,6 +4,7 @@ from enum import Enum
 from typing import Any
 
 from signoff_core.model.errors import InvalidArgument, NotFound, SignoffError, StateConflict, Unprocessable
+from signoff_core.model.messages import Message
 
 
 class Fault(Enum):
@@ -33,5 +34,5 @@ class Fault(Enum):
         self.kind = kind
         self.code = code
 
-    def error(self, message: str, **details: Any) -> SignoffError:
+    def error(self, message: Message | str, **details: Any) -> SignoffError:
         return self.kind(message, code=self.code, **details)
