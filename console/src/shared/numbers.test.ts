@@ -53,3 +53,9 @@ test.each(['en-GB', 'zh-CN', 'de-DE', 'fr-FR', 'sv-SE', 'ar-EG', 'he-IL'])('%s r
     expect(read(writeNumber(exact(digits), locale), locale)).toBe(digits)
   }
 })
+
+test.each([
+  ['1e-7', '0.0000001'],
+  ['1.5e21', '1500000000000000000000'],
+  ['-0.1234567890123456789012345', '-0.1234567890123456789012345'],
+])('%s is written out in full', (digits, text) => expect(writeNumber(exact(digits), 'en-GB')).toBe(text))

@@ -3,12 +3,24 @@ import { exact, type Exact } from '@/api/json'
 
 export type Reading = { value: Exact | undefined } | { fault: 'invalid' } | { fault: 'ambiguous'; readings: Exact[] }
 
+const PARTS = /^(-?)(\d+)(?:\.(\d+))?(?:e([+-]?\d{1,3}))?$/i
+
 /** The console has two languages, but its readers have more ways to write a number, so the browser decides. */
 export const numberLocale = () => navigator.language
 
+/** Older engines refuse to format more than 20 decimals, so the fraction's own digits are put in afterwards. */
 export function formatNumber(value: Exact, options: Intl.NumberFormatOptions = {}, locale = numberLocale()): string {
-  const format = new Intl.NumberFormat(locale, { numberingSystem: 'latn', maximumFractionDigits: 100, ...options })
-  return format.format(String(value) as `${number}`)
+  const [, sign = '', whole = '', fraction = '', exponent = '0'] = PARTS.exec(String(value)) ?? []
+  const point = whole.length + Number(exponent)
+  const digits = '0'.repeat(Math.max(0, 1 - point)) + (whole + fraction).padEnd(point, '0')
+  const integer = digits.slice(0, Math.max(1, point))
+  const decimals = digits
+    .slice(integer.length)
+    .replace(/0+$/, '')
+    .padEnd(options.minimumFractionDigits ?? 0, '0')
+  const format = new Intl.NumberFormat(locale, { numberingSystem: 'latn', ...options, minimumFractionDigits: 0 })
+  const parts = format.formatToParts(`${sign}${integer}${decimals && '.1'}` as `${number}`)
+  return parts.map((part) => (part.type === 'fraction' ? decimals : part.value)).join('')
 }
 
 /** The text of a number in a box. `readNumber` reads it back as the same number. */
