@@ -3,7 +3,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.repeatable import seeded_secrets
 from tests.support.site import Site
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    with seeded_secrets(item.nodeid):
+        return (yield)
 
 
 @pytest.fixture

@@ -5,11 +5,15 @@ from decimal import Decimal
 import msgspec
 import pytest
 
+from signoff.host.installation import Installation
+from signoff_core.adapters.clock import SettableClock
+from signoff_core.adapters.embedded import embedded_runtime
 from signoff_core.evidence import signing
 from signoff_core.evidence.format import Evidence
 from signoff_core.evidence.verifying import NotVerified, verify
 from signoff_core.model import exact
 from tests.evidence.purchases import export, finished
+from tests.support.repeatable import seeded_secrets
 from tests.support.site import Site
 
 STRANGERS_KEY = bytes(range(32))
@@ -17,9 +21,12 @@ STRANGERS_KEY = bytes(range(32))
 
 @pytest.fixture(scope="module")
 def content(tmp_path_factory):
-    site = Site.open(tmp_path_factory.mktemp("evidence")).hire()
-    yield export(site, finished(site)).content
+    with seeded_secrets("evidence"):
+        runtime = embedded_runtime(tmp_path_factory.mktemp("evidence"), None, SettableClock(1_900_000_000_123))
+        site = Site(Installation(runtime)).hire()
+        exported = export(site, finished(site)).content
     site.host.close()
+    return exported
 
 
 def alterations(value):
@@ -38,7 +45,10 @@ def alterations(value):
                 yield [*before, after[0], child, *after[1:]]
             yield from ([*before, altered, *after] for altered in alterations(child))
     elif isinstance(value, str):
-        yield from {value + " ", value.swapcase(), value[:-1] + "0"} - {value}
+        # Three for every text, so that their number does not depend on the digits of a hash or a time.
+        yield value + " "
+        yield value.swapcase() if value.swapcase() != value else "a" + value
+        yield value[:-1] + ("1" if value.endswith("0") else "0")
     else:
         yield from [0] if value is None else [not value, int(value)] if isinstance(value, bool) else [value + 1]
 

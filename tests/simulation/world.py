@@ -1,7 +1,6 @@
 """One installation in which the seed decides everything: ids, jitter, time, order and faults."""
 
 import random as shared_random
-import secrets
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache
@@ -30,6 +29,7 @@ from tests.simulation.ports import MemoryBlobs, UnreliablePort, UnreliableTable
 from tests.simulation.post import Post
 from tests.simulation.stage import Stage
 from tests.support import company
+from tests.support.repeatable import seeded_secrets
 from tests.support.site import Caller, Site
 
 # An hour before the `targetTime` of the drawn timers.
@@ -97,7 +97,7 @@ class World:
 @contextmanager
 def seeded(seed):
     """A world, with all that the product would take from the machine taken from the seed."""
-    ids, world, jitter = Random(f"ids {seed}"), World(Random(seed)), shared_random.getstate()
+    world, jitter = World(Random(seed)), shared_random.getstate()
 
     def overhear(record):
         if record.exc_info:
@@ -106,7 +106,7 @@ def seeded(seed):
 
     with ExitStack() as stack:
         stack.callback(world.table.close)
-        stack.enter_context(patch.object(secrets, "token_bytes", ids.randbytes))
+        stack.enter_context(seeded_secrets(f"ids {seed}"))
         stack.enter_context(patch.object(retry, "time", SimpleNamespace(monotonic=lambda: 0)))
         stack.enter_context(patch.object(catalog, "_cache", catalog._Cache()))
         stack.enter_context(patch.object(audit, "_written", count()))
