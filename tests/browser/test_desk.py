@@ -215,7 +215,8 @@ def test_attachments_and_evidence_come_back_intact(visit, demo, tmp_path):
     assert download.value.path().read_bytes() == receipt.read_bytes()
     with page.expect_download() as download:
         button(page, "Download evidence").click()
-    assert signoff("verify", download.value.path()).returncode == 0
+    key = demo.items("/v1/evidence-keys")[0]["fingerprint"]
+    assert signoff("verify", download.value.path(), "--key", key).returncode == 0
     with page.expect_popup() as printable:
         button(page, "Printable page").click()
     expect(printable.value.locator("body")).to_contain_text(request)

@@ -184,3 +184,14 @@ def test_a_start_form_has_the_schema_and_the_starters_choices(site):
     form = site.by("stu").get("/v1/startable/flow").data
     assert (form["kind"], form["schema"], form["version"]) == ("OBJECT", fields("days", days="integer"), "v1")
     assert form["starter_choices"] == [{"node_id": "A", "title": "Buddy"}]
+
+
+@pytest.mark.parametrize("starters", [["START dept:finance", "START user:fred deny"], []])
+def test_a_copy_may_be_started_by_the_same_people_as_its_source(site, ann, starters):
+    assert grant(ann, "MANAGE user:ann", "DESIGN user:cat", *starters).data
+    bob = designer(site, "bob")
+    assert bob.post(f"{FLOW}/copy", {"code": "twin"}).data
+    assert bob.post(f"{DESIGNS}/twin/publish").data
+    grants = bob.get(f"{V1}/twin/grants").data["grants"]
+    assert [" ".join(each.values()).removesuffix(" allow") for each in grants] == ["MANAGE user:bob", *starters]
+    assert ["twin" in startable(site.by(user)) for user in ("fay", "fred", "stu")] == [bool(starters), False, False]

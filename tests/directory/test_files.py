@@ -115,3 +115,34 @@ def test_each_bad_row_is_named_and_the_rest_are_read(read):
     for line, (problem, cause) in enumerate(zip(roster.problems, causes, strict=True), 3):
         assert problem.startswith(f"hr.csv, line {line}: ")
         assert cause in problem
+
+
+@pytest.mark.parametrize("header", ["Job title", "Position", "职位"])
+@pytest.mark.parametrize(
+    ("title", "posts"),
+    [
+        ("Executive Assistant, CFO", ["Executive Assistant - CFO"]),
+        ("Assistant; CFO | Office", ["Assistant; CFO | Office"]),
+        ("助理，财务总监、总经理", ["助理，财务总监、总经理"]),
+        ("Assistant to the\nCFO", ["Assistant to the CFO"]),
+        ("[Acting] CFO", ["[Acting] CFO"]),
+        ("", []),
+    ],
+)
+def test_a_job_title_is_one_post(read, header, title, posts):
+    for text in (f'id,name,{header}\nann,Ann,"{title}"', json.dumps([{"id": "ann", "name": "Ann", header: title}])):
+        roster = read(text)
+        assert records(roster)["users"][0]["posts"] == posts
+        assert len(roster.notes) == ("," in title)
+
+
+def test_a_job_title_joins_a_list_of_posts(read):
+    (ann,) = records(read('id,name,posts,job title\nann,Ann,"Fire Warden, Buyer",Buyer'))["users"]
+    assert ann["posts"] == ["Fire Warden", "Buyer"]
+
+
+@pytest.mark.parametrize("header", ["Role", "Post", "Group", "岗位"])
+def test_a_phrase_with_a_comma_under_a_singular_header_is_not_taken_for_a_list(read, header):
+    roster = read(f'id,name,{header}\nann,Ann,"Executive Assistant, CFO"\nbob,Bob,"finance, legal"')
+    assert ["one value or several" in problem for problem in roster.problems] == [True]
+    assert [entry.record.id for entry in roster.entries["users"]] == ["bob"]

@@ -265,3 +265,11 @@ def test_successes_and_failures_are_audited(site):
         ("inspect", "", "WFPKG_INVALID_ARCHIVE"),
         ("inspect", f"inspection/{inspection['id']}", ""),
     ]
+
+
+def test_importing_under_another_key_keeps_who_may_start(site):
+    inspection = prepared(site, "id_conflict")
+    grants = [{"right": "START", "subject": "dept:finance", "effect": "allow"}]
+    assert site.put("/v1/workflow-definitions/leave/grants", {"grants": grants}).data
+    assert apply(site, inspection, "rename", "twin").status == 201
+    assert site.get("/v1/workflow-definitions/twin/grants").data["grants"] == grants

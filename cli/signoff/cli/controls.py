@@ -1,5 +1,6 @@
 """Evidence, migration and insight."""
 
+import os
 import sys
 from datetime import timedelta
 from pathlib import Path
@@ -20,8 +21,10 @@ _MOST_BYTES = 32 * 1024**2
 def verify(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An evidence file.")],
     key: Annotated[str | None, typer.Option(metavar="FINGERPRINT", help="The key that must have signed it.")] = None,
+    url: Url = None,
+    token: Token = None,
 ) -> None:
-    """Check an evidence file, offline."""
+    """Check an evidence file: offline against --key, or else against the installation's keys."""
     from signoff_core.evidence import verifying
 
     with file.open("rb") as opened:
@@ -29,14 +32,28 @@ def verify(
     if len(content) > _MOST_BYTES:
         raise InvalidArgument(f"{file} passes the limit of {_MOST_BYTES // 1024**2} MiB")
     evidence = verifying.verify(content, None if key is None else key.strip().lower())
-    request = evidence.request
+    request, signer = evidence.request, evidence.signature.fingerprint
+    if key is None:
+        _require_installation_key(signer, url, token)
     say(
         f"Unchanged since its export at {evidence.exported_at:%Y-%m-%d %H:%M:%S} UTC.",
         f"Request {request.id} ({request.title}) is {request.status}, as replaying its history confirms.",
-        f"Signed by the key {evidence.signature.fingerprint}",
+        f"Signed by {'the installation' if key is None else 'the given key'}: {signer}",
     )
-    if key is None:
-        say("That key was not checked, and anyone can make one. Pass --key with a fingerprint from /v1/evidence-keys.")
+
+
+def _require_installation_key(signer: str, url: str | None, token: str | None) -> None:
+    from signoff_core.evidence.verifying import NotVerified
+
+    if not (url or os.environ.get("SIGNOFF_URL")):
+        # The file's own fingerprint is left out, since passing that back as --key would prove nothing.
+        raise NotVerified(
+            "Anyone can sign a file, and there is no key to check this one against. Pass --key with a fingerprint "
+            "from the installation's administrator, or set SIGNOFF_URL and SIGNOFF_TOKEN"
+        )
+    with connect(url, token) as client:
+        if not any(known.fingerprint == signer for known in client.evidence.keys()):  # noqa: SIM118
+            raise NotVerified("The file was signed by another key than those of this installation's namespace")
 
 
 def evidence(

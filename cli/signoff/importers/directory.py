@@ -29,9 +29,13 @@ _USER_COLUMNS: Columns = {
     "email": ("mail", "email address", "work email", "邮箱", "电子邮箱", "电子邮件", "企业邮箱", "用户邮箱"),
     "department id": ("dept id", "department code", "dept code", "部门ID", "部门编号", "部门编码", "部门代码"),
     "department": ("dept", "部门", "所属部门"),
-    "roles": ("role", "角色"),
-    "posts": ("post", "position", "positions", "job title", "岗位", "职位"),
-    "groups": ("group", "用户组", "群组"),
+    "roles": (),
+    "role": ("角色",),
+    "posts": ("positions",),
+    "post": ("岗位",),
+    "job title": ("position", "职位"),
+    "groups": (),
+    "group": ("用户组", "群组"),
     "permissions": ("permission", "权限"),
     "active": ("is active", "enabled", "是否在职", "是否启用", "在职"),
     "status": ("employment status", "employee status", "状态", "员工状态", "在职状态"),
@@ -53,10 +57,18 @@ _TABLES: dict[str, RecordList] = {
     **dict.fromkeys(("users", "employees", "people", "staff", "用户", "员工", "人员"), "users"),
     **dict.fromkeys(("departments", "depts", "部门"), "departments"),
 }
-_LIST_COLUMNS = ("roles", "posts", "groups", "permissions", "leaders")
+_LIST_COLUMNS = {
+    **{column: column for column in ("roles", "posts", "groups", "permissions", "leaders")},
+    "role": "roles",
+    "post": "posts",
+    "job title": "posts",
+    "group": "groups",
+}
+"""Each with the list that it fills."""
 _ID_COLUMNS = ("id", "department", "department id", "parent", *_LIST_COLUMNS)
 _WITH_A_POINT = re.compile(r"(\d+)\.0")
 _LIST_SEPARATOR = re.compile(r"[,;|\n，；、]")
+_COMMAS = re.compile(r"\s*(?:,\s*)+")
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?[Ee]\+\d+")
 
 
@@ -101,6 +113,8 @@ class Roster:
         rows = [_with_whole_ids(row) for row in sheet.rows]
         if rows != sheet.rows:
             self.notes.append(f"{file}: ids written as 12.0 are read as 12")
+        if any(isinstance(title := row.cells.get("job title"), str) and "," in title for row in rows):
+            self.notes.append(f'{file}: no post can hold a comma, so the job title "A, B" is the one post "A - B"')
         for row in rows:
             try:
                 _check_cells(row)
@@ -195,11 +209,19 @@ def _active(row: Row) -> bool | None:
 
 
 def _lists(row: Row) -> dict[str, list[Json]]:
-    return {column: _items(row, column) for column in _LIST_COLUMNS if column in row.cells}
+    lists: dict[str, list[Json]] = {}
+    for column, name in _LIST_COLUMNS.items():
+        if column in row.cells:
+            held = lists.setdefault(name, [])
+            held += [item for item in _items(row, column) if item not in held]
+    return lists
 
 
 def _items(row: Row, column: str) -> list[Json]:
     value = row.cells[column]
+    if column == "job title" and isinstance(value, str):
+        # A rule lists posts with commas between them, so it could not name a post that holds one.
+        return [_COMMAS.sub(" - ", _one_line(value)).strip()]
     if isinstance(value, str) and value.startswith("["):
         try:
             value = exact.parse_strict(value)
@@ -207,4 +229,11 @@ def _items(row: Row, column: str) -> list[Json]:
             raise row.error(f"{column} is {value[:50]!r}; write ids with semicolons between them") from None
     if isinstance(value, list):
         return [str(item) if type(item) is int else item for item in value]
-    return [item.strip() for item in _LIST_SEPARATOR.split(row.text(column) or "") if item.strip()]
+    text = row.text(column) or ""
+    items = [item.strip() for item in _LIST_SEPARATOR.split(text) if item.strip()]
+    if column != _LIST_COLUMNS[column] and "," in text and any(" " in item for item in items):
+        raise row.error(
+            f"{column} is {text[:50]!r}, which may be one value or several; "
+            "take the comma out, or write semicolons between several"
+        )
+    return list(items)

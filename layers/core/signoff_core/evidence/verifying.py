@@ -26,7 +26,7 @@ class NotVerified(InvalidArgument):
 
 
 def verify(content: bytes, fingerprint: str | None = None) -> Evidence:
-    """The file's content, or the first thing wrong with it. With no fingerprint, any key will do."""
+    """The file's content, or the first thing wrong with it. With no fingerprint, the caller must check its signer."""
     document, evidence = _read(content)
     for link, expected in zip(evidence.history, signing.chain(document["history"]), strict=True):
         if link.hash != expected:

@@ -38,6 +38,12 @@ def new(call: Call, key: str, title: str, description: str = "", category: str |
     return Definition(new_id(), key, title, session.now, session.now, description, category, tuple(grants), changes=0)
 
 
+def with_starters_of(source: Definition, copy: Definition) -> Definition:
+    """A copy may be started by the same people as its source. Its other grants are its own."""
+    own = [grant for grant in copy.grants if grant.right is not Right.START]
+    return replace(copy, grants=(*own, *(grant for grant in source.grants if grant.right is Right.START)))
+
+
 def current(session: Session, ref: str) -> Definition:
     """The definition from the item that `write` is conditional on, rather than from its copy by key."""
     return lookup.find(session, lookup.find(session, ref).id)

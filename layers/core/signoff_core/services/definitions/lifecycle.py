@@ -49,7 +49,7 @@ def create(call: Call, body: CreateDesignRequest) -> Design:
 
 
 def copy(call: Call, ref: str, body: CopyDesignRequest) -> Design:
-    """Versions and grants stay behind."""
+    """Versions stay behind, and so do all grants but those of START."""
     call.caller.require(Permission.DEFINITIONS_PUBLISH)
     source = versions.in_scope(call, access.readable(call, ref))
 
@@ -57,7 +57,8 @@ def copy(call: Call, ref: str, body: CopyDesignRequest) -> Design:
         session = call.session
         key = body.code or _free_key(session, source.key)
         title = body.name or f"{source.title[:249]} (copy)"
-        definition = changes.new(call, key, title, source.description, source.category)
+        new = changes.new(call, key, title, source.description, source.category)
+        definition = changes.with_starters_of(source, new)
         changes.log(call, "copy", definition, source=source.id)
         return drafts.open_with(session, definition, drafts.working(session, source)).id
 

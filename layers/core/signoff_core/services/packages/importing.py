@@ -177,6 +177,7 @@ def _write(call: Call, order: _Order, existing: Definition | None) -> LocalWorkf
         if order.new_key and lookup.match(session, order.new_key):
             raise Fault.INVALID_RENAME_ID.error("A workflow with this id already exists", workflow_id=order.new_key)
         new = changes.new(call, order.new_key or payload.id, payload.name, payload.description)
+        new = changes.with_starters_of(existing, new) if existing else new
         written = drafts.open_with(session, replace(new, disabled=not payload.enabled), draft)
     return local.summary_of(written, draft)
 
