@@ -20,7 +20,7 @@ def its_request(task_id: str, **_: str) -> list[Slot[Any]]:
 
 @api.get("/v1/tasks")
 def list_tasks(call: Call, query: TaskQuery) -> Page[Task]:
-    """The caller's open tasks, or those on which they have acted."""
+    """The caller's open tasks, those that wait for someone else, or those on which they have acted."""
     return tasks.page(call, query)
 
 

@@ -59,5 +59,5 @@ class Tasks(Resource):
         route, body = "POST /v1/tasks/{id}/reassign", given(user=user, comment=comment)
         return self._api.call(route, models.InstanceResult, task_id, body=body, key=idempotency_key)
 
-    def list(self, *, state: Literal["open", "done"] = "open") -> Listing[models.Task]:
+    def list(self, *, state: Literal["open", "waiting", "done"] = "open") -> Listing[models.Task]:
         return self._api.listing("GET /v1/tasks", models.Task, state=state)

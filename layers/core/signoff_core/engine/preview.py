@@ -1,6 +1,7 @@
 """The route that a request would take."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from signoff_core.engine.events.tasks import TaskCreated, VoteSkipped
 from signoff_core.engine.people import poll, separation
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Token
-from signoff_core.process.graph import Process
+from signoff_core.process.graph import Edge, Process
 from signoff_core.process.nodes import Approval, Copy, Subprocess, Timer, Verdict, Work
 from signoff_core.process.rules import Strategy
 
@@ -29,6 +30,8 @@ class Route:
     nodes: dict[str, list[str]] = field(default_factory=dict)
     """Each node passed, in order, with its people."""
     edges: list[str] = field(default_factory=list)
+    skipped: dict[str, list[str]] = field(default_factory=dict)
+    """By node, those of its people whose vote is filled in for them."""
     ending: str = ""
 
     def steps(self, process: Process) -> dict[str, tuple[str, ...]]:
@@ -39,11 +42,25 @@ class Route:
             if isinstance(process.nodes[node].data, Approval | Copy | Subprocess | Timer | Work)
         }
 
+    def branches(self, process: Process) -> dict[str, tuple[Edge, ...]]:
+        """Return the parallel branches that each node lies on, outermost first. A branch is an edge out of a fork."""
+        taken = set(self.edges)
+        of_edge: dict[str, tuple[Edge, ...]] = {}
+        of_node: dict[str, tuple[Edge, ...]] = {}
+        for node in map(process.nodes.__getitem__, self.nodes):
+            # A join is on the branches that all the edges into it share.
+            levels = zip(*(of_edge[edge.id] for edge in node.incoming if edge.id in of_edge), strict=False)
+            shared = takewhile(lambda level: all(edge is level[0] for edge in level), levels)
+            here = of_node[node.id] = tuple(level[0] for level in shared)
+            leaving = [edge for edge in node.outgoing if edge.id in taken]
+            of_edge |= {edge.id: (*here, edge) if len(leaving) > 1 else here for edge in leaving}
+        return of_node
+
 
 def walk(run: Run, script: Script) -> Route:
-    """Take a request that has just set off as far as it goes: to its end, to incidents, or until it goes back."""
+    """Run a new instance until it ends, stops at incidents, or goes back to an earlier step."""
     route = Route()
-    while not _note(route, run):
+    while not _record_events(route, run):
         if not run.state.moving:
             token = next((token for token in run.state.tokens if not token.parked and not _is_stuck(run, token)), None)
             if token is None:
@@ -54,7 +71,7 @@ def walk(run: Run, script: Script) -> Route:
     return route
 
 
-def _note(route: Route, run: Run) -> str:
+def _record_events(route: Route, run: Run) -> str:
     events, run.events = run.events, []
     for event in events:
         match event:
@@ -65,13 +82,16 @@ def _note(route: Route, run: Run) -> str:
                 route.nodes.setdefault(node_id, [])
             case NodeLeft(edges=edges):
                 route.edges += edges
-            case TaskCreated(assignee=user) | VoteSkipped(assignee=user) | InstanceCopied(user=user):
+            case VoteSkipped(assignee=user):
+                route.nodes[event.node_id or ""].append(user)
+                route.skipped.setdefault(event.node_id or "", []).append(user)
+            case TaskCreated(assignee=user) | InstanceCopied(user=user):
                 route.nodes[event.node_id or ""].append(user)
     return route.ending
 
 
 def _is_stuck(run: Run, token: Token) -> bool:
-    """A step whose people an approver has yet to choose is not."""
+    """Return whether an incident stops the token. A step that waits for an approver's choice does not count."""
     if token.incident is None:
         return False
     node = run.node_at(token)

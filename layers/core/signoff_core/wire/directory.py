@@ -116,11 +116,14 @@ class LabelView(Struct):
 
 
 class Me(Struct):
+    """`rights` are those that grants give the person on at least one definition."""
+
     user: UserView | None
     permissions: list[Permission]
     namespace_id: str
     credential_id: str | None
     queues: list[str] | None
+    rights: list[Literal["design", "manage"]]
 
 
 class DelegationRequest(Strict, kw_only=True):

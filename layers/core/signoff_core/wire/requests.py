@@ -35,6 +35,7 @@ class UnfinishedTask(Struct):
     node_id: str
     assignee: str
     state: Literal["open", "waiting"]
+    kind: TaskKind
 
 
 class Incident(Struct):
@@ -171,10 +172,25 @@ class PreviewRequest(Strict, kw_only=True):
     assignees: dict[str, UserIds] = field(default_factory=dict)
 
 
+class Branch(Struct):
+    """One of the edges that leave a parallel node together."""
+
+    fork: str
+    edge: str
+
+
+StepKind: TypeAlias = Literal["approval", "copy", "subprocess", "timer", "work"]
+
+
 class PreviewStep(Struct):
+    """`skipped` are the assignees whose vote is filled in. `branches` are those that it lies on, outermost first."""
+
     node_id: str
     title: str
     assignees: list[str]
+    kind: StepKind
+    skipped: list[str]
+    branches: list[Branch]
 
 
 class Preview(Struct):

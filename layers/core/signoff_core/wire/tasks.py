@@ -44,7 +44,7 @@ class TaskDetail(Task):
 
 
 class TaskQuery(PageQuery, kw_only=True):
-    state: Literal["open", "done"] = "open"
+    state: Literal["open", "waiting", "done"] = "open"
 
 
 class ActionRequest(Strict, kw_only=True):

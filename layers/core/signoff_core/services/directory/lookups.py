@@ -1,12 +1,16 @@
 """Reading the directory, as pickers and profile pages do."""
 
+from typing import Literal
+
 from msgspec import UNSET
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, NotFound, PermissionDenied
 from signoff_core.model.people import Department, Membership, Permission, User
 from signoff_core.ports.table import Range
+from signoff_core.services.access.grants import Right, allows
 from signoff_core.services.call import Call, Caller
+from signoff_core.services.definitions import lookup
 from signoff_core.services.directory import slots
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.directory.search import search
@@ -26,7 +30,14 @@ def me(call: Call) -> Me:
         namespace_id=call.session.namespace,
         credential_id=caller.credential_id,
         queues=None if caller.queues is None else sorted(caller.queues),
+        rights=_rights(call),
     )
+
+
+def _rights(call: Call) -> list[Literal["design", "manage"]]:
+    definitions = list(lookup.live(call.session)) if call.caller.user else []
+    names: dict[Right, Literal["design", "manage"]] = {Right.DESIGN: "design", Right.MANAGE: "manage"}
+    return [name for right, name in names.items() if any(allows(call, each, right) for each in definitions)]
 
 
 def user(call: Call, user_id: str) -> UserView:

@@ -1,13 +1,15 @@
 """The route and people of a request before it starts. It runs the engine, and writes nothing."""
 
 from signoff_core.engine import lifecycle
-from signoff_core.engine.preview import Script, walk
+from signoff_core.engine.preview import Route, Script, walk
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.people import Permission
 from signoff_core.model.problems import Problem
 from signoff_core.model.specification import Frozen, normalise_specification, read_specification
 from signoff_core.process.compiler import compile_process
+from signoff_core.process.graph import Process
+from signoff_core.process.nodes import Approval, Copy, Subprocess, Timer, Work
 from signoff_core.services.access.grants import Right, allows
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import access, catalog, drafts, lookup, review
@@ -16,7 +18,15 @@ from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.requests import rows, starting
 from signoff_core.services.requests.facts import StoredFacts
 from signoff_core.store.slots import new_id
-from signoff_core.wire.requests import Preview, PreviewRequest, PreviewStep
+from signoff_core.wire.requests import Branch, Preview, PreviewRequest, PreviewStep, StepKind
+
+_STEP_KINDS: dict[type, StepKind] = {
+    Approval: "approval",
+    Copy: "copy",
+    Subprocess: "subprocess",
+    Timer: "timer",
+    Work: "work",
+}
 
 
 def preview(call: Call, ref: str, body: PreviewRequest) -> Preview:
@@ -33,12 +43,9 @@ def preview(call: Call, ref: str, body: PreviewRequest) -> Preview:
     run = lifecycle.admit(process, header, body.input, session.now, StoredFacts(session, definition.id, header.id))
     lifecycle.set_off(run, body.assignees)
     route = walk(run, Script())
-    steps = [
-        PreviewStep(node, process.nodes[node].title, list(people)) for node, people in route.steps(process).items()
-    ]
     problems = [Problem(row.code, row.message, row.node_id) for row in rows.incident_rows(run.state, process)]
     problems += [Problem("FAILED", run.state.reason)] if run.state.reason else []
-    return Preview(steps, list(route.nodes), route.edges, run.state.status, problems)
+    return Preview(_steps(route, process), list(route.nodes), route.edges, run.state.status, problems)
 
 
 def runnable(call: Call, definition: Definition, specification: JsonObject) -> tuple[JsonObject, Frozen]:
@@ -48,6 +55,21 @@ def runnable(call: Call, definition: Definition, specification: JsonObject) -> t
     if found.problems:
         raise InvalidArgument("The specification has problems, so it cannot run", problems=found.problems)
     return document, found.frozen
+
+
+def _steps(route: Route, process: Process) -> list[PreviewStep]:
+    branches = route.branches(process)
+    return [
+        PreviewStep(
+            node_id=node_id,
+            title=process.nodes[node_id].title,
+            assignees=list(people),
+            kind=_STEP_KINDS[type(process.nodes[node_id].data)],
+            skipped=route.skipped.get(node_id, []),
+            branches=[Branch(edge.source, edge.id) for edge in branches[node_id]],
+        )
+        for node_id, people in route.steps(process).items()
+    ]
 
 
 def _previewable(call: Call, ref: str, body: PreviewRequest) -> Definition:

@@ -145,6 +145,12 @@ def done_index(slot: Slot[TaskRow], row: TaskRow) -> dict[Index, Key]:
     return {slots.DONE: Key(slots.done_by(row.assignee).pk, sortable(row.closed_at) + slot.sk)}
 
 
+def _waiting_index(key: Key, row: object) -> dict[Index, Key]:
+    if isinstance(row, TaskRow) and not row.open:
+        return {slots.WAITING: Key(slots.waiting_tasks(row.assignee).pk, key.sk)}
+    return {}
+
+
 def _write(session: Session, state: State, changed: list[Key], after: Mirror, kept: list[LastingRow]) -> None:
     room = TRANSACTION_ITEMS - _KEPT_FREE - session.queued
     # The actor's own task comes first among those that close, and stale inbox rows matter more than missing ones.
@@ -176,7 +182,7 @@ def reconcile(session: Session, errand: Reconcile) -> None:
 def _queue(session: Session, kept: list[LastingRow], keys: list[Key], current: Mirror) -> None:
     for key in keys:
         if key in current:
-            session.put(Slot(*key, object), current[key])
+            session.put(Slot(*key, object), current[key], indexes=_waiting_index(key, current[key]))
         elif not _lasts(key):
             session.delete(Slot(*key, object))
     for row in kept:

@@ -20,6 +20,7 @@ BY_DEFINITION: Index = "a"
 BY_STARTER: Index = "b"
 BY_AGE: Index = "c"
 DONE: Index = "a"
+WAITING: Index = "a"
 
 
 class Data(Struct, frozen=True, array_like=True):
@@ -157,6 +158,11 @@ def inbox(user: str) -> Range:
 def other_tasks(user: str) -> Range:
     """A person's waiting and closed tasks."""
     return Range(f"tasks|{user}", descending=True)
+
+
+def waiting_tasks(user: str) -> Range:
+    """In the index: their tasks that have had to wait and have not closed. Some may be open again."""
+    return Range(f"waiting|{user}", descending=True)
 
 
 def done_by(user: str) -> Range:

@@ -10,6 +10,7 @@ from signoff_core.engine.run import Run
 from signoff_core.engine.state import State
 from signoff_core.model import schemas
 from signoff_core.model.times import to_datetime
+from signoff_core.ports.table import Index, Range
 from signoff_core.process.graph import Process
 from signoff_core.process.rules import Strategy
 from signoff_core.services.call import Call
@@ -17,6 +18,7 @@ from signoff_core.services.requests import rows, sight, slots, storage, views
 from signoff_core.services.requests.facts import StoredFacts
 from signoff_core.services.requests.slots import TaskRow
 from signoff_core.store import paging
+from signoff_core.store.session import Session
 from signoff_core.store.slots import Slot
 from signoff_core.wire.common import Page
 from signoff_core.wire.tasks import Task, TaskDetail, TaskQuery
@@ -26,11 +28,22 @@ def page(call: Call, query: TaskQuery) -> Page[Task]:
     session, user = call.session, call.caller.person().id
     if query.state == "open":
         found, cursor = paging.page(session, slots.inbox(user), TaskRow, query.limit, query.cursor)
-        return Page([_view(row) for row in found], cursor)
-    entries = session.query_index(slots.DONE, paging.resume(slots.done_by(user), query.cursor), query.limit + 1)
-    done = session.get_many([Slot(*entry.key, TaskRow) for entry in entries[: query.limit]])
+    elif query.state == "done":
+        found, cursor = _indexed_page(session, slots.DONE, slots.done_by(user), query)
+    else:
+        found, cursor = _indexed_page(session, slots.WAITING, slots.waiting_tasks(user), query)
+        # A task that opens again leaves its waiting row behind, which saves that command a write.
+        in_inbox = [slots.task_slot(slots.inbox(user), *slots.split_id(row.id, "task")) for row in found]
+        reopened = {row.id for row in session.get_many(in_inbox) if row}
+        found = [row for row in found if not row.outcome and row.id not in reopened]
+    return Page([_view(row) for row in found], cursor)
+
+
+def _indexed_page(session: Session, index: Index, span: Range, query: TaskQuery) -> tuple[list[TaskRow], str | None]:
+    entries = session.query_index(index, paging.resume(span, query.cursor), query.limit + 1)
+    found = session.get_many([Slot(*entry.key, TaskRow) for entry in entries[: query.limit]])
     cursor = paging.write_cursor(entries[query.limit - 1].sk) if len(entries) > query.limit else None
-    return Page([_view(row) for row in done if row], cursor)
+    return [row for row in found if row], cursor
 
 
 def row_of(call: Call, state: State, process: Process, number: int) -> TaskRow:

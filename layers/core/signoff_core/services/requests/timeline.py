@@ -1,11 +1,12 @@
 """A request's history, and where it stands, as the API shows them."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import asdict
 
 from signoff_core.engine.events import AnyEvent
-from signoff_core.engine.events.lifecycle import InstanceStarted
+from signoff_core.engine.events.lifecycle import DataChanged, InstanceStarted
 from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State
 from signoff_core.model import exact, schemas
@@ -61,14 +62,32 @@ def progress(call: Call, instance_id: str) -> Progress:
 
 
 def _events(call: Call, instance_id: str, after_seq: int, seen: Sight) -> Iterator[HistoryEvent]:
+    data: JsonObject | None = None
     for entry in storage.entries(call.session, instance_id, after_seq):
         for seq, event in entry.numbered():
-            if seq > after_seq:
-                yield shown_event(instance_id, entry, seq, event, seen)
+            if seq <= after_seq:
+                continue
+            fields = asdict(event)
+            if isinstance(event, DataChanged):
+                data = _data_after(call, instance_id, after_seq) if data is None else data
+                fields["previous"] = {field: data[field] for field in (*event.values, *event.removed) if field in data}
+                data = event.applied_to(data)
+            yield _shown_event(instance_id, entry, seq, event, fields, seen)
 
 
-def shown_event(instance_id: str, entry: Entry, seq: int, event: AnyEvent, seen: Sight) -> HistoryEvent:
-    fields = asdict(event)
+def _data_after(call: Call, instance_id: str, last_seq: int) -> JsonObject:
+    """An edit stores only its new values, so the old ones are worked out from the input and the earlier edits."""
+    data: JsonObject = storage.load_input(call.session, instance_id)
+    events = (pair for entry in storage.entries(call.session, instance_id) for pair in entry.numbered())
+    for _, event in islice(events, last_seq):
+        if isinstance(event, DataChanged):
+            data = event.applied_to(data)
+    return data
+
+
+def _shown_event(
+    instance_id: str, entry: Entry, seq: int, event: AnyEvent, fields: JsonObject, seen: Sight
+) -> HistoryEvent:
     public = {name: value for name, value in fields.items() if name in _PUBLIC and value not in ("", (), {})}
     shown = HistoryEvent(seq=seq, type=event.type, at=to_datetime(entry.at), **public)
     if isinstance(event, InstanceStarted):
@@ -80,10 +99,15 @@ def shown_event(instance_id: str, entry: Entry, seq: int, event: AnyEvent, seen:
     if seen.nodes is not None:
         shown.values = seen.filtered(shown.values)
         shown.removed = shown.removed and [field for field in shown.removed if seen.shows(field)]
-        shown.previous = shown.previous and {f: v for f, v in shown.previous.items() if seen.shows(f.split(".")[0])}
+        shown.previous = shown.previous and {f: v for f, v in shown.previous.items() if _shows(event, f, seen)}
         # A hash of an amount gives the amount away.
         shown.material = None
     return shown
+
+
+def _shows(event: AnyEvent, name: str, seen: Sight) -> bool:
+    """An edit names top-level fields, which may hold a dot. Other events name dotted paths."""
+    return seen.shows(name if isinstance(event, DataChanged) else name.split(".")[0])
 
 
 def _without_settings(cell: JsonObject) -> JsonObject:

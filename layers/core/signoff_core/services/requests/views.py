@@ -49,8 +49,14 @@ def instance(session: Session, request: Request, seen: Sight) -> Instance:
         parent_id=header.lineage.parent_id if header.lineage else None,
         children=state.children,
         tasks=[
-            UnfinishedTask(slots.part_id(header.id, t.number), t.node, t.assignee, "open" if t.open else "waiting")
-            for t in state.tasks.values()
+            UnfinishedTask(
+                id=slots.part_id(header.id, task.number),
+                node_id=task.node,
+                assignee=task.assignee,
+                state="open" if task.open else "waiting",
+                kind=task.kind,
+            )
+            for task in state.tasks.values()
         ],
         incidents=[incident(row) for row in rows.incident_rows(state, seen.process)],
         record_id=header.record.id if header.record else None,
