@@ -6,7 +6,17 @@ from signoff_core.services import categories, expressions
 from signoff_core.services.call import Call
 from signoff_core.services.collections import binding
 from signoff_core.services.collections import editing as collections
-from signoff_core.services.definitions import access, constraints, diff, portal, registry, review, sharing, versions
+from signoff_core.services.definitions import (
+    access,
+    constraints,
+    diff,
+    drafting,
+    portal,
+    registry,
+    review,
+    sharing,
+    versions,
+)
 from signoff_core.services.forms import editing as forms
 from signoff_core.services.forms.library import FORMS
 from signoff_core.services.requests.preview import preview
@@ -37,6 +47,13 @@ from signoff_core.wire.definitions import (
     WorkflowDefinitionResult,
     WorkflowVersion,
     WorkflowVersionResult,
+)
+from signoff_core.wire.drafting import (
+    DraftDiffRequest,
+    ParseConditionsRequest,
+    ParsedConditions,
+    RenamedFields,
+    RenameFieldsRequest,
 )
 from signoff_core.wire.expressions import (
     CreateExpressionRequest,
@@ -97,6 +114,18 @@ def diff_workflow_versions(call: Call, definition_id: str, query: DiffQuery) -> 
     return diff.between(call, definition_id, query)
 
 
+@api.post("/v1/workflow-definitions/{definition_id}/diff", changes=False)
+def diff_draft(call: Call, definition_id: str, body: DraftDiffRequest) -> VersionDiff:
+    """What publishing a specification would change, against a version."""
+    return diff.to_draft(call, definition_id, body)
+
+
+@api.post("/v1/workflow-definitions/{definition_id}/rename-fields", changes=False)
+def rename_fields(call: Call, definition_id: str, body: RenameFieldsRequest) -> RenamedFields:
+    """A specification with the new names of fields in every setting that mentions them. Stores nothing."""
+    return drafting.rename_fields(call, definition_id, body)
+
+
 @api.get("/v1/workflow-definitions/{definition_id}/grants")
 def get_grants(call: Call, definition_id: str) -> Grants:
     """Who may start, design, manage and call a definition."""
@@ -119,6 +148,12 @@ def preview_request(call: Call, definition_id: str, body: PreviewRequest) -> Pre
 def validate_specification(call: Call, body: ValidateRequest) -> Validation:
     """Run every publish check, and store nothing."""
     return review.answer(call, body)
+
+
+@api.post("/v1/validate/conditions", changes=False)
+def parse_conditions(call: Call, body: ParseConditionsRequest) -> ParsedConditions:
+    """Conditions in their usual spelling, and as the rows of a builder."""
+    return drafting.parse_conditions(body.conditions)
 
 
 @api.get("/v1/constraints")

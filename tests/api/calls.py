@@ -146,6 +146,11 @@ def _definitions(ids):
         "list_workflow_versions": unseen(ids.definition),
         "get_workflow_version": unseen(ids.definition, "v1"),
         "diff_workflow_versions": unseen(ids.definition, query="from=v1&to=v2"),
+        "diff_draft": unseen(ids.definition, body={"from": "v1", "specification": flow(commentRequired=True)}),
+        "rename_fields": unseen(
+            ids.definition, body={"specification": flow(), "renames": [{"path": ["amount"], "name": "total"}]}
+        ),
+        "parse_conditions": call(body={"conditions": ["amount > 1 and not urgent == true", "a >"]}, outsider=200),
         "get_grants": unseen(ids.definition),
         "set_grants": unseen(ids.definition, body={"grants": [*GRANTS, {"right": "DESIGN", "subject": "everyone"}]}),
         "validate_specification": call(body={"specification": flow()}),

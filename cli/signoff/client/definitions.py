@@ -53,6 +53,24 @@ class Definitions(Resource):
         route = "GET /v1/workflow-definitions/{id}/diff"
         return self._api.call(route, models.VersionDiff, definition, query={"from": older, "to": newer})
 
+    def diff_draft(
+        self, definition: str, older: str, specification: models.Specification | JsonObject
+    ) -> models.VersionDiff:
+        """What publishing the specification would change, against a version."""
+        body = {"from": older, "specification": specification}
+        return self._api.call("POST /v1/workflow-definitions/{id}/diff", models.VersionDiff, definition, body=body)
+
+    def rename_fields(
+        self, definition: str, specification: models.Specification | JsonObject, renames: Sequence[models.FieldRename]
+    ) -> JsonObject:
+        """The specification with the new names in every setting that mentions the fields. Nothing is stored."""
+        route = "POST /v1/workflow-definitions/{id}/rename-fields"
+        body = {"specification": specification, "renames": renames}
+        return self._api.call(route, models.RenamedFields, definition, body=body).specification
+
+    def parse_conditions(self, conditions: Sequence[Json]) -> models.ParsedConditions:
+        return self._api.call("POST /v1/validate/conditions", models.ParsedConditions, body={"conditions": conditions})
+
     def grants(self, definition: str) -> models.Grants:
         return self._api.call("GET /v1/workflow-definitions/{id}/grants", models.Grants, definition)
 

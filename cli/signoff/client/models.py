@@ -1,6 +1,7 @@
 """Every request and reply model, under a name that stays when the core's modules move."""
 # ruff: noqa: F403
 
+from signoff_core.conditions.clauses import ConditionRow as ConditionRow
 from signoff_core.model.actions import *
 from signoff_core.model.people import Permission as Permission
 from signoff_core.model.problems import *
@@ -22,6 +23,7 @@ from signoff_core.wire.conversion import *
 from signoff_core.wire.definitions import *
 from signoff_core.wire.designer import *
 from signoff_core.wire.directory import *
+from signoff_core.wire.drafting import *
 from signoff_core.wire.events import *
 from signoff_core.wire.evidence import *
 from signoff_core.wire.expressions import *

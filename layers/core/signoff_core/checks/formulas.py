@@ -13,10 +13,10 @@ from signoff_core.process.graph import Node, Process
 from signoff_core.process.nodes import Approval, Copy, Subprocess, Work
 from signoff_core.process.rules import Rule
 
-_IDS = frozenset(["string", "number", "array", "null"])
+IDS = frozenset(["string", "number", "array", "null"])
 
 
-class _Use(NamedTuple):
+class Use(NamedTuple):
     formula: Formula
     wanted: Types | None
     where: str
@@ -29,7 +29,7 @@ def check(process: Process) -> tuple[list[Problem], list[Problem]]:
     own, child = data_shape(process), DataShape(None)
     problems = [
         Problem(fault.code, f"{use.where}: {fault.message}", use.node_id, use.edge_id)
-        for use in _uses(process)
+        for use in uses(process)
         for fault in faults_of(use.formula.tree, use.wanted, child if use.reads_child else own, process.zone)
     ]
     return problems, []
@@ -65,32 +65,33 @@ def _schema_added_by(process: Process, node: Node) -> JsonObject | None:
     return None
 
 
-def _uses(process: Process) -> Iterator[_Use]:
+def uses(process: Process) -> Iterator[Use]:
+    """Yield every condition and expression of the process."""
     for edge in process.edges.values():
         if edge.data.condition:
-            yield _Use(edge.data.condition, BOOLEAN, f"The condition of edge {edge.id!r}", edge.source, edge.id)
+            yield Use(edge.data.condition, BOOLEAN, f"The condition of edge {edge.id!r}", edge.source, edge.id)
     for node in process.nodes.values():
         yield from _node_uses(node)
     for policy in process.policies:
-        yield _Use(policy.when, BOOLEAN, f"The condition of the policy {policy.name!r}")
+        yield Use(policy.when, BOOLEAN, f"The condition of the policy {policy.name!r}")
     yield from _rule_uses(process.excluded, "settings.separation.exclude", None)
 
 
-def _node_uses(node: Node) -> Iterator[_Use]:
+def _node_uses(node: Node) -> Iterator[Use]:
     where = f"node {node.id!r}"
     match node.data:
         case Approval() as step:
             if step.skip_when:
-                yield _Use(step.skip_when, BOOLEAN, f"skipWhen of {where}", node.id)
+                yield Use(step.skip_when, BOOLEAN, f"skipWhen of {where}", node.id)
             yield from _rule_uses((*step.rules, step.escalate_to, step.fallback_rule), where, node.id)
         case Copy(recipients=recipients):
             yield from _rule_uses(recipients, where, node.id)
         case Subprocess(inputs=inputs, outputs=outputs):
             for name, formula in (inputs or {}).items():
-                yield _Use(formula, None, f"The input {name!r} of {where}", node.id)
+                yield Use(formula, None, f"The input {name!r} of {where}", node.id)
             for name, formula in outputs.items():
-                yield _Use(formula, None, f"The output {name!r} of {where}", node.id, reads_child=True)
+                yield Use(formula, None, f"The output {name!r} of {where}", node.id, reads_child=True)
 
 
-def _rule_uses(rules: Iterable[Rule | None], where: str, node_id: str | None) -> Iterator[_Use]:
-    return (_Use(rule.formula, _IDS, f"An expr: rule of {where}", node_id) for rule in rules if rule and rule.formula)
+def _rule_uses(rules: Iterable[Rule | None], where: str, node_id: str | None) -> Iterator[Use]:
+    return (Use(rule.formula, IDS, f"An expr: rule of {where}", node_id) for rule in rules if rule and rule.formula)

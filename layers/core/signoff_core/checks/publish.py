@@ -11,6 +11,7 @@ from signoff_core.checks import (
     fields,
     formulas,
     gaps,
+    literals,
     policies,
     settings,
     soundness,
@@ -51,7 +52,7 @@ def check_specification(document: JsonObject, frozen: Frozen = _NOTHING_FROZEN) 
     data = formulas.data_shape(process)
     fields.check(process, data, findings)
     values.check_output(process, data, findings)
-    for check in (formulas.check, gaps.check, controls.check):
+    for check in (formulas.check, literals.check, gaps.check, controls.check):
         findings.add(check(process))
     # A policy is a claim about runs, so the graph must first be one that can run.
     if not findings.problems:

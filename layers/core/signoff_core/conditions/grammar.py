@@ -1,6 +1,8 @@
 """The text form of a condition. Lark is slow to import, so this module loads on first use."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 from typing import cast
@@ -9,6 +11,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from signoff_core.conditions import tree
 from signoff_core.conditions.errors import ParseError
+from signoff_core.conditions.text import to_text
 from signoff_core.conditions.tree import Expr
 from signoff_core.model import exact
 
@@ -57,6 +60,23 @@ def read_text(text: str) -> Expr:
         raise ParseError(f"unexpected {error.char!r} at character {(error.pos_in_stream or 0) + 1}: {hint}") from None
     except UnexpectedToken as error:
         raise ParseError(_misplaced(error.token, error.expected)) from None
+
+
+def with_paths(text: str, change: Callable[[tree.Path], tree.Path]) -> str:
+    """Replace the field paths and keep the rest as written. Unfinished text is changed as far as it can be read."""
+    # Spaces stand in for a `${ }` wrapper, so that positions stay those of the text.
+    bare = text.replace("${", "  ", 1) if text.lstrip().startswith("${") else text
+    pieces, done = [], 0
+    with suppress(UnexpectedCharacters, ParseError):
+        for token in _parser().lex(bare):
+            if token.type == "PATH" and (changed := change(_path(token))) != _path(token):
+                pieces += [text[done : token.start_pos], to_text(tree.Field(changed))]
+                done = token.end_pos or 0
+    return "".join((*pieces, text[done:]))
+
+
+def _path(token: Token) -> tree.Path:
+    return tuple(_unquote(name) if name[0] == "`" else name for name in _SEGMENT.findall(str(token)))
 
 
 def _misplaced(token: Token, expected: set[str]) -> str:
@@ -112,7 +132,7 @@ class _Builder(Transformer[Token, Expr]):
         return tree.Const(_unquote(token))
 
     def field(self, token: Token) -> Expr:
-        return tree.Field(tuple(_unquote(name) if name[0] == "`" else name for name in _SEGMENT.findall(str(token))))
+        return tree.Field(_path(token))
 
     def variable(self, token: Token) -> Expr:
         name, _, fact = token.partition(".")

@@ -7,7 +7,7 @@ from signoff_core.conditions import tree
 from signoff_core.conditions.tree import Expr
 
 _CONDITIONAL, _OR, _AND, _RELATION, _SUM, _PRODUCT, _ATOM = range(7)
-_KEYWORDS = frozenset(["and", "or", "not", "in", "contains", "true", "false", "null"])
+KEYWORDS = frozenset(["and", "or", "not", "in", "contains", "true", "false", "null"])
 _ESCAPES = str.maketrans({"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 
 
@@ -57,7 +57,7 @@ def _leaf(expr: tree.Const | tree.Truth | tree.Field | tree.StarterFact) -> str:
 
 
 def _is_bare(name: str) -> bool:
-    return name.casefold() not in _KEYWORDS and re.fullmatch(r"[^\W\d]\w*", name) is not None
+    return name.casefold() not in KEYWORDS and re.fullmatch(r"[^\W\d]\w*", name) is not None
 
 
 def _quote(text: str, mark: str) -> str:

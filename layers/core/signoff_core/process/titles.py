@@ -15,6 +15,10 @@ def placeholders(template: str) -> list[str]:
     return _PLACEHOLDER.findall(template)
 
 
+def with_placeholders(template: str, change: Callable[[str], str]) -> str:
+    return _PLACEHOLDER.sub(lambda found: found[0].replace(found[1], change(found[1]), 1), template)
+
+
 def render(template: str, value_of: Callable[[str], Json]) -> str:
     """One line of text. An absent value leaves nothing."""
     text = _PLACEHOLDER.sub(lambda found: _text(value_of(found[1])), template)

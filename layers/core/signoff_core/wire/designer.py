@@ -75,11 +75,23 @@ class DesignSummary(Struct, rename="camel"):
     """What the caller may do: edit and publish; disable and delete; change grants."""
 
 
+class Editor(Struct, frozen=True):
+    user: str | None
+    """Null for a program."""
+    change: int
+    """The number of this editor's latest change."""
+    at: int
+
+
 class Design(DesignSummary):
     definition_json: JsonObject
     options: JsonObject
     forms: dict[str, JsonObject]
     """Schemas that an import left in the draft."""
+    change: int
+    """How many changes the definition has had."""
+    editors: list[Editor]
+    """The last five who changed it, newest first."""
 
 
 class PublishedDesign(Design):

@@ -11,6 +11,7 @@ from signoff_core.services.definitions import lookup
 from signoff_core.services.definitions.records import HIDDEN, Definition, definition_slot, draft_slot, key_slot
 from signoff_core.store.session import Session
 from signoff_core.store.slots import Slot, new_id
+from signoff_core.wire.designer import Editor
 from signoff_core.wire.grants import Grant, Right
 
 
@@ -21,6 +22,7 @@ class _Count(Struct, frozen=True):
 
 
 _COUNT = Slot("definition-count", "-", _Count)
+_KEPT_EDITORS = 5
 
 
 def new(call: Call, key: str, title: str, description: str = "", category: str | None = None) -> Definition:
@@ -47,6 +49,13 @@ def with_starters_of(source: Definition, copy: Definition) -> Definition:
 def current(session: Session, ref: str) -> Definition:
     """The definition from the item that `write` is conditional on, rather than from its copy by key."""
     return lookup.find(session, lookup.find(session, ref).id)
+
+
+def by_caller(call: Call, definition: Definition) -> Definition:
+    """Name the caller as the editor of the change that `write` makes next."""
+    editor = Editor(call.caller.user_id, definition.changes + 1, call.session.now)
+    others = [other for other in definition.editors if other.user != editor.user]
+    return replace(definition, editors=(editor, *others)[:_KEPT_EDITORS])
 
 
 def write(session: Session, definition: Definition) -> Definition:

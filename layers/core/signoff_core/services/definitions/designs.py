@@ -32,7 +32,14 @@ def view(call: Call, definition: Definition) -> Design:
     graph, options = _split(draft.document)
     summary = _summary(call, definition)
     fields = {name: getattr(summary, name) for name in summary.__struct_fields__}
-    return Design(**fields, definition_json=graph, options=options, forms=draft.forms)
+    return Design(
+        **fields,
+        definition_json=graph,
+        options=options,
+        forms=draft.forms,
+        change=definition.changes,
+        editors=list(definition.editors),
+    )
 
 
 def status(definition: Definition) -> DesignStatus:

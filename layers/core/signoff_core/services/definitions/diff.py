@@ -1,16 +1,19 @@
-"""What differs between two versions, with changed behaviour kept apart from moved boxes."""
+"""What differs between two versions, or a version and a draft, with changed behaviour kept apart from moved boxes."""
 
 from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
 from signoff_core.model import exact
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.specification import digest, normalise_specification, read_specification
+from signoff_core.process.compiler import compile_process
 from signoff_core.process.graph import Edge, Node
 from signoff_core.process.nodes import Choice, Data, Parallel
 from signoff_core.services.call import Call
-from signoff_core.services.definitions import access, catalog, versions
+from signoff_core.services.definitions import access, catalog, drafts, review, versions
 from signoff_core.services.definitions.catalog import Published
 from signoff_core.wire.definitions import DiffQuery, VersionChange, VersionDiff
+from signoff_core.wire.drafting import DraftDiffRequest
 
 _Target: TypeAlias = Literal["node", "edge", "setting", "form"]
 _Path: TypeAlias = tuple[str, ...]
@@ -22,9 +25,27 @@ def between(call: Call, ref: str, query: DiffQuery) -> VersionDiff:
         catalog.load(call.session, definition_id, versions.usable(call, definition_id, name).version)
         for name in (query.older, query.newer)
     )
+    return _compare(old, new)
+
+
+def to_draft(call: Call, ref: str, body: DraftDiffRequest) -> VersionDiff:
+    """Compare a version with what publishing the specification now would freeze. Its graph may have problems."""
+    definition = access.readable(call, ref)
+    old = catalog.load(call.session, definition.id, versions.usable(call, definition.id, body.older).version)
+    document = normalise_specification(drafts.completed(body.specification))
+    specification = read_specification(document)
+    carried = drafts.working(call.session, definition).forms if definition.has_draft else {}
+    frozen = review.examine(call, document, definition, carried).frozen
+    process, unread = compile_process(specification, frozen)
+    misread = frozenset(problem.edge_id or problem.node_id for problem in unread)
+    return _compare(old, Published("", definition.id, "draft", document, digest(document), frozen, process), misread)
+
+
+def _compare(old: Published, new: Published, misread: frozenset[str | None] = frozenset()) -> VersionDiff:
+    """`misread` has the cells of a draft that did not compile, where any change may be one of behaviour."""
     diff = VersionDiff(old.version, new.version, _changes("setting", None, _settings(old), _settings(new)), [])
-    _compare_cells(diff, "node", old, new)
-    _compare_cells(diff, "edge", old, new)
+    _compare_cells(diff, "node", old, new, misread)
+    _compare_cells(diff, "edge", old, new, misread)
     diff.behaviour += _branch_order(old, new)
     for name in sorted(old.frozen.forms.keys() & new.frozen.forms.keys()):
         diff.behaviour += _changes("form", name, *(exact.to_json(side.frozen.forms[name]) for side in (old, new)))
@@ -43,21 +64,24 @@ def _settings(published: Published) -> JsonObject:
     return {**rest, "failure_policy": specification.failure_policy, "settings": settings}
 
 
-def _compare_cells(diff: VersionDiff, target: Literal["node", "edge"], old: Published, new: Published) -> None:
+def _compare_cells(
+    diff: VersionDiff, target: Literal["node", "edge"], old: Published, new: Published, misread: frozenset[str | None]
+) -> None:
     before, after = _drawn(old, target), _drawn(new, target)
     for cell_id in {**before, **after}:
         if cell_id not in before or cell_id not in after:
             diff.behaviour.append(_change(target, cell_id, (), before.get(cell_id), after.get(cell_id)))
             continue
-        was, now = ((p.process.nodes if target == "node" else p.process.edges)[cell_id] for p in (old, new))
+        was, now = ((p.process.nodes if target == "node" else p.process.edges).get(cell_id) for p in (old, new))
         for path, *values in _differences(before[cell_id], after[cell_id], ()):
-            side = diff.behaviour if _matters(path, was, now) else diff.layout
+            unsure = cell_id in misread and path[0] in ("shape", "data", "source", "target")
+            side = diff.behaviour if unsure or (was and now and _matters(path, was, now)) else diff.layout
             side.append(_change(target, cell_id, path, *values))
 
 
 def _drawn(published: Published, target: str) -> dict[str, JsonObject]:
     drawn = published.document["body"].get("graph", {}).get(f"{target}s", [])
-    return {str(cell["id"]): {**cell, "data": cell.get("data") or {}} for cell in drawn}
+    return {str(cell.get("id")): {**cell, "data": cell.get("data") or {}} for cell in drawn}
 
 
 def _matters(path: _Path, was: Node | Edge, now: Node | Edge) -> bool:

@@ -146,7 +146,7 @@ def _command(
         stated = {tag.strip().removeprefix("W/").strip('"') for tag in call.headers.get("if-match", "*").split(",")}
         if stated.isdisjoint(("*", str(definition.changes))):
             raise StateConflict("The definition has changed since it was read", etag=designs.etag(definition))
-        work(definition)
+        work(changes.by_caller(call, definition))
         return True
 
     once(call, f"design.{action}", first.id, bool, attempt)

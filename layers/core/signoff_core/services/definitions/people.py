@@ -1,8 +1,10 @@
-"""Warnings for rules that name nobody today. They never stop publishing: the directory may be filled in later."""
+"""Warnings for rules and conditions that name nobody today. The directory may still be filled in."""
 
 from collections.abc import Iterator
 from itertools import islice
 
+from signoff_core.checks import literals
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Membership
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Process
@@ -33,7 +35,22 @@ def unknown(session: Session, process: Process) -> list[Problem]:
             warnings.append(Problem("UNKNOWN_DEPARTMENT", f"{where}: there is no department {name!r}", node_id))
         elif (strategy, name) in empty:
             warnings.append(Problem("NO_MEMBERS", f"{where}: the {strategy} {name!r} has no active member", node_id))
-    return warnings
+    return [*warnings, *_unknown_in_formulas(directory, process)]
+
+
+def _unknown_in_formulas(directory: DirectoryReader, process: Process) -> Iterator[Problem]:
+    named = literals.directory_ids(process)
+    users = directory.users([each.id for each in named if each.kind == "user"])
+    departments = directory.departments([each.id for each in named if each.kind == "department"])
+    roles = dict.fromkeys(each.id for each in named if each.kind == "role")
+    empty = {role for role in islice(roles, _MOST_SETS) if not any(directory.members("role", role))}
+    for kind, name, node_id, edge_id in named:
+        if kind == "user" and not (name in users and users[name].active):
+            yield Problem.of("UNKNOWN_USER", msg("drafting.unknown_user", value=name), node_id, edge_id)
+        elif kind == "department" and name not in departments:
+            yield Problem.of("UNKNOWN_DEPARTMENT", msg("drafting.unknown_department", value=name), node_id, edge_id)
+        elif kind == "role" and name in empty:
+            yield Problem.of("NO_MEMBERS", msg("drafting.unknown_role", value=name), node_id, edge_id)
 
 
 def _rules(process: Process) -> Iterator[tuple[str | None, Rule]]:

@@ -61,7 +61,7 @@ def add(
     session.create(version_slot(definition.id, name), version)
     place = Slot(summaries_of(definition.id).pk, f"{definition.versions:010d}", VersionSummary)
     session.create(place, _summary(version, caller.user_id, reason))
-    changes.write(session, definition)
+    changes.write(session, changes.by_caller(call, definition))
     changes.log(call, "publish", definition, version=name, content_digest=version.digest, reason=reason)
     return version
 

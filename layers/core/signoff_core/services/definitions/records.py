@@ -6,6 +6,7 @@ from signoff_core.model.exact import JsonObject
 from signoff_core.model.problems import Analysis, Problem
 from signoff_core.model.specification import Frozen
 from signoff_core.store.slots import Slot
+from signoff_core.wire.designer import Editor
 from signoff_core.wire.grants import Grant
 
 LIVE = "definitions"
@@ -34,6 +35,8 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     """The input form of the draft, else of the latest version."""
     disabled: bool = False
     deleted: bool = False
+    editors: tuple[Editor, ...] = ()
+    """Who made the latest changes, newest first."""
 
     @property
     def drafting(self) -> bool:

@@ -172,7 +172,7 @@ def _write(call: Call, order: _Order, existing: Definition | None) -> LocalWorkf
         if existing.disabled == payload.enabled:
             access.require_manage(call, existing)
         described = replace(existing, title=payload.name, description=payload.description, disabled=not payload.enabled)
-        written = drafts.overwrite(session, described, draft)
+        written = drafts.overwrite(session, changes.by_caller(call, described), draft)
     else:
         if order.new_key and lookup.match(session, order.new_key):
             raise Fault.INVALID_RENAME_ID.error("A workflow with this id already exists", workflow_id=order.new_key)
