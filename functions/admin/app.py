@@ -73,19 +73,19 @@ def get_webhook(call: Call, webhook_id: str) -> WebhookView:
     return webhooks.read(call, webhook_id)
 
 
-@api.delete("/v1/webhooks/{webhook_id}", needs=Permission.ADMIN)
+@api.delete("/v1/webhooks/{webhook_id}", needs=Permission.ADMIN, conditional=True)
 def delete_webhook(call: Call, webhook_id: str) -> Empty:
     """Delete a webhook, and give up its pending deliveries."""
     return webhooks.delete(call, webhook_id)
 
 
-@api.post("/v1/webhooks/{webhook_id}/disable", needs=Permission.ADMIN)
+@api.post("/v1/webhooks/{webhook_id}/disable", needs=Permission.ADMIN, conditional=True)
 def disable_webhook(call: Call, webhook_id: str) -> WebhookResult:
     """Stop sending to a webhook."""
     return webhooks.switch(call, webhook_id, enabled=False)
 
 
-@api.post("/v1/webhooks/{webhook_id}/enable", needs=Permission.ADMIN)
+@api.post("/v1/webhooks/{webhook_id}/enable", needs=Permission.ADMIN, conditional=True)
 def enable_webhook(call: Call, webhook_id: str) -> WebhookResult:
     """Send to a webhook again, from the next event on."""
     return webhooks.switch(call, webhook_id, enabled=True)

@@ -132,7 +132,7 @@ def get_grants(call: Call, definition_id: str) -> Grants:
     return sharing.get(call, definition_id)
 
 
-@api.put("/v1/workflow-definitions/{definition_id}/grants")
+@api.put("/v1/workflow-definitions/{definition_id}/grants", conditional=True)
 def set_grants(call: Call, definition_id: str, body: SetGrantsRequest) -> Grants:
     """Replace a definition's grants. Needs MANAGE or `admin`."""
     return sharing.set_all(call, definition_id, body.grants)
@@ -194,13 +194,13 @@ def get_form(call: Call, name: str) -> Form:
     return forms.get(call.session, name)
 
 
-@api.put("/v1/forms/{name}", needs=PUBLISH)
+@api.put("/v1/forms/{name}", needs=PUBLISH, conditional=True)
 def update_form(call: Call, name: str, body: UpdateFormRequest) -> Form:
     """Change a form. Published versions keep the schema that they froze."""
     return forms.update(call, name, body)
 
 
-@api.delete("/v1/forms/{name}", needs=PUBLISH)
+@api.delete("/v1/forms/{name}", needs=PUBLISH, conditional=True)
 def delete_form(call: Call, name: str) -> Empty:
     """Delete a form that no collection uses."""
     forms.delete(call, name)
@@ -259,13 +259,13 @@ def get_record(call: Call, name: str, record_id: str) -> Record:
     return binding.find_record(call.session, name, record_id)
 
 
-@api.patch("/v1/collections/{name}/records/{record_id}", needs=Permission.INSTANCES_MANAGE)
+@api.patch("/v1/collections/{name}/records/{record_id}", needs=Permission.INSTANCES_MANAGE, conditional=True)
 def update_record(call: Call, name: str, record_id: str, body: UpdateRecordRequest) -> Record:
     """Merge fields into a record on which no request is running."""
     return collections.update_record(call, name, record_id, body.data)
 
 
-@api.delete("/v1/collections/{name}/records/{record_id}", needs=Permission.INSTANCES_MANAGE)
+@api.delete("/v1/collections/{name}/records/{record_id}", needs=Permission.INSTANCES_MANAGE, conditional=True)
 def delete_record(call: Call, name: str, record_id: str) -> Empty:
     """Delete a record on which no request is running."""
     collections.delete_record(call, name, record_id)
@@ -292,13 +292,13 @@ def get_category(call: Call, name: str) -> Category:
     return categories.CATEGORIES.find(call.session, name)
 
 
-@api.put("/v1/categories/{name}", needs=PUBLISH)
+@api.put("/v1/categories/{name}", needs=PUBLISH, conditional=True)
 def update_category(call: Call, name: str, body: UpdateCategoryRequest) -> Category:
     """Change a category's title or order."""
     return categories.update(call, name, body)
 
 
-@api.delete("/v1/categories/{name}", needs=PUBLISH)
+@api.delete("/v1/categories/{name}", needs=PUBLISH, conditional=True)
 def delete_category(call: Call, name: str) -> Empty:
     """Delete an empty category."""
     categories.delete(call, name)
@@ -325,13 +325,13 @@ def get_expression(call: Call, name: str) -> SavedExpression:
     return expressions.EXPRESSIONS.find(call.session, name)
 
 
-@api.put("/v1/expressions/{name}", needs=PUBLISH)
+@api.put("/v1/expressions/{name}", needs=PUBLISH, conditional=True)
 def update_expression(call: Call, name: str, body: UpdateExpressionRequest) -> SavedExpression:
     """Change a saved expression. Graphs keep the text that they copied."""
     return expressions.update(call, name, body)
 
 
-@api.delete("/v1/expressions/{name}", needs=PUBLISH)
+@api.delete("/v1/expressions/{name}", needs=PUBLISH, conditional=True)
 def delete_expression(call: Call, name: str) -> Empty:
     """Delete a saved expression."""
     expressions.delete(call, name)

@@ -1,8 +1,6 @@
 """The designer's routes: a definition's whole graph is read, saved and published at once."""
 
-from typing import TypeVar
-
-from signoff_core.http import DESIGNER, Api, Reply
+from signoff_core.http import DESIGNER, Api
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import designs, lifecycle
 from signoff_core.wire.common import Empty
@@ -18,15 +16,7 @@ from signoff_core.wire.designer import (
     SaveDesignRequest,
 )
 
-D = TypeVar("D", bound=Design)
-
-IF_MATCH = {"If-Match": False}
-
 handler = api = Api(DESIGNER)
-
-
-def _tagged(design: D) -> Reply[D]:
-    return Reply(design, headers={"ETag": design.etag})
 
 
 @api.get("/workflow-definitions")
@@ -36,61 +26,61 @@ def list_designs(call: Call, query: DesignQuery) -> DesignPage:
 
 
 @api.post("/workflow-definitions")
-def create_design(call: Call, body: CreateDesignRequest) -> Reply[Design]:
+def create_design(call: Call, body: CreateDesignRequest) -> Design:
     """Create a definition as a draft."""
-    return _tagged(lifecycle.create(call, body))
+    return lifecycle.create(call, body)
 
 
 @api.get("/workflow-definitions/{definition_id}")
-def get_design(call: Call, definition_id: str) -> Reply[Design]:
+def get_design(call: Call, definition_id: str) -> Design:
     """A definition with its open draft, or else its latest version."""
-    return _tagged(designs.get(call, definition_id))
+    return designs.get(call, definition_id)
 
 
-@api.put("/workflow-definitions/{definition_id}", headers=IF_MATCH)
-def save_design(call: Call, definition_id: str, body: SaveDesignRequest) -> Reply[Design]:
+@api.put("/workflow-definitions/{definition_id}", conditional=True)
+def save_design(call: Call, definition_id: str, body: SaveDesignRequest) -> Design:
     """Save the draft, finished or not."""
-    return _tagged(lifecycle.save(call, definition_id, body))
+    return lifecycle.save(call, definition_id, body)
 
 
-@api.delete("/workflow-definitions/{definition_id}", headers=IF_MATCH)
+@api.delete("/workflow-definitions/{definition_id}", conditional=True)
 def delete_design(call: Call, definition_id: str) -> Empty:
     """Delete a definition. Its versions and running requests stay."""
     lifecycle.delete(call, definition_id)
     return Empty()
 
 
-@api.post("/workflow-definitions/{definition_id}/publish", headers=IF_MATCH)
-def publish_design(call: Call, definition_id: str, body: PublishDesignRequest) -> Reply[PublishedDesign]:
+@api.post("/workflow-definitions/{definition_id}/publish", conditional=True)
+def publish_design(call: Call, definition_id: str, body: PublishDesignRequest) -> PublishedDesign:
     """Check the draft and make it the next version."""
-    return _tagged(lifecycle.publish(call, definition_id, body.reason))
+    return lifecycle.publish(call, definition_id, body.reason)
 
 
-@api.post("/workflow-definitions/{definition_id}/draft", headers=IF_MATCH)
-def reopen_design(call: Call, definition_id: str, body: ReopenDesignRequest) -> Reply[Design]:
+@api.post("/workflow-definitions/{definition_id}/draft", conditional=True)
+def reopen_design(call: Call, definition_id: str, body: ReopenDesignRequest) -> Design:
     """Open a draft. The published version keeps running."""
-    return _tagged(lifecycle.reopen(call, definition_id, body.version or None))
+    return lifecycle.reopen(call, definition_id, body.version or None)
 
 
-@api.delete("/workflow-definitions/{definition_id}/draft", headers=IF_MATCH)
-def discard_design_draft(call: Call, definition_id: str) -> Reply[Design]:
+@api.delete("/workflow-definitions/{definition_id}/draft", conditional=True)
+def discard_design_draft(call: Call, definition_id: str) -> Design:
     """Throw the draft away and go back to the latest version."""
-    return _tagged(lifecycle.discard(call, definition_id))
+    return lifecycle.discard(call, definition_id)
 
 
 @api.post("/workflow-definitions/{definition_id}/copy")
-def copy_design(call: Call, definition_id: str, body: CopyDesignRequest) -> Reply[Design]:
+def copy_design(call: Call, definition_id: str, body: CopyDesignRequest) -> Design:
     """Create a definition with this one's graph as its draft."""
-    return _tagged(lifecycle.copy(call, definition_id, body))
+    return lifecycle.copy(call, definition_id, body)
 
 
-@api.post("/workflow-definitions/{definition_id}/disable", headers=IF_MATCH)
-def disable_design(call: Call, definition_id: str) -> Reply[Design]:
+@api.post("/workflow-definitions/{definition_id}/disable", conditional=True)
+def disable_design(call: Call, definition_id: str) -> Design:
     """Stop new requests. Running ones go on."""
-    return _tagged(lifecycle.set_disabled(call, definition_id, True))
+    return lifecycle.set_disabled(call, definition_id, True)
 
 
-@api.post("/workflow-definitions/{definition_id}/enable", headers=IF_MATCH)
-def enable_design(call: Call, definition_id: str) -> Reply[Design]:
+@api.post("/workflow-definitions/{definition_id}/enable", conditional=True)
+def enable_design(call: Call, definition_id: str) -> Design:
     """Allow new requests again."""
-    return _tagged(lifecycle.set_disabled(call, definition_id, False))
+    return lifecycle.set_disabled(call, definition_id, False)

@@ -3,20 +3,26 @@
 from signoff_core.http import Api
 from signoff_core.model.people import Permission
 from signoff_core.services.call import Call
-from signoff_core.services.directory import delegations, importing, lookups
+from signoff_core.services.directory import delegations, editing, importing, lookups
 from signoff_core.wire.common import Empty, Page, PageQuery
 from signoff_core.wire.directory import (
     DelegationQuery,
     DelegationRequest,
     DelegationResult,
     DelegationView,
+    DepartmentChanges,
+    DepartmentRecord,
+    DepartmentResult,
     DepartmentView,
     DirectoryImportRequest,
     DirectoryImportResult,
     LabelView,
     Me,
     SearchQuery,
+    UserChanges,
     UserQuery,
+    UserRecord,
+    UserResult,
     UserView,
 )
 
@@ -51,6 +57,30 @@ def list_users(call: Call, query: UserQuery) -> Page[UserView]:
 def get_user(call: Call, user_id: str) -> UserView:
     """Read a user."""
     return lookups.user(call, user_id)
+
+
+@api.post("/v1/users", status=201, needs=Permission.DIRECTORY_WRITE)
+def create_user(call: Call, body: UserRecord) -> UserResult:
+    """Add a user. Unlike an import, this never changes one who exists."""
+    return editing.create_user(call, body)
+
+
+@api.patch("/v1/users/{user_id}", needs=Permission.DIRECTORY_WRITE, conditional=True)
+def update_user(call: Call, user_id: str, body: UserChanges) -> UserView:
+    """Change the stated fields of a user."""
+    return editing.update_user(call, user_id, body)
+
+
+@api.post("/v1/departments", status=201, needs=Permission.DIRECTORY_WRITE)
+def create_department(call: Call, body: DepartmentRecord) -> DepartmentResult:
+    """Add a department. Unlike an import, this never changes one that exists."""
+    return editing.create_department(call, body)
+
+
+@api.patch("/v1/departments/{department_id}", needs=Permission.DIRECTORY_WRITE, conditional=True)
+def update_department(call: Call, department_id: str, body: DepartmentChanges) -> DepartmentView:
+    """Change the stated fields of a department."""
+    return editing.update_department(call, department_id, body)
 
 
 @api.get("/v1/departments")

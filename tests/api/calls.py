@@ -29,8 +29,8 @@ class Call(NamedTuple):
         values, parts = iter(self.path), OPERATIONS[name].path.split("/")
         return "/".join(quote(next(values), safe="") if "{" in part else part for part in parts) + f"?{self.query}"
 
-    def send(self, name, caller):
-        headers = FORM if isinstance(self.body, bytes) else None
+    def send(self, name, caller, headers=None):
+        headers = FORM if isinstance(self.body, bytes) else headers
         return caller.request(OPERATIONS[name].method, self.target(name), self.body, key=str(uuid4()), headers=headers)
 
 
@@ -59,6 +59,10 @@ def _directory(ids):
         **{f"list_{kind}": call(outsider=200) for kind in ("users", "departments", "roles", "posts", "groups")},
         "get_user": call("fay", outsider=200),
         "get_department": call("finance", outsider=200),
+        "create_user": call(body={"id": "added", "name": "Added"}, neighbour=201),
+        "update_user": call("fred", body={"email": "fred@example.org"}),
+        "create_department": call(body={"id": "added", "name": "Added"}, neighbour=201),
+        "update_department": call("finance", body={"name": "Money"}),
         "list_department_members": call("finance", outsider=200),
         "list_role_members": call("finance", outsider=200),
         "list_post_members": call("cfo", outsider=200),

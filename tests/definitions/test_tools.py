@@ -1,5 +1,7 @@
 """Validation, constraints, diffs, categories and saved expressions."""
 
+from unittest.mock import ANY
+
 import pytest
 from jsonschema import Draft202012Validator
 
@@ -136,7 +138,12 @@ def test_equal_text_differs_by_what_it_froze(site):
 def test_a_category_must_exist_and_stays_while_it_is_used(site):
     assert site.post(V1, {"name": "flow", "category": "hr"}).status == 400
     site.post("/v1/categories", {"name": "hr", "order": 3})
-    assert site.put("/v1/categories/hr", {"title": "People"}).data == {"name": "hr", "title": "People", "order": 3}
+    assert site.put("/v1/categories/hr", {"title": "People"}).data == {
+        "name": "hr",
+        "title": "People",
+        "order": 3,
+        "etag": ANY,
+    }
     create(site, category="hr")
     create(site, "other")
     assert [item["name"] for item in site.items(f"{V1}?category=hr")] == ["flow"]

@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 import pytest
 from typer.testing import CliRunner
@@ -44,7 +45,13 @@ def test_a_dry_run_forecasts_exactly_what_the_import_then_does(run, company, emp
     assert done == forecast | {"dry_run": False, "written": True}
     assert (done["users"]["created"], done["departments"]["created"]) == (45, 30)
     assert done["unknown_departments"] == [f"d{n}" for n in range(30, 45)]
-    assert empty_site.get("/v1/departments/d0").data == {"id": "d0", "name": "D", "parent": "d1", "leaders": ["u0"]}
+    assert empty_site.get("/v1/departments/d0").data == {
+        "id": "d0",
+        "name": "D",
+        "parent": "d1",
+        "leaders": ["u0"],
+        "etag": ANY,
+    }
 
 
 def test_bad_rows_in_any_batch_are_all_named_before_anything_is_written(run, company, table):

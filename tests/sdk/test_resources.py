@@ -76,7 +76,11 @@ def test_forms_collections_and_records(client):
 def test_categories_and_expressions(client):
     client.categories.create("hr", title="People", order=5)
     client.expressions.create("large", "amount > 1")
-    assert client.categories.update("hr", order=0) == client.categories.get("hr") == models.Category("hr", "People", 0)
+    old = client.categories.get("hr").etag
+    changed = client.categories.update("hr", order=0, etag=old)
+    assert changed == client.categories.get("hr") == models.Category("hr", "People", 0, etag=changed.etag)
+    with pytest.raises(errors.Conflict):
+        client.categories.delete("hr", etag=old)
     assert client.expressions.update("large", expression="amount > 2").expression == "amount > 2"
     assert list(client.expressions.list()) == [client.expressions.get("large")]
     client.categories.delete("hr")

@@ -16,11 +16,15 @@ class Categories(Resource):
     def get(self, name: str) -> models.Category:
         return self._api.call("GET /v1/categories/{name}", models.Category, name)
 
-    def update(self, name: str, *, title: str | None = None, order: int | None = None) -> models.Category:
-        return self._api.call("PUT /v1/categories/{name}", models.Category, name, body=given(title=title, order=order))
+    def update(
+        self, name: str, *, title: str | None = None, order: int | None = None, etag: str | None = None
+    ) -> models.Category:
+        return self._api.call(
+            "PUT /v1/categories/{name}", models.Category, name, body=given(title=title, order=order), etag=etag
+        )
 
-    def delete(self, name: str) -> None:
-        self._api.call("DELETE /v1/categories/{name}", models.Empty, name)
+    def delete(self, name: str, *, etag: str | None = None) -> None:
+        self._api.call("DELETE /v1/categories/{name}", models.Empty, name, etag=etag)
 
     def list(self) -> Listing[models.Category]:
         return self._api.listing("GET /v1/categories", models.Category)

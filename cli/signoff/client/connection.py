@@ -26,6 +26,8 @@ class Parts(TypedDict, total=False):
     """Sent as a multipart form, as httpx takes it."""
     query: Mapping[str, Any]
     headers: Mapping[str, str | None]
+    etag: str | None
+    """Sent as `If-Match`."""
     key: str | None
     """A POST's idempotency key. With none, one is made."""
 
@@ -68,7 +70,7 @@ class Connection:
 
     def _request(self, route: str, values: tuple[str, ...], parts: Parts) -> httpx.Request:
         method, template = route.split()
-        headers = {**self.headers, **parts.get("headers", {})}
+        headers = {**self.headers, **parts.get("headers", {}), "If-Match": parts.get("etag")}
         if method == "POST":
             key = parts.get("key")
             headers["Idempotency-Key"] = uuid.uuid4().hex if key is None else key

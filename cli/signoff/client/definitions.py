@@ -74,10 +74,10 @@ class Definitions(Resource):
     def grants(self, definition: str) -> models.Grants:
         return self._api.call("GET /v1/workflow-definitions/{id}/grants", models.Grants, definition)
 
-    def set_grants(self, definition: str, grants: Sequence[models.Grant]) -> models.Grants:
+    def set_grants(self, definition: str, grants: Sequence[models.Grant], *, etag: str | None = None) -> models.Grants:
         """They replace all that it had."""
         route = "PUT /v1/workflow-definitions/{id}/grants"
-        return self._api.call(route, models.Grants, definition, body={"grants": grants})
+        return self._api.call(route, models.Grants, definition, body={"grants": grants}, etag=etag)
 
     def validate(
         self, specification: models.Specification | JsonObject, *, definition: str | None = None

@@ -19,7 +19,7 @@ class Designs(Resource):
 
     def save(self, definition: str, changes: models.SaveDesignRequest, *, etag: str | None = None) -> models.Design:
         route = "PUT /workflow-definitions/{id}"
-        return self._api.call(route, models.Design, definition, body=changes, headers={"If-Match": etag})
+        return self._api.call(route, models.Design, definition, body=changes, etag=etag)
 
     def publish(
         self, definition: str, *, reason: str | None = None, etag: str | None = None, idempotency_key: str | None = None
@@ -29,18 +29,18 @@ class Designs(Resource):
             models.PublishedDesign,
             definition,
             body=given(reason=reason),
-            headers={"If-Match": etag},
+            etag=etag,
             key=idempotency_key,
         )
 
     def reopen(self, definition: str, *, version: str | None = None, etag: str | None = None) -> models.Design:
         """Open a draft from the latest version, or from the one named."""
         route, body = "POST /workflow-definitions/{id}/draft", given(version=version)
-        return self._api.call(route, models.Design, definition, body=body, headers={"If-Match": etag})
+        return self._api.call(route, models.Design, definition, body=body, etag=etag)
 
     def discard_draft(self, definition: str, *, etag: str | None = None) -> models.Design:
         route = "DELETE /workflow-definitions/{id}/draft"
-        return self._api.call(route, models.Design, definition, headers={"If-Match": etag})
+        return self._api.call(route, models.Design, definition, etag=etag)
 
     def copy(
         self, definition: str, *, code: str | None = None, name: str | None = None, idempotency_key: str | None = None
@@ -50,14 +50,14 @@ class Designs(Resource):
 
     def disable(self, definition: str, *, etag: str | None = None) -> models.Design:
         route = "POST /workflow-definitions/{id}/disable"
-        return self._api.call(route, models.Design, definition, headers={"If-Match": etag})
+        return self._api.call(route, models.Design, definition, etag=etag)
 
     def enable(self, definition: str, *, etag: str | None = None) -> models.Design:
         route = "POST /workflow-definitions/{id}/enable"
-        return self._api.call(route, models.Design, definition, headers={"If-Match": etag})
+        return self._api.call(route, models.Design, definition, etag=etag)
 
     def delete(self, definition: str, *, etag: str | None = None) -> None:
-        self._api.call("DELETE /workflow-definitions/{id}", models.Empty, definition, headers={"If-Match": etag})
+        self._api.call("DELETE /workflow-definitions/{id}", models.Empty, definition, etag=etag)
 
     def list(
         self, *, keyword: str | None = None, status: models.DesignStatus | None = None, category: str | None = None

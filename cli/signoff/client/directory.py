@@ -20,6 +20,24 @@ class Directory(Resource):
         body = {"users": users, "departments": departments, "dry_run": dry_run}
         return self._api.call("POST /v1/directory/import", models.DirectoryImportResult, body=body, key=idempotency_key)
 
+    def create_user(self, user: models.UserRecord, *, idempotency_key: str | None = None) -> models.UserResult:
+        return self._api.call("POST /v1/users", models.UserResult, body=user, key=idempotency_key)
+
+    def update_user(self, user_id: str, changes: models.UserChanges, *, etag: str | None = None) -> models.UserView:
+        return self._api.call("PATCH /v1/users/{id}", models.UserView, user_id, body=changes, etag=etag)
+
+    def create_department(
+        self, department: models.DepartmentRecord, *, idempotency_key: str | None = None
+    ) -> models.DepartmentResult:
+        return self._api.call("POST /v1/departments", models.DepartmentResult, body=department, key=idempotency_key)
+
+    def update_department(
+        self, department_id: str, changes: models.DepartmentChanges, *, etag: str | None = None
+    ) -> models.DepartmentView:
+        return self._api.call(
+            "PATCH /v1/departments/{id}", models.DepartmentView, department_id, body=changes, etag=etag
+        )
+
     def user(self, user_id: str) -> models.UserView:
         return self._api.call("GET /v1/users/{id}", models.UserView, user_id)
 

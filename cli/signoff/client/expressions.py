@@ -17,13 +17,13 @@ class Expressions(Resource):
         return self._api.call("GET /v1/expressions/{name}", models.SavedExpression, name)
 
     def update(
-        self, name: str, *, expression: str | None = None, description: str | None = None
+        self, name: str, *, expression: str | None = None, description: str | None = None, etag: str | None = None
     ) -> models.SavedExpression:
         body = given(expression=expression, description=description)
-        return self._api.call("PUT /v1/expressions/{name}", models.SavedExpression, name, body=body)
+        return self._api.call("PUT /v1/expressions/{name}", models.SavedExpression, name, body=body, etag=etag)
 
-    def delete(self, name: str) -> None:
-        self._api.call("DELETE /v1/expressions/{name}", models.Empty, name)
+    def delete(self, name: str, *, etag: str | None = None) -> None:
+        self._api.call("DELETE /v1/expressions/{name}", models.Empty, name, etag=etag)
 
     def list(self) -> Listing[models.SavedExpression]:
         return self._api.listing("GET /v1/expressions", models.SavedExpression)

@@ -24,14 +24,20 @@ class Forms(Resource):
         return self._api.call("GET /v1/forms/{name}", models.Form, name)
 
     def update(
-        self, name: str, *, schema: JsonObject | None = None, title: str | None = None, description: str | None = None
+        self,
+        name: str,
+        *,
+        schema: JsonObject | None = None,
+        title: str | None = None,
+        description: str | None = None,
+        etag: str | None = None,
     ) -> models.Form:
         """A different schema becomes the next version."""
         body = given(schema=schema, title=title, description=description)
-        return self._api.call("PUT /v1/forms/{name}", models.Form, name, body=body)
+        return self._api.call("PUT /v1/forms/{name}", models.Form, name, body=body, etag=etag)
 
-    def delete(self, name: str) -> None:
-        self._api.call("DELETE /v1/forms/{name}", models.Empty, name)
+    def delete(self, name: str, *, etag: str | None = None) -> None:
+        self._api.call("DELETE /v1/forms/{name}", models.Empty, name, etag=etag)
 
     def version(self, name: str, version: int) -> models.FormVersion:
         return self._api.call("GET /v1/forms/{name}/versions/{version}", models.FormVersion, name, str(version))

@@ -36,7 +36,7 @@ const verb =
   <M extends Method>(method: M) =>
   async <P extends Route<M>>(route: P, options: Options<M, P> = {}) => {
     const call = callOf(method, route, options)
-    const reply = await (method === 'post' ? command(call) : send(call).then(read))
+    const reply = await (method === 'get' ? send(call).then(read) : command(call))
     return (isObject(reply) && 'data' in reply && !route.startsWith('/api/') ? reply.data : reply) as Reply<M, P>
   }
 

@@ -56,10 +56,10 @@ const unsettledKeys = new Map<string, string>()
 const inFlight = new Map<string, Promise<Json>>()
 let latest: { identity: string; key: string; at: number } | undefined
 
-/** A POST. Its key lasts until the server has given a definite answer, and for a double click beyond that. */
+/** A call that changes something. Its key lasts until the server has given a definite answer, and for a double click beyond that. */
 export function command(call: Call): Promise<Json> {
   if (call.body instanceof FormData || call.body instanceof Blob) return keyed(call, crypto.randomUUID())
-  const identity = stringifyJson([bearer.value, call.url, call.body, call.headers])
+  const identity = stringifyJson([bearer.value, call.method, call.url, call.body, call.headers])
   const running = inFlight.get(identity)
   if (running) return running
   const justDone = latest?.identity === identity && Date.now() - latest.at < DOUBLE_CLICK_MS ? latest.key : undefined

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, Unpack
 from signoff_core import telemetry
 from signoff_core.http import parsing
 from signoff_core.http.dialects import PACKAGES, V1, Dialect
-from signoff_core.http.replies import File, Reply, file_response, json_response
+from signoff_core.http.replies import File, Reply, add_etags, file_response, json_response
 from signoff_core.http.routes import Options, Route
 from signoff_core.model.errors import MethodNotAllowed, NotFound, SignoffError, Unauthenticated, Unavailable
 from signoff_core.model.exact import JsonObject
@@ -109,7 +109,8 @@ def _render(route: Route, result: Any, request_id: str, headers: dict[str, str])
         return file_response(result, headers)
     reply = result if isinstance(result, Reply) else Reply(result)
     status = reply.status or (200 if getattr(reply.body, "deduplicated", False) else route.status)
-    return json_response(status, route.dialect.success(request_id, reply.body), headers | reply.headers)
+    headers = headers | add_etags(reply.body) | reply.headers
+    return json_response(status, route.dialect.success(request_id, reply.body), headers)
 
 
 def _refusal(error: Exception, request_id: str) -> SignoffError:

@@ -13,6 +13,7 @@ from signoff_core.http.replies import JSON, Reply
 from signoff_core.http.routes import Route
 from signoff_core.model import limits
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.wire.common import Editable
 
 _REF = "#/components/schemas/"
 _ID = {"type": "string", "minLength": 1, "maxLength": limits.ID_CHARACTERS}
@@ -114,6 +115,8 @@ def _parameters(route: Route, query: JsonObject) -> list[JsonObject]:
         found.append(_parameter("header", "Idempotency-Key", True, {"type": "string", "pattern": KEY_PATTERN}))
     if not route.public:
         found.append(_parameter("header", "Act-As-User", False, _ID))
+    if route.conditional:
+        found.append(_parameter("header", "If-Match", False, {"type": "string"}))
     for name, required in (route.headers or {}).items():
         found.append(_parameter("header", name, required, {"type": "string"}))
     return found
@@ -131,8 +134,14 @@ def _responses(route: Route, schemas: JsonObject) -> JsonObject:
     content: JsonObject = {media_type: {} for media_type in route.produces}
     content = content or {JSON: {"schema": route.dialect.success_schema(schemas["reply"])}}
     error = {JSON: {"schema": {"$ref": _REF + route.dialect.error_name}}}
+    done: JsonObject = {"content": content}
+    reply = _models(route).get("reply")
+    if isinstance(reply, type) and issubclass(reply, Editable):
+        done["headers"] = {"ETag": {"description": "For `If-Match`", "schema": {"type": "string"}}}
+    stale = {"description": "Changed since `If-Match` was read, or refused for another conflict", "content": error}
     return {
-        "200": {"description": "Done" if route.status == 200 else "Already done", "content": content},
-        str(route.status): {"description": "Done", "content": content},
+        "200": {"description": "Done" if route.status == 200 else "Already done", **done},
+        str(route.status): {"description": "Done", **done},
+        **({"409": stale} if route.conditional else {}),
         "default": {"description": "Refused", "content": error},
     }

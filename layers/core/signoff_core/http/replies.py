@@ -4,9 +4,14 @@ import base64
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from signoff_core.model import exact
 from signoff_core.model.downloads import attachment
 from signoff_core.model.exact import JsonObject
+from signoff_core.services.preconditions import etag_of
+from signoff_core.wire.common import Editable, Page
 
 T = TypeVar("T")
 
@@ -30,6 +35,17 @@ class File:
     content_type: str
     filename: str | None = None
     headers: dict[str, str] = field(default_factory=dict)
+
+
+def add_etags(body: Any) -> dict[str, str]:
+    """Tag each editable resource: the body, a page's items or a result's fields. Return the body's `ETag` header."""
+    if isinstance(body, Editable):
+        body.etag = etag_of(body)
+        return {"ETag": body.etag}
+    for part in body.items if isinstance(body, Page) else astuple(body) if isinstance(body, Struct) else ():
+        if isinstance(part, Editable):
+            part.etag = etag_of(part)
+    return {}
 
 
 def json_response(status: int, body: Any, headers: dict[str, str]) -> JsonObject:

@@ -21,6 +21,7 @@ class Options(TypedDict, total=False):
     needs: Permission
     dialect: Dialect
     changes: bool
+    conditional: bool
     public: bool
     produces: tuple[str, ...]
     consumes: dict[str, JsonObject]
@@ -41,6 +42,8 @@ class Route:
     needs: Permission | None = None
     changes: bool = True
     """False for a POST that only computes."""
+    conditional: bool = False
+    """Whether the handler honours `If-Match`, by calling `preconditions.require_match`."""
     public: bool = False
     produces: tuple[str, ...] = ()
     """The media types of a `File` reply."""

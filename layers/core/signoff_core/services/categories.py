@@ -6,6 +6,7 @@ from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import lookup
 from signoff_core.services.definitions.shelf import Shelf
+from signoff_core.services.preconditions import require_match
 from signoff_core.services.receipts import once
 from signoff_core.store.session import Session
 from signoff_core.wire.categories import Category, CategoryResult, CreateCategoryRequest, UpdateCategoryRequest
@@ -23,6 +24,7 @@ def create(call: Call, body: CreateCategoryRequest) -> CategoryResult:
 def update(call: Call, name: str, body: UpdateCategoryRequest) -> Category:
     def work() -> Category:
         before = CATEGORIES.find(call.session, name)
+        require_match(call, before)
         order = before.order if body.order is UNSET else body.order
         return CATEGORIES.change(call, name, Category(name, body.title or before.title, order))
 
@@ -31,6 +33,7 @@ def update(call: Call, name: str, body: UpdateCategoryRequest) -> Category:
 
 def delete(call: Call, name: str) -> None:
     def work() -> bool:
+        require_match(call, CATEGORIES.find(call.session, name))
         CATEGORIES.remove(call, name)
         if members := sum(definition.category == name for definition in lookup.live(call.session)):
             raise StateConflict(f"The category {name!r} still has definitions in it: {members}")

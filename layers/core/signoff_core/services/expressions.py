@@ -6,6 +6,7 @@ from signoff_core import conditions
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.services.call import Call
 from signoff_core.services.definitions.shelf import Shelf
+from signoff_core.services.preconditions import require_match
 from signoff_core.services.receipts import once
 from signoff_core.wire.expressions import (
     CreateExpressionRequest,
@@ -27,6 +28,7 @@ def create(call: Call, body: CreateExpressionRequest) -> ExpressionResult:
 def update(call: Call, name: str, body: UpdateExpressionRequest) -> SavedExpression:
     def work() -> SavedExpression:
         before = EXPRESSIONS.find(call.session, name)
+        require_match(call, before)
         text = _parsed(body.expression) if body.expression else before.expression
         description = before.description if body.description is UNSET else body.description
         return EXPRESSIONS.change(call, name, SavedExpression(name, text, description))
@@ -36,6 +38,7 @@ def update(call: Call, name: str, body: UpdateExpressionRequest) -> SavedExpress
 
 def delete(call: Call, name: str) -> None:
     def work() -> bool:
+        require_match(call, EXPRESSIONS.find(call.session, name))
         EXPRESSIONS.remove(call, name)
         return True
 

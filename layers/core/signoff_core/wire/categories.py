@@ -4,7 +4,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from signoff_core.wire.common import Strict
+from signoff_core.wire.common import Editable, Strict
 from signoff_core.wire.names import Key, Title
 
 Order: TypeAlias = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
@@ -21,7 +21,7 @@ class UpdateCategoryRequest(Strict, kw_only=True):
     order: Order | UnsetType = UNSET
 
 
-class Category(Struct):
+class Category(Editable):
     name: str
     title: str
     order: int

@@ -6,7 +6,7 @@ from enum import IntEnum
 from msgspec import UNSET, Struct, UnsetType
 
 from signoff_core.model.exact import JsonObject
-from signoff_core.wire.common import Strict
+from signoff_core.wire.common import Editable, Strict
 from signoff_core.wire.names import Key, Title
 
 
@@ -46,7 +46,7 @@ class UpdateRecordRequest(Strict, kw_only=True):
     """A merge patch: the fields left out stay, and null removes one."""
 
 
-class Record(Struct):
+class Record(Editable):
     id: str
     data: JsonObject
     process_instance_id: str | None

@@ -1,6 +1,6 @@
 """What every route's bodies are made of."""
 
-from typing import Annotated, Generic, TypeAlias, TypeVar
+from typing import Annotated, ClassVar, Generic, TypeAlias, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -26,6 +26,15 @@ class PageQuery(Strict, kw_only=True):
 class Page(Struct, Generic[T]):
     items: list[T]
     next_cursor: str | None
+
+
+class Editable(Struct, kw_only=True):
+    """A resource that can be changed in place. Every reply that shows one fills in its `etag`."""
+
+    untagged: ClassVar[tuple[str, ...]] = ()
+    """Fields that the tag ignores, because they differ between readers or between views of one resource."""
+
+    etag: str = ""
 
 
 class Empty(Struct):

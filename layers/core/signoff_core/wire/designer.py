@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from signoff_core.model import limits
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.problems import Problem
-from signoff_core.wire.common import Line, Strict
+from signoff_core.wire.common import Editable, Line, Strict
 from signoff_core.wire.names import Description, Key, Reason, Title, VersionName
 
 
@@ -56,7 +56,7 @@ class DesignQuery(Strict, kw_only=True, rename="camel"):
     category: Line = ""
 
 
-class DesignSummary(Struct, rename="camel"):
+class DesignSummary(Editable, rename="camel"):
     id: str
     name: str
     code: str

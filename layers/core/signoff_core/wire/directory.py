@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 from signoff_core.model import limits
 from signoff_core.model.people import Permission
 from signoff_core.wire import patterns
-from signoff_core.wire.common import Id, Line, PageQuery, Strict
+from signoff_core.wire.common import Editable, Id, Line, PageQuery, Strict
 
 Ids: TypeAlias = Annotated[list[Id], Meta(max_length=200)]
 IdOrEmpty: TypeAlias = Annotated[str, Meta(max_length=limits.ID_CHARACTERS), patterns.ONE_LINE]
@@ -23,11 +23,10 @@ def check_moments(*moments: datetime | UnsetType) -> None:
         raise ValueError("a time must lie between 1970 and 9999-12-31T23:59:59.999Z")
 
 
-class UserRecord(Strict, kw_only=True):
+class UserChanges(Strict, kw_only=True):
     """A field that is left out keeps its value. Null, or an empty text, clears a text; an empty list clears a list."""
 
-    id: Id
-    name: Line
+    name: Line | UnsetType = UNSET
     email: Line | UnsetType | None = UNSET
     department: IdOrEmpty | UnsetType | None = UNSET
     roles: Ids | UnsetType = UNSET
@@ -37,13 +36,26 @@ class UserRecord(Strict, kw_only=True):
     active: bool | UnsetType = UNSET
 
 
-class DepartmentRecord(Strict, kw_only=True):
-    """A field that is left out keeps its value. Null, or an empty text, clears a text; an empty list clears a list."""
-
+class UserRecord(UserChanges, kw_only=True):
     id: Id
     name: Line
+    etag: Line | UnsetType = UNSET
+    """Accepted so that an entry can be sent back as it was read. Only `If-Match` on a PATCH makes a condition."""
+
+
+class DepartmentChanges(Strict, kw_only=True):
+    """A field that is left out keeps its value. Null, or an empty text, clears a text; an empty list clears a list."""
+
+    name: Line | UnsetType = UNSET
     parent: IdOrEmpty | UnsetType | None = UNSET
     leaders: Ids | UnsetType = UNSET
+
+
+class DepartmentRecord(DepartmentChanges, kw_only=True):
+    id: Id
+    name: Line
+    etag: Line | UnsetType = UNSET
+    """Accepted so that an entry can be sent back as it was read. Only `If-Match` on a PATCH makes a condition."""
 
 
 class DirectoryImportRequest(Strict, kw_only=True):
@@ -88,7 +100,7 @@ class UserQuery(SearchQuery, kw_only=True):
     ids: Annotated[str, Meta(max_length=limits.PAGE_ITEMS * (limits.ID_CHARACTERS + 1))] = ""
 
 
-class UserView(Struct):
+class UserView(Editable):
     """`email` and `permissions` are null, except for oneself and for those who keep the directory."""
 
     id: str
@@ -102,11 +114,21 @@ class UserView(Struct):
     active: bool
 
 
-class DepartmentView(Struct):
+class DepartmentView(Editable):
     id: str
     name: str
     parent: str | None
     leaders: list[str]
+
+
+class UserResult(Struct):
+    user: UserView
+    deduplicated: bool
+
+
+class DepartmentResult(Struct):
+    department: DepartmentView
+    deduplicated: bool
 
 
 class LabelView(Struct):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from signoff_core.model import limits
-from signoff_core.wire.common import Id, PageQuery, Strict
+from signoff_core.wire.common import Editable, Id, PageQuery, Strict
 
 DeliveryState: TypeAlias = Literal["pending", "delivered", "failed"]
 _Filter: TypeAlias = Annotated[list[Id], Meta(max_length=limits.BATCH_ITEMS)]
@@ -38,7 +38,7 @@ class WebhookRequest(Strict, kw_only=True):
     definitions: _Filter = field(default_factory=list)
 
 
-class WebhookView(Struct):
+class WebhookView(Editable):
     id: str
     url: str
     types: list[str]

@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from signoff_core.model import limits
-from signoff_core.wire.common import Strict
+from signoff_core.wire.common import Editable, Strict
 from signoff_core.wire.names import Description, Key
 
 Source: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.CONDITION_CHARACTERS)]
@@ -22,7 +22,7 @@ class UpdateExpressionRequest(Strict, kw_only=True):
     description: Description | UnsetType = UNSET
 
 
-class SavedExpression(Struct):
+class SavedExpression(Editable):
     name: str
     expression: str
     description: str

@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import UNSET, Struct, UnsetType
 
 from signoff_core.model.exact import JsonObject
-from signoff_core.wire.common import Strict
+from signoff_core.wire.common import Editable, Strict
 from signoff_core.wire.names import Description, Key, Title
 
 
@@ -24,7 +24,7 @@ class UpdateFormRequest(Strict, kw_only=True):
     description: Description | UnsetType = UNSET
 
 
-class FormSummary(Struct):
+class FormSummary(Editable):
     name: str
     title: str
     description: str
@@ -36,6 +36,8 @@ class FormSummary(Struct):
 
 
 class Form(FormSummary):
+    untagged = ("schema",)
+
     schema: JsonObject
 
 

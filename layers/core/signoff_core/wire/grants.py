@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from signoff_core.wire.common import Strict
+from signoff_core.wire.common import Editable, Strict
 
 MOST_GRANTS = 100
 
@@ -28,6 +28,8 @@ class SetGrantsRequest(Strict, kw_only=True):
     grants: Annotated[list[Grant], Meta(max_length=MOST_GRANTS)]
 
 
-class Grants(Struct):
+class Grants(Editable):
+    untagged = ("can_change",)
+
     grants: list[Grant]
     can_change: bool

@@ -12,6 +12,7 @@ from signoff_core.services.call import Call
 from signoff_core.services.collections.binding import COLLECTIONS, find_record, idle, record_slot, records_of, schema_of
 from signoff_core.services.definitions.shelf import large_page
 from signoff_core.services.forms.library import FORMS
+from signoff_core.services.preconditions import require_match
 from signoff_core.services.receipts import once
 from signoff_core.store.session import Session
 from signoff_core.store.slots import ordered_id
@@ -63,6 +64,7 @@ def create_record(call: Call, collection: str, body: CreateRecordRequest) -> Rec
 def update_record(call: Call, collection: str, record_id: str, patch: JsonObject) -> Record:
     def work() -> Record:
         record = idle(find_record(call.session, collection, record_id))
+        require_match(call, record)
         check_record(patch)
         data = exact.merge_patch(record.data, patch)
         return _write(call, collection, replace(record, data=data, updated_at=to_datetime(call.session.now)), "update")
@@ -72,7 +74,7 @@ def update_record(call: Call, collection: str, record_id: str, patch: JsonObject
 
 def delete_record(call: Call, collection: str, record_id: str) -> None:
     def work() -> bool:
-        idle(find_record(call.session, collection, record_id))
+        require_match(call, idle(find_record(call.session, collection, record_id)))
         call.session.delete(record_slot(collection, record_id), guarded=True)
         _log(call, "delete", collection, record_id)
         return True

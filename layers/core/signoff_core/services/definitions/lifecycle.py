@@ -25,6 +25,7 @@ from signoff_core.services.definitions import (
 )
 from signoff_core.services.definitions.records import Definition, Draft, draft_slot
 from signoff_core.services.forms import library
+from signoff_core.services.preconditions import require_match
 from signoff_core.services.receipts import once
 from signoff_core.store.session import Session
 from signoff_core.wire.definitions import VersionSummary
@@ -143,9 +144,7 @@ def _command(
     def attempt() -> bool:
         definition = changes.current(call.session, first.id)
         require(call, definition)
-        stated = {tag.strip().removeprefix("W/").strip('"') for tag in call.headers.get("if-match", "*").split(",")}
-        if stated.isdisjoint(("*", str(definition.changes))):
-            raise StateConflict("The definition has changed since it was read", etag=designs.etag(definition))
+        require_match(call, designs.etag(definition))
         work(changes.by_caller(call, definition))
         return True
 

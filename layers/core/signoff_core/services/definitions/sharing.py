@@ -13,6 +13,7 @@ from signoff_core.services.call import Call
 from signoff_core.services.definitions import access, changes, lookup
 from signoff_core.services.definitions.records import Definition
 from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.preconditions import require_match
 from signoff_core.services.receipts import once
 from signoff_core.store.session import Session
 from signoff_core.wire.grants import Grant, Grants, Right
@@ -28,6 +29,7 @@ def set_all(call: Call, ref: str, stated: list[Grant]) -> Grants:
 
     def work() -> bool:
         before = changes.current(session, definition_id)
+        require_match(call, _view(call, before))
         held = _singly(before.grants)
         grants = tuple(dict.fromkeys(grant if grant in held else _read(session, grant) for grant in stated))
         added, removed = _singly(grants) - held, held - _singly(grants)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -20,14 +20,24 @@ from signoff_core.wire.directory import DirectoryImportRequest, DirectoryImportR
 
 R = TypeVar("R")
 
-_OPERATION = "directory.import"
+
+class Operation(NamedTuple):
+    """What the receipt and the audit log call an import, and what each of its transactions checks first."""
+
+    action: str = "import"
+    resource: str | None = None
+    precondition: Callable[[], None] = lambda: None
 
 
-def run(call: Call, request: DirectoryImportRequest) -> DirectoryImportResult:
+_IMPORT = Operation()
+
+
+def run(call: Call, request: DirectoryImportRequest, operation: Operation = _IMPORT) -> DirectoryImportResult:
+    name, target = f"directory.{operation.action}", operation.resource or ""
     if len(request.users) + len(request.departments) > limits.DIRECTORY_RECORDS:
         raise InvalidArgument(f"An import passes the limit of {limits.DIRECTORY_RECORDS} records in one call")
     # Pages are written before the receipt, so a replay has to be noticed first, or it would undo later imports.
-    if first := earlier(call, _OPERATION, "", DirectoryImportResult):
+    if first := earlier(call, name, target, DirectoryImportResult):
         return msgspec.structs.replace(first.result, deduplicated=True)
     checks.check(call, request.users, request.departments)
     result = _forecast(call, request)
@@ -35,21 +45,26 @@ def run(call: Call, request: DirectoryImportRequest) -> DirectoryImportResult:
         return result
     if request.departments:
         parents = tree.parents_after(call.session, request.departments)
-        _write(call, writer.department_page, tree.parents_first(request.departments, parents))
-    _write(call, writer.user_page, request.users)
+        _write(call, operation, writer.department_page, tree.parents_first(request.departments, parents))
+    _write(call, operation, writer.user_page, request.users)
 
     def finish() -> DirectoryImportResult:
-        audit.record(call, "directory", "import", None, users=result.users, departments=result.departments)
+        counts = {} if operation.resource else {"users": result.users, "departments": result.departments}
+        audit.record(call, "directory", operation.action, operation.resource, **counts)
         return result
 
-    outcome = once(call, _OPERATION, "", DirectoryImportResult, finish)
+    outcome = once(call, name, target, DirectoryImportResult, finish)
     return msgspec.structs.replace(outcome.result, deduplicated=outcome.replayed)
 
 
-def _write(call: Call, page: Callable[[Call, Sequence[R]], int], records: Sequence[R]) -> None:
+def _write(call: Call, operation: Operation, page: Callable[[Call, Sequence[R]], int], records: Sequence[R]) -> None:
+    def work(offer: Sequence[R]) -> int:
+        operation.precondition()
+        return page(call, offer)
+
     offered = TRANSACTION_ITEMS
     while records:
-        done = transact(call.session, partial(page, call, records[:offered]), repeatable=True)
+        done = transact(call.session, partial(work, records[:offered]), repeatable=True)
         # A page reads all that it is offered, so offer little more than last fitted.
         records, offered = records[done:], done + done // 4 + 1
 

@@ -28,7 +28,7 @@ def gained(stored: User | None, user: User) -> set[Permission]:
 
 
 def _stated(record: Struct) -> dict[str, Any]:
-    return {name: _stored(value) for name, value in asdict(record).items() if value is not UNSET}
+    return {name: _stored(value) for name, value in asdict(record).items() if value is not UNSET and name != "etag"}
 
 
 def _stored(value: Any) -> Any:

@@ -15,6 +15,7 @@ from signoff_core.services.call import Call
 from signoff_core.services.events import addresses, deliveries, registry
 from signoff_core.services.events.deliveries import Delivery
 from signoff_core.services.events.registry import Webhook
+from signoff_core.services.preconditions import require_match
 from signoff_core.services.receipts import once
 from signoff_core.services.sifting import page_of, sift
 from signoff_core.store.slots import ordered_id
@@ -69,6 +70,7 @@ def switch(call: Call, webhook_id: str, *, enabled: bool) -> WebhookResult:
 
     def work() -> WebhookView:
         webhook = _existing(call, webhook_id)
+        require_match(call, _view(webhook))
         if enabled != (webhook.disabled_reason is None):
             webhook = replace(webhook, disabled_reason=None if enabled else "An administrator disabled it")
             registry.save(call.session, webhook)
@@ -80,7 +82,8 @@ def switch(call: Call, webhook_id: str, *, enabled: bool) -> WebhookResult:
 
 def delete(call: Call, webhook_id: str) -> Empty:
     def work() -> Empty:
-        registry.remove(call.session, _existing(call, webhook_id).id)
+        require_match(call, _view(_existing(call, webhook_id)))
+        registry.remove(call.session, webhook_id)
         audit.record(call, "webhook", "delete", f"webhook/{webhook_id}")
         return Empty()
 

@@ -9,6 +9,7 @@ from signoff_core.services.call import Call
 from signoff_core.services.definitions.shelf import large_page
 from signoff_core.services.forms import library
 from signoff_core.services.forms.library import FORMS
+from signoff_core.services.preconditions import require_match
 from signoff_core.services.receipts import once
 from signoff_core.store.session import Session
 from signoff_core.wire.common import Page, PageQuery
@@ -30,6 +31,7 @@ def update(call: Call, name: str, body: UpdateFormRequest) -> Form:
 
     def work() -> FormSummary:
         before = form = FORMS.find(session, name)
+        require_match(call, before)
         if body.schema is not UNSET:
             library.check(body.schema)
             form = library.with_schema(session, name, body.schema)
@@ -45,6 +47,7 @@ def delete(call: Call, name: str) -> None:
 
     def work() -> bool:
         form = FORMS.find(call.session, name)
+        require_match(call, form)
         if form.collections:
             raise StateConflict(f"The form {name!r} is the live form of the collection {form.collections[0]!r}")
         FORMS.remove(call, name)
