@@ -3,13 +3,13 @@ import { computed, ref } from 'vue'
 
 import { api, type Schemas } from '@/api/client'
 import GraphViewer from '@/graph/GraphViewer.vue'
-import { TONES } from '@/graph/marks'
+import { TONES } from '@/graph/highlights'
 import { saveFile } from '@/shared/browser'
 import { useAction } from '@/shared/feedback'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 
-import { HEAT, heatMarks, MEASURES, shown, type Measure } from './heat'
+import { HEAT, heatHighlights, MEASURES, shown, type Measure } from './heat'
 import { t } from './messages'
 import { loadVersions, versionOptions } from './versions'
 
@@ -22,7 +22,7 @@ const call = () => ({ path: { definition: props.design.id }, query: { version: v
 
 const versions = useLoad(() => loadVersions(props.design.id))
 const insight = useLoad(() => api.get('/v1/insight/{definition}', call()), version)
-const marks = computed(() => heatMarks(insight.data?.steps ?? [], measure.value))
+const highlights = computed(() => heatHighlights(insight.data?.steps ?? [], measure.value))
 const download = useAction(async () =>
   saveFile(await api.file('/v1/insight/{definition}/csv', call()), `${props.design.code}-insight.csv`),
 )
@@ -65,7 +65,7 @@ const download = useAction(async () =>
             <dd>{{ shown('average_ms', insight.data.outcomes.average_ms) }}</dd>
           </div>
         </dl>
-        <GraphViewer v-if="insight.data.graph" :graph="insight.data.graph" :marks="marks" :height="540" />
+        <GraphViewer v-if="insight.data.graph" :graph="insight.data.graph" :highlights="highlights" :height="540" />
         <div style="overflow-x: auto" tabindex="0">
           <table>
             <thead>

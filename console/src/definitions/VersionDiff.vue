@@ -8,7 +8,7 @@ import { t as settingText } from '@/designer/settings/messages'
 import { findCell, idOf, nodeAt, type Cell, type Drawing } from '@/graph/drawing'
 import GraphViewer from '@/graph/GraphViewer.vue'
 import { laidOut } from '@/graph/layout'
-import { TONES, type Marks } from '@/graph/marks'
+import { TONES, type Highlights } from '@/graph/highlights'
 import { titleOf } from '@/graph/shapes'
 import { describeRule } from '@/graph/summaries'
 import { useLoad } from '@/shared/loading'
@@ -52,7 +52,7 @@ const view = useLoad(
 )
 
 const toneOf = (change: Change) => (change.field ? 'changed' : change.kind)
-const marks = computed<Marks>(() => {
+const highlights = computed<Highlights>(() => {
   const onCells = view.data?.diff?.behaviour.filter(({ target }) => target === 'node' || target === 'edge') ?? []
   return Object.fromEntries(
     onCells.map((change) => [change.id, { tone: toneOf(change), label: t(`change.${toneOf(change)}`) }]),
@@ -83,7 +83,7 @@ function detailOf({ field, before, after }: Change) {
 
 <template>
   <LoadState :of="view">
-    <GraphViewer ref="viewer" :graph="view.data?.drawing" :marks="marks" :height="520" />
+    <GraphViewer ref="viewer" :graph="view.data?.drawing" :highlights="highlights" :height="520" />
     <section v-if="view.data?.diff" class="stack" :aria-label="t('behaviour')">
       <h2 class="subheading">{{ t('behaviour') }}</h2>
       <span v-if="!view.data.diff.behaviour.length">{{ t('sameBehaviour') }}</span>

@@ -2,11 +2,11 @@ import { expect, test } from 'vitest'
 
 import type { Schemas } from '@/api/client'
 
-import { heatMarks, type Measure } from './heat'
+import { heatHighlights, type Measure } from './heat'
 
 function tones(measure: Measure, values: number[]) {
   const steps = values.map((value, n) => ({ node_id: `n${n}`, [measure]: value }) as Schemas['StepInsight'])
-  return Object.values(heatMarks(steps, measure)).map((mark) => mark?.tone)
+  return Object.values(heatHighlights(steps, measure)).map((highlight) => highlight?.tone)
 }
 
 test('the slowest step is the hottest, unless it took only a moment', () => {

@@ -1,5 +1,5 @@
 import type { Schemas } from '@/api/client'
-import type { Marks, Tone } from '@/graph/marks'
+import type { Highlights, Tone } from '@/graph/highlights'
 import { formatDuration } from '@/shared/format'
 
 export const MEASURES = [
@@ -19,7 +19,7 @@ export const shown = (measure: Measure, value: number | null) =>
   value === null ? '–' : measure.endsWith('_ms') ? formatDuration(value) : String(value)
 
 /** Each step's share of the highest value, in fifths. The scale of times is at least a minute long. */
-export function heatMarks(steps: Schemas['StepInsight'][], measure: Measure): Marks {
+export function heatHighlights(steps: Schemas['StepInsight'][], measure: Measure): Highlights {
   const highest = Math.max(measure.endsWith('_ms') ? 60_000 : 0, ...steps.map((step) => step[measure] ?? 0))
   return Object.fromEntries(
     steps.flatMap((step) => {

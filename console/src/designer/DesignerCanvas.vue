@@ -4,7 +4,7 @@ import { useResizeObserver } from '@vueuse/core'
 import { nextTick, onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue'
 import { idOf } from '@/graph/drawing'
 import { laidOut } from '@/graph/layout'
-import type { Marks } from '@/graph/marks'
+import type { Highlights } from '@/graph/highlights'
 import { t as graphText } from '@/graph/messages'
 import type { Shape } from '@/graph/shapes'
 import { summaryOf } from '@/graph/summaries'
@@ -17,7 +17,7 @@ import { t } from './messages'
 import StencilPanel from './StencilPanel.vue'
 import { useStudio } from './studio'
 
-const props = defineProps<{ marks: Marks }>()
+const props = defineProps<{ highlights: Highlights }>()
 const studio = useStudio()
 const { drawing, editable, selection, spotlight, history } = studio
 const commands = makeCommands(studio)
@@ -39,7 +39,9 @@ useResizeObserver(frame, resize)
 onMounted(() => {
   if (!surface.value) return
   const made = (board.value = makeBoard(surface.value, studio))
-  watchEffect(() => made.canvas.show(drawing.value, spotlight.value ?? props.marks, editable.value ? 'edit' : 'read'))
+  watchEffect(() =>
+    made.canvas.show(drawing.value, spotlight.value ?? props.highlights, editable.value ? 'edit' : 'read'),
+  )
   resize()
   open()
 })

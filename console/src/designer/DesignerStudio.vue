@@ -25,7 +25,7 @@ const emit = defineEmits<{ reload: [] }>()
 const studio = provideStudio(shallowRef(props.loaded))
 const { design, draft, editable, panel } = studio
 const checking = useChecking(studio)
-const { errors, findings, marks } = checking
+const { errors, findings, highlights } = checking
 const saving = useSaving(studio)
 const { dirty, stale } = saving
 const { message } = useFeedback()
@@ -105,7 +105,9 @@ const reopen = useAction(async () => {
     </header>
     <a-alert v-if="!editable" banner type="info" :message="t(`locked.${lock}`)" />
     <div class="workspace">
-      <DesignerCanvas :marks="marks"><ProblemsPanel v-model:open="problemsOpen" :checking="checking" /></DesignerCanvas>
+      <DesignerCanvas :highlights="highlights"
+        ><ProblemsPanel v-model:open="problemsOpen" :checking="checking"
+      /></DesignerCanvas>
       <SideDrawer :has-problems="errors > 0" />
     </div>
 

@@ -5,7 +5,7 @@ import { api, type Schemas } from '@/api/client'
 import { objectOf, textOf, type JsonObject } from '@/api/json'
 import SchemaForm from '@/forms/SchemaForm.vue'
 import { dataOf, idOf } from '@/graph/drawing'
-import type { Marks } from '@/graph/marks'
+import type { Highlights } from '@/graph/highlights'
 import { assigneeRulesOf } from '@/graph/summaries'
 import { me } from '@/session/session'
 import { nameOf } from '@/shared/directory'
@@ -60,17 +60,17 @@ async function run() {
   busy.value = false
 }
 
-function marksOf({ nodes, edges, steps, problems }: Schemas['Preview']): Marks {
+function highlightsOf({ nodes, edges, steps, problems }: Schemas['Preview']): Highlights {
   return Object.fromEntries([
     ...[...nodes, ...edges].map((id) => [id, { tone: 'passed' }]),
     ...steps.map((step) => [step.node_id, { tone: 'passed', label: namesOf(step.assignees) }]),
     ...problems.map((problem) => [problem.node_id, { tone: 'error', label: headlineOf(problem) }]),
-  ]) as Marks
+  ]) as Highlights
 }
 
 watch(
-  () => result.value && marksOf(result.value),
-  (marks) => (spotlight.value = marks),
+  () => result.value && highlightsOf(result.value),
+  (highlights) => (spotlight.value = highlights),
 )
 watch(
   () => meaningOf(draft.value),

@@ -10,7 +10,7 @@ import { computed, shallowRef, watch } from 'vue'
 import { findCell, nodeAt } from '@/graph/drawing'
 import { describeError } from '@/shared/feedback'
 import { common } from '@/shared/messages'
-import { marksOf, type Checking, type Finding } from './checking'
+import { highlightsOf, type Checking, type Finding } from './checking'
 import { t } from './messages'
 import { usePlayback } from './playback'
 import { adviceOn, explanationOf, headlineOf } from './problemText'
@@ -40,7 +40,7 @@ function placeOf({ node_id, edge_id }: Finding) {
 function choose(finding?: Finding) {
   chosen.value = finding
   if (!finding) return stop()
-  play(finding.path ?? [], marksOf(finding))
+  play(finding.path ?? [], highlightsOf(finding))
   studio.sought.value = { id: finding.node_id ?? finding.edge_id ?? '' }
 }
 

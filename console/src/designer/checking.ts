@@ -4,7 +4,7 @@ import { computed, ref, shallowRef, watch } from 'vue'
 
 import { api, type Schemas } from '@/api/client'
 import { stringifyJson } from '@/api/json'
-import type { Marks } from '@/graph/marks'
+import type { Highlights } from '@/graph/highlights'
 
 import { specificationOf, type Draft } from './draft'
 import { headlineOf } from './problemText'
@@ -24,7 +24,7 @@ export const meaningOf = ({ options, drawing }: Draft) =>
     [...drawing.nodes, ...drawing.edges].map((cell) => [cell.id, cell.data, cell.source, cell.target]),
   ])
 
-export function marksOf(finding: Finding): Marks {
+export function highlightsOf(finding: Finding): Highlights {
   const ids = [finding.node_id, finding.edge_id].filter((id) => typeof id === 'string')
   return Object.fromEntries(ids.map((id) => [id, { tone: finding.severity, label: headlineOf(finding) }]))
 }
@@ -67,14 +67,14 @@ export function useChecking({ draft, design }: Studio) {
   )
   void check()
 
-  const marks = computed<Marks>(() =>
+  const highlights = computed<Highlights>(() =>
     Object.fromEntries(
       // The first finding on a cell is the one shown, and errors come first.
-      findings.value.toReversed().flatMap((finding) => Object.entries(marksOf(finding))),
+      findings.value.toReversed().flatMap((finding) => Object.entries(highlightsOf(finding))),
     ),
   )
   const errors = computed(() => findings.value.filter((finding) => finding.severity === 'error').length)
-  return { findings, failure, pending, marks, errors, check }
+  return { findings, failure, pending, highlights, errors, check }
 }
 
 export type Checking = ReturnType<typeof useChecking>

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import type { JsonObject } from '@/api/json'
 import { boxOf, dataOf, idOf, nodeAt, type Drawing } from '@/graph/drawing'
 import { laidOut } from '@/graph/layout'
-import { routeMarks } from '@/graph/marks'
+import { routeHighlights } from '@/graph/highlights'
 
 import { withCondition } from './branches'
 import { canLink, duplicate, excerpt, linked, relinked, removed, spliced } from './edits'
@@ -75,6 +75,6 @@ test('the layout runs down from the start, through a loop and past a loose edge'
 
 test('a played run does not light the branch that bypasses its steps', () => {
   const drawing = graph(['condition', 'end'], ['condition', 'approval'], ['approval', 'end'])
-  const marks = routeMarks(drawing, ['condition', 'approval', 'end'], 'passed')
-  expect(drawing.edges.map(idOf).filter((id) => marks[id])).toEqual(['condition-approval', 'approval-end'])
+  const highlights = routeHighlights(drawing, ['condition', 'approval', 'end'], 'passed')
+  expect(drawing.edges.map(idOf).filter((id) => highlights[id])).toEqual(['condition-approval', 'approval-end'])
 })

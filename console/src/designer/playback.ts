@@ -1,7 +1,7 @@
 import { useIntervalFn, usePreferredReducedMotion } from '@vueuse/core'
 import { onUnmounted, ref } from 'vue'
 
-import { routeMarks, type Marks } from '@/graph/marks'
+import { routeHighlights, type Highlights } from '@/graph/highlights'
 
 import type { Studio } from './studio'
 
@@ -11,19 +11,19 @@ const STEP_MS = 450
 export function usePlayback({ drawing, spotlight }: Studio) {
   const motion = usePreferredReducedMotion()
   const step = ref(0)
-  let run: { route: string[]; finale: Marks } | undefined
+  let run: { route: string[]; finale: Highlights } | undefined
 
   function advance() {
     if (!run) return
     const reached = run.route.slice(0, ++step.value)
     const ended = step.value > run.route.length
     const top = ended ? run.finale : { [reached.at(-1) ?? '']: { tone: 'current' as const } }
-    spotlight.value = { ...routeMarks(drawing.value, reached, 'passed'), ...top }
+    spotlight.value = { ...routeHighlights(drawing.value, reached, 'passed'), ...top }
     if (ended) timer.pause()
   }
   const timer = useIntervalFn(advance, STEP_MS, { immediate: false })
 
-  function play(route: string[], finale: Marks) {
+  function play(route: string[], finale: Highlights) {
     run = { route, finale }
     step.value = motion.value === 'reduce' ? route.length : 0
     timer.resume()

@@ -3,7 +3,7 @@ import { computed, inject, provide, ref, shallowRef, type InjectionKey, type Ref
 import type { Schemas } from '@/api/client'
 import { objectOf, textOf } from '@/api/json'
 import { dataOf, findCell, idOf, type Drawing } from '@/graph/drawing'
-import type { Marks } from '@/graph/marks'
+import type { Highlights } from '@/graph/highlights'
 import { titleOf } from '@/graph/shapes'
 import { makeCatalog } from './catalog'
 import { draftOf, useHistory, type Draft } from './draft'
@@ -50,8 +50,8 @@ function makeStudio(design: Ref<Schemas['Design']>) {
     selection,
     panel,
     sought,
-    /** What a problem or a preview is showing, in place of the problems' own marks. */
-    spotlight: shallowRef<Marks>(),
+    /** What a problem or a preview is showing, in place of the problems' own highlights. */
+    spotlight: shallowRef<Highlights>(),
     edit,
     draw: (next: Drawing, topic?: string) => edit({ drawing: next }, topic),
     /** Selects one cell and opens its settings. */

@@ -1,21 +1,21 @@
 <script setup lang="ts">
-/** A graph to look at, with marks on it. */
+/** A graph to look at, with highlights on it. */
 import { useResizeObserver } from '@vueuse/core'
 import { computed, onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue'
 
 import { Canvas } from './canvas'
 import { idOf, readDrawing } from './drawing'
 import { drawable } from './layout'
-import type { Marks } from './marks'
+import type { Highlights } from './highlights'
 import { t } from './messages'
 import ZoomButtons from './ZoomButtons.vue'
 
 const {
   graph,
-  marks = {},
+  highlights = {},
   height = 480,
   outline,
-} = defineProps<{ graph: unknown; marks?: Marks; height?: number | string; outline?: boolean }>()
+} = defineProps<{ graph: unknown; highlights?: Highlights; height?: number | string; outline?: boolean }>()
 
 const frame = useTemplateRef('frame')
 const surface = useTemplateRef('surface')
@@ -25,7 +25,7 @@ const drawing = computed(() => drawable(readDrawing(graph)))
 function open() {
   if (!frame.value?.clientWidth) return
   const { nodes } = drawing.value
-  const focus = nodes.find((node) => marks[idOf(node)]?.tone === 'current') ?? nodes[0]
+  const focus = nodes.find((node) => highlights[idOf(node)]?.tone === 'current') ?? nodes[0]
   canvas.value?.graph.resize(frame.value.clientWidth, frame.value.clientHeight)
   canvas.value?.open(focus && idOf(focus))
 }
@@ -34,7 +34,7 @@ onMounted(() => {
   if (!surface.value) return
   canvas.value = new Canvas(surface.value)
 
-  watchEffect(() => canvas.value?.show(drawing.value, marks, outline ? 'outline' : 'read'))
+  watchEffect(() => canvas.value?.show(drawing.value, highlights, outline ? 'outline' : 'read'))
   watch(drawing, open, { flush: 'post' })
 })
 useResizeObserver(frame, open)

@@ -3,7 +3,7 @@ import { CloseOutlined } from '@ant-design/icons-vue'
 import type { Graph, Node } from '@antv/x6'
 import { onUnmounted, shallowRef } from 'vue'
 import { isSlim } from './drawing'
-import { TONES } from './marks'
+import { TONES } from './highlights'
 import { t } from './messages'
 import type { Card } from './projection'
 import { SHAPES } from './shapes'
@@ -19,8 +19,8 @@ onUnmounted(() => props.node.off('change:data', follow))
   <div
     class="node-card"
     :class="[card.fit, { slim: isSlim(card.shape) }]"
-    :data-tone="card.mark?.tone"
-    :style="{ '--shape': SHAPES[card.shape].colour, '--tone': card.mark && TONES[card.mark.tone] }"
+    :data-tone="card.highlight?.tone"
+    :style="{ '--shape': SHAPES[card.shape].colour, '--tone': card.highlight && TONES[card.highlight.tone] }"
     :title="[card.title, card.summary].filter(Boolean).join('\n')"
   >
     <span class="icon"><component :is="SHAPES[card.shape].icon" aria-hidden="true" /></span>
@@ -28,7 +28,7 @@ onUnmounted(() => props.node.off('change:data', follow))
       <div class="title ellipsis">{{ card.title }}</div>
       <div v-if="card.summary !== undefined" class="summary muted ellipsis">{{ card.summary || t('unset') }}</div>
     </div>
-    <span v-if="card.mark?.label" class="badge ellipsis">{{ card.mark.label }}</span>
+    <span v-if="card.highlight?.label" class="badge ellipsis">{{ card.highlight.label }}</span>
     <button
       v-if="card.removable"
       type="button"

@@ -1,7 +1,7 @@
 import { Graph, type Edge, type Node } from '@antv/x6'
 
 import { SIDES, type Drawing } from './drawing'
-import type { Marks } from './marks'
+import type { Highlights } from './highlights'
 import { project, type EdgeView, type NodeView, type Purpose } from './projection'
 import { LINE, registerShapes } from './register'
 
@@ -49,9 +49,9 @@ export class Canvas {
     })
   }
 
-  show(drawing: Drawing, marks: Marks, purpose: Purpose) {
+  show(drawing: Drawing, highlights: Highlights, purpose: Purpose) {
     const { graph } = this
-    const { nodes, edges } = project(drawing, marks, purpose)
+    const { nodes, edges } = project(drawing, highlights, purpose)
     for (const cell of graph.getCells()) {
       const kept = cell.isEdge() ? edges.has(cell.id) : nodes.get(cell.id)?.card.shape === cell.shape
       if (!kept && this.painted.delete(cell.id)) cell.remove()

@@ -2,7 +2,7 @@
 import { objectOf, textOf } from '@/api/json'
 import { boxOf, dataOf, EdgeType, facingSides, idOf, nodeAt, SIDES, verticesOf } from './drawing'
 import type { Box, Cell, Drawing, End, Point, Side } from './drawing'
-import { TONES, type Mark, type Marks } from './marks'
+import { TONES, type Highlight, type Highlights } from './highlights'
 import { shapeOf, titleOf, type Shape } from './shapes'
 import { captionOf, summaryOf } from './summaries'
 
@@ -18,7 +18,7 @@ export interface Card {
   summary?: string
   /** BPMN draws a task narrow, and an event or gateway as a small sign. */
   fit?: 'narrow' | 'sign'
-  mark?: Mark
+  highlight?: Highlight
   removable: boolean
 }
 
@@ -41,7 +41,13 @@ export const isRemovable = (node: Cell, drawing: Drawing) =>
   (node.shape !== 'wf-start' && node.shape !== 'wf-end') ||
   drawing.nodes.some((other) => other !== node && other.shape === node.shape)
 
-function edgeView(edge: Cell, source: Cell, target: Cell, mark: Mark | undefined, purpose: Purpose): EdgeView {
+function edgeView(
+  edge: Cell,
+  source: Cell,
+  target: Cell,
+  highlight: Highlight | undefined,
+  purpose: Purpose,
+): EdgeView {
   const facing = facingSides(boxOf(source), boxOf(target))
   const end = (name: End, usual: Side) => ({
     cell: nodeAt(edge, name),
@@ -54,15 +60,15 @@ function edgeView(edge: Cell, source: Cell, target: Cell, mark: Mark | undefined
     vertices: verticesOf(edge),
     router: ROUTERS.find((name) => name === textOf(objectOf(edge.router).name ?? edge.router)),
     caption: caption.slice(0, LONGEST_CAPTION).join('') + (caption.length > LONGEST_CAPTION ? '…' : ''),
-    colour: mark && TONES[mark.tone],
-    dashed: dataOf(edge).edgeType === EdgeType.rejected || mark?.tone === 'removed',
+    colour: highlight && TONES[highlight.tone],
+    dashed: dataOf(edge).edgeType === EdgeType.rejected || highlight?.tone === 'removed',
   }
 }
 
 /** Cells that cannot be drawn, such as a dangling edge, are left out; the checks name them. */
-export function project(drawing: Drawing, marks: Marks, purpose: Purpose) {
+export function project(drawing: Drawing, highlights: Highlights, purpose: Purpose) {
   const editable = purpose === 'edit'
-  const markOf = (id: string) => (Object.hasOwn(marks, id) ? marks[id] : undefined)
+  const highlightOf = (id: string) => (Object.hasOwn(highlights, id) ? highlights[id] : undefined)
   const drawn = new Map<string, Cell>()
   const nodes = new Map<string, NodeView>()
   for (const node of drawing.nodes) {
@@ -72,7 +78,14 @@ export function project(drawing: Drawing, marks: Marks, purpose: Purpose) {
     const box = boxOf(node)
     const fit = box.width < 70 ? 'sign' : box.width < 150 ? 'narrow' : undefined
     const summary = purpose === 'outline' ? undefined : summaryOf(node)
-    const card: Card = { shape: shapeOf(node), title: titleOf(node), summary, fit, mark: markOf(id), removable }
+    const card: Card = {
+      shape: shapeOf(node),
+      title: titleOf(node),
+      summary,
+      fit,
+      highlight: highlightOf(id),
+      removable,
+    }
     drawn.set(id, node)
     nodes.set(id, { box, card, linked: [] })
   }
@@ -80,7 +93,7 @@ export function project(drawing: Drawing, marks: Marks, purpose: Purpose) {
   for (const edge of drawing.edges) {
     const [id, source, target] = [idOf(edge), drawn.get(nodeAt(edge, 'source')), drawn.get(nodeAt(edge, 'target'))]
     if (!id || !source || !target || nodes.has(id) || edges.has(id)) continue
-    const view = edgeView(edge, source, target, markOf(id), purpose)
+    const view = edgeView(edge, source, target, highlightOf(id), purpose)
     edges.set(id, view)
     if (editable) for (const end of [view.source, view.target]) nodes.get(end.cell)?.linked.push(end.port)
   }

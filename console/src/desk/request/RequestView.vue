@@ -94,7 +94,7 @@ const graphShown = useStorage('signoff.graph', !isPhone.value, undefined, { writ
         v-if="graphShown"
         outline
         :graph="detail.progress.graph"
-        :marks="highlightsOf(detail)"
+        :highlights="highlightsOf(detail)"
         :height="isPhone ? 400 : 520"
       />
     </SectionCard>

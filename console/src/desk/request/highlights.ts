@@ -1,4 +1,4 @@
-import type { Marks } from '@/graph/marks'
+import type { Highlights } from '@/graph/highlights'
 
 import { t as desk } from '../messages'
 import type { InstanceDetail, HistoryEvent } from './instanceDetail'
@@ -16,13 +16,13 @@ function edgesTaken(events: HistoryEvent[]): Map<string, string[]> {
 }
 
 /** Where the request has been, and where it stands. */
-export function highlightsOf({ request, progress, events }: InstanceDetail): Marks {
+export function highlightsOf({ request, progress, events }: InstanceDetail): Highlights {
   const left = edgesTaken(events)
-  const marks: Marks = Object.fromEntries([...left].flat(2).map((id) => [id, { tone: 'passed' }]))
+  const highlights: Highlights = Object.fromEntries([...left].flat(2).map((id) => [id, { tone: 'passed' }]))
   for (const { node_id, state } of new Map(progress.steps.map((step) => [step.node_id, step])).values()) {
-    if (state === 'active') marks[node_id] = { tone: 'current', label: t('here') }
+    if (state === 'active') highlights[node_id] = { tone: 'current', label: t('here') }
     if (state === 'rejected' && (left.has(node_id) || request.status === 'rejected')) {
-      marks[node_id] = { tone: 'error', label: desk('state.rejected') }
+      highlights[node_id] = { tone: 'error', label: desk('state.rejected') }
     }
   }
   const last = progress.steps.at(-1)
@@ -30,8 +30,8 @@ export function highlightsOf({ request, progress, events }: InstanceDetail): Mar
     const tone = ({ approved: 'passed', cancelled: 'warning', rejected: 'error', failed: 'error' } as const)[
       request.status
     ]
-    marks[last.node_id] = { tone, label: desk(`state.${request.status}`) }
+    highlights[last.node_id] = { tone, label: desk(`state.${request.status}`) }
   }
-  for (const { node_id } of request.incidents) marks[node_id] = { tone: 'warning', label: desk('state.incident') }
-  return marks
+  for (const { node_id } of request.incidents) highlights[node_id] = { tone: 'warning', label: desk('state.incident') }
+  return highlights
 }

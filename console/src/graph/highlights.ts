@@ -16,17 +16,17 @@ export const TONES = {
 }
 export type Tone = keyof typeof TONES
 
-export interface Mark {
+export interface Highlight {
   tone: Tone
   /** A few words on the node, so that colour is not the only sign. */
   label?: string
 }
 
 /** By node or edge id. */
-export type Marks = Record<string, Mark | undefined>
+export type Highlights = Record<string, Highlight | undefined>
 
-/** Marks a run's nodes, and the edges that lead from one of them to a later one. */
-export function routeMarks(drawing: Drawing, route: string[], tone: Tone): Marks {
+/** Highlights a run's nodes, and the edges that lead from one of them to a later one. */
+export function routeHighlights(drawing: Drawing, route: string[], tone: Tone): Highlights {
   const walked = drawing.edges.filter((edge) => {
     const left = route.indexOf(nodeAt(edge, 'source'))
     return left >= 0 && route.indexOf(nodeAt(edge, 'target'), left + 1) > 0
