@@ -37,6 +37,8 @@ from signoff_core.wire.definitions import (
     DefinitionQuery,
     DiffQuery,
     PublishWorkflowVersionRequest,
+    RetiredVersion,
+    RetireVersionRequest,
     StartableGroups,
     StartForm,
     ValidateRequest,
@@ -106,6 +108,12 @@ def list_workflow_versions(call: Call, definition_id: str, query: PageQuery) -> 
 def get_workflow_version(call: Call, definition_id: str, version: str) -> WorkflowVersion:
     """A version with its specification, verified against its digest."""
     return versions.get(call, definition_id, version)
+
+
+@api.post("/v1/workflow-definitions/{definition_id}/versions/{version}/retire")
+def retire_workflow_version(call: Call, definition_id: str, version: str, body: RetireVersionRequest) -> RetiredVersion:
+    """Stop programs from starting an earlier version. Its running requests go on."""
+    return versions.retire(call, definition_id, version, body.reason or "")
 
 
 @api.get("/v1/workflow-definitions/{definition_id}/diff")

@@ -123,8 +123,11 @@ def test_discovery_for_another_issuer_is_not_trusted(site, issuer):
 @pytest.mark.parametrize("settings", [{"jwks_url": "ISSUER/keys", "user_claim": "email"}])
 def test_the_key_address_and_the_user_claim_can_be_set(site, issuer):
     site.hire([{"id": "zoe@example.com", "name": "Zoe"}], [])
-    assert me(site, token(issuer, email="zoe@example.com")).data["user"]["name"] == "Zoe"
-    assert me(site, token(issuer, email="zoe@example.com", email_verified=False)).status == 401
+    for verified in (True, "true"):
+        assert me(site, token(issuer, email="zoe@example.com", email_verified=verified)).data["user"]["name"] == "Zoe"
+    assert "email_verified" in me(site, token(issuer, email="zoe@example.com")).error["message"]
+    for verified in (False, "false", None, "", 1, "yes", [True]):
+        assert me(site, token(issuer, email="zoe@example.com", email_verified=verified)).status == 401
     assert [each.path for each in issuer.received] == ["/keys"]
 
 

@@ -149,6 +149,7 @@ def _definitions(ids):
         "publish_workflow_version": unseen(ids.definition, body=version),
         "list_workflow_versions": unseen(ids.definition),
         "get_workflow_version": unseen(ids.definition, "v1"),
+        "retire_workflow_version": unseen(ids.definition, "v1", body={"reason": "Replaced"}),
         "diff_workflow_versions": unseen(ids.definition, query="from=v1&to=v2"),
         "diff_draft": unseen(ids.definition, body={"from": "v1", "specification": flow(commentRequired=True)}),
         "rename_fields": unseen(

@@ -54,3 +54,12 @@ def test_a_publish_repeated_after_a_lost_reply_makes_one_version(site, cli, wire
     assert cli("publish", saved(BOB.drawing())).code == 3
     assert "already had" in cli("publish", saved(BOB.drawing())).ok
     assert len(site.items("/v1/workflow-definitions/flow/versions")) == 2
+
+
+def test_an_earlier_version_can_be_retired(site, cli):
+    site.publish(ANN)
+    site.publish(BOB, version="v2")
+    assert "is retired" in cli("retire", "flow", "v1", "--reason", "Replaced").ok
+    assert cli("retire", "flow", "v1", "--json").json["deduplicated"] is True
+    refused = cli("retire", "flow", "v2")
+    assert (refused.code, "latest" in refused.err) == (1, True)

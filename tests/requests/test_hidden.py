@@ -5,7 +5,7 @@ import email.policy
 
 import pytest
 
-from signoff_core.model import exact
+from signoff_core.model import exact, schemas
 from signoff_core.ports.runtime import Config
 from tests.definitions.helpers import fields
 from tests.requests.helpers import INSTANCES, begin, fresh_site
@@ -97,3 +97,49 @@ def test_an_incident_does_not_quote_the_value_that_caused_it(site, settings):
     request = begin(site, graph.line(), {"salary": "SECRET"})
     assert site.approve(request, "ann")["incidents"]
     assert b"SECRET" not in everything(site, "ann", request)
+
+
+PAY = {"type": "string", "default": "SECRET"}
+NAME = {"$ref": "#/$defs/name"}
+NAMED = {"name": {"type": "string", "title": "Full name"}}
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        fields(salary={"$ref": "#/$defs/pay"}, name=NAME) | {"$defs": {"pay": PAY, **NAMED}},
+        fields(salary={"$ref": "#/definitions/pay"}, name=NAME) | {"definitions": {"pay": PAY}, "$defs": NAMED},
+        {"$ref": "#/$defs/all", "$defs": {"all": fields(salary=PAY, name=NAME, next={"$ref": "#/$defs/all"}), **NAMED}},
+        fields(name=NAME, salary={}) | {"allOf": [fields(salary=PAY)], "$defs": NAMED},
+        fields(name=NAME, salary={})
+        | {"default": {"salary": "SECRET"}, "examples": [{"salary": "SECRET"}], "$defs": NAMED},
+        fields(name=NAME, salary={})
+        | {
+            "if": {"required": ["name"]},
+            "then": {"$ref": "#/$defs/paid"},
+            "$defs": {"paid": fields(salary=PAY), **NAMED},
+        },
+        fields(name=NAME, salary=PAY)
+        | {"x-order": ["salary", "name"], "dependentRequired": {"name": ["salary"]}, "$defs": NAMED},
+    ],
+)
+def test_the_schemas_in_replies_say_nothing_of_a_hidden_field(site, schema):
+    assert site.post("/v1/forms", {"name": "step", "schema": schema}).data
+    request = begin(site, Graph().approval("A", "ann", formDefinitionId="step", **HIDES).line(), schema=schema)
+    ann = site.by("ann")
+    progress, task = f"{INSTANCES}/{request}/progress", f"/v1/tasks/{site.task_id(request, 'ann')}"
+    for shown in (ann.get(progress).data["schema"], ann.get(task).data["form"]):
+        assert [word for word in (b"SECRET", b"salary") if word in exact.dumps(shown)] == []
+        schemas.check_schema(shown)
+        assert schemas.resolve(shown, shown["properties"]["name"])["title"] == "Full name"
+    assert "salary" in site.by("stu").get(progress).data["schema"]["properties"]
+
+
+def test_the_fields_that_a_step_form_adds_keep_their_own_definitions(site):
+    form = fields(rows={"type": "array", "items": NAME}) | {"$defs": {"name": {"title": "Row"}}}
+    assert site.post("/v1/forms", {"name": "step", "schema": form}).data
+    graph = Graph().approval("A", "ann", formDefinitionId="step").line()
+    request = begin(site, graph, schema=fields(name=NAME) | {"$defs": NAMED})
+    shown = site.get(f"{INSTANCES}/{request}/progress").data["schema"]
+    parts = shown["properties"]["name"], shown["properties"]["rows"]["items"]
+    assert [schemas.resolve(shown, part)["title"] for part in parts] == ["Full name", "Row"]

@@ -11,6 +11,7 @@ import typer
 from signoff.cli.options import AsJson, AsUser, Key, NodeMap, Token, Url, connect, renamed_nodes
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 
 RequestId: TypeAlias = Annotated[str, typer.Argument(metavar="REQUEST", help="A request's id.")]
 
@@ -47,13 +48,10 @@ def _require_installation_key(signer: str, url: str | None, token: str | None) -
 
     if not (url or os.environ.get("SIGNOFF_URL")):
         # The file's own fingerprint is left out, since passing that back as --key would prove nothing.
-        raise NotVerified(
-            "Anyone can sign a file, and there is no key to check this one against. Pass --key with a fingerprint "
-            "from the installation's administrator, or set SIGNOFF_URL and SIGNOFF_TOKEN"
-        )
+        raise NotVerified(msg("access.no_trusted_key"))
     with connect(url, token) as client:
         if not any(known.fingerprint == signer for known in client.evidence.keys()):  # noqa: SIM118
-            raise NotVerified("The file was signed by another key than those of this installation's namespace")
+            raise NotVerified(msg("access.foreign_key"))
 
 
 def evidence(

@@ -17,6 +17,7 @@ app = typer.Typer(
 app.command()(hosting.serve)
 app.command()(checking.check)
 app.command()(publishing.publish)
+app.command()(publishing.retire)
 app.command()(requests.start)
 app.command()(tasks.inbox)
 app.command("approve")(tasks.approve)

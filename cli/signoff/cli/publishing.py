@@ -1,4 +1,4 @@
-"""`signoff publish`."""
+"""`signoff publish` and `signoff retire`."""
 
 from itertools import count
 from pathlib import Path
@@ -64,6 +64,26 @@ def publish(
     say(*describe(result.warnings, "Warning"), err=True)
     done = "already had this as" if result.deduplicated else "is published as"
     say(f"{name} {done} version {result.version.version}.")
+
+
+def retire(
+    definition: Annotated[str, typer.Argument(metavar="DEFINITION", help="Its key or id.")],
+    version: Annotated[str, typer.Argument(metavar="VERSION", help="A version other than the latest.")],
+    reason: Annotated[str | None, typer.Option(help="For the audit log.")] = None,
+    key: Key = None,
+    as_user: AsUser = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Stop programs from starting an earlier version. This cannot be undone."""
+    with connect(url, token, as_user) as client:
+        result = client.definitions.retire(definition, version, reason=reason, idempotency_key=key)
+    if as_json:
+        print_json(result)
+        return
+    done = "was already" if result.deduplicated else "is"
+    say(f"Version {version} of {definition} {done} retired. Its running requests go on.")
 
 
 def _require(value: str, kind: Any, option: str, rule: str) -> None:

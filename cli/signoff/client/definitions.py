@@ -49,6 +49,13 @@ class Definitions(Resource):
         """Newest first."""
         return self._api.listing("GET /v1/workflow-definitions/{id}/versions", models.VersionSummary, definition)
 
+    def retire(
+        self, definition: str, version: str, *, reason: str | None = None, idempotency_key: str | None = None
+    ) -> models.RetiredVersion:
+        """No request can start on the version afterwards, or move to it. This cannot be undone."""
+        route, body = "POST /v1/workflow-definitions/{id}/versions/{version}/retire", given(reason=reason)
+        return self._api.call(route, models.RetiredVersion, definition, version, body=body, key=idempotency_key)
+
     def diff(self, definition: str, older: str, newer: str) -> models.VersionDiff:
         route = "GET /v1/workflow-definitions/{id}/diff"
         return self._api.call(route, models.VersionDiff, definition, query={"from": older, "to": newer})

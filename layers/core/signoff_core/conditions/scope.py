@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from signoff_core.conditions.tree import Path
 from signoff_core.model.exact import Json, JsonObject
-from signoff_core.model.schemas import resolve
+from signoff_core.model.schemas import target
 
 DATE_FORMATS = ("date", "date-time")
 
@@ -54,6 +54,6 @@ def variants(root: JsonObject, schemas: Iterable[Json]) -> Iterator[JsonObject]:
         seen[id(schema)] = schema
         yield schema
         if "$ref" in schema:
-            pending.append(resolve(root, {"$ref": schema["$ref"]}))
+            pending.append(target(root, schema["$ref"]))
         pending += [part for key in ("allOf", "anyOf", "oneOf") for part in schema.get(key, ())]
         pending += [schema.get("then"), schema.get("else"), *schema.get("dependentSchemas", {}).values()]

@@ -35,15 +35,15 @@ def check_schema(schema: JsonObject) -> None:
     """Refuse a schema that is malformed, that refers to anything outside itself, or that could never be applied."""
     _check_form(schema, "Invalid schema")
     targets: dict[str, Json] = {}
-    parts = list(_subschemas(schema))
+    parts = list(subschemas(schema))
     for part in parts:
         if "$dynamicRef" in part or (part is not schema and ("$id" in part or "$schema" in part)):
             raise InvalidArgument("A schema may not use $dynamicRef, or a nested $id or $schema")
         if "$ref" in part and str(ref := part["$ref"]) not in targets:
             # A reference may lead to a place that the metaschema does not look at.
-            targets[ref] = _follow(schema, ref)
+            targets[ref] = target(schema, ref)
             _check_form(targets[ref], f"The schema's $ref {ref!r} points at an invalid schema")
-            parts += _subschemas(targets[ref])
+            parts += subschemas(targets[ref])
     sizes: dict[str, int] = {}
     for part in (schema, *({"$ref": ref} for ref in targets)):
         _unfolded_size(part, targets, sizes, ())
@@ -52,9 +52,9 @@ def check_schema(schema: JsonObject) -> None:
 def resolve(root: JsonObject, schema: Json) -> JsonObject:
     """A part of a checked schema, with its `$ref`s followed."""
     while isinstance(schema, dict) and "$ref" in schema:
-        target = _follow(root, schema["$ref"])
+        referred = target(root, schema["$ref"])
         own = {key: value for key, value in schema.items() if key != "$ref"}
-        schema = {**target, **own} if isinstance(target, dict) else own
+        schema = {**referred, **own} if isinstance(referred, dict) else own
     return schema if isinstance(schema, dict) else {}
 
 
@@ -132,7 +132,8 @@ def _unfolded_size(schema: Json, targets: dict[str, Json], sizes: dict[str, int]
     return size
 
 
-def _follow(root: JsonObject, ref: Json) -> Json:
+def target(root: JsonObject, ref: Json) -> Json:
+    """What one `$ref` points at, which may have a `$ref` of its own."""
     if not isinstance(ref, str) or not (ref == "#" or ref.startswith("#/")):
         raise InvalidArgument(f"A remote $ref is not allowed: {ref!r}. Point inside the schema, as in #/$defs/x")
     from referencing import Registry
@@ -145,17 +146,17 @@ def _follow(root: JsonObject, ref: Json) -> Json:
         raise InvalidArgument(f"The schema's $ref {ref!r} points at nothing") from None
 
 
-def _subschemas(schema: Json) -> Iterator[JsonObject]:
+def subschemas(schema: Json) -> Iterator[JsonObject]:
     if isinstance(schema, list):
         for part in schema:
-            yield from _subschemas(part)
+            yield from subschemas(part)
     elif isinstance(schema, dict):
         yield schema
         for key, part in schema.items():
             if key in _NAMED_SCHEMAS and isinstance(part, dict):
-                yield from _subschemas(list(part.values()))
+                yield from subschemas(list(part.values()))
             elif key not in _LITERALS:
-                yield from _subschemas(part)
+                yield from subschemas(part)
 
 
 @cache

@@ -61,6 +61,16 @@ class WorkflowVersion(Struct):
     """The credential's id, or the user's for someone who signed in with OIDC."""
     published_at: datetime
     analysis: Analysis
+    retired_at: datetime | None = None
+
+
+class RetireVersionRequest(Strict, kw_only=True):
+    reason: Reason | UnsetType = UNSET
+
+
+class RetiredVersion(Struct):
+    version: WorkflowVersion
+    deduplicated: bool
 
 
 class WorkflowVersionResult(Struct):
@@ -82,6 +92,7 @@ class VersionSummary(Struct):
     """The form versions frozen with it."""
     subprocesses: dict[str, FrozenChild]
     """The versions that it calls, by node id."""
+    retired_at: datetime | None = None
 
 
 class ValidateRequest(Strict, kw_only=True):
@@ -171,3 +182,5 @@ class StartForm(Startable):
     collection: str | None
     starter_choices: list[StarterChoice]
     """The steps whose people the starter picks, in `assignees`."""
+    templated_title: bool = False
+    """Whether the title comes from a template, so that a person cannot give one."""

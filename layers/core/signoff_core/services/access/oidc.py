@@ -11,12 +11,15 @@ from msgspec import Struct
 from signoff_core.model import limits
 from signoff_core.model.errors import Unauthenticated, Unavailable
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.ports.runtime import Runtime
 from signoff_core.services import namespaces
 from signoff_core.services.access.issuers import Issuer, configured, require_tls
 
 # With a shared-secret algorithm, the issuer's public key would be enough to sign a token.
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
+# People state these themselves, so they name someone only once the issuer has verified them.
+_SELF_STATED = ("email", "phone_number")
 _FETCH_SECONDS = 5
 _KEYS_KEPT_SECONDS = 600
 _CLOCK_SKEW_SECONDS = 30
@@ -90,6 +93,8 @@ def _user_id(issuer: Issuer, claims: JsonObject) -> str:
     user_id = claims.get(issuer.user_claim)
     if not isinstance(user_id, str) or not 0 < len(user_id) <= limits.ID_CHARACTERS or not user_id.isprintable():
         raise Unauthenticated(f"The token's claim {issuer.user_claim!r} does not hold a user id")
-    if issuer.user_claim == "email" and claims.get("email_verified") in (False, "false"):
-        raise Unauthenticated("The issuer has not verified the token's email address")
+    verified = claims.get(f"{issuer.user_claim}_verified")
+    # Amazon Cognito writes the flag as text.
+    if issuer.user_claim in _SELF_STATED and verified is not True and verified != "true":
+        raise Unauthenticated(msg("access.claim_not_verified", claim=issuer.user_claim))
     return user_id

@@ -50,7 +50,12 @@ def form(call: Call, ref: str) -> StartForm:
     ]
     schema = schema_of(call.session, collection) if collection else process.schema
     return StartForm(
-        **asdict(entry), kind=input_type.kind, schema=schema, collection=collection, starter_choices=choices
+        **asdict(entry),
+        kind=input_type.kind,
+        schema=schema,
+        collection=collection,
+        starter_choices=choices,
+        templated_title=bool(process.specification.settings.title_template),
     )
 
 

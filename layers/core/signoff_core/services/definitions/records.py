@@ -37,6 +37,8 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     deleted: bool = False
     editors: tuple[Editor, ...] = ()
     """Who made the latest changes, newest first."""
+    retired: dict[str, int] = {}
+    """When each retired version was retired, by its name."""
 
     @property
     def drafting(self) -> bool:

@@ -1,11 +1,13 @@
-"""Publishing and reading versions under /v1."""
+"""Publishing, reading and retiring versions under /v1."""
+
+from msgspec.structs import replace
 
 from signoff_core.model.errors import NotFound, StateConflict
 from signoff_core.model.specification import digest, normalise_specification
 from signoff_core.model.times import to_datetime
 from signoff_core.services import queues
 from signoff_core.services.call import Call
-from signoff_core.services.definitions import access, catalog, drafts, publishing, review
+from signoff_core.services.definitions import access, catalog, changes, drafts, publishing, retirement, review
 from signoff_core.services.definitions.records import Definition, Version
 from signoff_core.services.receipts import once
 from signoff_core.store import paging
@@ -13,6 +15,7 @@ from signoff_core.store.session import Session
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.definitions import (
     PublishWorkflowVersionRequest,
+    RetiredVersion,
     VersionSummary,
     WorkflowVersion,
     WorkflowVersionResult,
@@ -20,22 +23,40 @@ from signoff_core.wire.definitions import (
 
 
 def publish(call: Call, ref: str, body: PublishWorkflowVersionRequest) -> WorkflowVersionResult:
-    definition_id = access.designable(call, ref).id
+    definition = access.designable(call, ref)
+    definition_id = definition.id
     existed, replayed = once(
         call, "workflow.version.publish", definition_id, bool, lambda: _publish(call, definition_id, body)
     )
     # A replay passes through here too, so an old receipt is no way round a narrower queue scope.
     version = usable(call, definition_id, body.version)
-    return WorkflowVersionResult(_view(call, version), existed or replayed, list(version.warnings))
+    return WorkflowVersionResult(_view(call, definition, version), existed or replayed, list(version.warnings))
 
 
 def get(call: Call, ref: str, name: str) -> WorkflowVersion:
-    return _view(call, usable(call, access.readable(call, ref, deleted_too=True).id, name))
+    definition = access.readable(call, ref, deleted_too=True)
+    return _view(call, definition, usable(call, definition.id, name))
+
+
+def retire(call: Call, ref: str, name: str, reason: str) -> RetiredVersion:
+    first = access.changeable(call, ref)
+    access.require_manage(call, first)
+    version = usable(call, first.id, name)
+
+    def work() -> bool:
+        definition = changes.current(call.session, first.id)
+        access.require_manage(call, definition)
+        return retirement.retire(call, definition, name, reason)
+
+    already, replayed = once(call, "workflow.version.retire", f"{first.id}/{name}", bool, work)
+    return RetiredVersion(_view(call, changes.current(call.session, first.id), version), already or replayed)
 
 
 def page(call: Call, ref: str, query: PageQuery) -> Page[VersionSummary]:
-    span = publishing.summaries_of(access.readable(call, ref, deleted_too=True).id)
-    return Page(*paging.page(call.session, span, VersionSummary, query.limit, query.cursor))
+    definition = access.readable(call, ref, deleted_too=True)
+    span = publishing.summaries_of(definition.id)
+    found, cursor = paging.page(call.session, span, VersionSummary, query.limit, query.cursor)
+    return Page([replace(each, retired_at=retirement.retired_at(definition, each.version)) for each in found], cursor)
 
 
 def usable(call: Call, definition_id: str, name: str) -> Version:
@@ -81,7 +102,7 @@ def _holds_no_other_work(session: Session, definition: Definition, published: st
     return draft == drafts.blank() or (not draft.forms and digest(drafts.completed(draft.document)) == published)
 
 
-def _view(call: Call, version: Version) -> WorkflowVersion:
+def _view(call: Call, definition: Definition, version: Version) -> WorkflowVersion:
     return WorkflowVersion(
         id=version.id,
         namespace_id=call.session.namespace,
@@ -92,4 +113,5 @@ def _view(call: Call, version: Version) -> WorkflowVersion:
         published_by=version.published_by,
         published_at=to_datetime(version.published_at),
         analysis=version.analysis,
+        retired_at=retirement.retired_at(definition, version.version),
     )

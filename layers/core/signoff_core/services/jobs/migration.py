@@ -6,7 +6,7 @@ from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.people import Permission
 from signoff_core.ports.table import Range
 from signoff_core.services.call import Call
-from signoff_core.services.definitions import catalog, lookup, publishing, versions
+from signoff_core.services.definitions import catalog, lookup, publishing, retirement, versions
 from signoff_core.services.definitions.records import Definition
 from signoff_core.services.jobs.records import Kind, StoredJob, Stride, titled
 from signoff_core.services.migration import migrating, moving
@@ -30,6 +30,7 @@ def _prepare(call: Call, request: MigrationJob, job_id: str) -> MigrationJob:
     if request.from_version == request.version:
         raise InvalidArgument("from_version and version are the same")
     versions.usable(call, definition.id, request.version)
+    retirement.require_in_use(definition, request.version)
     _check_map(call.session, definition, request)
     return replace(request, definition=definition.id)
 

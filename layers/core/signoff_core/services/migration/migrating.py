@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from signoff_core.services import audit
 from signoff_core.services.call import Call
-from signoff_core.services.definitions import catalog, versions
+from signoff_core.services.definitions import catalog, lookup, retirement, versions
 from signoff_core.services.migration import moving
 from signoff_core.services.receipts import once
 from signoff_core.services.requests import changes, sight, slots, storage, views
@@ -56,5 +56,6 @@ def migrate(call: Call, instance_id: str, body: MigrationRequest) -> MigrationRe
 def apply(change: Change, version: str, node_map: Mapping[str, str], actor: str | None) -> list[StepMove]:
     session, header = change.session, change.state.header
     new = catalog.load(session, header.definition_id, version).process
+    retirement.require_in_use(lookup.by_id(session, header.definition_id), version)
     history = (event for entry in storage.entries(session, header.id) for event in entry.events)
     return moving.move(change.run, new, version, node_map, actor, history)

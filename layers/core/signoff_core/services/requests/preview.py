@@ -15,7 +15,7 @@ from signoff_core.services.call import Call
 from signoff_core.services.definitions import access, catalog, drafts, lookup, review
 from signoff_core.services.definitions.records import Definition
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.requests import rows, starting
+from signoff_core.services.requests import rows, starters, starting
 from signoff_core.services.requests.facts import StoredFacts
 from signoff_core.store.slots import new_id
 from signoff_core.wire.requests import Branch, Preview, PreviewRequest, PreviewStep, StepKind
@@ -41,6 +41,10 @@ def preview(call: Call, ref: str, body: PreviewRequest) -> Preview:
     starter = DirectoryReader(session).require_active(body.starter).id if body.starter else call.caller.user_id
     header = starting.header_for(definition, version, process, new_id(), starter)
     run = lifecycle.admit(process, header, body.input, session.now, StoredFacts(session, definition.id, header.id))
+    # Someone who may read the definition may try out any of its routes. Anyone else is told what a start would say.
+    if not call.caller.is_program and not access.can_read(call, definition):
+        starters.check_version(call, definition, version)
+        starters.check_data(call, run, {}, body.input)
     lifecycle.set_off(run, body.assignees)
     route = walk(run, Script())
     problems = [Problem(row.code, row.message, row.node_id) for row in rows.incident_rows(run.state, process)]

@@ -1,6 +1,6 @@
 """Who sees a request, and which of its fields."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -17,7 +17,7 @@ from signoff_core.process.nodes import Copy
 from signoff_core.services.access.grants import Right, allows
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import lookup
-from signoff_core.services.requests import slots, storage
+from signoff_core.services.requests import shown_schemas, slots, storage
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +35,9 @@ class Sight:
             return data
         return {field: value for field, value in data.items() if self.shows(field)}
 
-    def schema(self, schema: JsonObject) -> JsonObject:
-        """Without the fields that are hidden."""
-        required = [field for field in schema.get("required", ()) if self.shows(field)]
-        return {**schema, "properties": self.filtered(schema.get("properties", {})), "required": required}
+    def schema(self, main: JsonObject, others: Iterable[JsonObject] = ()) -> JsonObject:
+        """The schema with the fields that the others add, and without the fields that are hidden."""
+        return shown_schemas.of_fields(main, others, self.shows)
 
     def _shows_at(self, node: Node, field: str) -> bool:
         access = self.process.permissions_at(node).get(field)

@@ -17,10 +17,10 @@ from signoff_core.process.starter import needs_starter
 from signoff_core.services import collections
 from signoff_core.services.access.grants import Right, allows
 from signoff_core.services.call import Call
-from signoff_core.services.definitions import catalog, lookup
+from signoff_core.services.definitions import catalog, lookup, retirement
 from signoff_core.services.definitions.records import Definition
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.requests import commands, slots
+from signoff_core.services.requests import commands, slots, starters
 from signoff_core.services.requests.changes import Change
 from signoff_core.services.requests.facts import StoredFacts
 from signoff_core.store.session import Session
@@ -76,7 +76,10 @@ def _begin(call: Call, body: StartRequest, instance_id: str) -> Change:
         raise StateConflict(f"The definition {definition.key!r} is disabled")
     version = body.version or latest_version(definition)
     process = catalog.load(session, definition.id, version).process
-    header = header_for(definition, version, process, instance_id, _starter(call, body, process))
+    starters.check_version(call, definition, version)
+    retirement.require_in_use(definition, version)
+    starters.check_title(call, process, body.title)
+    header = header_for(definition, version, process, instance_id, _starter(call, body, definition, process))
     header = replace(
         header,
         title=body.title or header.title,
@@ -86,16 +89,20 @@ def _begin(call: Call, body: StartRequest, instance_id: str) -> Change:
         retain_until=None if body.retain_until is UNSET else to_ms(body.retain_until),
     )
     facts = StoredFacts(session, definition.id, instance_id)
-    change = Change(session, lifecycle.admit(process, header, _input(call, header, body), session.now, facts), new=True)
+    held, submitted = _input(call, header, body)
+    change = Change(session, lifecycle.admit(process, header, submitted, session.now, facts), new=True)
+    starters.check_data(call, change.run, held, submitted)
     lifecycle.set_off(change.run, body.assignees)
     return change
 
 
-def _starter(call: Call, body: StartRequest, process: Process) -> str | None:
+def _starter(call: Call, body: StartRequest, definition: Definition, process: Process) -> str | None:
     if call.caller.user:
         return call.caller.user.id
     if body.starter:
-        return DirectoryReader(call.session).require_active(body.starter).id
+        starter = DirectoryReader(call.session).require_active(body.starter)
+        starters.require_grant(call, definition, starter)
+        return starter.id
     if any(map(needs_starter, _with_descendants(call.session, process))):
         raise InvalidArgument("This definition, or one that it calls, refers to its starter: name one in starter")
     return None
@@ -126,9 +133,9 @@ def _record(header: Header, body: StartRequest) -> RecordLink | None:
     return RecordLink(header.record.collection, body.record_id)
 
 
-def _input(call: Call, header: Header, body: StartRequest) -> Json:
+def _input(call: Call, header: Header, body: StartRequest) -> tuple[Json, Json]:
+    """What the record held, if the request starts on one, and the request's input."""
     if header.record and body.record_id:
-        return exact.merge_patch(
-            collections.read_for_start(call.session, header.record.collection, body.record_id), body.input
-        )
-    return body.input
+        held = collections.read_for_start(call.session, header.record.collection, body.record_id)
+        return held, exact.merge_patch(held, body.input)
+    return {}, body.input

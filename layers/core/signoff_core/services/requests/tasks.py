@@ -8,7 +8,6 @@ from signoff_core.engine.events.tasks import TaskClosed, TaskCreated
 from signoff_core.engine.people import poll
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import State
-from signoff_core.model import schemas
 from signoff_core.model.times import to_datetime
 from signoff_core.ports.table import Index, Range
 from signoff_core.process.graph import Process
@@ -88,7 +87,7 @@ def detail(call: Call, task_id: str) -> TaskDetail:
     shown.return_targets = list(returning.targets(run, task))
     seen, form = sight.require(call, state, "task", task_id), process.form_of(node)
     shown.field_permissions = seen.filtered(process.permissions_at(node))
-    shown.form = seen.schema(schemas.resolve(form, form)) if form and seen.nodes is not None else form
+    shown.form = seen.schema(form) if form and seen.nodes is not None else form
     shown.comment_required = poll.settings_at(run, state.visit(task.visit)).comment_required
     shown.choice_nodes = [other.id for other in process.nodes.values() if choices.takes(other, chosen_by)]
     shown.removable_signers = [signer.assignee for signer in signers.removable(run, task)]

@@ -9,7 +9,7 @@ from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.lifecycle import DataChanged, InstanceStarted
 from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State
-from signoff_core.model import exact, schemas
+from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.times import to_datetime
@@ -119,8 +119,5 @@ def _schema(call: Call, state: State, seen: Sight) -> JsonObject | None:
     """The input's schema, with the fields that step forms add and without those hidden from the reader."""
     record, process = state.header.record, seen.process
     schema = (collections.schema_of(call.session, record.collection) if record else process.schema) or {}
-    properties = dict(schemas.resolve(schema, schema).get("properties", {}))
-    for form in filter(None, map(process.form_of, process.nodes.values())):
-        for field, part in schemas.resolve(form, form).get("properties", {}).items():
-            properties.setdefault(field, schemas.resolve(form, part))
-    return seen.schema({**schema, "type": "object", "properties": properties}) if properties else None
+    shown = seen.schema(schema, filter(None, map(process.form_of, process.nodes.values())))
+    return shown if shown["properties"] else None
