@@ -6,7 +6,7 @@
 import { computed, ref } from 'vue'
 import { ApiError } from '@/api/errors'
 import { listOf, objectOf } from '@/api/json'
-import { describe } from '@/wording/describe'
+import { describeProblem } from '@/wording/describe'
 import { useRefusal } from '@/wording/refusal'
 import { common } from './messages'
 import OpenDialog from './OpenDialog.vue'
@@ -29,7 +29,7 @@ const busy = ref(false)
 const { refusal, refusalText, names } = useRefusal()
 const problems = computed(() =>
   listOf(refusal.value instanceof ApiError && refusal.value.details.problems).map((each) =>
-    describe(objectOf(each), names),
+    describeProblem(objectOf(each), names),
   ),
 )
 

@@ -1,6 +1,6 @@
 /** Puts a message id and its parameters into the reader's language. */
 import { isObject, objectOf, textOf } from '@/api/json'
-import { language } from '@/shared/i18n'
+import { language, say } from '@/shared/i18n'
 
 import { catalogue } from './catalogue'
 import { joined, showValue, type Names } from './values'
@@ -43,6 +43,13 @@ export function describe(worded: Worded, names: Names = {}): string {
   if (!text || !worded.message_id || worded.message_id === 'common.text') return text
   const stop = /[.?!。？！]$/.test(text) ? '' : language.value === 'zh' ? '。' : '.'
   return text.charAt(0).toUpperCase() + text.slice(1) + stop
+}
+
+/** A problem in a list that does not show its step: the step's title comes first. */
+export function describeProblem(problem: Worded, names: Names = {}): string {
+  const { at } = objectOf(problem.message_params)
+  const text = describe(problem, names)
+  return at ? showValue(at, 'step', names) + say([': ', '：']) + text : text
 }
 
 /** The same words for a mistake that the console finds before it asks the server. */

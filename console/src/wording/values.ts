@@ -1,11 +1,17 @@
 /** How a message's parameter is shown, by the kind that its placeholder names. */
 import { isObject, stringifyJson, textOf } from '@/api/json'
+import { t as settingText } from '@/designer/settings/messages'
 import { nameOf } from '@/shared/directory'
 import { formatDuration, formatTime } from '@/shared/format'
 import { language, say } from '@/shared/i18n'
 
+import { bodyKeys, terms } from './terms'
+
 /** Lookups by a field's dotted path or a cell's id. Each gives undefined for one that it does not know. */
 export type Names = Partial<Record<'field' | 'step' | 'edge' | 'process', (id: string) => string | undefined>>
+
+/** The designer makes ids such as `node_1761c01a-…`, which mean nothing to a reader. */
+const GENERATED_ID = /[0-9a-f]{8}-[0-9a-f]{4}/
 
 const quoted = (text: string) => `“${text}”`
 
@@ -27,13 +33,17 @@ export function showValue(value: unknown, kind: string, names: Names): string {
   switch (kind) {
     case 'step':
     case 'titled': {
-      const known = names.step?.(id) || title
+      const known = names.step?.(id) || title || (GENERATED_ID.test(id) ? '' : id)
       return known ? quoted(known) : say(['an untitled step', '未命名节点'])
     }
     case 'edge':
       return names.edge?.(id) ?? say(['a connection', '一条连线'])
     case 'field':
-      return names.field?.(id) || title || id
+      return names.field?.(id) || title || bodyKeys.or(id.split('.').at(-1) ?? '', id)
+    case 'setting':
+      return quoted(settingText.or(id, id))
+    case 'term':
+      return terms.or(id.toLowerCase(), id)
     case 'process':
       return quoted(names.process?.(id) || title || id)
     case 'user':

@@ -1,29 +1,28 @@
 """The out-edges that each kind of node needs, and the edge settings that it heeds."""
 
 from signoff_core.checks.findings import Findings
+from signoff_core.model.messages import Message, msg
 from signoff_core.process.graph import Edge, Node
 from signoff_core.process.nodes import Approval, Choice, EdgeType, End, Parallel, Subprocess
-
-_FORK = "To take both at once, put a wf-parallel after the node; to take one of them, a wf-condition"
 
 
 def check_settings(node: Node, findings: Findings) -> None:
     for edge in node.outgoing:
         if not isinstance(node.data, Choice):
-            findings.idle(edge, ("condition",), "here. Only a wf-condition or wf-exclusive node tests its edges")
+            findings.idle(edge, ("condition",), msg("check.idle_condition"))
         if not isinstance(node.data, Choice | Parallel):
-            findings.idle(edge, ("order",), "here, since this node does not go through its edges in turn. Remove it")
+            findings.idle(edge, ("order",), msg("check.idle_order"))
         if edge.data.edge_type is not EdgeType.NORMAL and not isinstance(node.data, Approval | Subprocess):
-            findings.idle(edge, ("edgeType",), "here, since only an approval or a sub-process decides. Set it to 0")
+            findings.idle(edge, ("edgeType",), msg("check.idle_edge_type"))
 
 
 def check_routes(node: Node, findings: Findings) -> None:
     match node.data:
         case End():
             for edge in node.outgoing:
-                findings.refuse(edge, "EDGE_FROM_END", "nothing follows an end. Delete the edge")
+                findings.refuse(edge, "EDGE_FROM_END", msg("check.edge_from_end"))
         case _ if not node.outgoing:
-            findings.refuse(node, "MISSING_EDGE", "no edge leaves it. Connect it to the next step or to an end")
+            findings.refuse(node, "MISSING_EDGE", msg("check.no_exit"))
         case Approval() | Subprocess():
             _check_decision(node, findings)
         case Choice():
@@ -31,35 +30,35 @@ def check_routes(node: Node, findings: Findings) -> None:
         case Parallel():
             pass
         case _:
-            _only_one(node.outgoing, "an out-edge", findings)
+            _only_one(node.outgoing, msg("check.any_exit"), findings)
 
 
-def _only_one(edges: list[Edge], what: str, findings: Findings) -> None:
+def _only_one(edges: list[Edge], what: Message, findings: Findings) -> None:
     for extra in edges[1:]:
-        findings.refuse(extra, "SEVERAL_EDGES", f"the node already has {what}, {edges[0].id!r}. {_FORK}")
+        findings.refuse(extra, "SEVERAL_EDGES", msg("check.several_exits", what=what, edge=edges[0].id))
 
 
 def _check_decision(node: Node, findings: Findings) -> None:
     typed = {kind: [edge for edge in node.outgoing if edge.data.edge_type is kind] for kind in EdgeType}
-    _only_one(typed[EdgeType.NORMAL], "a Normal edge", findings)
-    _only_one(typed[EdgeType.APPROVED], "an Approved edge", findings)
-    _only_one(typed[EdgeType.REJECTED], "a Rejected edge", findings)
+    _only_one(typed[EdgeType.NORMAL], msg("check.normal_exit"), findings)
+    _only_one(typed[EdgeType.APPROVED], msg("check.approved_exit"), findings)
+    _only_one(typed[EdgeType.REJECTED], msg("check.rejected_exit"), findings)
     if node.onward is None and not (isinstance(node.data, Approval) and node.data.approve_type == "auto-reject"):
-        findings.refuse(node, "MISSING_EDGE", "an approval has nowhere to go. Add an edge with edgeType 1 (Approved)")
+        findings.refuse(node, "MISSING_EDGE", msg("check.no_approved_exit"))
     if typed[EdgeType.APPROVED] and typed[EdgeType.NORMAL]:
-        message = "it is never taken, since an approval prefers the Approved edge. For rejections set edgeType 2"
+        message = msg("check.normal_unused")
         findings.warn(typed[EdgeType.NORMAL][0], "UNUSED_EDGE", message)
 
 
 def _check_choice(node: Node, findings: Findings) -> None:
     defaults = [edge for edge in node.outgoing if "condition" not in edge.stated]
     for extra in defaults[1:]:
-        message = f"it has no condition, and {defaults[0].id!r} is already the default. Give one of them a condition"
+        message = msg("check.several_defaults", edge=defaults[0].id)
         findings.refuse(extra, "SEVERAL_DEFAULTS", message)
     first_with: dict[int, Edge] = {}
     for edge in node.outgoing:
         if "condition" in edge.stated and "order" not in edge.stated:
-            findings.refuse(edge, "MISSING_ORDER", "a condition needs an order. The lowest is tested first")
+            findings.refuse(edge, "MISSING_ORDER", msg("check.no_order"))
         elif edge.data.order is not None and (tied := first_with.setdefault(edge.data.order, edge)) is not edge:
-            message = f"it shares order {edge.data.order} with {tied.id!r}, which is drawn first and so is tested first"
-            findings.warn(edge, "ORDER_TIE", f"{message}. Give each edge its own order")
+            message = msg("check.order_tie", order=edge.data.order, edge=tied.id)
+            findings.warn(edge, "ORDER_TIE", message)

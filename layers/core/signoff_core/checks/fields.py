@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from signoff_core.checks.findings import Findings
 from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.typecheck import unknown_field
+from signoff_core.model.messages import Message, msg
 from signoff_core.process import titles
 from signoff_core.process.graph import Node, Process
 from signoff_core.process.nodes import Approval, Copy
@@ -12,14 +13,14 @@ from signoff_core.process.rules import Rule, Strategy
 
 _NEED_AN_OBJECT = ("fieldPermissions", "formDefinitionId", "outputField", "outputs")
 _STARTER_FACTS = ("$starter.id", "$starter.name")
-_TITLE = "settings.title_template"
+_TITLE = msg("common.process_setting", key="title_template")
 
 
 def check(process: Process, shape: DataShape, findings: Findings) -> None:
     kind = process.specification.input_type.kind
     for node in process.nodes.values():
         if kind != "OBJECT":
-            findings.idle(node, _NEED_AN_OBJECT, f"on {kind} data. Set input_type.kind to OBJECT")
+            findings.idle(node, _NEED_AN_OBJECT, msg("check.idle_without_fields", kind=kind))
         elif isinstance(node.data, Approval | Copy):
             _check_permissions(node, node.data, shape, findings)
         for rule in _field_rules(node):
@@ -29,17 +30,17 @@ def check(process: Process, shape: DataShape, findings: Findings) -> None:
         _check_placeholder(process, placeholder, shape, findings)
 
 
-def require(node: Node | None, where: str, path: tuple[str, ...], shape: DataShape, findings: Findings) -> bool:
+def require(node: Node | None, where: Message, path: tuple[str, ...], shape: DataShape, findings: Findings) -> bool:
     """Whether the data can have the field."""
     if "" in path:
-        fault = f"{'.'.join(path)!r} is not a name or a dotted path"
+        fault = msg("check.bad_path", path=".".join(path))
     elif path and "object" not in shape.domain(()).types:
-        fault = f"there is no field {'.'.join(path)!r}, since the data is not an object. Set input_type.kind to OBJECT"
+        fault = msg("check.no_fields", path=".".join(path))
     elif not shape.declares(path):
         fault = unknown_field(path, shape)
     else:
         return True
-    findings.refuse(node, "UNKNOWN_FIELD", f"{where}: {fault}")
+    findings.refuse(node, "UNKNOWN_FIELD", msg("common.at", where=where, fault=fault))
     return False
 
 
@@ -47,10 +48,10 @@ def _check_permissions(node: Node, step: Approval | Copy, shape: DataShape, find
     for field in step.field_permissions:
         if "." in field and field not in shape.names_at(()):
             # Taking it for a name would leave the nested field unprotected.
-            message = f"fieldPermissions: {field!r} has no effect, since permissions are for top-level fields"
-            findings.refuse(node, "NO_EFFECT", f"{message}. Name {field.partition('.')[0]!r}")
+            message = msg("check.nested_permission", field=field, top=field.partition(".")[0])
+            findings.refuse(node, "NO_EFFECT", message)
         else:
-            require(node, "fieldPermissions", (field,), shape, findings)
+            require(node, msg("common.setting", key="fieldPermissions"), (field,), shape, findings)
 
 
 def _field_rules(node: Node) -> Iterator[Rule]:
@@ -63,23 +64,23 @@ def _field_rules(node: Node) -> Iterator[Rule]:
 
 
 def _check_rule(node: Node, rule: Rule, path: tuple[str, ...], shape: DataShape, findings: Findings) -> None:
-    where = f"the rule {rule.text}"
+    where = msg("check.people_from_field", rule=rule.text)
     if require(node, where, path, shape, findings) and not shape.domain(path).types & {"string", "number", "array"}:
-        message = f"{where}: {'.'.join(path)!r} cannot hold an id or a list of ids. Name another field"
+        message = msg("check.field_holds_nobody", where=where, field=".".join(path))
         findings.refuse(node, "TYPE_MISMATCH", message)
 
 
 def _check_placeholder(process: Process, placeholder: str, shape: DataShape, findings: Findings) -> None:
     if placeholder.startswith("$"):
         if placeholder not in _STARTER_FACTS:
-            message = f"{_TITLE}: there is no {placeholder}. Use {' or '.join(_STARTER_FACTS)}"
+            message = msg("check.title_placeholder", where=_TITLE, placeholder=placeholder, known=_STARTER_FACTS)
             findings.refuse(None, "UNKNOWN_FIELD", message)
         return
     path = tuple(placeholder.split("."))
     require(None, _TITLE, path, shape, findings)
     for node in process.nodes.values():
         if _hides(process, node, path[0]):
-            message = f"{path[0]!r} is hidden here, but {_TITLE} shows it to everyone. Take it out of the title"
+            message = msg("check.hidden_in_title", field=path[0], where=_TITLE)
             findings.refuse(node, "HIDDEN_FIELD_IN_TITLE", message)
 
 

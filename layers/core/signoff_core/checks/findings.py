@@ -13,11 +13,11 @@ def name(node: Node) -> str:
 
 
 def about(cell: Node | Edge | None, code: str, message: Message | str) -> Problem:
-    """The English text starts with the cell's id. The console shows the cell itself."""
+    """The English text starts with the cell's id. The console shows the step in the parameter `at`."""
     message = msg("common.text", text=message) if isinstance(message, str) else message
     match cell:
         case Node():
-            return Problem(code, f"Node {name(cell)}: {message}", cell.id, **message.fields())
+            return Problem(code, f"Node {name(cell)}: {message}", cell.id, **message.at(cell).fields())
         case Edge():
             where = f"Edge {cell.id!r} from {cell.source!r} to {cell.target!r}"
             return Problem(code, f"{where}: {message}", cell.source, cell.id, **message.fields())
@@ -35,11 +35,11 @@ class Findings:
     def warn(self, cell: Node | Edge | None, code: str, message: Message | str) -> None:
         self.warnings.append(about(cell, code, message))
 
-    def idle(self, cell: Node | Edge, keys: tuple[str, ...], reason: str) -> None:
+    def idle(self, cell: Node | Edge, keys: tuple[str, ...], reason: Message | str) -> None:
         """Refuse those of the keys that the cell states."""
         for key in keys:
             if key in cell.stated:
-                self.refuse(cell, "NO_EFFECT", f"{key} has no effect {reason}")
+                self.refuse(cell, "NO_EFFECT", msg("check.idle", key=key, reason=reason))
 
     def add(self, found: tuple[list[Problem], list[Problem]]) -> None:
         self.problems += found[0]

@@ -6,6 +6,7 @@ from signoff_core.checks.formulas import data_shape, fields_written
 from signoff_core.conditions.solver import Claim, Solver, shown
 from signoff_core.conditions.tree import Path
 from signoff_core.conditions.typecheck import BOOLEAN, faults_of
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Edge, Node, Process
 from signoff_core.process.nodes import Choice
@@ -74,16 +75,10 @@ def _gap(gateway: Node, approach: list[Claim], solver: Solver) -> Problem | None
     if witness := solver.find(none_match):
         # A sample that also finds its way to the gateway is the easier to try out.
         witness = (approach and solver.find([*approach, *none_match])) or witness
-        message = (
-            f"No branch of gateway {gateway.id!r} matches the input {shown(witness.data)}{witness.starter_note}. "
-            "Widen a condition, or add a default edge"
-        )
-        return Problem("CONDITION_GAP", message, gateway.id, sample=witness.data)
-    message = (
-        f"It could not be decided whether the branches of gateway {gateway.id!r} cover every input. "
-        "A request that matches none would stop there. Add a default edge to be sure"
-    )
-    return Problem("COVERAGE_UNDECIDED", message, gateway.id)
+        message = msg("check.gap", step=gateway, data=shown(witness.data), starter=witness.starter_note)
+        return Problem.of("CONDITION_GAP", message, gateway.id, sample=witness.data)
+    message = msg("check.gap_undecided", step=gateway)
+    return Problem.of("COVERAGE_UNDECIDED", message, gateway.id)
 
 
 def _dead_branches(gateway: Node, approach: list[Claim], solver: Solver) -> Iterator[Problem]:
@@ -94,18 +89,15 @@ def _dead_branches(gateway: Node, approach: list[Claim], solver: Solver) -> Iter
         # A default edge that no valid input needs is still good practice.
         if edge.data.condition and solver.impossible([*approach, *claims]):
             if solver.impossible(claims[-1:]):
-                cause = "no valid input meets its condition. Mend the condition or delete the edge"
+                cause = msg("check.dead_condition")
             elif solver.impossible(claims):
-                cause = "an earlier branch matches every input that it does. Give it a lower order, or delete it"
+                cause = msg("check.dead_shadowed")
             else:
-                cause = "an earlier gateway sends the inputs that it would take elsewhere. Move it there, or delete it"
-            message = f"Edge {edge.id!r} of gateway {gateway.id!r} can never be taken: {cause}"
-            yield Problem("DEAD_BRANCH", message, gateway.id, edge.id)
+                cause = msg("check.dead_upstream")
+            message = msg("check.dead_branch", edge=edge.id, step=gateway, cause=cause)
+            yield Problem.of("DEAD_BRANCH", message, gateway.id, edge.id)
     default = next((n for n, edge in enumerate(gateway.outgoing) if edge.data.condition is None), len(gateway.outgoing))
     for edge in gateway.outgoing[default + 1 :]:
         if edge.data.condition:
-            message = (
-                f"Edge {edge.id!r} of gateway {gateway.id!r} can never be taken: the default edge "
-                f"{gateway.outgoing[default].id!r} comes before it. Remove the default edge's order"
-            )
-            yield Problem("DEAD_BRANCH", message, gateway.id, edge.id)
+            message = msg("check.dead_after_default", edge=edge.id, step=gateway, default=gateway.outgoing[default].id)
+            yield Problem.of("DEAD_BRANCH", message, gateway.id, edge.id)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from msgspec import UNSET, structs
+from msgspec import UNSET
 
 from signoff_core.checks import (
     approvals,
@@ -22,6 +22,7 @@ from signoff_core.checks.analysis import analyse
 from signoff_core.checks.findings import Findings
 from signoff_core.model import limits
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Analysis, Problem
 from signoff_core.model.specification import Frozen, read_specification
 from signoff_core.process.compiler import compile_process
@@ -62,8 +63,8 @@ def check_specification(document: JsonObject, frozen: Frozen = _NOTHING_FROZEN) 
         return Report(findings.problems, findings.warnings, None, process)
     analysis = analyse(process)
     if analysis.max_concurrency > limits.LIVE_TOKENS:
-        message = f"Up to {analysis.max_concurrency} branches may be open at once, and a request stops at more than"
-        findings.warn(None, "MANY_BRANCHES", f"{message} {limits.LIVE_TOKENS}. Move some into a sub-process")
+        message = msg("check.many_branches", count=analysis.max_concurrency, most=limits.LIVE_TOKENS)
+        findings.warn(None, "MANY_BRANCHES", message)
     return Report([], findings.warnings, analysis, process)
 
 
@@ -71,10 +72,10 @@ def _doubt_samples(process: Process, findings: Findings) -> None:
     """An input proves nothing while the form that may rule it out has not been looked up, as when offline."""
     stated = process.specification.input_type
     if process.schema is None and (stated.form or stated.collection):
-        note = "This stops publishing unless the input's form, which was not looked up, rules that input out"
+        note = msg("check.form_not_read")
         doubted = [problem for problem in findings.problems if problem.sample is not UNSET]
         findings.problems = [problem for problem in findings.problems if problem.sample is UNSET]
-        findings.warnings += [structs.replace(problem, message=f"{problem.message}. {note}") for problem in doubted]
+        findings.warnings += [problem.noted(note) for problem in doubted]
 
 
 def _check_graph(process: Process, unread: list[Problem], findings: Findings) -> None:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from signoff_core.checks import walks
-from signoff_core.checks.findings import Findings, name
+from signoff_core.checks.findings import Findings
+from signoff_core.model.messages import msg
 from signoff_core.process import cells
 from signoff_core.process.graph import Process
 from signoff_core.process.nodes import End, Parallel, Start
@@ -23,9 +24,9 @@ class Structure:
 def check(process: Process, findings: Findings) -> Structure:
     starts = [node for node in process.nodes.values() if isinstance(node.data, Start)]
     if not starts:
-        findings.refuse(None, "NO_START", "The graph has no start. Add one wf-start node")
+        findings.refuse(None, "NO_START", msg("check.no_start"))
     for extra in starts[1:]:
-        findings.refuse(extra, "SEVERAL_STARTS", f"the graph already starts at {name(starts[0])}. Keep one start")
+        findings.refuse(extra, "SEVERAL_STARTS", msg("check.several_starts", step=starts[0]))
 
     links = {node.id: [edge.target for edge in node.outgoing] for node in process.nodes.values()}
     lost_out, lost_in = _lost_edges(process)
@@ -34,7 +35,7 @@ def check(process: Process, findings: Findings) -> Structure:
     stranded = _without_end(process, links, lost_out, findings)
     for node in process.nodes.values():
         if node.id not in reached:
-            findings.refuse(node, "UNREACHABLE", "no route leads here from the start. Connect it or delete it")
+            findings.refuse(node, "UNREACHABLE", msg("check.unreachable"))
             stranded.update(t for t in links[node.id] if isinstance(process.nodes[t].data, Parallel))
     stranded.update(node_id for node_id in lost_in if isinstance(process.nodes[node_id].data, Parallel))
     return Structure(len(starts) == 1, frozenset(lost_out), frozenset(stranded))
@@ -58,12 +59,12 @@ def _without_end(process: Process, links: dict[str, list[str]], cut: set[str], f
     nodes = process.nodes.values()
     ends = [node.id for node in nodes if isinstance(node.data, End)]
     if not ends:
-        findings.refuse(None, "NO_END", "The graph has no end. Add a wf-end node and lead the last step to it")
+        findings.refuse(None, "NO_END", msg("check.no_end"))
         return set(links)
     # A missing out-edge is reported at its own node, not at every node before it.
     open_ended = [node.id for node in nodes if not node.outgoing or (node.is_human_approval and not node.onward)]
     stranded = links.keys() - walks.reach(walks.reverse(links), [*ends, *cut, *open_ended])
     for node in nodes:
         if node.id in stranded:
-            findings.refuse(node, "NO_WAY_TO_END", "no route leads from here to an end. Give the loop a way out")
+            findings.refuse(node, "NO_WAY_TO_END", msg("check.no_way_out"))
     return stranded

@@ -4,6 +4,8 @@ import re
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from signoff_core.model.messages import msg
+
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -25,9 +27,9 @@ def read_date(text: str, zone: ZoneInfo | None, *, declared: bool = False) -> da
     except ValueError:
         moment = None
     if moment is None:
-        raise ValueError("not a date such as 2026-01-31 or 2026-01-31T09:00:00Z")
+        raise ValueError(msg("condition.no_date"))
     if moment.tzinfo is None and zone is None:
-        raise ValueError("a time with no offset, which needs settings.timezone")
+        raise ValueError(msg("condition.no_zone"))
     return moment if moment.tzinfo else moment.replace(tzinfo=zone, fold=1)
 
 

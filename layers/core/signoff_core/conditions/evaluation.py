@@ -13,6 +13,7 @@ from signoff_core.conditions.scope import Scope, has_date_format, lookup
 from signoff_core.conditions.text import to_text
 from signoff_core.conditions.tree import Expr
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import Message, msg, reason_of
 
 RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
@@ -23,12 +24,12 @@ RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
 }
 TYPE_NAMES = {
-    "boolean": "true or false",
-    "number": "a number",
-    "string": "text",
-    "array": "a list",
-    "object": "an object",
-    "null": "null",
+    "boolean": msg("condition.boolean"),
+    "number": msg("condition.number"),
+    "string": msg("condition.string"),
+    "array": msg("condition.array"),
+    "object": msg("condition.object"),
+    "null": msg("condition.null"),
 }
 
 
@@ -37,7 +38,9 @@ def evaluate(expr: Expr, scope: Scope) -> Json:
     try:
         return _to_json(_value(expr, scope))
     except ArithmeticError as error:
-        raise EvaluationError("ARITHMETIC", f"{excerpt(expr)} {error}") from None
+        raise EvaluationError(
+            "ARITHMETIC", msg("condition.arithmetic", expr=excerpt(expr), fault=reason_of(error))
+        ) from None
 
 
 def holds(expr: Expr, scope: Scope) -> bool:
@@ -96,7 +99,7 @@ def _optional(expr: Expr, scope: Scope) -> Json:
 def _present(expr: tree.Field | tree.StarterFact, scope: Scope) -> Json:
     value = _optional(expr, scope)
     if value is None:
-        raise EvaluationError("MISSING_FIELD", f"The field {excerpt(expr)} is missing")
+        raise EvaluationError("MISSING_FIELD", msg("condition.missing_field", expr=excerpt(expr)))
     if isinstance(value, str) and isinstance(expr, tree.Field) and has_date_format(scope.schema, expr.path):
         return dates.DateText(value)
     return value
@@ -105,7 +108,9 @@ def _present(expr: tree.Field | tree.StarterFact, scope: Scope) -> Json:
 def _typed(expr: Expr, scope: Scope, wanted: str) -> Json:
     value = _value(expr, scope)
     if type_of(value) != wanted:
-        raise EvaluationError("TYPE_MISMATCH", f"{_described(expr, value)}, where {TYPE_NAMES[wanted]} is needed")
+        raise EvaluationError(
+            "TYPE_MISMATCH", msg("condition.wrong_type", found=_described(expr, value), wanted=TYPE_NAMES[wanted])
+        )
     return value
 
 
@@ -114,7 +119,9 @@ def _calculate(expr: tree.Arithmetic, scope: Scope) -> Fraction:
     try:
         return numbers.calculate(expr.op, left, right)
     except ArithmeticError as error:
-        raise EvaluationError("ARITHMETIC", f"{excerpt(expr)} {error}") from None
+        raise EvaluationError(
+            "ARITHMETIC", msg("condition.arithmetic", expr=excerpt(expr), fault=reason_of(error))
+        ) from None
 
 
 def _compare(expr: tree.Compare, scope: Scope) -> bool:
@@ -130,11 +137,23 @@ def _is_member(member: Expr, whole: Expr, scope: Scope) -> bool:
     if isinstance(among, str) and isinstance(sought, str):
         return sought in among
     if type_of(among) != "array":
-        message = f"{_described(whole, among)}, so it cannot contain {excerpt(member)}, which is"
-        raise EvaluationError("TYPE_MISMATCH", f"{message} {TYPE_NAMES[type_of(sought)]}")
+        raise EvaluationError(
+            "TYPE_MISMATCH",
+            msg(
+                "condition.cannot_contain",
+                found=_described(whole, among),
+                member=excerpt(member),
+                kind=TYPE_NAMES[type_of(sought)],
+            ),
+        )
     for item in among:
         if type_of(item) != type_of(sought):
-            message = f"{_described(member, sought)}, but {excerpt(whole)} holds {TYPE_NAMES[type_of(item)]}"
+            message = msg(
+                "condition.wrong_items",
+                found=_described(member, sought),
+                whole=excerpt(whole),
+                held=TYPE_NAMES[type_of(item)],
+            )
             raise EvaluationError("TYPE_MISMATCH", message)
     # Every item is compared, so that a bad one fails wherever it stands in the list.
     equality = tree.Compare("==", member, whole)
@@ -144,8 +163,8 @@ def _is_member(member: Expr, whole: Expr, scope: Scope) -> bool:
 def _relate(expr: tree.Compare, left: Json, right: Json, scope: Scope) -> bool:
     kind, ordered = type_of(left), expr.op not in ("==", "!=")
     if kind != type_of(right) or (ordered and kind not in ("number", "string")):
-        message = f"{_described(expr.left, left)} and {_described(expr.right, right)}"
-        raise EvaluationError("TYPE_MISMATCH", f"{message}, so they cannot be compared with {expr.op}")
+        sides = _described(expr.left, left), _described(expr.right, right)
+        raise EvaluationError("TYPE_MISMATCH", msg("condition.incomparable", left=sides[0], right=sides[1], op=expr.op))
     if kind == "string" and (ordered or dates.DateText in (type(left), type(right))):
         left, right = dates.positions(_date(expr.left, left, scope), _date(expr.right, right, scope), scope.zone)
     elif kind in ("array", "object"):
@@ -169,11 +188,13 @@ def _date(expr: Expr, text: str, scope: Scope) -> date:
     try:
         return dates.read_date(text, scope.zone, declared=isinstance(text, dates.DateText))
     except ValueError as error:
-        raise EvaluationError("TYPE_MISMATCH", f"{excerpt(expr)} is compared as a date, but is {error}") from None
+        raise EvaluationError(
+            "TYPE_MISMATCH", msg("condition.not_date", expr=excerpt(expr), fault=reason_of(error))
+        ) from None
 
 
-def _described(expr: Expr, value: Json) -> str:
-    return f"{excerpt(expr)} is {TYPE_NAMES[type_of(value)]}"
+def _described(expr: Expr, value: Json) -> Message:
+    return msg("condition.is_type", expr=excerpt(expr), types=TYPE_NAMES[type_of(value)])
 
 
 def _to_json(value: Json) -> Json:

@@ -14,6 +14,7 @@ from signoff_core.conditions.errors import ParseError
 from signoff_core.conditions.text import to_text
 from signoff_core.conditions.tree import Expr
 from signoff_core.model import exact
+from signoff_core.model.messages import Message, msg
 
 _GRAMMAR = r"""
 ?start: either | either "?" start ":" start -> conditional
@@ -44,11 +45,11 @@ VARIABLE: /\$[\w.]*/
 _SEGMENT = re.compile(r"`(?:[^`\\]|\\.)+`|\w+")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", **{mark: mark for mark in "\\\"'`"}}
 _HINTS = {
-    "=": "write == to compare",
-    "&": "write && or and",
-    "|": "write || or or",
-    **dict.fromkeys("\"'`", "the quote is never closed"),
-    **dict.fromkeys("“”‘’", "use straight quotes"),
+    "=": msg("condition.hint_equals"),
+    "&": msg("condition.hint_and"),
+    "|": msg("condition.hint_or"),
+    **dict.fromkeys("\"'`", msg("condition.hint_quote")),
+    **dict.fromkeys("“”‘’", msg("condition.hint_straight")),
 }
 
 
@@ -56,8 +57,10 @@ def read_text(text: str) -> Expr:
     try:
         return cast(Expr, _parser().parse(text))
     except UnexpectedCharacters as error:
-        hint = _HINTS.get(error.char, "it is no part of a condition")
-        raise ParseError(f"unexpected {error.char!r} at character {(error.pos_in_stream or 0) + 1}: {hint}") from None
+        hint = _HINTS.get(error.char, msg("condition.hint_foreign"))
+        raise ParseError(
+            msg("condition.unexpected", text=error.char, position=(error.pos_in_stream or 0) + 1, hint=hint)
+        ) from None
     except UnexpectedToken as error:
         raise ParseError(_misplaced(error.token, error.expected)) from None
 
@@ -79,19 +82,22 @@ def _path(token: Token) -> tree.Path:
     return tuple(_unquote(name) if name[0] == "`" else name for name in _SEGMENT.findall(str(token)))
 
 
-def _misplaced(token: Token, expected: set[str]) -> str:
-    wanted = "a value" if "NUMBER" in expected else "an operator or a closing bracket"
+def _misplaced(token: Token, expected: set[str]) -> Message:
     if token.type == "$END":
-        return f"it ends too early: {'a value' if 'NUMBER' in expected else 'a closing bracket or a part'} is missing"
-    if token.type == "COMPARISON" and "NUMBER" not in expected:
-        wanted = "&& or || between two comparisons"
-    return f"unexpected {token[:40]!r} at character {(token.start_pos or 0) + 1}: expected {wanted}"
+        return msg("condition.ends_without_value" if "NUMBER" in expected else "condition.ends_open")
+    if "NUMBER" in expected:
+        return _unexpected(token, msg("condition.hint_value"))
+    return _unexpected(token, msg("condition.hint_join" if token.type == "COMPARISON" else "condition.hint_operator"))
+
+
+def _unexpected(token: Token, hint: Message) -> Message:
+    return msg("condition.unexpected", text=token[:40], position=(token.start_pos or 0) + 1, hint=hint)
 
 
 def _unquote(quoted: str) -> str:
     def unescape(match: re.Match[str]) -> str:
         if match[1] not in _ESCAPES:
-            raise ParseError(f"unknown escape {match[0]} in {quoted[:40]}: write \\\\ for a backslash")
+            raise ParseError(msg("condition.escape", escape=match[0], text=quoted[:40]))
         return _ESCAPES[match[1]]
 
     return re.sub(r"\\(.)", unescape, quoted[1:-1])
@@ -137,8 +143,7 @@ class _Builder(Transformer[Token, Expr]):
     def variable(self, token: Token) -> Expr:
         name, _, fact = token.partition(".")
         if name != "$starter":
-            where = f"{token[:40]!r} at character {(token.start_pos or 0) + 1}"
-            raise ParseError(f"unexpected {where}: $ begins only $starter, or a ${{ }} around the whole condition")
+            raise ParseError(_unexpected(token, msg("condition.hint_dollar")))
         return tree.StarterFact(fact)
 
     def true(self) -> Expr:

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from signoff_core.model import limits
 from signoff_core.model.exact import Number
+from signoff_core.model.messages import msg
 
 OPERATIONS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
     "+": operator.add,
@@ -20,10 +21,10 @@ _MOST_BITS = 4096
 def calculate(op: str, left: Fraction, right: Fraction) -> Fraction:
     """Raises `ArithmeticError`, with what went wrong."""
     if op == "/" and not right:
-        raise ArithmeticError("divides by zero")
+        raise ArithmeticError(msg("condition.by_zero"))
     result = OPERATIONS[op](left, right)
     if max(result.numerator.bit_length(), result.denominator.bit_length()) > _MOST_BITS:
-        raise ArithmeticError("gives a number too long to work with")
+        raise ArithmeticError(msg("condition.overflow"))
     return result
 
 
@@ -33,7 +34,7 @@ def to_number(value: Fraction) -> Number:
     context = Context(prec=most, traps=[])
     number = context.divide(Decimal(value.numerator), Decimal(value.denominator))
     if (context.flags[Inexact] and is_decimal(value)) or not -most <= number.adjusted() < most:
-        raise ArithmeticError(f"gives a number that passes the limit of {most} digits")
+        raise ArithmeticError(msg("condition.too_many_digits", most=most))
     return value.numerator if value.denominator == 1 else number
 
 

@@ -8,6 +8,7 @@ from signoff_core.conditions.tree import Expr
 from signoff_core.model import exact, limits
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import msg
 
 DEEPEST = 64
 
@@ -18,10 +19,10 @@ def parse(source: Json) -> Expr:
     """Read text, a tree, a tree in a JSON string, or a bare boolean or number. Raises `ParseError`."""
     try:
         if len(source if isinstance(source, str) else exact.dumps(source).decode()) > limits.CONDITION_CHARACTERS:
-            raise ParseError(f"it passes the limit of {limits.CONDITION_CHARACTERS:,} characters")
+            raise ParseError(msg("condition.too_long", most=limits.CONDITION_CHARACTERS))
         expr = _read(source)
     except InvalidArgument as error:
-        raise ParseError(str(error)) from None
+        raise ParseError(error.msg) from None
     except RecursionError:
         raise _too_deep() from None
     if tree.depth(expr) > DEEPEST:
@@ -30,7 +31,7 @@ def parse(source: Json) -> Expr:
 
 
 def _too_deep() -> ParseError:
-    return ParseError(f"it nests operations more than {DEEPEST} deep")
+    return ParseError(msg("condition.too_deep", most=DEEPEST))
 
 
 def _read(source: Json) -> Expr:
@@ -43,7 +44,7 @@ def _read(source: Json) -> Expr:
             return _read_object(source)
         case bool() | int() | Decimal():
             return _literal(source)
-    raise ParseError(f"a condition is text, or one of {_FORMS}")
+    raise ParseError(msg("condition.not_condition", forms=_FORMS))
 
 
 def _read_text(text: str) -> Expr:
@@ -54,7 +55,7 @@ def _read_text(text: str) -> Expr:
         # Spaces take the wrapper's place, so that an error's position is that of the text as written.
         text = text[:-1].replace("${", "  ", 1)
     if not text.strip():
-        raise ParseError("it is empty")
+        raise ParseError(msg("condition.empty"))
     return read_text(text)
 
 
@@ -62,23 +63,23 @@ def _read_object(source: JsonObject) -> Expr:
     match sorted(source):
         case ["and" | "or" as op]:
             if not isinstance(source[op], list | tuple) or not source[op]:
-                raise ParseError(f'"{op}" takes a list of one or more conditions')
+                raise ParseError(msg("condition.no_parts", op=op))
             parts = tuple(map(_read, source[op]))
             return tree.Logic("and" if op == "and" else "or", parts) if len(parts) > 1 else parts[0]
         case ["not"]:
             return tree.Not(_read(source["not"]))
         case ["field", "op", "value"]:
             return _comparison(source["field"], source["op"], source["value"])
-    raise ParseError(f"an object with the keys {str(list(source))[:100]} is none of {_FORMS}")
+    raise ParseError(msg("condition.unknown_keys", keys=str(list(source))[:100], forms=_FORMS))
 
 
 def _comparison(field: Json, op: Json, value: Json) -> Expr:
     if op == "not in":
         return tree.Not(_comparison(field, "in", value))
     if op not in tree.COMPARISONS:
-        raise ParseError(f'"op" is {str(op)[:40]!r}, not one of {", ".join(tree.COMPARISONS)}, not in')
+        raise ParseError(msg("condition.unknown_op", op=str(op)[:40], known=", ".join(tree.COMPARISONS)))
     if not isinstance(field, str) or "" in field.split("."):
-        raise ParseError('"field" is a name or a dotted path, such as supplier.country')
+        raise ParseError(msg("condition.no_field"))
     name, _, fact = field.partition(".")
     left = tree.StarterFact(fact) if name == "$starter" else tree.Field(tuple(field.split(".")))
     return tree.Compare(op, left, _literal(value))
@@ -94,4 +95,4 @@ def _literal(value: Json) -> Expr:
             return tree.Const(value)
         case list() | tuple():
             return tree.Items(tuple(map(_literal, value)))
-    raise ParseError('"value" is an exact number, text, true, false, null or a list of them')
+    raise ParseError(msg("condition.no_value"))

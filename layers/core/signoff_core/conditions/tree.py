@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from signoff_core.conditions.errors import ParseError
 from signoff_core.model import limits
+from signoff_core.model.messages import msg
 
 Path: TypeAlias = tuple[str, ...]
 
@@ -30,7 +31,7 @@ class Field(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         if len(self.path) > limits.JSON_DEPTH:
-            raise ParseError(f"a path has more than {limits.JSON_DEPTH} parts, and no data nests so deep")
+            raise ParseError(msg("condition.long_path", most=limits.JSON_DEPTH))
 
 
 class StarterFact(Struct, frozen=True):
@@ -38,7 +39,7 @@ class StarterFact(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         if self.name not in STARTER_FACTS:
-            raise ParseError("$starter must be followed by .id, .department or .roles")
+            raise ParseError(msg("condition.starter_fact"))
 
 
 class Items(Struct, frozen=True):

@@ -10,6 +10,7 @@ from signoff_core.conditions.evaluation import TYPE_NAMES, excerpt, type_of
 from signoff_core.conditions.scope import DATE_FORMATS
 from signoff_core.conditions.shapes import ITEM, DataShape
 from signoff_core.conditions.tree import Expr
+from signoff_core.model.messages import Message, msg, reason_of
 
 Types = frozenset[str]
 BOOLEAN = frozenset(["boolean"])
@@ -22,7 +23,7 @@ _NAMES_COMPARED = 30
 
 class Fault(NamedTuple):
     code: str
-    message: str
+    message: Message
 
 
 def faults_of(expr: Expr, wanted: Types | None, shape: DataShape, zone: ZoneInfo | None) -> list[Fault]:
@@ -32,18 +33,24 @@ def faults_of(expr: Expr, wanted: Types | None, shape: DataShape, zone: ZoneInfo
     return list(dict.fromkeys(checker.faults))[:_FAULTS_SHOWN]
 
 
-def unknown_field(path: tree.Path, shape: DataShape) -> str:
+def unknown_field(path: tree.Path, shape: DataShape) -> Message:
     length = next(n for n in range(len(path)) if not shape.declares(path[: n + 1]))
     written = path[length].casefold()
     alike = sorted(name for name in shape.names_at(path[:length]) if name.casefold().startswith(written[0]))
     names = {name.casefold(): name for name in alike[:_NAMES_COMPARED]}
     close = get_close_matches(written, names, n=1)
-    advice = f"Did you mean {'.'.join((*path[:length], names[close[0]]))}?" if close else "Add it to the input's schema"
-    return f"there is no field {excerpt(tree.Field(path))}. {advice}"
+    field = excerpt(tree.Field(path))
+    if close:
+        return msg("condition.misspelt_field", field=field, close=".".join((*path[:length], names[close[0]])))
+    return msg("condition.unknown_field", field=field)
 
 
-def _named(types: Types) -> str:
-    return " or ".join(name for kind, name in TYPE_NAMES.items() if kind in types)
+def _named(types: Types) -> list[Message]:
+    return [name for kind, name in TYPE_NAMES.items() if kind in types]
+
+
+def _described(expr: Expr, types: Types) -> Message:
+    return msg("condition.is_type", expr=excerpt(expr), types=_named(types))
 
 
 class _Checker:
@@ -57,7 +64,7 @@ class _Checker:
             self.expect(expr.then, wanted)
             self.expect(expr.otherwise, wanted)
         elif not (found := self._types(expr)) & wanted:
-            self._mismatch(f"{excerpt(expr)} is {_named(found)}, where {_named(wanted)} is needed")
+            self._mismatch(msg("condition.wrong_type", found=_described(expr, found), wanted=_named(wanted)))
 
     def _types(self, expr: Expr) -> Types:
         match expr:
@@ -92,7 +99,9 @@ class _Checker:
         self.expect(expr.left, _NUMBER)
         self.expect(expr.right, _NUMBER)
         if expr.op == "/" and isinstance(expr.right, tree.Const) and expr.right.value == 0:
-            self.faults.append(Fault("ARITHMETIC", f"{excerpt(expr)} divides by zero"))
+            self.faults.append(
+                Fault("ARITHMETIC", msg("condition.arithmetic", expr=excerpt(expr), fault=msg("condition.by_zero")))
+            )
         return _NUMBER
 
     def _comparison(self, expr: tree.Compare) -> None:
@@ -112,9 +121,13 @@ class _Checker:
         among = self._types(whole)
         held = (among & _STRING) | (self._item_types(whole) if "array" in among else frozenset())
         if not held:
-            self._mismatch(f"{excerpt(whole)} is {_named(among)}, where a list or text is needed")
+            self._mismatch(
+                msg("condition.wrong_type", found=_described(whole, among), wanted=[*_named(_ARRAY), *_named(_STRING)])
+            )
         elif not held & sought:
-            self._mismatch(f"{excerpt(member)} is {_named(sought)}, but {excerpt(whole)} holds {_named(held)}")
+            self._mismatch(
+                msg("condition.wrong_items", found=_described(member, sought), whole=excerpt(whole), held=_named(held))
+            )
 
     def _item_types(self, whole: Expr) -> Types:
         if isinstance(whole, tree.Field):
@@ -125,8 +138,8 @@ class _Checker:
         right, ordered = self._types(expr.right), expr.op not in ("==", "!=")
         shared = left & right & (_NUMBER | _STRING) if ordered else left & right
         if not shared:
-            sides = f"{excerpt(expr.left)} is {_named(left)} and {excerpt(expr.right)} is {_named(right)}"
-            self._mismatch(f"{sides}, so they cannot be compared with {expr.op}")
+            sides = _described(expr.left, left), _described(expr.right, right)
+            self._mismatch(msg("condition.incomparable", left=sides[0], right=sides[1], op=expr.op))
         elif shared == _STRING and (ordered or self._is_date(expr.left) or self._is_date(expr.right)):
             self._date_literal(expr.left)
             self._date_literal(expr.right)
@@ -139,7 +152,7 @@ class _Checker:
             try:
                 dates.read_date(expr.value, self._zone)
             except ValueError as error:
-                self._mismatch(f"{excerpt(expr)} is compared as a date, but is {error}")
+                self._mismatch(msg("condition.not_date", expr=excerpt(expr), fault=reason_of(error)))
 
-    def _mismatch(self, message: str) -> None:
+    def _mismatch(self, message: Message) -> None:
         self.faults.append(Fault("TYPE_MISMATCH", message))

@@ -9,14 +9,15 @@ from urllib.parse import parse_qsl
 import msgspec
 
 from signoff_core.http.replies import JSON
-from signoff_core.model import exact, limits
+from signoff_core.model import decoding, exact, limits
 from signoff_core.model.choices import with_choices
 from signoff_core.model.errors import BodyTooLarge, InvalidArgument, UnsupportedMediaType
 from signoff_core.model.exact import Json, JsonObject
-from signoff_core.wire.patterns import explained
+from signoff_core.model.messages import msg
+from signoff_core.wire.patterns import IN_WORDS, explained
 
 KEY_PATTERN = "^[!-~]{1,128}$"
-_LONGEST_MESSAGE = 500
+_LONGEST_MESSAGE = 480
 
 
 def raw_body(event: JsonObject) -> bytes:
@@ -27,12 +28,12 @@ def raw_body(event: JsonObject) -> bytes:
 def json_body(raw: bytes, headers: Mapping[str, str]) -> Json:
     """No body at all reads as `{}`."""
     if len(raw) > limits.BODY_BYTES:
-        raise BodyTooLarge(f"The body passes the limit of {limits.BODY_BYTES // 1024} KiB")
+        raise BodyTooLarge(msg("http.too_large", most=limits.BODY_BYTES))
     if not raw:
         return {}
     media_type, _, parameters = headers.get("content-type", "").lower().partition(";")
     if media_type.strip() != JSON or re.search(r'charset=(?!"?utf-?8)', parameters):
-        raise UnsupportedMediaType(f"Send the body in UTF-8, with Content-Type: {JSON}")
+        raise UnsupportedMediaType(msg("http.media_type", type=JSON))
     return exact.parse_strict(raw)
 
 
@@ -40,7 +41,7 @@ def typed_body(document: Json, kind: Any) -> Any:
     try:
         return exact.convert(document, kind)
     except msgspec.ValidationError as error:
-        raise InvalidArgument(f"Invalid body: {explained(error)}"[:_LONGEST_MESSAGE]) from None
+        raise _invalid("body", explained(error), error) from None
 
 
 def typed_query(text: str, kind: Any) -> Any:
@@ -48,17 +49,22 @@ def typed_query(text: str, kind: Any) -> Any:
     values: dict[str, str] = {}
     for name, value in parse_qsl(text, keep_blank_values=True):
         if name in values:
-            raise InvalidArgument(f"The query parameter {name[:100]!r} is given twice")
+            raise InvalidArgument(msg("http.parameter_twice", name=name[:100]))
         values[name] = value
     known = kind.__struct_encode_fields__
     try:
         return msgspec.convert({n: v for n, v in values.items() if v or n not in known}, kind, strict=False)
     except msgspec.ValidationError as error:
-        raise InvalidArgument(f"Invalid query: {with_choices(explained(error), kind)}"[:_LONGEST_MESSAGE]) from None
+        raise _invalid("query", with_choices(explained(error), kind), error) from None
+
+
+def _invalid(what: str, text: str, error: msgspec.ValidationError) -> InvalidArgument:
+    cause, field = decoding.explain(error, patterns=IN_WORDS)
+    return InvalidArgument(msg("http.invalid", what=what, text=text[:_LONGEST_MESSAGE], cause=cause), field=field)
 
 
 def idempotency_key(headers: Mapping[str, str], required: bool) -> str | None:
     key = headers.get("idempotency-key")
     if (required or key is not None) and not re.fullmatch(KEY_PATTERN, key or ""):
-        raise InvalidArgument("Send one Idempotency-Key header of 1 to 128 visible ASCII characters")
+        raise InvalidArgument(msg("http.key_needed"))
     return key

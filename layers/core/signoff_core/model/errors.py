@@ -12,7 +12,7 @@ class SignoffError(Exception):
     def __init__(self, message: Message | str, *, code: str | None = None, **details: Any) -> None:
         """`field=` among the details is the dotted path of the input at fault, which the console marks."""
         self.msg = msg("common.text", text=message) if isinstance(message, str) else message
-        self.message = str(self.msg)
+        self.message = self.msg.sentence()
         super().__init__(self.message)
         self.code = code or self.code
         self.details = details

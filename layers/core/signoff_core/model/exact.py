@@ -10,6 +10,7 @@ import msgspec
 from signoff_core.model import limits
 from signoff_core.model.choices import with_choices
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 
 T = TypeVar("T")
 
@@ -40,9 +41,9 @@ def parse_strict(raw: bytes | str) -> Json:
     except RecursionError:
         raise _too_deep() from None
     except UnicodeError as error:
-        raise InvalidArgument(f"The JSON holds invalid Unicode: {error}") from None
+        raise InvalidArgument(msg("json.unicode", text=str(error))) from None
     except json.JSONDecodeError as error:
-        raise InvalidArgument(f"Malformed JSON: {error}") from None
+        raise InvalidArgument(msg("json.malformed", text=str(error), line=error.lineno, column=error.colno)) from None
     return value
 
 
@@ -51,12 +52,12 @@ def number(text: str) -> Decimal:
     try:
         value = Decimal(text)
     except InvalidOperation:
-        raise InvalidArgument(f"{text[:50]} is not a valid number") from None
+        raise InvalidArgument(msg("json.not_number", text=text[:50])) from None
     if not value.is_finite():
-        raise InvalidArgument(f"{text[:50]} is not a valid number")
+        raise InvalidArgument(msg("json.not_number", text=text[:50]))
     most = limits.NUMBER_DIGITS
     if len(value.as_tuple().digits) > most or not -most <= value.adjusted() < most:
-        raise InvalidArgument(f"The number {text[:50]} passes the limit of {most} digits")
+        raise InvalidArgument(msg("json.number_too_long", text=text[:50], most=most))
     return value
 
 
@@ -99,7 +100,7 @@ def _object(pairs: list[tuple[str, Json]]) -> JsonObject:
     fields: JsonObject = {}
     for key, value in pairs:
         if key in fields:
-            raise InvalidArgument(f"Duplicate field {key[:100]!r}")
+            raise InvalidArgument(msg("json.duplicate_key", key=key[:100]))
         fields[key] = value
     return fields
 
@@ -113,7 +114,7 @@ def _check_depth(value: Json, depth: int = 1) -> None:
 
 
 def _too_deep() -> InvalidArgument:
-    return InvalidArgument(f"The JSON passes the nesting depth limit of {limits.JSON_DEPTH}")
+    return InvalidArgument(msg("json.too_deep", most=limits.JSON_DEPTH))
 
 
 def _map_numbers(value: Json, change: Callable[[Decimal], Any]) -> Json:

@@ -41,6 +41,18 @@ class Message(Struct, frozen=True):
         entry = catalogue(self.id.partition(".")[0])[self.id]
         return _Wording().vformat(entry.get("api", entry["en"]), (), self.params)
 
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def sentence(self) -> str:
+        """The English text on its own, with a capital unless it starts with a key or a parameter."""
+        entry, text = catalogue(self.id.partition(".")[0])[self.id], str(self)
+        return text if "api" in entry or entry["en"].startswith("{") else text[0].upper() + text[1:]
+
+    def at(self, step: Any) -> "Message":
+        """The same message about a node, whose title the console puts in front where the node is not on screen."""
+        return Message(self.id, {**self.params, "at": _as_json(step)})
+
     def fields(self) -> MessageFields:
         """The keys that carry it in an error's `details`, a problem or an incident."""
         return {"message_id": self.id, "message_params": self.params}
@@ -54,6 +66,12 @@ def msg(message_id: str, /, **params: Any) -> Message:
 def stored(message_id: str | None, params: dict[str, Any] | None, text: str) -> Message:
     """The message of a stored record. One that was stored without an id has only its text."""
     return Message(message_id, params or {}) if message_id else msg("common.text", text=text)
+
+
+def reason_of(error: BaseException) -> Message:
+    """The message that a `ValueError` or the like was raised with. One from a library has only its own words."""
+    given = error.args[0] if error.args else None
+    return given if isinstance(given, Message) else msg("common.unreadable", text=str(error)[:300])
 
 
 @cache

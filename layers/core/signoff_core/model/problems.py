@@ -1,9 +1,9 @@
 """What the publish checks report."""
 
-from msgspec import UNSET, Struct
+from msgspec import UNSET, Struct, structs
 
 from signoff_core.model.exact import Json, JsonObject
-from signoff_core.model.messages import Message, stored
+from signoff_core.model.messages import Message, msg, stored
 
 
 class Problem(Struct, omit_defaults=True, frozen=True):
@@ -20,8 +20,21 @@ class Problem(Struct, omit_defaults=True, frozen=True):
     message_params: JsonObject | None = None
 
     @classmethod
-    def of(cls, code: str, message: Message, node_id: str | None = None, edge_id: str | None = None) -> "Problem":
-        return cls(code, str(message), node_id, edge_id, **message.fields())
+    def of(
+        cls,
+        code: str,
+        message: Message,
+        node_id: str | None = None,
+        edge_id: str | None = None,
+        path: list[str] | None = None,
+        sample: Json = UNSET,
+    ) -> "Problem":
+        return cls(code, message.sentence(), node_id, edge_id, path, sample, **message.fields())
+
+    def noted(self, note: Message) -> "Problem":
+        """The same problem, with a further sentence."""
+        both = msg("common.noted", text=self.msg, note=note, at=(self.message_params or {}).get("at"))
+        return structs.replace(self, message=f"{self.message}. {note}", **both.fields())
 
     @property
     def msg(self) -> Message:

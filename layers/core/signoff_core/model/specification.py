@@ -6,10 +6,11 @@ from typing import Annotated, Literal, TypeAlias
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from signoff_core.model import exact, limits
+from signoff_core.model import decoding, exact, limits
 from signoff_core.model.drawing import normalise
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.times import DAY
 
 Kind: TypeAlias = Literal["STRING", "NUMBER", "INTEGER", "BOOLEAN", "ARRAY", "OBJECT"]
@@ -32,9 +33,9 @@ class ValueType(Part, frozen=True):
     def __post_init__(self) -> None:
         stated = [key for key in ("schema", "form", "collection") if getattr(self, key) is not UNSET]
         if len(stated) > 1:
-            raise ValueError(f"Give only one of {' and '.join(stated)}")
+            raise ValueError(msg("specification.several_types", keys=stated))
         if stated and self.kind != "OBJECT":
-            raise ValueError(f"{stated[0]} needs kind OBJECT")
+            raise ValueError(msg("specification.needs_object", key=stated[0]))
 
 
 class Reference(Part, frozen=True):
@@ -54,7 +55,7 @@ class Body(Part, frozen=True):
 
     def __post_init__(self) -> None:
         if (self.output is UNSET) != (self.output_type is UNSET):
-            raise ValueError("output and output_type go together")
+            raise ValueError(msg("specification.output_alone"))
 
 
 class Policy(Part, frozen=True):
@@ -109,12 +110,12 @@ class Frozen(Struct, frozen=True, omit_defaults=True):
 def normalise_specification(document: Json) -> JsonObject:
     """The document as it is stored and digested: its graph as `{nodes, edges}`, and nothing added."""
     if not isinstance(document, dict):
-        raise InvalidArgument("A specification is a JSON object")
+        raise InvalidArgument(msg("specification.not_object"))
     body = document.get("body")
     if isinstance(body, dict) and "graph" in body:
         document = {**document, "body": {**body, "graph": normalise(body["graph"])}}
     if len(exact.canonical(document)) > limits.SPECIFICATION_BYTES:
-        raise InvalidArgument(f"The specification passes the limit of {limits.SPECIFICATION_BYTES // 1024} KiB")
+        raise InvalidArgument(msg("specification.too_large", most=limits.SPECIFICATION_BYTES))
     return dict(document)
 
 
@@ -122,7 +123,9 @@ def read_specification(document: JsonObject) -> Specification:
     try:
         return exact.convert(exact.with_whole_numbers(document), Specification)
     except msgspec.ValidationError as error:
-        raise InvalidArgument(f"Invalid specification: {error}") from None
+        raise InvalidArgument(
+            msg("specification.invalid", text=str(error)[:500], cause=decoding.explain(error)[0])
+        ) from None
 
 
 def digest(document: JsonObject) -> str:

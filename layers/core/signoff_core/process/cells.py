@@ -5,8 +5,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from signoff_core.model import exact, limits
+from signoff_core.model import decoding, exact, limits
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import Message, msg
 from signoff_core.process.formula import Formula
 from signoff_core.process.nodes import Data, EdgeData
 from signoff_core.process.rules import Rule
@@ -53,14 +54,14 @@ def settings_of(cell: JsonObject) -> JsonObject:
     }
 
 
-def read_data(cell: JsonObject, kind: type[D]) -> tuple[D, frozenset[str], list[tuple[str, str]]]:
+def read_data(cell: JsonObject, kind: type[D]) -> tuple[D, frozenset[str], list[tuple[str, Message]]]:
     """The valid settings, the keys stated, and a code and message for each key that is not valid."""
     settings = exact.with_whole_numbers(settings_of(cell))
     if kind is EdgeData and _is_default(settings.get("condition")):
         del settings["condition"]
     faults = []
     if not isinstance(cell.get("data"), dict | None):
-        faults.append(("INVALID_SETTING", "data must be an object"))
+        faults.append(("INVALID_SETTING", msg("setting.not_object")))
     try:
         return _convert(settings, kind), frozenset(settings), faults
     except msgspec.ValidationError:
@@ -73,16 +74,21 @@ def _is_default(condition: Json) -> bool:
     return condition is True or (isinstance(condition, str) and bool(_DEFAULT_CONDITION.fullmatch(condition)))
 
 
-def _fault(kind: type[Data], key: str, value: Json) -> tuple[str, str] | None:
+def _fault(kind: type[Data], key: str, value: Json) -> tuple[str, Message] | None:
     known = kind.__struct_encode_fields__
     if key not in known:
         takes = ", ".join(("title", "description", *known))
-        return "UNKNOWN_KEY", f"{key!r} is not a setting of {kind.shape}. Remove it, or use one of: {takes}"
+        return "UNKNOWN_KEY", msg("setting.unknown", key=key, shape=kind.shape, known=takes)
     try:
         _convert({key: value}, kind)
     except msgspec.ValidationError as error:
         code = "INVALID_CONDITION" if key in ("condition", "skipWhen") else "INVALID_SETTING"
-        return code, f"{key} is invalid: {str(error).removesuffix(f' - at `$.{key}`')}"
+        return code, msg(
+            "setting.invalid",
+            key=key,
+            text=str(error).removesuffix(f" - at `$.{key}`"),
+            cause=decoding.explain(error, subject=msg("common.setting", key=key))[0],
+        )
     return None
 
 

@@ -8,6 +8,7 @@ from msgspec import UNSET
 
 from signoff_core.model import limits
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import Message, msg, reason_of
 from signoff_core.model.problems import Problem
 from signoff_core.model.specification import Frozen, Specification
 from signoff_core.process import cells
@@ -31,8 +32,8 @@ def compile_process(specification: Specification, frozen: Frozen) -> tuple[Proce
     reader = _Reader()
     reader.read_graph(_STRAIGHT_THROUGH if graph is UNSET else graph)
     settings = specification.settings
-    policies = [(p, reader.parse(Formula, p.when, f"The policy {p.name!r}")) for p in settings.policies]
-    excluded = [reader.parse(Rule, text, "settings.separation.exclude") for text in settings.separation.exclude]
+    policies = [(p, reader.parse(Formula, p.when, msg("setting.policy", name=p.name))) for p in settings.policies]
+    excluded = [reader.parse(Rule, text, msg("setting.exclude")) for text in settings.separation.exclude]
     form = frozen.forms.get(specification.input_type.form or "")
     process = Process(
         specification=specification,
@@ -40,7 +41,9 @@ def compile_process(specification: Specification, frozen: Frozen) -> tuple[Proce
         nodes=reader.nodes,
         edges=reader.edges,
         schema=form.schema if form else specification.input_type.schema or None,
-        zone=reader.parse(_zone, settings.timezone, "settings.timezone") if settings.timezone else None,
+        zone=reader.parse(_zone, settings.timezone, msg("common.process_setting", key="timezone"))
+        if settings.timezone
+        else None,
         policies=tuple(Requirement(policy.name, when, policy.require) for policy, when in policies if when),
         excluded=tuple(rule for rule in excluded if rule),
     )
@@ -51,7 +54,7 @@ def _zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
     except (KeyError, OSError, ValueError):
-        raise ValueError(f"{name!r} is not a time zone such as Europe/Berlin") from None
+        raise ValueError(msg("setting.zone", name=name)) from None
 
 
 def _edge_rank(edge: Edge) -> tuple[bool, bool, int]:
@@ -77,22 +80,24 @@ class _Reader:
         for node in self.nodes.values():
             node.outgoing.sort(key=_edge_rank)
 
-    def parse(self, parser: Callable[[Json], T], source: Json, where: str) -> T | None:
+    def parse(self, parser: Callable[[Json], T], source: Json, where: Message) -> T | None:
         try:
             return parser(source)
         except ValueError as error:
-            self.problems.append(Problem("INVALID_SETTING", f"{where} is invalid: {error}"))
+            self.problems.append(
+                Problem.of("INVALID_SETTING", msg("setting.invalid_at", where=where, reason=reason_of(error)))
+            )
             return None
 
     def _claim_id(self, cell: JsonObject, kind: str, position: int) -> str | None:
         found = cells.cell_id(cell.get("id"))
         if found is None:
-            message = f"The {kind} at position {position} needs an id of 1 to {limits.ID_CHARACTERS} characters"
-            self.problems.append(Problem("INVALID_ID", message))
+            message = msg("setting.no_id", kind=kind, position=position, most=limits.ID_CHARACTERS)
+            self.problems.append(Problem.of("INVALID_ID", message))
         elif found in self._ids:
             node_id, edge_id = (found, None) if kind == "node" else (None, found)
-            message = f"The id {found!r} is used twice. Give each node and edge its own"
-            self.problems.append(Problem("DUPLICATE_ID", message, node_id, edge_id))
+            message = msg("setting.duplicate_id", id=found)
+            self.problems.append(Problem.of("DUPLICATE_ID", message, node_id, edge_id))
         else:
             self._ids.add(found)
             return found
@@ -102,17 +107,27 @@ class _Reader:
         self._drawn[node_id] = cell
         shape = cell.get("shape")
         if not isinstance(shape, str) or shape not in SHAPES:
-            message = f"Node {node_id!r} has the unknown shape {shape!r}. Use one of: {', '.join(SHAPES)}"
-            self.problems.append(Problem("UNKNOWN_SHAPE", message, node_id))
+            message = msg("setting.unknown_shape", step=node_id, shape=str(shape)[:100], known=", ".join(SHAPES))
+            self.problems.append(Problem.of("UNKNOWN_SHAPE", message, node_id))
             return
         data, stated, faults = cells.read_data(cell, SHAPES[shape])
-        self.problems += [Problem(code, f"Node {node_id!r}: {fault}", node_id) for code, fault in faults]
+        self.problems += [
+            Problem.of(
+                code,
+                msg("setting.of_node", at={"id": node_id, "title": cells.title_of(cell) or node_id}, fault=fault),
+                node_id,
+            )
+            for code, fault in faults
+        ]
         self.nodes[node_id] = Node(node_id, cells.title_of(cell) or node_id, data, stated)
 
     def _read_edge(self, edge_id: str, cell: JsonObject) -> None:
         source, target = (self._attached(edge_id, cell, side) for side in ("source", "target"))
         data, stated, faults = cells.read_data(cell, EdgeData)
-        self.problems += [Problem(code, f"Edge {edge_id!r}: {fault}", edge_id=edge_id) for code, fault in faults]
+        self.problems += [
+            Problem.of(code, msg("setting.of_edge", edge=edge_id, fault=fault), edge_id=edge_id)
+            for code, fault in faults
+        ]
         if source and target:
             edge = self.edges[edge_id] = Edge(edge_id, source.id, target.id, data, stated)
             source.outgoing.append(edge)
@@ -121,11 +136,12 @@ class _Reader:
     def _attached(self, edge_id: str, cell: JsonObject, side: str) -> Node | None:
         node_id, port = cells.end_of(cell, side)
         if node_id is None or node_id not in self._drawn:
-            found = f"its {side} {node_id!r} is not a node" if node_id else f"it has no {side} node"
-            message = f"Edge {edge_id!r} dangles: {found}. Connect it or delete it"
-            self.problems.append(Problem("DANGLING_EDGE", message, edge_id=edge_id))
+            message = msg(
+                "setting.edge_astray" if node_id else "setting.edge_loose", edge=edge_id, side=side, step=node_id
+            )
+            self.problems.append(Problem.of("DANGLING_EDGE", message, edge_id=edge_id))
             return None
         if port is not None and port not in cells.ports_of(self._drawn[node_id]):
-            message = f"Edge {edge_id!r} uses the port {port!r}, which node {node_id!r} does not have"
-            self.problems.append(Problem("UNKNOWN_PORT", message, node_id, edge_id))
+            message = msg("setting.unknown_port", edge=edge_id, port=port, step=node_id)
+            self.problems.append(Problem.of("UNKNOWN_PORT", message, node_id, edge_id))
         return self.nodes.get(node_id)

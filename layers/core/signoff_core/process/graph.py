@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from signoff_core.model import schemas
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.specification import Frozen, Specification
 from signoff_core.model.times import to_ms
 from signoff_core.process.dominators import Dominators
@@ -134,5 +135,5 @@ class Process:
         if stated.tzinfo is not None:
             return to_ms(stated)
         if self.zone is None:
-            raise ValueError("a time with no offset needs settings.timezone")
+            raise ValueError(msg("setting.no_zone"))
         return max(to_ms(stated.replace(tzinfo=self.zone, fold=fold)) for fold in (0, 1))

@@ -2,6 +2,8 @@
 
 from msgspec import Meta
 
+from signoff_core.model.messages import msg
+
 # `$` also matches before a final newline, hence the lookaheads.
 ONE_LINE = Meta(pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)", description="text on one line, with no control character")
 TEXT = Meta(pattern=r"^[^\x00]*$", description="text with no NUL character")
@@ -22,6 +24,17 @@ KEY_PATTERN = r"^(?!\.\.?$)[^\x00-\x1f\x7f-\x9f/\\]+$(?!\n)"
 KEY = Meta(
     pattern=KEY_PATTERN, description="a name other than '.' or '..', with no slash, backslash or control character"
 )
+
+IN_WORDS = {
+    str(ONE_LINE.pattern): msg("value.one_line"),
+    str(TEXT.pattern): msg("value.text"),
+    str(TITLE.pattern): msg("value.title"),
+    str(REASON.pattern): msg("value.reason"),
+    str(PLAIN_NAME.pattern): msg("value.plain_name"),
+    str(FILE_NAME.pattern): msg("value.file_name"),
+    KEY_PATTERN: msg("value.key"),
+}
+"""The same descriptions for the console, by pattern."""
 
 
 def explained(error: Exception) -> str:

@@ -17,6 +17,7 @@ from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.solver import samples
 from signoff_core.conditions.solver.goals import Claim, State, Term, Variable, value_of
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import Message, msg
 
 _UNUSABLE = (EvaluationError, ArithmeticError, ValueError, TypeError)
 """What a wrong guess can raise."""
@@ -32,14 +33,18 @@ class Witness(NamedTuple):
     values: dict[Variable, Json]
 
     @property
-    def starter_note(self) -> str:
-        """What the data alone does not show, to end a sentence with."""
+    def starter_note(self) -> list[Message]:
+        """What the data alone does not show, to end a sentence with. Empty when the starter plays no part."""
         facts = [
-            f"whose {variable.name} {'are' if variable.name == 'roles' else 'is'} {samples.shown(value)}"
+            msg(
+                "check.starter_roles" if variable.name == "roles" else "check.starter_fact",
+                fact=variable.name,
+                value=samples.shown(value),
+            )
             for variable, value in self.values.items()
             if isinstance(variable, tree.StarterFact)
         ]
-        return f" from a starter {' and '.join(facts)}" if facts else ""
+        return [msg("check.from_starter", facts=facts)] if facts else []
 
 
 class Setting(NamedTuple):

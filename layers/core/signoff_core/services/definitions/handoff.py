@@ -8,6 +8,7 @@ from signoff_core.conditions.domains import PRESENT
 from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.typecheck import Fault, Types, faults_of, unknown_field
 from signoff_core.model import schemas
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Process
 from signoff_core.process.nodes import Subprocess
@@ -31,7 +32,10 @@ def check(session: Session, parent: Process, children: Mapping[str, Version]) ->
             child = processes[version.id]
             given = _same_data(parent, own, child) if settings.inputs is None else _inputs(settings, parent, own, child)
             faults = (*given, *_outputs(settings, own, child))
-            found += [Problem(code, f"Node {node_id!r}: {message}", node_id) for code, message in faults]
+            found += [
+                Problem.of(code, msg("setting.of_node", at=parent.nodes[node_id], fault=message), node_id)
+                for code, message in faults
+            ]
     return [p for p in found if p.code != _MAYBE_MISSING], [p for p in found if p.code == _MAYBE_MISSING]
 
 
@@ -44,34 +48,34 @@ def _process(session: Session, version: Version) -> Process:
 def _same_data(parent: Process, own: DataShape, child: Process) -> Iterator[Fault]:
     gives, takes = (process.specification.input_type.kind for process in (parent, child))
     if gives != takes and {gives, takes} != {"INTEGER", "NUMBER"}:
-        yield Fault("CHILD_INPUT", f"the child takes {takes}, but this request's data is {gives}")
+        yield Fault("CHILD_INPUT", msg("child.kind", takes=takes, gives=gives))
         return
     theirs = DataShape(child.schema)
     for name in _needed(theirs):
         if not _types(own, name):
-            yield Fault("CHILD_INPUT", f"the child needs {name!r}, which this request cannot have. Set inputs")
+            yield Fault("CHILD_INPUT", msg("child.impossible", name=name))
         elif not own.declares((name,)):
-            yield Fault(_MAYBE_MISSING, f"the child needs {name!r}, which is not a field here. Add it, or set inputs")
+            yield Fault(_MAYBE_MISSING, msg("child.undeclared", name=name))
     for name in sorted(own.names_at(())):
         if _types(own, name) and not _types(own, name) & _types(theirs, name):
             code = "CHILD_INPUT" if name in (*own.input.required_at(()), *_needed(theirs)) else _MAYBE_MISSING
-            yield Fault(code, f"the child's schema refuses {name!r} as it is here. Set inputs to pass what it takes")
+            yield Fault(code, msg("child.refuses", field=name))
 
 
 def _inputs(settings: Subprocess, parent: Process, own: DataShape, child: Process) -> Iterator[Fault]:
     inputs, theirs = settings.inputs or {}, DataShape(child.schema)
     if (takes := child.specification.input_type.kind) != "OBJECT":
-        yield Fault("CHILD_INPUT", f"inputs makes an object, but the child takes {takes}. Remove inputs")
+        yield Fault("CHILD_INPUT", msg("child.single_value", takes=takes))
         return
     for name in _needed(theirs):
         if name not in inputs:
-            yield Fault("CHILD_INPUT", f"the child needs {name!r}. Add it to inputs")
+            yield Fault("CHILD_INPUT", msg("child.not_passed", name=name))
     for name, formula in inputs.items():
         if not theirs.declares((name,)):
-            yield Fault("UNKNOWN_FIELD", f"inputs: in the child, {unknown_field((name,), theirs)}")
+            yield Fault("UNKNOWN_FIELD", msg("child.unknown_field", fault=unknown_field((name,), theirs)))
         elif not faults_of(formula.tree, None, own, parent.zone):
             faults = faults_of(formula.tree, _wanted(theirs, name), own, parent.zone)
-            yield from (Fault(code, f"the input {name!r}: {message}") for code, message in faults)
+            yield from (Fault(code, msg("child.input", name=name, fault=message)) for code, message in faults)
 
 
 def _outputs(settings: Subprocess, own: DataShape, child: Process) -> Iterator[Fault]:
@@ -80,7 +84,7 @@ def _outputs(settings: Subprocess, own: DataShape, child: Process) -> Iterator[F
         # The offline checks have reported whatever is wrong without the child's schema.
         if not faults_of(formula.tree, None, DataShape(None), child.zone):
             faults = faults_of(formula.tree, _wanted(own, name), theirs, child.zone)
-            yield from (Fault(code, f"the output {name!r}, read from the child: {text}") for code, text in faults)
+            yield from (Fault(code, msg("child.output", field=name, fault=text)) for code, text in faults)
 
 
 def _needed(shape: DataShape) -> list[str]:
