@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from signoff.host.gateway import Reply, joined, refusal
 from signoff_core.model.errors import BodyTooLarge, SignoffError
+from signoff_core.model.messages import msg
 
 Responder: TypeAlias = Callable[[str, str, dict[str, str], bytes], Reply]
 
@@ -51,14 +52,14 @@ class Application:
 
     def _answer(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Reply:
         if len(body) > BODY_BYTES:
-            return refusal(BodyTooLarge(f"The host reads at most {BODY_BYTES} bytes of a body"))
+            return refusal(BodyTooLarge(msg("host.too_large", most=BODY_BYTES)))
         try:
             return self._respond(method, target, headers, body)
         except SignoffError as error:
             return refusal(error)
         except Exception:
             _log.exception("%s %s failed", method, target.partition("?")[0])
-            return refusal(SignoffError("An internal error. The host's output has the cause"))
+            return refusal(SignoffError(msg("host.internal")))
 
 
 def _text(raw: bytes) -> str:

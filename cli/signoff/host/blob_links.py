@@ -9,12 +9,13 @@ from signoff.host.gateway import Reply, refusal
 from signoff_core.adapters.embedded.blobs import FileBlobs, Permit
 from signoff_core.model.downloads import attachment
 from signoff_core.model.errors import InvalidArgument, NotFound, PermissionDenied
+from signoff_core.model.messages import msg
 
 
 def follow_link(blobs: FileBlobs, method: str, path: str, headers: Mapping[str, str], body: bytes) -> Reply:
     permit = blobs.permit(method, path)
     if permit is None:
-        reply = refusal(PermissionDenied("This link has expired or was altered"))
+        reply = refusal(PermissionDenied(msg("host.link_expired")))
     elif permit.method == "GET":
         reply = _download(blobs, permit)
     else:
@@ -27,7 +28,7 @@ def follow_link(blobs: FileBlobs, method: str, path: str, headers: Mapping[str, 
 def _download(blobs: FileBlobs, permit: Permit) -> Reply:
     content = blobs.get(permit.key)
     if content is None:
-        return refusal(NotFound("The file is not there"))
+        return refusal(NotFound(msg("host.no_file")))
     headers = {
         "content-type": "application/octet-stream",
         "content-disposition": attachment(permit.filename),
@@ -44,8 +45,8 @@ def _upload(blobs: FileBlobs, permit: Permit, content_type: str, body: bytes) ->
         parts = []
     files = [part for part in parts if part.name == "file"]
     if len(files) != 1:
-        return refusal(InvalidArgument("Send a multipart form with one file, in the field `file`"))
+        return refusal(InvalidArgument(msg("host.one_file")))
     if files[0].size > permit.most_bytes:
-        return refusal(InvalidArgument(f"This link takes a file of at most {permit.most_bytes} bytes"))
+        return refusal(InvalidArgument(msg("host.file_too_large", most=permit.most_bytes)))
     blobs.put(permit.key, files[0].raw)
     return Reply(204, {}, b"")

@@ -13,6 +13,7 @@ from signoff.host.installation import Unsettled
 from signoff_core.adapters.clock import wall_clock
 from signoff_core.adapters.embedded.files import write_durably
 from signoff_core.model.errors import InvalidArgument, Unavailable
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
 from signoff_core.ports.runtime import Runtime
@@ -36,7 +37,7 @@ class MovedClock:
     def advance(self, milliseconds: int) -> None:
         with self._moving:
             if self._ahead + milliseconds > _MOST_AHEAD_MS:
-                raise InvalidArgument(f"The clock can be at most {_MOST_YEARS} years ahead")
+                raise InvalidArgument(msg("host.clock_limit", most=_MOST_YEARS))
             if milliseconds:
                 write_durably(self._file, str(self._ahead + milliseconds).encode())
                 self._ahead += milliseconds
@@ -54,9 +55,9 @@ def move_clock(
     try:
         clock.advance(msgspec.json.decode(body, type=_Advance).advance_ms)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InvalidArgument(f'Send {{"advance_ms": N}}: {error}') from error
+        raise InvalidArgument(msg("host.clock_body", text=str(error))) from error
     try:
         settle()
     except Unsettled as error:
-        raise Unavailable(f"The clock moved, but {error}") from error
+        raise Unavailable(msg("host.clock_unsettled", text=str(error))) from error
     return json_reply(200, {"request_id": uuid4().hex, "data": {"now": to_datetime(clock())}})

@@ -10,6 +10,7 @@ from signoff_core.http.replies import File, Reply, add_etags, file_response, jso
 from signoff_core.http.routes import Options, Route
 from signoff_core.model.errors import MethodNotAllowed, NotFound, SignoffError, Unauthenticated, Unavailable
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.table import Contention, StoreFault
 from signoff_core.services.access.authenticate import authenticate
@@ -75,8 +76,8 @@ class Api:
                     return route, parameters
                 allowed.append(route.method)
         if allowed:
-            raise MethodNotAllowed(f"This route takes {' or '.join(allowed)}", allow=allowed)
-        raise NotFound("There is no such route")
+            raise MethodNotAllowed(msg("http.method", methods=allowed), allow=allowed)
+        raise NotFound(msg("http.no_route"))
 
 
 def _arguments(
@@ -120,8 +121,8 @@ def _refusal(error: Exception, request_id: str) -> SignoffError:
     if isinstance(error, SignoffError):
         return error
     if isinstance(error, Contention | StoreFault | DeliveryFault):
-        return Unavailable("The store did not answer. Repeat the same call")
-    return SignoffError("An internal error. The operator can find it by the request id")
+        return Unavailable(msg("http.store_silent"))
+    return SignoffError(msg("http.internal", request_id=request_id))
 
 
 def _advice(error: SignoffError) -> dict[str, str]:

@@ -59,7 +59,7 @@ class Message(Struct, frozen=True):
 
 
 def msg(message_id: str, /, **params: Any) -> Message:
-    """A parameter is a JSON value, a node, another message, or a collection of these."""
+    """A parameter is a JSON value, a node, a definition, another message, or a collection of these."""
     return Message(message_id, {name: _as_json(value) for name, value in params.items()})
 
 
@@ -81,6 +81,14 @@ def catalogue(area: str) -> dict[str, dict[str, str]]:
 
 
 @runtime_checkable
+class _Keyed(Protocol):
+    @property
+    def key(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+
+
+@runtime_checkable
 class _Titled(Protocol):
     @property
     def id(self) -> str: ...
@@ -96,6 +104,8 @@ def _as_json(value: Any) -> Any:
             return value.fields()
         case Mapping():
             return {key: _as_json(part) for key, part in value.items()}
+        case _Keyed():
+            return {"id": value.key, "title": value.title}
         case _Titled():
             return {"id": value.id, "title": value.title}
         case Iterable():

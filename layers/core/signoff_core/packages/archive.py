@@ -6,6 +6,7 @@ import stat
 import zipfile
 import zlib
 
+from signoff_core.model.messages import Message, msg
 from signoff_core.packages.errors import Fault
 
 MIB = 1024 * 1024
@@ -19,44 +20,44 @@ _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeE
 
 def unpack(upload: bytes) -> dict[str, bytes]:
     if not upload:
-        raise Fault.FILE_REQUIRED.error("The upload is empty. Send a .csapkg.zip as the form field 'file'")
+        raise Fault.FILE_REQUIRED.error(msg("package.empty"))
     check_size(len(upload))
     # zipfile builds an object for every record before it can be asked how many there are.
     if upload.count(_DIRECTORY_RECORD) > MOST_ENTRIES:
-        raise Fault.INVALID_ARCHIVE.error(f"The archive has over {MOST_ENTRIES} entries; a package has three")
+        raise Fault.INVALID_ARCHIVE.error(msg("package.many_entries", most=MOST_ENTRIES))
     try:
         with zipfile.ZipFile(io.BytesIO(upload)) as archive:
             entries = archive.infolist()
             _check_entries(entries)
             return {entry.filename: _read(archive, entry) for entry in entries}
     except _UNREADABLE:
-        raise Fault.INVALID_ARCHIVE.error("The file is not a zip archive, or it is damaged or encrypted") from None
+        raise Fault.INVALID_ARCHIVE.error(msg("package.not_zip")) from None
 
 
 def check_size(size: int) -> None:
     if size > UPLOAD_BYTES:
-        raise Fault.FILE_TOO_LARGE.error(f"The upload passes the limit of {UPLOAD_BYTES // MIB} MiB")
+        raise Fault.FILE_TOO_LARGE.error(msg("package.too_large", most=UPLOAD_BYTES))
 
 
 def _check_entries(entries: list[zipfile.ZipInfo]) -> None:
     for position, entry in enumerate(entries, 1):
         if fault := _fault_of(entry):
-            raise Fault.INVALID_ARCHIVE.error(f"Entry {position} of the archive {fault}")
+            raise Fault.INVALID_ARCHIVE.error(msg("package.bad_entry", position=position, fault=fault))
     if len({entry.filename for entry in entries}) < len(entries):
-        raise Fault.INVALID_ARCHIVE.error("Two entries of the archive have the same name")
+        raise Fault.INVALID_ARCHIVE.error(msg("package.same_name"))
     if sum(entry.file_size for entry in entries) > UNPACKED_BYTES:
-        raise Fault.INVALID_ARCHIVE.error(f"Unpacked, the archive passes the limit of {UNPACKED_BYTES // MIB} MiB")
+        raise Fault.INVALID_ARCHIVE.error(msg("package.unpacked_too_large", most=UNPACKED_BYTES))
 
 
-def _fault_of(entry: zipfile.ZipInfo) -> str | None:
+def _fault_of(entry: zipfile.ZipInfo) -> Message | None:
     name = entry.orig_filename
     if name.endswith("/") or stat.S_IFMT(entry.external_attr >> 16) not in (0, stat.S_IFREG):
-        return "is a directory or a link; a package holds only files"
+        return msg("package.entry_not_file")
     if name != entry.filename or "\\" in name or name != posixpath.normpath(name) or name.split("/")[0] in ("", ".."):
-        return "has an unsafe path"
+        return msg("package.entry_path")
     # zipfile unpacks the other methods with no bound on their output.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        return "is neither stored nor deflated"
+        return msg("package.entry_compression")
     return None
 
 

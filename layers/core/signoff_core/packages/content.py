@@ -6,6 +6,7 @@ from signoff_core.model import exact
 from signoff_core.model.drawing import normalise
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.packages.canonical import canonical
 from signoff_core.packages.errors import Fault
 from signoff_core.process.nodes import SHAPES
@@ -35,40 +36,37 @@ def read_graph(graph_json: str) -> Content:
     try:
         return _read(exact.parse_strict(graph_json))
     except InvalidArgument as error:
-        raise Fault.WORKFLOW_INVALID.error(error.message) from None
+        raise Fault.WORKFLOW_INVALID.error(error.msg) from None
 
 
 def _read(stated: Json) -> Content:
     if not isinstance(stated, dict) or not stated.keys() & {"nodes", "cells"}:
-        raise InvalidArgument("graph_json is not an X6 graph: an object with nodes and edges")
+        raise InvalidArgument(msg("package.not_graph"))
     config = _object(stated.pop("config", None), "config")
     graph = normalise(stated)
     _check_shapes(graph["nodes"])
     forms = _object(config.pop("forms", None), "config.forms")
     if not all(isinstance(schema, dict) for schema in forms.values()):
-        raise InvalidArgument("Each of config.forms must be a JSON Schema object")
+        raise InvalidArgument(msg("package.bad_forms"))
     body = _object(config.get("body"), "config.body")
     if "graph" not in body:
         body["graph"] = graph
     elif body.pop("graph") is not None or graph["nodes"] or graph["edges"]:
-        raise InvalidArgument("config.body.graph may only be null, beside no nodes and no edges")
+        raise InvalidArgument(msg("package.nested_graph"))
     return Content({**config, "body": body}, forms)
 
 
 def _object(value: Json, name: str) -> JsonObject:
     if not isinstance(value, dict | None):
-        raise InvalidArgument(f"The graph's {name} must be an object")
+        raise InvalidArgument(msg("package.not_object", key=name))
     return value or {}
 
 
 def _check_shapes(nodes: list[JsonObject]) -> None:
     if nodes and not any("shape" in node for node in nodes):
-        raise InvalidArgument(
-            "The package comes from another implementation of this container: its graph is not an X6 graph, "
-            "so Signoff cannot run it. Draw the workflow again in the designer"
-        )
+        raise InvalidArgument(msg("package.foreign"))
     for position, node in enumerate(nodes, 1):
         if not isinstance(shape := node.get("shape"), str) or shape not in SHAPES:
             raise InvalidArgument(
-                f"Node {position} has the unknown shape {str(shape)[:50]!r}. Use: {', '.join(SHAPES)}"
+                msg("package.unknown_shape", position=position, shape=str(shape)[:50], known=", ".join(SHAPES))
             )

@@ -4,6 +4,7 @@ import io
 
 import multipart
 
+from signoff_core.model.messages import msg
 from signoff_core.packages.archive import UPLOAD_BYTES, check_size
 from signoff_core.packages.errors import Fault
 
@@ -22,7 +23,7 @@ def file_of(body: bytes, content_type: str) -> bytes:
             )
             files = [part.raw for part in parts if part.name == FIELD]
         except (ValueError, LookupError):
-            raise Fault.FILE_REQUIRED.error("The multipart form is malformed or cut short") from None
+            raise Fault.FILE_REQUIRED.error(msg("package.upload_cut")) from None
     if len(files) != 1:
-        raise Fault.FILE_REQUIRED.error(f"Send one .csapkg.zip as the field {FIELD!r} of a multipart/form-data body")
+        raise Fault.FILE_REQUIRED.error(msg("package.one_file", name=FIELD))
     return bytes(files[0])

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from signoff_core.model.errors import PermissionDenied
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission, User
 from signoff_core.store.session import Session
 
@@ -33,11 +34,11 @@ class Caller:
 
     def require(self, permission: Permission) -> None:
         if permission not in self.permissions:
-            raise PermissionDenied(f"This needs the permission {permission}", permission=str(permission))
+            raise PermissionDenied(msg("auth.needs_permission", permission=permission), permission=str(permission))
 
     def person(self) -> User:
         if self.user is None:
-            raise PermissionDenied("Only a person can do this. Use a user's credential, or send Act-As-User")
+            raise PermissionDenied(msg("auth.needs_person"))
         return self.user
 
 

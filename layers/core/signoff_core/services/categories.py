@@ -3,6 +3,7 @@
 from msgspec import UNSET
 
 from signoff_core.model.errors import InvalidArgument, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import lookup
 from signoff_core.services.definitions.shelf import Shelf
@@ -36,7 +37,7 @@ def delete(call: Call, name: str) -> None:
         require_match(call, CATEGORIES.find(call.session, name))
         CATEGORIES.remove(call, name)
         if members := sum(definition.category == name for definition in lookup.live(call.session)):
-            raise StateConflict(f"The category {name!r} still has definitions in it: {members}")
+            raise StateConflict(msg("library.category_in_use", name=name, count=members))
         return True
 
     once(call, "category.delete", name, bool, work)
@@ -48,6 +49,6 @@ def chosen(session: Session, name: str | None) -> str | None:
         return None
     category = CATEGORIES.get(session, name)
     if category is None:
-        raise InvalidArgument(f"There is no category {name!r}")
+        raise InvalidArgument(msg("common.no_such", kind="category", name=name), field="category")
     session.save(CATEGORIES.slot(name), category)
     return name

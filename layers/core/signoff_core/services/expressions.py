@@ -4,6 +4,7 @@ from msgspec import UNSET
 
 from signoff_core import conditions
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg, reason_of
 from signoff_core.services.call import Call
 from signoff_core.services.definitions.shelf import Shelf
 from signoff_core.services.preconditions import require_match
@@ -49,5 +50,5 @@ def _parsed(text: str) -> str:
     try:
         conditions.parse(text)
     except conditions.ParseError as error:
-        raise InvalidArgument(f"Invalid expression: {error}") from None
+        raise InvalidArgument(msg("library.invalid_expression", reason=reason_of(error)), field="expression") from None
     return text

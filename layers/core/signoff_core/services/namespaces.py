@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.ports.runtime import Runtime
 from signoff_core.ports.table import Range
@@ -37,7 +38,7 @@ def every(runtime: Runtime) -> Iterator[Namespace]:
 def bootstrap(runtime: Runtime, name: str, permissions: Iterable[Permission]) -> str:
     """Create the namespace unless it exists, and give the token of a new credential in it."""
     if not _NAME.fullmatch(name):
-        raise InvalidArgument(f"The namespace name {name!r} must be 1 to 128 letters, digits, '.', '_' or '-'")
+        raise InvalidArgument(msg("auth.namespace_name", name=name))
     session = Session(runtime, _ensure(runtime, name).id)
     token = tokens.mint(session.namespace)
     credential = tokens.Credential(token.credential_id, "bootstrap", token.hash, tuple(permissions), session.now)

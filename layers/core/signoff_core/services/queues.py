@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from signoff_core.model.errors import PermissionDenied
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
 from signoff_core.services.call import Call
@@ -19,7 +20,7 @@ _MAY_LIST = (Permission.ADMIN, Permission.WORK_LEASE, Permission.DEFINITIONS_REA
 def create(call: Call, name: str) -> QueueResult:
     call.caller.require(Permission.ADMIN)
     if not _in_scope(call, name):
-        raise PermissionDenied(f"The queue {name!r} is outside this credential's queues")
+        raise PermissionDenied(msg("auth.queue_outside", name=name), field="name")
 
     def work() -> Queue:
         return QUEUES.add(call, name, Queue(name, to_datetime(call.session.now)))

@@ -11,6 +11,7 @@ from msgspec import Raw, Struct
 from signoff_core.model import exact
 from signoff_core.model.errors import IdempotencyConflict, SignoffError
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import msg
 from signoff_core.model.times import DAY
 from signoff_core.services.call import Call, Idempotency
 from signoff_core.store.retry import transact
@@ -75,7 +76,7 @@ def earlier(call: Call, operation: str, target: str, kind: type[T]) -> Outcome[T
     if receipt is None:
         return None
     if receipt.fingerprint != call.idempotency.fingerprint:
-        raise IdempotencyConflict("This Idempotency-Key was used for a different command")
+        raise IdempotencyConflict(msg("http.key_reused"))
     result = msgspec.json.Decoder(kind, float_hook=Decimal).decode(receipt.result)
     # Our own request id means that a commit which reported a fault did land.
     return Outcome(result, receipt.request_id != call.request_id)

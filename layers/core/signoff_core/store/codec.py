@@ -9,6 +9,7 @@ import msgspec
 
 from signoff_core.model import exact
 from signoff_core.model.errors import Unavailable
+from signoff_core.model.messages import msg
 from signoff_core.ports.table import Index, Item, Key
 
 T = TypeVar("T")
@@ -32,12 +33,12 @@ def encode(key: Key, record: Any, revision: int, expires_at: int | None, indexes
 
 def decode(item: Item, kind: type[T]) -> T:
     if item.format != FORMAT:
-        raise Unavailable(f"A stored item has format {item.format}, which this release cannot read")
+        raise Unavailable(msg("store.newer_format", format=item.format))
     try:
         body = zlib.decompress(item.body) if item.body.startswith(_ZLIB_HEADER) else item.body
         record: T = _decoder(kind).decode(body)  # type: ignore[arg-type]
     except (zlib.error, msgspec.DecodeError, UnicodeError) as error:
-        raise Unavailable("A stored item is damaged") from error
+        raise Unavailable(msg("store.damaged")) from error
     return record
 
 

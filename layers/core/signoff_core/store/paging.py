@@ -4,6 +4,7 @@ import base64
 from typing import TypeVar
 
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.ports.table import SORT_KEY_BYTES, Range
 from signoff_core.store.session import Session, after
 
@@ -30,5 +31,5 @@ def read_cursor(cursor: str) -> str:
     except ValueError:
         position = ""
     if not 0 < len(position.encode()) <= SORT_KEY_BYTES:
-        raise InvalidArgument("The cursor is not one that this list gave")
+        raise InvalidArgument(msg("common.bad_cursor"))
     return position

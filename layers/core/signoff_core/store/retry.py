@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from signoff_core import telemetry
 from signoff_core.model.errors import Unavailable
+from signoff_core.model.messages import msg
 from signoff_core.ports.table import Contention, StoreFault
 from signoff_core.store.session import Session
 
@@ -35,7 +36,7 @@ def transact(session: Session, work: Callable[[], T], *, repeatable: bool = Fals
             except (Contention, StoreFault) as error:
                 unsafe = committing and isinstance(error, StoreFault) and not repeatable
                 if unsafe or max(paused, time.monotonic() - began) > _PATIENCE_SECONDS:
-                    raise Unavailable("The store did not confirm the change. Repeat the same call") from error
+                    raise Unavailable(msg("store.unconfirmed")) from error
             pause = random.uniform(0, min(_LONGEST_PAUSE, _FIRST_PAUSE * 2**attempts))
             session.runtime.pause(pause)
             paused, attempts = paused + pause, attempts + 1

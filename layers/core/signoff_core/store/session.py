@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.ports.runtime import Runtime
 from signoff_core.ports.table import ABSENT, Check, Delete, Index, IndexEntry, Item, Key, OverLimit, Put, Range, Write
 from signoff_core.store import codec
@@ -129,7 +130,7 @@ class Session:
         try:
             self.runtime.table.transact(list(writes.values()))
         except OverLimit as error:
-            raise InvalidArgument(f"The change is too large to store: {error}") from error
+            raise InvalidArgument(msg("store.too_large", text=str(error))) from error
         for key, write in writes.items():
             if not isinstance(write, Check):
                 self._seen[key] = write.item if isinstance(write, Put) else None

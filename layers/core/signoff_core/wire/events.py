@@ -1,7 +1,7 @@
 """Public events, and the webhooks that receive them."""
 
 from datetime import datetime
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
@@ -45,6 +45,7 @@ class WebhookView(Editable):
     definitions: list[str]
     enabled: bool
     disabled_reason: str | None
+    disabled_message_id: str | None
     created_at: datetime
 
 
@@ -63,6 +64,8 @@ class DeliveryAttemptView(Struct):
     at: datetime
     status: int | None
     error: str | None
+    message_id: str | None = None
+    message_params: dict[str, Any] | None = None
 
 
 class DeliveryView(Struct):

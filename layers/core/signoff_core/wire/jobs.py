@@ -59,6 +59,9 @@ class Job(Struct):
     created_by: str | None
     created_at: datetime
     updated_at: datetime
+    message_id: str | None = None
+    """With `message_params`, the message whose English text is `error`."""
+    message_params: dict[str, Any] | None = None
 
 
 class JobResult(Struct):
@@ -76,6 +79,8 @@ class Remark(Struct, frozen=True):
     after: tuple[str, ...] = ()
     message: str = ""
     node_title: str | None = None
+    message_id: str | None = None
+    message_params: dict[str, Any] | None = None
 
 
 class Finding(Struct, frozen=True):

@@ -8,6 +8,7 @@ from typing import Any
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, Unauthenticated
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission, User
 from signoff_core.ports.runtime import Runtime
 from signoff_core.services.access import tokens
@@ -32,7 +33,7 @@ def authenticate(
         return _signed_in(runtime, bearer, act_as, also)
     token = tokens.parse(bearer)
     if token is None:
-        raise Unauthenticated("Send a valid token as Authorization: Bearer <token>")
+        raise Unauthenticated(msg("auth.no_token"))
     session = Session(runtime, token.namespace)
     people = [user_id[: limits.ID_CHARACTERS] for user_id in (act_as, _holders.get(token.credential_id)) if user_id]
     session.prefetch([tokens.credential_slot(token.credential_id), *map(user_slot, people), *also])
@@ -49,25 +50,25 @@ def _signed_in(runtime: Runtime, jwt: str, act_as: str | None, also: Sequence[Sl
     session.prefetch([user_slot(user_id), *also])
     user = _active_user(session, user_id)
     if act_as is not None:
-        raise PermissionDenied("Act-As-User goes with a credential only, so that the audit log can name both")
+        raise PermissionDenied(msg("auth.act_as_signed_in"))
     return session, Caller(None, user, frozenset(user.permissions), token_owner=user.id)
 
 
 def _active_user(session: Session, user_id: str) -> User:
     user = session.get(user_slot(user_id))
     if user is None or not user.active:
-        raise Unauthenticated(f"The token's user {user_id!r} is {'not active' if user else 'not in the directory'}")
+        raise Unauthenticated(msg("auth.user_inactive" if user else "auth.user_unknown", user=user_id))
     return user
 
 
 def _credential_caller(session: Session, token: tokens.Token) -> Caller:
     credential = session.get(tokens.credential_slot(token.credential_id))
     if credential is None or not hmac.compare_digest(credential.token_hash, token.hash):
-        raise Unauthenticated("The token is not known")
+        raise Unauthenticated(msg("auth.token_unknown"))
     if credential.revoked_at is not None:
-        raise Unauthenticated("The token has been revoked")
+        raise Unauthenticated(msg("auth.token_revoked"))
     if credential.expires_at is not None and credential.expires_at <= session.now:
-        raise Unauthenticated("The token has expired")
+        raise Unauthenticated(msg("auth.token_expired"))
     permissions = frozenset(credential.permissions)
     queues = None if credential.queues is None else frozenset(credential.queues)
     if credential.user_id is None:
@@ -82,7 +83,7 @@ def _acting_as(session: Session, caller: Caller, user_id: str) -> Caller:
     caller.require(Permission.ACT_AS)
     user = session.get(user_slot(user_id)) if len(user_id) <= limits.ID_CHARACTERS else None
     if user is None:
-        raise InvalidArgument(f"Act-As-User names the unknown user {user_id[: limits.ID_CHARACTERS]!r}")
+        raise InvalidArgument(msg("auth.act_as_unknown", user=user_id[: limits.ID_CHARACTERS]))
     if not user.active:
-        raise PermissionDenied(f"Act-As-User names the inactive user {user_id!r}")
+        raise PermissionDenied(msg("auth.act_as_inactive", user=user_id))
     return replace(caller, user=user, permissions=caller.permissions.intersection(user.permissions))

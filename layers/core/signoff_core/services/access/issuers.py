@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from signoff_core.model.errors import Unavailable
+from signoff_core.model.messages import msg
 from signoff_core.ports.runtime import Config
 from signoff_core.wire.access import SignIn, SignInIssuer
 from signoff_core.wire.common import Id
@@ -29,7 +30,7 @@ def require_tls(url: str) -> None:
     """Whoever can alter the keys on their way can sign in as anyone."""
     parts = urlsplit(url)
     if parts.scheme != "https" and not (parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")):
-        raise ValueError(f"{url!r} must be an https address, unless it is on this machine")
+        raise ValueError(msg("auth.issuer_not_https", url=url))
 
 
 @lru_cache(maxsize=8)
@@ -37,10 +38,10 @@ def configured(config: Config) -> dict[str, Issuer]:
     try:
         listed = msgspec.json.decode(config.oidc_issuers, type=list[Issuer])
     except msgspec.DecodeError as error:
-        raise Unavailable(f"SIGNOFF_OIDC_ISSUERS is not valid: {error}") from None
+        raise Unavailable(msg("auth.issuers_invalid", text=str(error))) from None
     by_name = {issuer.issuer: issuer for issuer in listed}
     if len(by_name) < len(listed):
-        raise Unavailable("SIGNOFF_OIDC_ISSUERS is not valid: it lists an issuer twice")
+        raise Unavailable(msg("auth.issuer_twice"))
     return by_name
 
 

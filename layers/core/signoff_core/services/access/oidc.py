@@ -46,7 +46,7 @@ def identify(runtime: Runtime, token: str) -> tuple[str, str]:
             leeway=_CLOCK_SKEW_SECONDS,
         )
     except jwt.PyJWTError as error:
-        raise Unauthenticated(f"The token is not valid: {str(error)[:200]!a}") from None
+        raise Unauthenticated(msg("auth.jwt_invalid", text=ascii(str(error)[:200]))) from None
     return _namespace_id(runtime, issuer.namespace), _user_id(issuer, claims)
 
 
@@ -54,7 +54,7 @@ def _issuer_of(runtime: Runtime, token: str) -> Issuer:
     named = jwt.decode(token, options={"verify_signature": False}).get("iss")
     issuer = configured(runtime.config).get(named) if isinstance(named, str) else None
     if issuer is None:
-        raise Unauthenticated("The token is not from a configured issuer")
+        raise Unauthenticated(msg("auth.issuer_unknown"))
     return issuer
 
 
@@ -62,7 +62,7 @@ def _signing_key(runtime: Runtime, issuer: Issuer, token: str) -> jwt.PyJWK:
     try:
         return _keys(runtime, issuer).get_signing_key_from_jwt(token)
     except (jwt.PyJWKClientConnectionError, jwt.PyJWKSetError, OSError, HTTPException, ValueError) as error:
-        raise Unavailable(f"The keys of {issuer.issuer} cannot be fetched: {error}") from error
+        raise Unavailable(msg("auth.issuer_silent", issuer=issuer.issuer, text=str(error))) from error
 
 
 @lru_cache(maxsize=64)
@@ -85,14 +85,14 @@ def _discovered(issuer: str) -> str:
 def _namespace_id(runtime: Runtime, name: str) -> str:
     namespace = namespaces.find(runtime, name)
     if namespace is None:
-        raise Unavailable(f"SIGNOFF_OIDC_ISSUERS names the namespace {name!r}, which does not exist")
+        raise Unavailable(msg("auth.issuer_namespace", name=name))
     return namespace.id
 
 
 def _user_id(issuer: Issuer, claims: JsonObject) -> str:
     user_id = claims.get(issuer.user_claim)
     if not isinstance(user_id, str) or not 0 < len(user_id) <= limits.ID_CHARACTERS or not user_id.isprintable():
-        raise Unauthenticated(f"The token's claim {issuer.user_claim!r} does not hold a user id")
+        raise Unauthenticated(msg("auth.no_user_claim", claim=issuer.user_claim))
     verified = claims.get(f"{issuer.user_claim}_verified")
     # Amazon Cognito writes the flag as text.
     if issuer.user_claim in _SELF_STATED and verified is not True and verified != "true":

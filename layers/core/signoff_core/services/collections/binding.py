@@ -3,6 +3,7 @@
 from signoff_core.model import limits
 from signoff_core.model.errors import NotFound, StateConflict
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.times import to_datetime
 from signoff_core.ports.table import Range
 from signoff_core.services.definitions.shelf import Shelf
@@ -32,13 +33,13 @@ def schema_of(session: Session, collection: str) -> JsonObject:
 def find_record(session: Session, collection: str, record_id: str) -> Record:
     record = session.get(record_slot(collection, record_id)) if 0 < len(record_id) <= limits.ID_CHARACTERS else None
     if record is None:
-        raise NotFound(f"The collection {collection!r} has no record {record_id[: limits.ID_CHARACTERS]!r}")
+        raise NotFound(msg("library.no_record", collection=collection, record=record_id[: limits.ID_CHARACTERS]))
     return record
 
 
 def idle(record: Record) -> Record:
     if record.process_status is ProcessStatus.RUNNING:
-        message = f"A request is running on the record {record.id!r}"
+        message = msg("library.record_busy", record=record.id)
         raise StateConflict(message, instance_id=record.process_instance_id)
     return record
 

@@ -6,6 +6,7 @@ from signoff_core.engine.data import check_record
 from signoff_core.model import exact, limits, schemas
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.times import to_datetime
 from signoff_core.services import audit
 from signoff_core.services.call import Call
@@ -34,7 +35,7 @@ def create(call: Call, body: CreateCollectionRequest) -> CollectionResult:
     def work() -> Collection:
         form = FORMS.get(session, body.form)
         if form is None:
-            raise InvalidArgument(f"There is no form {body.form!r}")
+            raise InvalidArgument(msg("common.no_such", kind="form", name=body.form), field="form")
         session.save(FORMS.slot(form.name), replace(form, collections=[*form.collections, body.name]))
         collection = Collection(body.name, body.title or body.name, form.name, to_datetime(session.now))
         return COLLECTIONS.add(call, body.name, collection)
@@ -53,7 +54,7 @@ def create_record(call: Call, collection: str, body: CreateRecordRequest) -> Rec
     def work() -> Record:
         schema, now = schema_of(session, collection), to_datetime(session.now)
         if session.get(record_slot(collection, record_id)):
-            raise StateConflict(f"The collection {collection!r} already has a record {record_id!r}")
+            raise StateConflict(msg("library.record_exists", collection=collection, record=record_id), field="id")
         check_record(body.data)
         data = schemas.with_defaults(schema, body.data)
         return _write(call, collection, Record(record_id, data, None, None, now, now), "create")
@@ -84,7 +85,7 @@ def delete_record(call: Call, collection: str, record_id: str) -> None:
 
 def _write(call: Call, collection: str, record: Record, action: str) -> Record:
     if len(exact.dumps(record.data)) > limits.DATA_BYTES:
-        raise InvalidArgument(f"The record passes the limit of {limits.DATA_BYTES // 1024} KiB")
+        raise InvalidArgument(msg("library.record_too_large", most=limits.DATA_BYTES))
     schemas.validate(schema_of(call.session, collection), record.data, "record")
     call.session.save(record_slot(collection, record.id), record)
     _log(call, action, collection, record.id)

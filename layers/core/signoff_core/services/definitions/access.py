@@ -4,6 +4,7 @@ Permissions govern a credential with no user. For a person, the publish permissi
 """
 
 from signoff_core.model.errors import PermissionDenied
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.services.access.grants import Right, allows
 from signoff_core.services.call import Call
@@ -71,13 +72,13 @@ def designable(call: Call, ref: str) -> Definition:
 def require_design(call: Call, definition: Definition) -> None:
     _require_of_credential(call, PUBLISH)
     if not can_design(call, definition):
-        raise PermissionDenied(f"This needs a DESIGN or MANAGE grant on {definition.key!r}")
+        raise PermissionDenied(msg("definition.needs_design", process=definition))
 
 
 def require_manage(call: Call, definition: Definition) -> None:
     _require_of_credential(call, PUBLISH)
     if not can_manage(call, definition):
-        raise PermissionDenied(f"This needs a MANAGE grant on {definition.key!r}")
+        raise PermissionDenied(msg("definition.needs_manage", process=definition))
 
 
 def _require_of_credential(call: Call, permission: Permission) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.nodes import Subprocess
 from signoff_core.services.access.grants import allows_call
@@ -27,7 +28,7 @@ def resolve(
         try:
             known[target] = known.get(target) or _child(call, parent, *target)
         except InvalidArgument as error:
-            problems.append(Problem(error.code, f"Node {node_id!r}: {error.message}", node_id))
+            problems.append(Problem.of(error.code, msg("setting.of_node", at=node_id, fault=error.msg), node_id))
     return {node_id: known[target] for node_id, target in targets.items() if target in known}, problems
 
 
@@ -36,13 +37,16 @@ def _child(call: Call, parent: Definition | None, ref: str, version: str | None)
     name = child.latest_version if version is None else version
     found = catalog.stored_version(call.session, child.id, name or "")
     if found is None:
-        lacks = "published version" if version is None else f"version {version[: limits.ID_CHARACTERS]!r}"
-        raise InvalidArgument(f"{child.key!r} has no {lacks}. Publish it first", code="UNPUBLISHED_SUBPROCESS")
+        wanted = version and version[: limits.ID_CHARACTERS]
+        raise InvalidArgument(
+            msg("child.unpublished" if version is None else "child.no_version", process=child, version=wanted),
+            code="UNPUBLISHED_SUBPROCESS",
+        )
     if parent and parent.id in found.descendants:
-        message = f"{child.key!r} calls {parent.key!r} in turn. No definition may appear twice in a call chain"
+        message = msg("child.cycle", process=child, parent=parent)
         raise InvalidArgument(message, code="RECURSIVE_CALL")
     if found.depth >= limits.SUBPROCESS_DEPTH:
-        message = f"calling {child.key!r} passes the limit of {limits.SUBPROCESS_DEPTH} levels of sub-processes"
+        message = msg("child.too_deep", process=child, most=limits.SUBPROCESS_DEPTH)
         raise InvalidArgument(message, code="CALL_TOO_DEEP")
     return found
 
@@ -50,12 +54,12 @@ def _child(call: Call, parent: Definition | None, ref: str, version: str | None)
 def _callable(call: Call, parent: Definition | None, ref: str) -> Definition:
     child = lookup.match(call.session, ref)
     if child is None or child.deleted:
-        raise InvalidArgument(f"there is no definition {ref!r} to call", code="UNKNOWN_SUBPROCESS")
+        raise InvalidArgument(msg("child.unknown", ref=ref), code="UNKNOWN_SUBPROCESS")
     if parent and child.id == parent.id:
-        raise InvalidArgument("a definition may not call itself. Draw a loop instead", code="RECURSIVE_CALL")
+        raise InvalidArgument(msg("child.itself"), code="RECURSIVE_CALL")
     if not (access.can_grant(call, child) or allows_call(call, child, parent.id if parent else None)):
-        message = f"this definition may not call {child.key!r}. Ask a manager of {child.key!r} for a CALL grant"
+        message = msg("child.not_granted", process=child)
         raise InvalidArgument(message, code="CALL_NOT_GRANTED")
     if child.disabled:
-        raise InvalidArgument(f"{child.key!r} is disabled. Enable it first", code="DISABLED_SUBPROCESS")
+        raise InvalidArgument(msg("child.disabled", process=child), code="DISABLED_SUBPROCESS")
     return child

@@ -8,6 +8,7 @@ from threading import Lock
 from signoff_core.model import exact, limits
 from signoff_core.model.errors import InvalidArgument, NotFound, Unavailable
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.specification import Frozen, digest, read_specification
 from signoff_core.ports.table import Contention
 from signoff_core.process.compiler import compile_process
@@ -65,7 +66,7 @@ def load(session: Session, definition_id: str, version: str) -> Published:
     stored = read(session, definition_id, version)
     process, problems = compile_process(read_specification(stored.document), stored.frozen)
     if problems:
-        raise Unavailable(f"This release cannot run the stored version {version!r}: {problems[0].message}")
+        raise Unavailable(msg("definition.cannot_run", version=version, problem=problems[0].msg))
     published = Published(stored.id, definition_id, version, stored.document, stored.digest, stored.frozen, process)
     _cache.add(key, published, len(exact.dumps(stored)))
     return published
@@ -75,7 +76,7 @@ def read(session: Session, definition_id: str, version: str) -> Version:
     """From the store, and verified."""
     stored = stored_version(session, definition_id, version)
     if stored is None:
-        raise NotFound(f"The definition has no version {version[: limits.ID_CHARACTERS]!r}")
+        raise NotFound(msg("definition.no_version", version=version[: limits.ID_CHARACTERS]))
     return stored
 
 
@@ -87,11 +88,11 @@ def stored_version(session: Session, definition_id: str, version: str) -> Versio
             raise Contention("Half of a publication is visible")
         return None
     if digest(stored.document) != stored.digest or frozen_digest(stored.frozen) != stored.frozen_digest:
-        raise Unavailable(f"The stored version {version!r} does not match its digest")
+        raise Unavailable(msg("definition.version_altered", version=version))
     try:
         read_specification(stored.document)
     except InvalidArgument as error:
-        raise Unavailable(f"This release cannot read the stored version {version!r}") from error
+        raise Unavailable(msg("definition.cannot_read", version=version)) from error
     return stored
 
 

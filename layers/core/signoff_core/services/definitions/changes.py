@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from signoff_core.model.errors import StateConflict
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import msg
 from signoff_core.services import audit
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import lookup
@@ -31,9 +32,9 @@ def new(call: Call, key: str, title: str, description: str = "", category: str |
     session.prefetch([_COUNT, key_slot(key)])
     live = _live(session)
     if lookup.by_key(session, key):
-        raise StateConflict(f"A definition with the key {key!r} already exists")
+        raise StateConflict(msg("definition.key_taken", key=key), field="name")
     if live >= (most := session.runtime.config.max_definitions):
-        raise StateConflict(f"The namespace has its limit of {most} definitions", code="WORKFLOW_DEFINITION_LIMIT")
+        raise StateConflict(msg("definition.too_many", most=most), code="WORKFLOW_DEFINITION_LIMIT")
     session.save(_COUNT, _Count(live + 1))
     grants = [Grant(Right.MANAGE, f"user:{creator}")] if creator else []
     grants.append(Grant(Right.START, "everyone"))

@@ -7,6 +7,7 @@ from msgspec import UNSET
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import access, drafts, registry, versions
 from signoff_core.services.definitions.records import Definition, Draft
@@ -79,10 +80,10 @@ def _with_options(document: JsonObject, options: JsonObject) -> JsonObject:
     """The output may be stated beside the other options, or under `body` as in a specification."""
     nested = options.get("body", {})
     if not isinstance(nested, dict) or "graph" in nested:
-        raise InvalidArgument("options.body is an object with output and output_type. The graph is definitionJson")
+        raise InvalidArgument(msg("definition.options_body"))
     beside = {key: options[key] for key in _BODY_OPTIONS if key in options}
     if twice := sorted(beside.keys() & nested.keys()):
-        raise InvalidArgument(f"options states {twice[0]} twice: beside body and inside it")
+        raise InvalidArgument(msg("definition.options_twice", key=twice[0]))
     graph = {key: value for key, value in document["body"].items() if key == "graph"}
     rest = {key: value for key, value in options.items() if key not in _BODY_OPTIONS}
     return {**rest, "body": {**graph, **nested, **beside}}

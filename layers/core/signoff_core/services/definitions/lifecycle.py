@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 
 from signoff_core.model import limits
 from signoff_core.model.errors import StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.specification import normalise_specification
 from signoff_core.services import categories
@@ -95,7 +96,7 @@ def reopen(call: Call, ref: str, version: str | None) -> Design:
     def work(definition: Definition) -> None:
         name = version or definition.latest_version
         if definition.has_draft and version:
-            raise StateConflict("A draft is already open. Discard it before starting from another version")
+            raise StateConflict(msg("definition.draft_open"))
         if name and not definition.has_draft:
             drafts.open_with(call.session, definition, Draft(versions.usable(call, definition.id, name).document))
             changes.log(call, "reopen", definition, version=name)
@@ -106,7 +107,7 @@ def reopen(call: Call, ref: str, version: str | None) -> Design:
 def discard(call: Call, ref: str) -> Design:
     def work(definition: Definition) -> None:
         if definition.latest_version is None:
-            raise StateConflict("It has no version to go back to. Delete the definition instead")
+            raise StateConflict(msg("definition.never_published"))
         if definition.has_draft:
             form = drafts.input_form(catalog.read(call.session, definition.id, definition.latest_version).document)
             call.session.delete(draft_slot(definition.id))
@@ -158,9 +159,9 @@ def _view(call: Call, definition_id: str) -> Design:
 
 def _open_draft(session: Session, definition: Definition) -> Draft:
     if definition.disabled:
-        raise StateConflict("The definition is disabled. Enable it first")
+        raise StateConflict(msg("definition.disabled"))
     if not definition.drafting:
-        raise StateConflict("The definition is published. Reopen it as a draft first")
+        raise StateConflict(msg("definition.published"))
     return drafts.working(session, definition)
 
 

@@ -5,6 +5,7 @@ from itertools import chain
 
 from signoff_core.model import limits
 from signoff_core.model.errors import NotFound
+from signoff_core.model.messages import msg
 from signoff_core.ports.table import Range
 from signoff_core.services.definitions.records import HIDDEN, LIVE, Definition, definition_slot, key_slot
 from signoff_core.store.session import Session
@@ -48,4 +49,4 @@ def every(session: Session) -> Iterator[Definition]:
 
 
 def missing(ref: str) -> NotFound:
-    return NotFound(f"There is no definition {ref[: limits.ID_CHARACTERS]!r}")
+    return NotFound(msg("common.gone", kind="definition", id=ref[: limits.ID_CHARACTERS]))

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.model.specification import digest
 from signoff_core.model.times import to_datetime
@@ -24,8 +25,11 @@ def summaries_of(definition_id: str) -> Range:
 
 
 def refusal(problems: list[Problem]) -> InvalidArgument:
-    more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
-    return InvalidArgument(f"{problems[0].message}{more}", problems=problems)
+    first, more = problems[0], len(problems) - 1
+    message = msg(
+        "definition.problems" if more else "definition.problem", text=first.message, more=more, count=len(problems)
+    )
+    return InvalidArgument(message, problems=problems)
 
 
 def add(
@@ -36,7 +40,7 @@ def add(
     if review.analysis is None:
         raise refusal(review.problems)
     if definition.versions >= (most := session.runtime.config.max_versions):
-        raise StateConflict(f"The definition has its limit of {most} versions", code="WORKFLOW_VERSION_LIMIT")
+        raise StateConflict(msg("definition.too_many_versions", most=most), code="WORKFLOW_VERSION_LIMIT")
     version = Version(
         id=new_id(),
         definition_id=definition.id,

@@ -7,6 +7,7 @@ from signoff_core.checks import References, check_specification, references
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.problems import Analysis, Problem
 from signoff_core.model.specification import (
@@ -46,7 +47,7 @@ def examine(call: Call, document: JsonObject, parent: Definition | None, carried
     try:
         used = references(compile_process(read_specification(document), Frozen())[0])
     except InvalidArgument as error:
-        return Review([Problem("INVALID_SPECIFICATION", error.message)])
+        return Review([Problem.of("INVALID_SPECIFICATION", error.msg)])
     children, call_problems = calls.resolve(call, parent, used.subprocesses)
     review.children = list(children.values())
     review.frozen = Frozen(
@@ -67,7 +68,7 @@ def validate(
     try:
         document = normalise_specification(document)
     except InvalidArgument as error:
-        return Validation([Problem("INVALID_SPECIFICATION", error.message)], [], None)
+        return Validation([Problem.of("INVALID_SPECIFICATION", error.msg)], [], None)
     review = examine(call, document, parent, carried)
     return Validation(review.problems, review.warnings, review.analysis)
 
@@ -88,13 +89,12 @@ def _listed(*parts: list[Problem]) -> list[Problem]:
     found = [problem for part in parts for problem in part]
     if len(found) <= _MOST_LISTED:
         return found
-    return [*found[:_MOST_LISTED], Problem("MORE", f"{len(found) - _MOST_LISTED} more are not listed")]
+    return [*found[:_MOST_LISTED], Problem.of("MORE", msg("definition.more_problems", count=len(found) - _MOST_LISTED))]
 
 
 def _queues(call: Call, used: References) -> list[Problem]:
-    message = "Node {!r}: there is no queue {!r} that this credential may use. Create it, or name another"
     return [
-        Problem(UNKNOWN_QUEUE, message.format(node_id, name), node_id)
+        Problem.of(UNKNOWN_QUEUE, msg("definition.unknown_queue", step=node_id, name=name), node_id)
         for name in queues.unusable(call, used.queues)
         for node_id in used.queues[name]
     ]
@@ -110,12 +110,12 @@ def _freeze_forms(
         try:
             forms[name] = _carried(session, name, carried[name], review) if name in carried else _stored(session, name)
         except InvalidArgument as error:
-            review.problems += [Problem(error.code, error.message, node_id) for node_id in node_ids]
+            review.problems += [Problem.of(error.code, error.msg, node_id) for node_id in node_ids]
             continue
         size += len(exact.dumps(forms[name]))
         if size > drafts.FORMS_BYTES:
-            message = f"The forms together pass the limit of {drafts.FORMS_BYTES // 1024} KiB. Use fewer or smaller"
-            review.problems.append(Problem("FORMS_TOO_LARGE", message))
+            message = msg("definition.forms_together", most=drafts.FORMS_BYTES)
+            review.problems.append(Problem.of("FORMS_TOO_LARGE", message))
             break
     return forms
 
@@ -123,7 +123,7 @@ def _freeze_forms(
 def _stored(session: Session, name: str) -> FrozenForm:
     form = library.latest(session, name)
     if form is None:
-        raise InvalidArgument(f"There is no form {name!r}. Create it, or name another", code="UNKNOWN_FORM")
+        raise InvalidArgument(msg("definition.unknown_form", name=name), code="UNKNOWN_FORM")
     return FrozenForm(name, form.version, form.schema)
 
 
@@ -132,17 +132,14 @@ def _carried(session: Session, name: str, schema: JsonObject, review: Review) ->
         library.check_name(name)
         library.check(schema)
     except InvalidArgument as error:
-        raise InvalidArgument(f"The draft's form {name!r}: {error.message}", code="INVALID_FORM") from None
+        raise InvalidArgument(msg("definition.draft_form", name=name, fault=error.msg), code="INVALID_FORM") from None
     stored, number = library.FORMS.get(session, name), library.number_for(session, name, schema)
     if stored and stored.version != number:
         if stored.collections:
-            message = (
-                f"The draft's form {name!r} differs from the stored one, which is the live form of the collection "
-                f"{stored.collections[0]!r}. Make the two the same, or use another form"
-            )
+            message = msg("definition.form_in_use", name=name, collection=stored.collections[0])
             raise InvalidArgument(message, code="FORM_IN_USE")
-        message = f"The draft's form {name!r} differs from the stored one, and becomes its version {number}"
-        review.warnings.append(Problem("FORM_REPLACED", message))
+        message = msg("definition.form_replaced", name=name, number=number)
+        review.warnings.append(Problem.of("FORM_REPLACED", message))
     return FrozenForm(name, number, schema)
 
 
@@ -151,7 +148,7 @@ def _with_live_form(session: Session, document: JsonObject, collection: str | No
     if collection is None:
         return document
     if COLLECTIONS.get(session, collection) is None:
-        message = f"There is no collection {collection!r}. Create it, or name another"
-        review.problems.append(Problem("UNKNOWN_COLLECTION", message))
+        message = msg("definition.unknown_collection", name=collection)
+        review.problems.append(Problem.of("UNKNOWN_COLLECTION", message))
         return document
     return {**document, "input_type": {"kind": "OBJECT", "schema": schema_of(session, collection)}}

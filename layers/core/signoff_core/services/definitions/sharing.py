@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, StateConflict
+from signoff_core.model.messages import msg, reason_of
 from signoff_core.model.people import Permission
 from signoff_core.process.rules import FORMS, Rule, Strategy
 from signoff_core.services.access.grants import CALLER_PREFIX, EVERYONE, SUBJECTS, allows, each_manager
@@ -36,11 +37,11 @@ def set_all(call: Call, ref: str, stated: list[Grant]) -> Grants:
         if not added and not removed:
             return False
         if not access.can_grant(call, before):
-            raise PermissionDenied(f"Only a manager of {before.key!r}, or admin, may change its grants")
+            raise PermissionDenied(msg("grant.needs_manager", process=before))
         _require_known(DirectoryReader(session), added)
         after = replace(before, grants=grants)
         if _is_managed(call, before) and not _is_managed(call, after):
-            raise StateConflict("These grants would leave the definition with no active manager")
+            raise StateConflict(msg("grant.no_manager"))
         changes.write_quietly(session, after)
         changes.log(call, "grant", after, added=exact.to_json(sorted(added)), removed=exact.to_json(sorted(removed)))
         return True
@@ -62,19 +63,19 @@ def _read(session: Session, grant: Grant) -> Grant:
     subject = grant.subject.strip()
     if subject.startswith(CALLER_PREFIX):
         if grant.right is not Right.CALL:
-            raise InvalidArgument(f"{subject!r} can be given only CALL")
+            raise InvalidArgument(msg("grant.only_call", subject=subject))
         caller = lookup.match(session, subject.removeprefix(CALLER_PREFIX))
         if caller is None:
-            raise InvalidArgument(f"The subject {subject!r} names an unknown definition")
+            raise InvalidArgument(msg("grant.unknown_process", subject=subject))
         subject = CALLER_PREFIX + caller.id
     elif subject != EVERYONE:
         if subject.partition(":")[0] not in SUBJECTS:
             examples = ", ".join(FORMS[strategy].example for strategy in SUBJECTS)
-            raise InvalidArgument(f"{subject!r} cannot hold a grant. Use everyone, or a rule like {examples}")
+            raise InvalidArgument(msg("grant.bad_subject", subject=subject, examples=examples))
         try:
             Rule(subject)
         except ValueError as error:
-            raise InvalidArgument(f"Invalid subject: {error}") from None
+            raise InvalidArgument(msg("grant.invalid_subject", reason=reason_of(error))) from None
     return replace(grant, subject=subject)
 
 
@@ -102,9 +103,9 @@ def _require_known(directory: DirectoryReader, added: set[Grant]) -> None:
     for rule in rules:
         name = rule.ids[0]
         if rule.strategy is Strategy.USER and not (name in users and users[name].active):
-            raise InvalidArgument(f"A grant names the {'inactive' if name in users else 'unknown'} user {name!r}")
+            raise InvalidArgument(msg("grant.inactive_user" if name in users else "grant.unknown_user", user=name))
         if rule.strategy.startswith("dept") and name not in departments:
-            raise InvalidArgument(f"A grant names the unknown department {name!r}")
+            raise InvalidArgument(msg("grant.unknown_department", name=name))
 
 
 def _is_managed(call: Call, definition: Definition) -> bool:

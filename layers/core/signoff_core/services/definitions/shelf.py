@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 
 from signoff_core.model import exact, limits
 from signoff_core.model.errors import NotFound, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.ports.table import Range
 from signoff_core.services import audit
 from signoff_core.services.call import Call
@@ -40,14 +41,14 @@ class Shelf(Generic[T]):
         return found
 
     def missing(self, name: str) -> NotFound:
-        return NotFound(f"There is no {self.noun} {name[: limits.ID_CHARACTERS]!r}")
+        return NotFound(msg("common.no_such", kind=self.noun, name=name[: limits.ID_CHARACTERS]))
 
     def page(self, session: Session, query: PageQuery) -> Page[T]:
         return Page(*paging.page(session, self.span, self.kind, query.limit, query.cursor))
 
     def add(self, call: Call, name: str, record: T) -> T:
         if self.get(call.session, name) is not None:
-            raise StateConflict(f"The {self.noun} {name!r} already exists")
+            raise StateConflict(msg("library.name_taken", kind=self.noun, name=name), field="name")
         return self.change(call, name, record, "create")
 
     def change(self, call: Call, name: str, record: T, action: str = "update") -> T:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from signoff_core.model.errors import NotFound, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.model.specification import digest, normalise_specification
 from signoff_core.model.times import to_datetime
 from signoff_core.services import queues
@@ -63,7 +64,7 @@ def usable(call: Call, definition_id: str, name: str) -> Version:
     """A version whose every queue the caller may use."""
     version = catalog.read(call.session, definition_id, name)
     if queues.unusable(call, version.analysis.queues):
-        raise NotFound(f"The version {name!r} uses a queue that is missing or outside this credential's queues")
+        raise NotFound(msg("definition.version_queue", version=name))
     return version
 
 
@@ -86,9 +87,9 @@ def _publish(call: Call, definition_id: str, body: PublishWorkflowVersionRequest
     if found.problems:
         refusal = publishing.refusal(found.problems)
         only_queues = all(problem.code == review.UNKNOWN_QUEUE for problem in found.problems)
-        raise NotFound(refusal.message, **refusal.details) if only_queues else refusal
+        raise NotFound(refusal.msg, **refusal.details) if only_queues else refusal
     if earlier:
-        raise StateConflict(f"The version {body.version!r} exists with other content. Publish under a new name")
+        raise StateConflict(msg("definition.version_taken", version=body.version), field="version")
     closes_draft = _holds_no_other_work(call.session, definition, digest(document))
     publishing.add(call, definition, body.version, document, found, body.reason, closes_draft)
     return False

@@ -6,6 +6,7 @@ from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from signoff_core.model.errors import InvalidArgument, NotFound, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Absence, Permission, User
 from signoff_core.model.times import to_datetime, to_ms
 from signoff_core.ports.table import Range
@@ -34,7 +35,7 @@ def create(call: Call, request: DelegationRequest) -> DelegationResult:
     session = call.session
     if request.user is UNSET and call.caller.user is None:
         call.caller.require(Permission.DIRECTORY_WRITE)
-        raise InvalidArgument("A credential with no user must name the `user` who is away")
+        raise InvalidArgument(msg("delegation.no_user"), field="user")
     user_id = request.user or call.caller.person().id
     _require_say_over(call, user_id)
     rule_id = ordered_id(session.now)
@@ -44,9 +45,9 @@ def create(call: Call, request: DelegationRequest) -> DelegationResult:
         absence = _absence(session, rule_id, user, request)
         current = _current(session, user)
         if len(current) >= MOST_RULES:
-            raise StateConflict(f"{user_id!r} is at the limit of {MOST_RULES} out-of-office rules")
+            raise StateConflict(msg("delegation.too_many", user=user_id, most=MOST_RULES))
         if clash := next((other for other in current if _overlap(absence, other)), None):
-            raise StateConflict(f"It overlaps the rule that sends tasks to {clash.deputy!r}", delegation_id=clash.id)
+            raise StateConflict(msg("delegation.overlap", user=clash.deputy), delegation_id=clash.id)
         save_user(session, replace(user, absences=(*current, absence)))
         session.create(_slot(rule_id), _Delegation(user_id, absence), expires=absence.ends_at)
         audit.record(call, "delegation", "create", f"delegation/{rule_id}", user=user_id, deputy=absence.deputy)
@@ -58,7 +59,7 @@ def create(call: Call, request: DelegationRequest) -> DelegationResult:
 def listed(call: Call, query: DelegationQuery) -> Page[DelegationView]:
     session, user_id = call.session, query.user or call.caller.user_id
     if query.everyone and query.user:
-        raise InvalidArgument("Give `user` or `everyone`, not both")
+        raise InvalidArgument(msg("delegation.user_and_everyone"))
     if query.everyone or user_id is None:
         call.caller.require(Permission.DIRECTORY_WRITE)
         found, cursor = sift(session, _ALL, _Delegation, query, lambda each: each.absence.ends_at > session.now)
@@ -66,7 +67,7 @@ def listed(call: Call, query: DelegationQuery) -> Page[DelegationView]:
     _require_say_over(call, user_id)
     user = DirectoryReader(session).user(user_id)
     if user is None:
-        raise InvalidArgument(f"The user {user_id!r} is unknown")
+        raise InvalidArgument(msg("directory.unknown_user", user=user_id))
     return page_of({absence.id: _view(user_id, absence) for absence in _current(session, user)}, query)
 
 
@@ -77,7 +78,7 @@ def delete(call: Call, rule_id: str) -> Empty:
         found = session.get(_slot(rule_id))
         user = DirectoryReader(session).user(found.user) if found else None
         if user is None or not (user.id == caller.user_id or caller.holds(Permission.DIRECTORY_WRITE)):
-            raise NotFound(f"There is no delegation {rule_id!r}")
+            raise NotFound(msg("common.gone", kind="delegation", id=rule_id))
         save_user(session, replace(user, absences=tuple(each for each in user.absences if each.id != rule_id)))
         session.delete(_slot(rule_id), guarded=True)
         audit.record(call, "delegation", "delete", f"delegation/{rule_id}", user=user.id)
@@ -93,12 +94,12 @@ def _require_say_over(call: Call, user_id: str) -> None:
 
 def _absence(session: Session, rule_id: str, user: User, request: DelegationRequest) -> Absence:
     if request.deputy == user.id:
-        raise InvalidArgument(f"{user.id!r} cannot be their own deputy")
+        raise InvalidArgument(msg("delegation.own_deputy", user=user.id), field="deputy")
     DirectoryReader(session).require_active(request.deputy)
     starts_at = session.now if request.starts_at is UNSET else to_ms(request.starts_at)
     ends_at = to_ms(request.ends_at)
     if ends_at <= max(starts_at, session.now):
-        raise InvalidArgument("ends_at must be in the future, and after starts_at")
+        raise InvalidArgument(msg("delegation.bad_end"), field="ends_at")
     return Absence(rule_id, request.deputy, starts_at, ends_at, _definition_ids(session, request.definitions))
 
 
@@ -108,7 +109,7 @@ def _definition_ids(session: Session, refs: Sequence[str]) -> tuple[str, ...]:
     for ref in refs:
         definition = lookup.match(session, ref)
         if definition is None or definition.deleted:
-            raise InvalidArgument(f"The definition {ref!r} is unknown")
+            raise InvalidArgument(msg("delegation.unknown_process", ref=ref), field="definitions")
         ids.append(definition.id)
     return tuple(dict.fromkeys(ids))
 

@@ -8,6 +8,7 @@ import msgspec
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.ports.table import TRANSACTION_ITEMS
 from signoff_core.services import audit
 from signoff_core.services.call import Call
@@ -35,7 +36,7 @@ _IMPORT = Operation()
 def run(call: Call, request: DirectoryImportRequest, operation: Operation = _IMPORT) -> DirectoryImportResult:
     name, target = f"directory.{operation.action}", operation.resource or ""
     if len(request.users) + len(request.departments) > limits.DIRECTORY_RECORDS:
-        raise InvalidArgument(f"An import passes the limit of {limits.DIRECTORY_RECORDS} records in one call")
+        raise InvalidArgument(msg("directory.too_many", most=limits.DIRECTORY_RECORDS))
     # Pages are written before the receipt, so a replay has to be noticed first, or it would undo later imports.
     if first := earlier(call, name, target, DirectoryImportResult):
         return msgspec.structs.replace(first.result, deduplicated=True)

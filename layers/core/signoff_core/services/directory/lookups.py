@@ -6,6 +6,7 @@ from msgspec import UNSET
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, NotFound, PermissionDenied
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Department, Membership, Permission, User
 from signoff_core.ports.table import Range
 from signoff_core.services.access.grants import Right, allows
@@ -44,7 +45,7 @@ def user(call: Call, user_id: str) -> UserView:
     _require_reader(call.caller)
     found = DirectoryReader(call.session).user(user_id)
     if found is None:
-        raise NotFound(f"There is no user {user_id!r}")
+        raise NotFound(msg("common.no_such", kind="user", name=user_id))
     return _user_view(call.caller, found)
 
 
@@ -57,7 +58,7 @@ def users(call: Call, query: UserQuery) -> Page[UserView]:
     if query.ids:
         ids = query.ids.split(",")
         if len(ids) > limits.PAGE_ITEMS or query.q or query.cursor:
-            raise InvalidArgument(f"`ids` takes up to {limits.PAGE_ITEMS} ids, and neither `q` nor `cursor`")
+            raise InvalidArgument(msg("directory.ids_query", most=limits.PAGE_ITEMS))
         found, cursor = list(filter(wanted, DirectoryReader(call.session).users(ids).values())), None
     else:
         found, cursor = search(call.session, User, query, wanted)
@@ -68,7 +69,7 @@ def department(call: Call, department_id: str) -> DepartmentView:
     _require_reader(call.caller)
     found = DirectoryReader(call.session).department(department_id)
     if found is None:
-        raise NotFound(f"There is no department {department_id!r}")
+        raise NotFound(msg("common.no_such", kind="department", name=department_id))
     return _department_view(found)
 
 
@@ -97,7 +98,7 @@ def members(call: Call, kind: Membership, name: str, query: PageQuery) -> Page[U
     rows = call.session.query(resume(slots.member_range(kind, name), query.cursor), bool, query.limit + 1)
     ids = [row.sk for row in rows]
     if not ids and not query.cursor and not (kind == "dept" and DirectoryReader(call.session).department(name)):
-        raise NotFound(f"There is no {'department' if kind == 'dept' else kind} {name!r}")
+        raise NotFound(msg("common.no_such", kind="department" if kind == "dept" else kind, name=name))
     found = DirectoryReader(call.session).users(ids[: query.limit])
     return Page([_user_view(call.caller, entry) for entry in found.values()], _cursor(ids, query.limit))
 
@@ -108,7 +109,7 @@ def _cursor(positions: list[str], limit: int) -> str | None:
 
 def _require_reader(caller: Caller) -> None:
     if caller.user is None and caller.permissions <= {Permission.WORK_LEASE}:
-        raise PermissionDenied(f"Reading the directory needs a person, or a permission beyond {Permission.WORK_LEASE}")
+        raise PermissionDenied(msg("directory.needs_reader", permission=Permission.WORK_LEASE))
 
 
 def _user_view(caller: Caller, entry: User) -> UserView:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit, urlunsplit
 
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 
 _PORTS = {"http": 80, "https": 443}
 
@@ -24,11 +25,11 @@ def parse(url: str) -> Target:
         parts = urlsplit(url)
         host, port = (parts.hostname or "").encode("idna").decode(), parts.port
     except ValueError as error:
-        raise InvalidArgument(f"The webhook's url cannot be read: {error}") from None
+        raise InvalidArgument(msg("webhook.url_unreadable", text=str(error)), field="url") from None
     if parts.scheme not in _PORTS or not host or port == 0 or not re.fullmatch(r"[!-\[\]-~]+", url):
-        raise InvalidArgument("The webhook's url must be http:// or https:// and a host, in ASCII with no spaces")
+        raise InvalidArgument(msg("webhook.url_invalid"), field="url")
     if "@" in parts.netloc:
-        raise InvalidArgument("The webhook's url cannot hold a user or password. Have the receiver check the signature")
+        raise InvalidArgument(msg("webhook.url_password"), field="url")
     path = urlunsplit(("", "", "", parts.query, ""))
     return Target(parts.scheme == "https", host, port or _PORTS[parts.scheme], parts.netloc, (parts.path or "/") + path)
 
@@ -41,10 +42,7 @@ def checked(target: Target, allow_private: bool) -> list[str]:
     """Connect to these, never to the name, whose answer may change. Raises `OSError` if it does not resolve."""
     addresses = resolve(target.host, target.port)
     if not allow_private and not all(map(_public, addresses)):
-        raise InvalidArgument(
-            f"The webhook's host {target.host!r} has a private, loopback or link-local address. "
-            "The operator can allow these with SIGNOFF_ALLOW_PRIVATE_WEBHOOKS"
-        )
+        raise InvalidArgument(msg("webhook.url_private", host=target.host), field="url")
     return addresses
 
 

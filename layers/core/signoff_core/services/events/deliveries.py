@@ -3,6 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.times import sortable, to_ms
 from signoff_core.ports.table import Range
 from signoff_core.services.events import backoff, registry, sender
@@ -25,6 +27,13 @@ class Attempt(Struct, frozen=True, array_like=True):
     at: int
     status: int | None
     error: str | None
+    message_id: str | None = None
+    message_params: JsonObject | None = None
+
+    @classmethod
+    def of(cls, at: int, answer: sender.Answer) -> "Attempt":
+        status, error = answer
+        return cls(at, status, str(error), **error.fields()) if error else cls(at, status, None)
 
 
 class Delivery(Struct, frozen=True, omit_defaults=True):
@@ -69,7 +78,7 @@ def deliver(session: Session, errand: Deliver) -> None:
     if webhook.disabled_reason is None:
         answer = sender.send(webhook.url, webhook.secret, errand.event, session.runtime.config.allow_private_webhooks)
     else:
-        answer = sender.Answer(None, "Not sent, since the webhook is disabled")
+        answer = sender.Answer(None, msg("webhook.not_sent"))
     session.reset()
     transact(session, lambda: _record(session, errand, answer), repeatable=True)
 
@@ -83,12 +92,12 @@ def _record(session: Session, errand: Deliver, answer: sender.Answer) -> None:
     # When two copies of an errand raced, the first to get here counts, unless only the second got through.
     if webhook is None or (delivery.turn != errand.turn and (answer.error or delivery.state == "delivered")):
         return
-    delivery = replace(delivery, attempts=(*delivery.attempts, Attempt(session.now, *answer))[-_ATTEMPTS_KEPT:])
+    delivery = replace(delivery, attempts=(*delivery.attempts, Attempt.of(session.now, answer))[-_ATTEMPTS_KEPT:])
     if answer.error is None:
         advance(session, webhook.id, replace(delivery, state="delivered", next_attempt_at=None))
         return
     if answer.status == _GONE:
-        webhook = replace(webhook, disabled_reason="The receiver answered 410 Gone")
+        webhook = webhook.disabled(msg("webhook.gone"))
         registry.save(session, webhook)
     failures = delivery.failures + 1
     due = None if webhook.disabled_reason else backoff.retry_at(session.now, failures)

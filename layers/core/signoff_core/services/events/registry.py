@@ -1,7 +1,8 @@
 """A namespace's webhooks. They share one item, so that the relay learns of all of them in one read."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from signoff_core.model.messages import Message
 from signoff_core.store.session import Session
 from signoff_core.store.slots import Slot
 from signoff_core.wire.events import PublicEvent
@@ -15,6 +16,11 @@ class Webhook(Struct, frozen=True, omit_defaults=True):
     types: tuple[str, ...] = ()
     definitions: tuple[str, ...] = ()
     disabled_reason: str | None = None
+    disabled_message_id: str | None = None
+
+    def disabled(self, reason: Message | None) -> "Webhook":
+        """Disabled for that reason, or enabled when there is none."""
+        return structs.replace(self, disabled_reason=reason and str(reason), disabled_message_id=reason and reason.id)
 
     def wants(self, event: PublicEvent) -> bool:
         return (

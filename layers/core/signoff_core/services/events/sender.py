@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import Message, msg
 from signoff_core.services.events import addresses
 from signoff_core.wire.events import PublicEvent
 
@@ -21,7 +22,7 @@ _ADDRESSES_TRIED = 3
 
 class Answer(NamedTuple):
     status: int | None
-    error: str | None
+    error: Message | None
     """None when the receiver took the event."""
 
 
@@ -31,9 +32,20 @@ def send(url: str, secret: str, event: PublicEvent, allow_private: bool) -> Answ
         with _connect(addresses.checked(target, allow_private), target.port) as connection:
             status = _post(connection, target, body, _signed(secret, event.id, body))
     except (OSError, HTTPException, InvalidArgument) as error:
-        # The text of an HTTPException is whatever the peer sent, which does not belong in our log.
-        return Answer(None, "The receiver gave no HTTP answer" if isinstance(error, HTTPException) else str(error))
-    return Answer(status, None if 200 <= status < 300 else f"The receiver answered {status}")
+        return Answer(None, _failure(error))
+    return Answer(status, None if 200 <= status < 300 else msg("webhook.answered", status=status))
+
+
+def _failure(error: Exception) -> Message:
+    match error:
+        case InvalidArgument():
+            return error.msg
+        case HTTPException():
+            # Its text is whatever the peer sent, which does not belong in our log.
+            return msg("webhook.no_answer")
+        case ssl.SSLError():
+            return msg("webhook.tls_failed", text=str(error))
+    return msg("webhook.unreachable", text=str(error))
 
 
 def _signed(secret: str, event_id: str, body: bytes) -> dict[str, str]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from signoff_core.engine.events import ANNOUNCED_TYPES
 from signoff_core.model.errors import InvalidArgument, NotFound, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.model.times import to_datetime
 from signoff_core.services import audit
 from signoff_core.services.call import Call
@@ -48,7 +49,7 @@ def create(call: Call, request: WebhookRequest) -> WebhookResult:
             with suppress(OSError):
                 addresses.checked(target, allow_private=False)
         if len(registry.load(session)) >= MOST_WEBHOOKS:
-            raise StateConflict(f"The namespace is at its limit of {MOST_WEBHOOKS} webhooks")
+            raise StateConflict(msg("webhook.too_many", most=MOST_WEBHOOKS))
         registry.save(session, webhook)
         audit.record(call, "webhook", "create", f"webhook/{webhook.id}", host=target.host)
         return _view(webhook)
@@ -72,7 +73,7 @@ def switch(call: Call, webhook_id: str, *, enabled: bool) -> WebhookResult:
         webhook = _existing(call, webhook_id)
         require_match(call, _view(webhook))
         if enabled != (webhook.disabled_reason is None):
-            webhook = replace(webhook, disabled_reason=None if enabled else "An administrator disabled it")
+            webhook = webhook.disabled(None if enabled else msg("webhook.switched_off"))
             registry.save(call.session, webhook)
             audit.record(call, "webhook", action, f"webhook/{webhook_id}")
         return _view(webhook)
@@ -103,9 +104,9 @@ def replay(call: Call, webhook_id: str, delivery_id: str) -> DeliveryResult:
         webhook = _existing(call, webhook_id)
         delivery = session.get(deliveries.slot(webhook_id, delivery_id))
         if delivery is None:
-            raise NotFound(f"The webhook has no delivery {delivery_id!r}")
+            raise NotFound(msg("webhook.no_delivery", id=delivery_id))
         if webhook.disabled_reason is not None:
-            raise StateConflict("The webhook is disabled. Enable it first")
+            raise StateConflict(msg("webhook.disabled"))
         delivery = replace(delivery, state="pending", failures=0, next_attempt_at=session.now)
         deliveries.advance(session, webhook_id, delivery)
         audit.record(call, "webhook", "replay", f"webhook/{webhook_id}", event_id=delivery.event.id)
@@ -118,13 +119,13 @@ def _check_types(patterns: list[str]) -> None:
     known = sorted(ANNOUNCED_TYPES)
     for pattern in patterns:
         if not any(registry.matches(pattern, event_type) for event_type in known):
-            raise InvalidArgument(f"No event type matches {pattern!r}. There are: {', '.join(known)}")
+            raise InvalidArgument(msg("webhook.unknown_event", pattern=pattern, known=", ".join(known)), field="types")
 
 
 def _existing(call: Call, webhook_id: str) -> Webhook:
     webhook = registry.load(call.session).get(webhook_id)
     if webhook is None:
-        raise NotFound(f"There is no webhook {webhook_id!r}")
+        raise NotFound(msg("common.gone", kind="webhook", id=webhook_id))
     return webhook
 
 
@@ -136,6 +137,7 @@ def _view(webhook: Webhook) -> WebhookView:
         definitions=list(webhook.definitions),
         enabled=webhook.disabled_reason is None,
         disabled_reason=webhook.disabled_reason,
+        disabled_message_id=webhook.disabled_message_id,
         created_at=to_datetime(webhook.created_at),
     )
 
@@ -145,6 +147,9 @@ def _delivery_view(delivery: Delivery) -> DeliveryView:
         id=deliveries.delivery_id(delivery.event),
         event=delivery.event,
         state=delivery.state,
-        attempts=[DeliveryAttemptView(to_datetime(each.at), each.status, each.error) for each in delivery.attempts],
+        attempts=[
+            DeliveryAttemptView(to_datetime(each.at), each.status, each.error, each.message_id, each.message_params)
+            for each in delivery.attempts
+        ],
         next_attempt_at=None if delivery.next_attempt_at is None else to_datetime(delivery.next_attempt_at),
     )

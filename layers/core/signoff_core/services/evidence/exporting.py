@@ -16,6 +16,7 @@ from signoff_core.evidence.format import Evidence, Link, Summary, Version, attac
 from signoff_core.model import exact
 from signoff_core.model.errors import PermissionDenied, Unprocessable
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
 from signoff_core.services.archive import records
@@ -47,12 +48,12 @@ def fitted(call: Call, content: bytes) -> tuple[bytes, dict[str, str]]:
     if len(content) <= REPLY_BYTES:
         return content, {}
     if "gzip" not in call.headers.get("accept-encoding", "").lower():
-        advice = "Send Accept-Encoding: gzip"
+        advice = msg("evidence.compress")
     elif len(packed := gzip.compress(content, compresslevel=6, mtime=0)) > REPLY_BYTES:
-        advice = "Even compressed it does not fit: read its history in pages"
+        advice = msg("evidence.read_pages")
     else:
         return packed, {"Content-Encoding": "gzip"}
-    message = f"This request's evidence passes the limit of {REPLY_BYTES // 1024**2} MiB in a reply. {advice}"
+    message = msg("evidence.too_large", most=REPLY_BYTES, advice=advice)
     raise Unprocessable(message, code="EVIDENCE_TOO_LARGE")
 
 
@@ -83,10 +84,7 @@ def _visible(call: Call, instance_id: str) -> Dossier:
         raise slots.missing("request", instance_id)
     changes = (event.values for entry in dossier.entries for event in entry.events if isinstance(event, DataChanged))
     if any(seen.filtered(values) != values for values in (dossier.input, *changes)):
-        raise PermissionDenied(
-            "Evidence holds every field, and some are hidden from you. "
-            f"Ask the starter, a manager, or someone with {Permission.INSTANCES_READ}"
-        )
+        raise PermissionDenied(msg("evidence.hidden_fields", permission=Permission.INSTANCES_READ))
     return dossier
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from signoff_core.evidence import signing
 from signoff_core.model.errors import Unavailable
+from signoff_core.model.messages import msg
 from signoff_core.model.times import to_datetime
 from signoff_core.ports.table import Range
 from signoff_core.services import audit
@@ -60,7 +61,7 @@ def rotate(call: Call) -> EvidenceKeyResult:
 def _current(session: Session) -> _Secret:
     secret = session.get(_SECRET)
     if secret is None:
-        raise Unavailable("The namespace has no signing key. Run signoff bootstrap for it again")
+        raise Unavailable(msg("evidence.no_key"))
     return secret
 
 

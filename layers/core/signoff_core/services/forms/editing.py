@@ -4,6 +4,7 @@ from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from signoff_core.model.errors import NotFound, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.model.times import to_datetime
 from signoff_core.services.call import Call
 from signoff_core.services.definitions.shelf import large_page
@@ -49,7 +50,7 @@ def delete(call: Call, name: str) -> None:
         form = FORMS.find(call.session, name)
         require_match(call, form)
         if form.collections:
-            raise StateConflict(f"The form {name!r} is the live form of the collection {form.collections[0]!r}")
+            raise StateConflict(msg("library.form_in_use", name=name, collection=form.collections[0]))
         FORMS.remove(call, name)
         call.session.put(library.retired_slot(name), library.Retired(form.version))
         return True
@@ -63,7 +64,7 @@ def get(session: Session, name: str) -> Form:
 
 def version(session: Session, name: str, number: str) -> FormVersion:
     if not number.isdecimal():
-        raise NotFound(f"The form {name!r} has no version {number!r}")
+        raise NotFound(msg("library.no_form_version", name=name, number=number))
     return library.version(session, name, int(number))
 
 

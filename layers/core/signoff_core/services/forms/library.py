@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from signoff_core.model import exact, schemas
 from signoff_core.model.errors import InvalidArgument, NotFound
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.times import to_datetime
 from signoff_core.ports.table import Contention, Range
 from signoff_core.services.call import Call
@@ -51,21 +52,21 @@ def version_of(session: Session, form: FormSummary) -> FormVersion:
 def version(session: Session, name: str, number: int) -> FormVersion:
     found = session.get(_version_slot(name, number))
     if found is None:
-        raise NotFound(f"The form {name!r} has no version {number}")
+        raise NotFound(msg("library.no_form_version", name=name, number=number))
     return found
 
 
 def check_name(name: str) -> None:
     if not re.search(KEY_PATTERN, name):
-        raise InvalidArgument("A form's name has no control characters or slashes")
+        raise InvalidArgument(msg("library.form_name"), field="name")
 
 
 def check(schema: JsonObject) -> None:
     if len(exact.dumps(schema)) > FORM_BYTES:
-        raise InvalidArgument(f"The form's schema passes the limit of {FORM_BYTES // 1024} KiB")
+        raise InvalidArgument(msg("library.form_too_large", most=FORM_BYTES))
     schemas.check_schema(schema)
     if schemas.resolve(schema, schema).get("type", "object") not in ("object", ["object"]):
-        raise InvalidArgument('A form describes an object: its schema needs "type": "object"')
+        raise InvalidArgument(msg("library.form_not_object"))
 
 
 def number_for(session: Session, name: str, schema: JsonObject) -> int:

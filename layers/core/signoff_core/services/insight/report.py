@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import partial
 
 from signoff_core.model.errors import PermissionDenied
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
 from signoff_core.services.access.grants import Right, allows
@@ -55,7 +56,7 @@ def _readable(call: Call, ref: str) -> Definition:
     if definition and (sight.reads_everything(call) or sight.manages(call, definition.id)):
         return definition
     if definition and (access.can_read(call, definition) or allows(call, definition, Right.START)):
-        raise PermissionDenied(f"This needs {Permission.INSTANCES_READ}, or a MANAGE grant on the definition")
+        raise PermissionDenied(msg("auth.needs_manager", permission=Permission.INSTANCES_READ))
     raise lookup.missing(ref)
 
 

@@ -9,6 +9,7 @@ from signoff_core.engine import backtest
 from signoff_core.engine.state import Status
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.specification import Frozen, read_specification
 from signoff_core.process.compiler import compile_process
@@ -38,13 +39,13 @@ def _authorise(call: Call, request: BacktestJob) -> None:
         return
     definition = access.readable(call, request.definition)
     if not sight.reads_everything(call) and not sight.manages(call, definition.id):
-        raise PermissionDenied(f"A back-test reads past requests: it needs {Permission.INSTANCES_READ} or MANAGE")
+        raise PermissionDenied(msg("job.backtest_needs", permission=Permission.INSTANCES_READ))
 
 
 def _prepare(call: Call, request: BacktestJob, job_id: str) -> BacktestJob:
     session, definition = call.session, lookup.find(call.session, request.definition)
     if request.version and request.specification:
-        raise InvalidArgument("Give a version or a specification, not both")
+        raise InvalidArgument(msg("definition.version_and_specification"))
     if request.version:
         published = catalog.load(session, definition.id, request.version)
         candidate = _Candidate(published.document, published.frozen)

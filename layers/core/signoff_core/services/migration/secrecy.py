@@ -12,6 +12,7 @@ from signoff_core.engine.events.lifecycle import DataChanged, InstanceCopied
 from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.events.tasks import TaskClosed, TaskCreated, TaskOpened, TaskSuspended
 from signoff_core.engine.run import Run
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Process
 from signoff_core.services.requests.sight import Sight
@@ -34,11 +35,8 @@ def disclosures(
         was, rightly = _at(old, earlier[user] | _held(before, user)), _at(new, steps - moved)
         shown = {f for f in fields if was.shows(f) or rightly.shows(f)}
         if found := sorted(f for f in fields - shown if not new.hides_fields or _at(new, steps).shows(f)):
-            message = (
-                f"{user!r} took part at {min(moved)!r}, which is renamed or dropped, and would come to see "
-                f"{', '.join(found)}. Keep that step's id, or hide the field in the new version too"
-            )
-            yield Problem("HIDDEN_FIELD", message, min(moved))
+            message = msg("migration.disclosure", user=user, step=min(moved), fields=found)
+            yield Problem.of("HIDDEN_FIELD", message, min(moved))
 
 
 def _at(process: Process, node_ids: set[str]) -> Sight:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from signoff_core.model.errors import NotFound
+from signoff_core.model.messages import msg
 from signoff_core.packages.canonical import sha256
 from signoff_core.packages.container import SUFFIX, write_package
 from signoff_core.packages.errors import Fault
@@ -24,9 +25,9 @@ def export(call: Call, ref: str, version: str | None) -> Export:
     try:
         return _export(call, ref, version)
     except NotFound as error:
-        raise Fault.WORKFLOW_NOT_FOUND.error(error.message, workflow_id=ref) from None
+        raise Fault.WORKFLOW_NOT_FOUND.error(error.msg, workflow_id=ref) from None
     except STORE_FAULTS as error:
-        raise Fault.EXPORT_FAILED.error("The store did not answer, and nothing was exported. Try again") from error
+        raise Fault.EXPORT_FAILED.error(msg("package.export_failed")) from error
 
 
 def _export(call: Call, ref: str, version: str | None) -> Export:
@@ -37,7 +38,7 @@ def _export(call: Call, ref: str, version: str | None) -> Export:
         versions.usable(call, definition.id, version)
     draft = drafts.with_forms(session, definition, version)
     if "forms" in draft.document:
-        raise Fault.WORKFLOW_INVALID.error("The draft's options have a key 'forms', which no specification has")
+        raise Fault.WORKFLOW_INVALID.error(msg("package.forms_key"))
     payload = payload_of(definition, draft)
     archive = write_package(payload, definition.updated_at)
     package_hash = sha256(archive)

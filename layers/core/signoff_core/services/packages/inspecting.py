@@ -2,8 +2,9 @@
 
 import msgspec
 
-from signoff_core.model import exact
+from signoff_core.model import decoding, exact
 from signoff_core.model.errors import InvalidArgument, Unprocessable
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.model.times import to_datetime
 from signoff_core.packages.canonical import sha256
@@ -22,6 +23,7 @@ from signoff_core.store.retry import transact
 from signoff_core.store.slots import new_id
 from signoff_core.wire.names import Description, Key, Title
 from signoff_core.wire.packages import Inspection, PackageConflict, PackagedWorkflow, PackageSummary
+from signoff_core.wire.patterns import IN_WORDS
 
 _WARNINGS_BYTES = 128 * 1024
 
@@ -58,11 +60,18 @@ def _accepted(package: Package) -> Content:
         try:
             msgspec.convert(getattr(payload, field), kind)
         except msgspec.ValidationError as error:
-            raise Fault.WORKFLOW_INVALID.error(f"The workflow's {field} does not fit a definition: {error}") from None
+            raise Fault.WORKFLOW_INVALID.error(
+                msg(
+                    "package.unfit",
+                    key=field,
+                    text=str(error),
+                    cause=decoding.explain(error, patterns=IN_WORDS, subject=msg("package.part", key=field))[0],
+                )
+            ) from None
     try:
         drafts.checked(Draft(*content))
     except InvalidArgument as error:
-        raise Fault.WORKFLOW_INVALID.error(error.message) from None
+        raise Fault.WORKFLOW_INVALID.error(error.msg) from None
     return content
 
 
@@ -108,5 +117,5 @@ def _warnings(call: Call, definition: Definition | None, content: Content) -> li
     for count, warning in enumerate(found):
         size += len(exact.dumps(warning))
         if size > _WARNINGS_BYTES:
-            return [*found[:count], Problem("MORE_WARNINGS", f"{len(found) - count} more warnings are not shown")]
+            return [*found[:count], Problem.of("MORE_WARNINGS", msg("package.more_warnings", count=len(found) - count))]
     return found

@@ -4,6 +4,7 @@ import re
 
 from msgspec import Struct
 
+from signoff_core.model.messages import msg
 from signoff_core.model.times import DAY, MINUTE
 from signoff_core.packages.errors import Fault
 from signoff_core.services.call import Call, Caller
@@ -58,14 +59,14 @@ def live_inspection(call: Call, inspection_id: str) -> InspectionRecord:
     """The caller's own. The store deletes old records in its own time, so their age is checked here."""
     record = call.session.get(inspection_slot(inspection_id)) if re.fullmatch(r"wpi_\w{1,64}", inspection_id) else None
     if record is None or record.owner != owner_of(call.caller) or call.session.now >= record.kept_until:
-        raise Fault.INSPECTION_NOT_FOUND.error("You have no inspection with this id")
+        raise Fault.INSPECTION_NOT_FOUND.error(msg("package.no_inspection"))
     if call.session.now >= record.expires_at:
-        raise Fault.INSPECTION_EXPIRED.error("The inspection has expired. Upload the package again")
+        raise Fault.INSPECTION_EXPIRED.error(msg("package.expired"))
     return record
 
 
 def own_import(call: Call, import_id: str) -> PackageImport:
     record = call.session.get(import_slot(import_id))
     if record is None or record.owner != owner_of(call.caller) or call.session.now >= record.kept_until:
-        raise Fault.INSPECTION_NOT_FOUND.error("You have no import with this id")
+        raise Fault.INSPECTION_NOT_FOUND.error(msg("package.no_import"))
     return record.result

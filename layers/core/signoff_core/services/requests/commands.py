@@ -8,6 +8,7 @@ from signoff_core.engine import lifecycle
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Request
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
+from signoff_core.model.messages import msg
 from signoff_core.services.call import Call
 from signoff_core.services.receipts import once
 from signoff_core.services.requests import changes, sight, slots, storage, views
@@ -59,7 +60,7 @@ def withdraw(call: Call, instance_id: str, reason: str) -> InstanceResult:
     request, _ = views.find(call, instance_id)
     user = call.caller.user_id
     if user is None or user != request.state.header.starter:
-        raise PermissionDenied("Only the starter can withdraw a request. A manager can cancel it")
+        raise PermissionDenied(msg("request.not_starter"))
     return apply(call, "instance.withdraw", instance_id, lambda run: lifecycle.cancel(run, "withdrawn", user, reason))
 
 
@@ -79,7 +80,7 @@ def urge(call: Call, instance_id: str, comment: str) -> InstanceResult:
 def add_comment(call: Call, instance_id: str, comment: str) -> InstanceResult:
     require_voice(call, instance_id)
     if not comment.strip():
-        raise InvalidArgument("The comment is empty")
+        raise InvalidArgument(msg("request.empty_comment"), field="comment")
     return apply(
         call, "instance.comment", instance_id, lambda run: lifecycle.comment(run, call.caller.user_id, comment)
     )

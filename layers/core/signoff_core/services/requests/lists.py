@@ -6,6 +6,7 @@ from typing import NamedTuple, get_args
 from signoff_core.engine.state import State, Status
 from signoff_core.model import exact
 from signoff_core.model.errors import PermissionDenied
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.ports.table import Index, Range
 from signoff_core.services.access.grants import Right, allows
@@ -80,7 +81,7 @@ def _definitions(call: Call, query: InstanceQuery, view: str) -> set[str] | None
     if view != "managed" or sight.reads_everything(call):
         return asked
     if call.caller.user is None:
-        raise PermissionDenied(f"This needs the permission {Permission.INSTANCES_READ}")
+        raise PermissionDenied(msg("auth.needs_permission", permission=Permission.INSTANCES_READ))
     managed = {each.id for each in lookup.every(call.session) if allows(call, each, Right.MANAGE)}
     return managed if asked is None else managed & asked
 

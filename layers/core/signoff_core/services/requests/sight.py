@@ -11,6 +11,7 @@ from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State
 from signoff_core.model.errors import PermissionDenied
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.process.graph import Node, Process
 from signoff_core.process.nodes import Copy
@@ -59,7 +60,7 @@ def manages(call: Call, definition_id: str) -> bool:
 
 def require_manager(call: Call, state: State) -> None:
     if not manages(call, state.header.definition_id):
-        raise PermissionDenied(f"This needs {Permission.INSTANCES_MANAGE}, or a MANAGE grant on the definition")
+        raise PermissionDenied(msg("auth.needs_manager", permission=Permission.INSTANCES_MANAGE))
 
 
 def of(call: Call, state: State, *, takes_part: bool = False, history: Sequence[Entry] = ()) -> Sight | None:

@@ -9,6 +9,7 @@ from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State, Status, TaskKind
 from signoff_core.model.errors import NotFound
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import msg
 from signoff_core.model.times import sortable
 from signoff_core.ports.table import Index, Key, Range
 from signoff_core.store.slots import Slot
@@ -81,7 +82,7 @@ def split_id(text: str, what: str) -> tuple[str, int]:
 
 
 def missing(what: str, text: str) -> NotFound:
-    return NotFound(f"There is no {what} {text!r}")
+    return NotFound(msg("common.gone", kind=what, id=text))
 
 
 def partition(instance_id: str) -> str:

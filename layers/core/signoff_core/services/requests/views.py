@@ -6,6 +6,7 @@ from signoff_core import conditions
 from signoff_core.engine.state import Request
 from signoff_core.model.errors import NotFound
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import msg
 from signoff_core.model.times import to_datetime
 from signoff_core.services.call import Call
 from signoff_core.services.requests import rows, sight, slots, storage
@@ -24,7 +25,7 @@ def find(call: Call, instance_id: str) -> tuple[Request, Sight]:
 def not_found(call: Call, instance_id: str) -> NotFound:
     stub = call.session.get(slots.stub_slot(instance_id))
     if stub and knows_of(call, stub):
-        return NotFound(f"The request {instance_id!r} is archived. A manager can restore it", archived=True)
+        return NotFound(msg("request.archived", id=instance_id), archived=True)
     return slots.missing("request", instance_id)
 
 
