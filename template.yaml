@@ -244,6 +244,8 @@ Resources:
       Events:
         Instances: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/instances"}}
         InstancesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/instances/{proxy+}"}}
+        Uploads: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/uploads"}}
+        UploadsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/uploads/{proxy+}"}}
         Incidents: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/incidents"}}
         IncidentsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/incidents/{proxy+}"}}
       Policies:

@@ -3,13 +3,14 @@
 from typing import Any
 
 from signoff_core.http import Api
+from signoff_core.services import uploads
 from signoff_core.services.archive import restoring
 from signoff_core.services.call import Call
 from signoff_core.services.migration import migrating
 from signoff_core.services.requests import attachments, commands, incidents, lists, starting, storage, timeline, views
 from signoff_core.store.slots import Slot
 from signoff_core.wire import requests as wire
-from signoff_core.wire.attachments import Attachment, AttachmentResult, Download, NewAttachment, Upload
+from signoff_core.wire.attachments import Attachment, AttachmentResult, Download, NewAttachment, Upload, UploadedFile
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.jobs import Restoration
 from signoff_core.wire.migration import MigrationRequest, MigrationResult
@@ -109,6 +110,24 @@ def list_attachments(call: Call, instance_id: str, query: PageQuery) -> Page[Att
 def get_attachment(call: Call, instance_id: str, attachment_id: str) -> Download:
     """An address to download an attachment from."""
     return attachments.download(call, instance_id, attachment_id)
+
+
+@api.delete("/v1/instances/{instance_id}/attachments/{attachment_id}", prefetch=the_request)
+def remove_attachment(call: Call, instance_id: str, attachment_id: str) -> wire.InstanceResult:
+    """As its uploader, remove a file that nobody has approved yet. The history keeps its name and hash."""
+    return attachments.remove(call, instance_id, attachment_id)
+
+
+@api.post("/v1/uploads", status=201)
+def begin_upload(call: Call, body: NewAttachment) -> Upload:
+    """Get an address to upload a file to, before the start or action that attaches it."""
+    return uploads.begin(call, body)
+
+
+@api.post("/v1/uploads/{upload_id}/complete")
+def complete_upload(call: Call, upload_id: str) -> UploadedFile:
+    """Fix the uploaded content, so that the file can be attached."""
+    return uploads.complete(call, upload_id)
 
 
 @api.get("/v1/incidents")

@@ -51,3 +51,10 @@ def upload(site, user, request, name, content):
 def attach(site, user, request, name, content):
     attachment = upload(site, user, request, name, content)
     return site.by(user).post(f"/v1/instances/{request}/attachments/{attachment}/complete").data["attachment"]["id"]
+
+
+def stage(site, caller, name, content):
+    """Gives the id of a completed upload that no request holds."""
+    place = caller.post("/v1/uploads", {"name": name, "size": len(content)}).data
+    site.runtime.blobs.put(place["fields"]["key"], content)
+    return caller.post(f"/v1/uploads/{place['id']}/complete").data["id"]

@@ -2,7 +2,7 @@
 
 import typer
 
-from signoff.cli import checking, controls, directory, hosting, jobs, moving, publishing, requests, tasks
+from signoff.cli import attachments, checking, controls, directory, hosting, jobs, moving, publishing, requests, tasks
 from signoff.cli.failures import ReportingGroup
 
 app = typer.Typer(
@@ -35,5 +35,6 @@ app.command()(controls.evidence)
 app.command()(controls.verify)
 app.command()(controls.migrate)
 app.command()(controls.insight)
+app.add_typer(attachments.app, name="attachments")
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(directory.app, name="directory")

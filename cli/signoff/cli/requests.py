@@ -1,10 +1,12 @@
 """`signoff start`, `show` and `restore`."""
 
+import uuid
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from signoff.cli.attachments import staged
 from signoff.cli.files import parse_json, read_json
 from signoff.cli.options import AsJson, Assignees, AsUser, Key, Token, Url, chosen_people, connect
 from signoff.cli.output import print_json, print_table, say
@@ -25,6 +27,7 @@ def start(
     business_key: Annotated[str | None, typer.Option(help="Unique among its running requests.")] = None,
     starter: Annotated[str | None, typer.Option(metavar="USER", help="For a credential with no user.")] = None,
     assignees: Assignees = None,
+    attach: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Attach it. May be repeated.")] = None,
     quiet: Annotated[bool, typer.Option("--quiet", help="Print only the request's id.")] = False,
     key: Key = None,
     as_user: AsUser = None,
@@ -38,6 +41,7 @@ def start(
     if quiet and as_json:
         raise typer.BadParameter("give either --quiet or --json")
     data = read_json(file) if file else parse_json("{}" if text is None else text, "--input")
+    key = uuid.uuid4().hex if key is None else key
     with connect(url, token, as_user) as client:
         result = client.instances.start(
             definition,
@@ -47,6 +51,7 @@ def start(
             business_key=business_key,
             starter=starter,
             assignees=chosen_people(assignees),
+            attachments=staged(client, attach, key) if attach else None,
             idempotency_key=key,
         )
     if quiet:

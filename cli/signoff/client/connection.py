@@ -71,7 +71,7 @@ class Connection:
     def _request(self, route: str, values: tuple[str, ...], parts: Parts) -> httpx.Request:
         method, template = route.split()
         headers = {**self.headers, **parts.get("headers", {}), "If-Match": parts.get("etag")}
-        if method == "POST":
+        if method == "POST" or "key" in parts:
             key = parts.get("key")
             headers["Idempotency-Key"] = uuid.uuid4().hex if key is None else key
         if "body" in parts:

@@ -22,6 +22,7 @@ class Instances(Resource):
         business_key: str | None = None,
         starter: str | None = None,
         assignees: Mapping[str, Sequence[str]] | None = None,
+        attachments: Sequence[str] | None = None,
         record_id: str | None = None,
         retain_until: datetime | None = None,
         idempotency_key: str | None = None,
@@ -33,6 +34,7 @@ class Instances(Resource):
             business_key=business_key,
             starter=starter,
             assignees=assignees,
+            attachments=attachments,
             record_id=record_id,
             retain_until=retain_until,
         )

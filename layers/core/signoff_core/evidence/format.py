@@ -4,9 +4,10 @@ from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from signoff_core.engine.events import AnyEvent
-from signoff_core.engine.events.lifecycle import AttachmentAdded, InstanceStarted
+from signoff_core.engine.events.lifecycle import AttachmentAdded, AttachmentRemoved, InstanceStarted
 from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.state import Request, Status
 from signoff_core.model.exact import Json, JsonObject
@@ -62,11 +63,13 @@ class Version(Struct, frozen=True):
     """The forms and sub-process versions that the specification's references meant."""
 
 
-class Attachment(Struct, frozen=True):
+class Attachment(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str
     size: int
     sha256: str
+    field: str | None = None
+    removed: bool = False
 
 
 class Link(Struct, frozen=True):
@@ -108,5 +111,12 @@ def versions_in(events: list[AnyEvent]) -> list[str]:
 
 
 def attachments_in(events: list[AnyEvent]) -> list[Attachment]:
-    added = (event for event in events if isinstance(event, AttachmentAdded))
-    return [Attachment(event.attachment_id, event.name, event.size, event.sha256) for event in added]
+    found: dict[str, Attachment] = {}
+    for event in events:
+        if isinstance(event, AttachmentAdded):
+            found[event.attachment_id] = Attachment(
+                event.attachment_id, event.name, event.size, event.sha256, event.field
+            )
+        elif isinstance(event, AttachmentRemoved) and event.attachment_id in found:
+            found[event.attachment_id] = replace(found[event.attachment_id], removed=True)
+    return list(found.values())

@@ -55,9 +55,7 @@ def render(evidence: Evidence) -> bytes:
     _table(body, "Data", (), request.data.items() if isinstance(request.data, dict) else [("Value", request.data)])
     _table(body, "Controls", (), _controls(next(v for v in evidence.versions if v.version == request.version)))
     _table(body, "History", ("No.", "When", "What", "Step", "By", "Details"), _history(evidence))
-    _table(
-        body, "Attachments", ("Name", "Bytes", "SHA-256"), [(a.name, a.size, a.sha256) for a in evidence.attachments]
-    )
+    _table(body, "Attachments", ("Name", "Field", "Bytes", "Id and SHA-256"), _attachments(evidence))
     versions = [(version.version, version.published_at, version.content_digest) for version in evidence.versions]
     _table(body, "Versions", ("Version", "Published", "Digest"), versions)
     _table(body, "Seal", (), _seal(evidence))
@@ -118,6 +116,12 @@ def _details(evidence: Evidence, event: AnyEvent) -> Iterator[str]:
     for name in (*_PEOPLE, *_DETAILS):
         if (value := fields.get(name)) and (name, value) != ("assignee", event.actor):
             yield f"{name.replace('_', ' ')}: {_names(evidence, value) if name in _PEOPLE else _text(value)}"
+
+
+def _attachments(evidence: Evidence) -> Iterator[Sequence[Json]]:
+    for file in evidence.attachments:
+        name = f"{file.name} (removed)" if file.removed else file.name
+        yield name, file.field or "", file.size, f"{file.id}\n{file.sha256}"
 
 
 def _seal(evidence: Evidence) -> list[tuple[str, Json]]:

@@ -1,6 +1,9 @@
 """JSON Schema 2020-12 over exact numbers. `jsonschema` is slow to import, so it loads on first use."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
 from datetime import date, datetime
 from decimal import Decimal, localcontext
 from functools import cache
@@ -83,6 +86,30 @@ def validate(schema: JsonObject, value: Json, what: str) -> None:
         rule = error.validator_value
         cause = f"it breaks {error.validator}: {rule if isinstance(rule, str) else dumps(rule).decode()}"
     raise InvalidArgument(f"Invalid {what}{f' at {field}' if field else ''}: {cause[:300]}", field=field)
+
+
+def attachments_in(schema: JsonObject, value: Json) -> list[str]:
+    """The upload ids that stand where the schema asks for the format `attachment`."""
+    from referencing import Registry
+
+    found: list[str] = []
+
+    def note(part: Json) -> bool:
+        if isinstance(part, str) and _is_upload_id(part):
+            found.append(part)
+        return _is_upload_id(part)
+
+    formats = deepcopy(_formats())
+    formats.checks("attachment")(note)
+    own = {key: part for key, part in schema.items() if key != "$schema"}
+    # What does not fit is refused by `validate`.
+    with localcontext(prec=4 * limits.NUMBER_DIGITS), suppress(RecursionError):
+        list(_validator_class()(own, format_checker=formats, registry=Registry()).iter_errors(value))
+    return found
+
+
+def _is_upload_id(value: Json) -> bool:
+    return not isinstance(value, str) or re.fullmatch("[0-9a-f]{32}", value) is not None
 
 
 def with_defaults(root: JsonObject, value: Json, schema: Json = None) -> Json:
@@ -176,4 +203,5 @@ def _formats() -> Any:
     formats.checks("date-time", ValueError)(
         lambda v: not isinstance(v, str) or datetime.fromisoformat(v).tzinfo is not None
     )
+    formats.checks("attachment")(_is_upload_id)
     return formats

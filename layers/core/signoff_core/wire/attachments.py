@@ -16,7 +16,7 @@ class NewAttachment(Strict, kw_only=True):
 
 
 class Upload(Struct):
-    """POST a multipart form to `url`, with `fields` first and the content as `file`. Then complete the attachment."""
+    """POST a multipart form to `url`, with `fields` first and the content as `file`. Then complete it."""
 
     id: str
     url: str
@@ -24,13 +24,27 @@ class Upload(Struct):
     deduplicated: bool
 
 
+class UploadedFile(Struct):
+    """Give `id` as the value of an `attachment` field, or in a start's `attachments`, before `expires_at`."""
+
+    id: str
+    name: str
+    size: int
+    sha256: str
+    expires_at: datetime
+    deduplicated: bool
+
+
 class Attachment(Struct):
+    """`field` is the top-level field that the file was put in, if any."""
+
     id: str
     name: str
     size: int
     sha256: str
     added_by: str | None
     added_at: datetime
+    field: str | None = None
 
 
 class AttachmentResult(Struct):

@@ -26,6 +26,7 @@ class StartRequest(Strict, kw_only=True):
     business_key: BusinessKey | UnsetType = UNSET
     starter: Id | UnsetType = UNSET
     assignees: dict[str, UserIds] = field(default_factory=dict)
+    attachments: list[Id] = field(default_factory=list)
     record_id: Id | UnsetType = UNSET
     retain_until: Annotated[datetime, Meta(tz=True)] | UnsetType = UNSET
 
@@ -130,6 +131,7 @@ class HistoryEvent(Struct, omit_defaults=True):
     name: str | None = None
     size: int | None = None
     sha256: str | None = None
+    field: str | None = None
     version: str | None = None
     from_version: str | None = None
     nodes: dict[str, str] | None = None
@@ -160,6 +162,7 @@ class Progress(Struct):
     steps: list[Step]
     schema: dict[str, Any] | None
     actions: list[Literal["withdraw", "urge", "cancel", "reassign", "migrate", "comment", "attach"]]
+    removable_attachments: list[str] = field(default_factory=list)
 
 
 class PreviewRequest(Strict, kw_only=True):

@@ -17,6 +17,7 @@ AnyEvent: TypeAlias = (
     | lifecycle.InstanceCopied
     | lifecycle.CommentAdded
     | lifecycle.AttachmentAdded
+    | lifecycle.AttachmentRemoved
     | migration.InstanceMigrated
     | movement.NodeEntered
     | movement.NodeLeft

@@ -114,6 +114,18 @@ class AttachmentAdded(Event, frozen=True, kw_only=True, tag="attachment.added"):
     name: str
     size: int
     sha256: str
+    field: str | None = None
+    """The top-level field that it was put in. Whoever cannot see that field cannot see the file."""
 
     def apply(self, request: Request, at: int) -> None:
         request.state.attachments += 1
+
+
+class AttachmentRemoved(Event, frozen=True, kw_only=True, tag="attachment.removed"):
+    announced = True
+    attachment_id: str
+    name: str
+    field: str | None = None
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.attachments -= 1

@@ -1,6 +1,8 @@
 """`wf-subprocess`. The child is a request of its own: it starts and reports back through `step`."""
 
 import hashlib
+from collections.abc import Callable
+from typing import TypeAlias
 
 from signoff_core import conditions
 from signoff_core.conditions import Scope
@@ -15,6 +17,9 @@ from signoff_core.model.exact import Json
 from signoff_core.model.times import sortable
 from signoff_core.process.formula import Formula
 from signoff_core.process.nodes import Subprocess
+
+_TakeFiles: TypeAlias = Callable[[Json], None]
+"""Attaches the files that the new data names, or refuses them."""
 
 
 def perform(run: Run, token: Token, settings: Subprocess) -> None:
@@ -37,7 +42,7 @@ def waiting_for(state: State, child_id: str) -> Token | None:
     return next((token for token in state.tokens if token.child == child_id), None)
 
 
-def child_ended(run: Run, token: Token, child: State, child_scope: Scope) -> None:
+def child_ended(run: Run, token: Token, child: State, child_scope: Scope, take_files: _TakeFiles | None = None) -> None:
     node_id, child_id = run.node_at(token).id, child.header.id
     run.emit(ChildEnded(token=token.id, node_id=node_id, child_id=child_id, status=child.status))
     separation.note_deciders(run, node_id, (user for users in child.deciders.values() for user in users))
@@ -46,18 +51,21 @@ def child_ended(run: Run, token: Token, child: State, child_scope: Scope) -> Non
             raise Failure("CHILD_FAILED", f"The sub-process {child_id} failed: {child.reason}")
         if child.status != "approved":
             moves.decide(run, token, "rejected", "child")
-        elif voided := _take_outputs(run, token, child_scope):
+        elif voided := _take_outputs(run, token, child_scope, take_files):
             data.start_over(run, token, voided)
         else:
             moves.decide(run, token, "approved", "child")
 
 
-def _take_outputs(run: Run, token: Token, child_scope: Scope) -> Json:
+def _take_outputs(run: Run, token: Token, child_scope: Scope, take_files: _TakeFiles | None) -> Json:
     outputs = _settings(run, run.node_at(token).id).outputs
     if not outputs:
         return {}
     try:
-        return data.change(run, token, data.patched(run, dict.fromkeys(outputs)) | _mapped(outputs, child_scope))
+        merged = data.patched(run, dict.fromkeys(outputs)) | _mapped(outputs, child_scope)
+        if take_files:
+            take_files(merged)
+        return data.change(run, token, merged)
     except InvalidArgument as error:
         raise Failure("TYPE_MISMATCH", f"The sub-process's outputs do not fit. {error.message}") from None
 

@@ -12,7 +12,7 @@ from signoff_core.engine.state import State
 from signoff_core.model import exact
 from signoff_core.model.errors import Unavailable
 from signoff_core.model.exact import Json
-from signoff_core.services.requests import attachments, slots, storage
+from signoff_core.services.requests import attaching, slots, storage
 from signoff_core.services.requests.rows import LastingRow
 from signoff_core.store import codec
 from signoff_core.store.session import Session
@@ -38,7 +38,7 @@ def gather(session: Session, instance_id: str) -> Dossier | None:
     if request is None:
         return None
     entries = [entry for entry in storage.entries(session, instance_id) if entry.seq <= request.state.seq]
-    attached = [row.record for row in session.walk(attachments.attached_to(instance_id), Attachment)]
+    attached = [row.record for row in session.walk(attaching.attached_to(instance_id), Attachment)]
     return Dossier(request.state, request.data, storage.load_input(session, instance_id), entries, attached)
 
 

@@ -14,7 +14,7 @@ from signoff_core.services.archive import records
 from signoff_core.services.archive.records import Dossier
 from signoff_core.services.call import Call
 from signoff_core.services.receipts import once
-from signoff_core.services.requests import attachments, sight, slots, storage, views
+from signoff_core.services.requests import attaching, sight, slots, storage, views
 from signoff_core.services.requests.sight import Sight
 from signoff_core.services.requests.slots import Data
 from signoff_core.store.session import Session
@@ -79,6 +79,6 @@ def _items(session: Session, dossier: Dossier) -> Iterator[Callable[[], None]]:
     if dossier.state.data_seq:
         yield partial(session.put, slots.input_slot(instance_id), Data(0, dossier.input))
     for attachment in dossier.attachments:
-        yield partial(session.put, attachments.attachment_slot(instance_id, attachment.id), attachment)
+        yield partial(session.put, attaching.attachment_slot(instance_id, attachment.id), attachment)
     for row in dossier.rows:
         yield partial(session.put, Slot(*row.key, object), row.record, indexes=row.indexes)

@@ -6,11 +6,12 @@ from typing import Any
 from msgspec import Struct
 
 from signoff_core.engine import effects as engine
+from signoff_core.services import uploads
 from signoff_core.services.archive import moving
 from signoff_core.services.events import errands as events
 from signoff_core.services.jobs import launching
 from signoff_core.services.packages import retention
-from signoff_core.services.requests import attachments, effects, rows
+from signoff_core.services.requests import effects, rows
 from signoff_core.store.session import Session
 
 HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
@@ -20,7 +21,8 @@ HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
     engine.CancelChild: effects.cancel_child,
     engine.ResumeParent: effects.resume_parent,
     rows.Reconcile: rows.reconcile,
-    attachments.DiscardUpload: attachments.discard_upload,
+    uploads.DiscardUpload: uploads.discard_upload,
+    uploads.DiscardFile: uploads.discard_file,
     retention.DiscardPayload: retention.discard_payload,
     retention.DiscardArchive: retention.discard_archive,
     moving.ClearArchived: moving.clear,

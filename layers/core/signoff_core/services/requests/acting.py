@@ -10,7 +10,7 @@ from signoff_core.model.actions import Action
 from signoff_core.model.errors import PermissionDenied, SignoffError, StateConflict
 from signoff_core.services.call import Call, Idempotency
 from signoff_core.services.receipts import earlier, once
-from signoff_core.services.requests import changes, commands, sight, slots, starters, storage, tasks
+from signoff_core.services.requests import attaching, changes, commands, sight, slots, starters, storage, tasks
 from signoff_core.services.requests.changes import Change
 from signoff_core.services.requests.slots import TaskRow
 from signoff_core.wire.requests import InstanceResult
@@ -43,6 +43,7 @@ def act(call: Call, task_id: str, action: Action, body: ActionRequest) -> Instan
             _require_unfinished(row)
         if action == "resubmit" and row.kind == "resubmit" and body.data:
             starters.check_data(call, change.run, change.run.request.data, data.patched(change.run, body.data))
+        attaching.attach_patch(call, change.run, body.data)
         actions.act(change.run, _command(action, number, actor, body))
         return change
 

@@ -1,144 +1,146 @@
-"""Files attached to a request.
+"""The routes for a request's files. A file in a field is shown only to those who see that field."""
 
-An upload address can be written more than once, so completing an attachment copies what is there to a key named for
-its hash, which no upload can reach.
-"""
-
-import hashlib
-
-from msgspec import Struct
-
-from signoff_core.engine.events.lifecycle import AttachmentAdded
+from signoff_core.engine.events.lifecycle import AttachmentAdded, AttachmentRemoved
+from signoff_core.engine.events.tasks import SignersAdded, TaskApproved
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import State
-from signoff_core.model import limits
-from signoff_core.model.errors import InvalidArgument, StateConflict
-from signoff_core.model.times import HOUR, SECOND, to_datetime
-from signoff_core.ports.table import Range
+from signoff_core.engine.state import Request
+from signoff_core.model import files
+from signoff_core.model.errors import PermissionDenied, SignoffError, StateConflict
+from signoff_core.model.messages import msg
+from signoff_core.services import sifting, uploads
 from signoff_core.services.call import Call
-from signoff_core.services.receipts import once
-from signoff_core.services.requests import commands, slots, views
-from signoff_core.store import paging
+from signoff_core.services.requests import attaching, commands, slots, storage, views
+from signoff_core.services.requests.attaching import attached_to, attachment_slot
+from signoff_core.services.requests.sight import Sight
+from signoff_core.services.uploads import StoredUpload
 from signoff_core.store.session import Session
-from signoff_core.store.slots import Slot, ordered_id
+from signoff_core.store.slots import Slot
 from signoff_core.wire.attachments import Attachment, AttachmentResult, Download, NewAttachment, Upload
 from signoff_core.wire.common import Page, PageQuery
+from signoff_core.wire.requests import InstanceResult
 
-_UPLOAD_MS = HOUR
 _DOWNLOAD_SECONDS = 300
-_PREFIX = "attachment|"
-
-
-class _Expected(Struct, frozen=True):
-    id: str
-    name: str
-    size: int
-    user_id: str | None
-    until: int
-
-
-class DiscardUpload(Struct, frozen=True, tag="discard-upload", tag_field="kind"):
-    attachment_id: str
 
 
 def begin(call: Call, instance_id: str, body: NewAttachment) -> Upload:
     commands.require_voice(call, instance_id)
-    session, attachment_id = call.session, ordered_id(call.session.now)
 
-    def work() -> _Expected:
+    def check() -> None:
         state = views.find(call, instance_id)[0].state
         if not state.running:
-            raise StateConflict(f"The request has ended as {state.status}")
-        _require_room(state)
-        expected = _Expected(attachment_id, body.name, body.size, call.caller.user_id, session.now + _UPLOAD_MS)
-        discard_at = expected.until + _UPLOAD_MS
-        session.create(_expected_slot(instance_id, attachment_id), expected, expires=discard_at)
-        session.dispatch(f"discard-upload|{attachment_id}", DiscardUpload(attachment_id), discard_at)
-        return expected
+            raise StateConflict(msg("attachment.request_ended", status=state.status))
+        attaching.require_room(state)
 
-    expected, replayed = once(call, "attachment.begin", instance_id, _Expected, work)
-    seconds = (expected.until - session.now) // SECOND
-    if seconds < 1:
-        raise StateConflict("The time for this upload has run out. Begin again with a new Idempotency-Key")
-    target = session.runtime.blobs.upload_target(_upload_key(session, expected.id), expected.size, seconds)
-    return Upload(expected.id, target.url, target.fields, replayed)
+    return uploads.open_upload(call, body, "attachment.begin", instance_id, check)
 
 
 def complete(call: Call, instance_id: str, attachment_id: str) -> AttachmentResult:
     commands.require_voice(call, instance_id)
-    session, user = call.session, call.caller.user_id
+    session = call.session
 
     def attach(run: Run) -> None:
         run.require_running()
         if session.get(attachment_slot(instance_id, attachment_id)):
-            raise StateConflict("The attachment is already complete")
-        expected = session.get(_expected_slot(instance_id, attachment_id))
-        if expected is None or expected.user_id != user:
-            raise slots.missing("upload", attachment_id)
-        _require_room(run.state)
-        name, size, sha256 = expected.name, expected.size, _keep_upload(session, instance_id, expected)
-        run.emit(AttachmentAdded(actor=user, attachment_id=attachment_id, name=name, size=size, sha256=sha256))
-        attachment = Attachment(attachment_id, name, size, sha256, user, to_datetime(run.now))
-        session.create(attachment_slot(instance_id, attachment_id), attachment)
+            raise StateConflict(msg("attachment.already_complete"))
+        found = session.get(uploads.slot(attachment_id)) or session.get(_early_upload_slot(instance_id, attachment_id))
+        upload = uploads.require_own(call, attachment_id, found)
+        attaching.require_room(run.state)
+        if upload.sha256 and not upload.can_be_attached(session.now):
+            raise StateConflict(msg("attachment.unusable", id=attachment_id))
+        attaching.add(session, run, upload if upload.sha256 else uploads.sealed(session, upload))
 
     result = commands.apply(call, "attachment.complete", f"{instance_id}/{attachment_id}", attach)
-    return AttachmentResult(_find(session, instance_id, attachment_id), result.deduplicated)
+    return AttachmentResult(_find(call, instance_id, attachment_id), result.deduplicated)
 
 
 def page(call: Call, instance_id: str, query: PageQuery) -> Page[Attachment]:
-    views.find(call, instance_id)
-    return Page(*paging.page(call.session, attached_to(instance_id), Attachment, query.limit, query.cursor))
+    _, seen = views.find(call, instance_id)
+    return Page(
+        *sifting.sift(call.session, attached_to(instance_id), Attachment, query, lambda a: shows(seen, a.field))
+    )
 
 
 def download(call: Call, instance_id: str, attachment_id: str) -> Download:
-    views.find(call, instance_id)
-    attachment = _find(call.session, instance_id, attachment_id)
-    key = _content_key(call.session, instance_id, attachment.sha256)
-    return Download(attachment, call.session.runtime.blobs.download_url(key, attachment.name, _DOWNLOAD_SECONDS))
+    session, attachment = call.session, _find(call, instance_id, attachment_id)
+    if session.get(uploads.slot(attachment.id)):
+        key = uploads.content_key(session, attachment.id, attachment.sha256)
+    else:
+        key = _early_content_key(session, instance_id, attachment)
+    return Download(attachment, session.runtime.blobs.download_url(key, attachment.name, _DOWNLOAD_SECONDS))
 
 
-def discard_upload(session: Session, errand: DiscardUpload) -> None:
-    session.runtime.blobs.delete(_upload_key(session, errand.attachment_id))
+def remove(call: Call, instance_id: str, attachment_id: str) -> InstanceResult:
+    commands.require_voice(call, instance_id)
+    session = call.session
+
+    def detach(run: Run) -> None:
+        run.require_running()
+        attachment = _find(call, instance_id, attachment_id)
+        if refusal := _obstacle(call, run.request, attachment, _unapproved(session, instance_id)):
+            raise refusal
+        user, name, field = call.caller.user_id, attachment.name, attachment.field
+        run.emit(AttachmentRemoved(actor=user, attachment_id=attachment_id, name=name, field=field))
+        session.delete(attachment_slot(instance_id, attachment_id))
+        if upload := session.get(uploads.slot(attachment_id)):
+            uploads.release(session, upload)
+
+    return commands.apply(call, "attachment.remove", f"{instance_id}/{attachment_id}", detach)
 
 
-def _require_room(state: State) -> None:
-    if state.attachments >= limits.ATTACHMENTS_PER_REQUEST:
-        raise InvalidArgument(f"The request is at its limit of {limits.ATTACHMENTS_PER_REQUEST} attachments")
+def removable(call: Call, request: Request, seen: Sight) -> list[str]:
+    """The ids of the attachments that the caller could remove now."""
+    instance_id = request.state.header.id
+    if not request.state.attachments:
+        return []
+    attached = (row.record for row in call.session.walk(attached_to(instance_id), Attachment))
+    own = [each for each in attached if each.added_by == call.caller.user_id and shows(seen, each.field)]
+    unapproved = _unapproved(call.session, instance_id) if own else set()
+    call.session.prefetch(uploads.slot(each.id) for each in own)
+    return [each.id for each in own if _obstacle(call, request, each, unapproved) is None]
 
 
-def _keep_upload(session: Session, instance_id: str, expected: _Expected) -> str:
-    content = session.runtime.blobs.get(_upload_key(session, expected.id))
-    if content is None:
-        raise StateConflict("The file has not been uploaded")
-    if len(content) != expected.size:
-        raise InvalidArgument(f"The upload has {len(content)} bytes, but {expected.size} were announced")
-    sha256 = hashlib.sha256(content).hexdigest()
-    session.runtime.blobs.put(_content_key(session, instance_id, sha256), content)
-    return sha256
+def shows(seen: Sight, field: str | None) -> bool:
+    return field is None or seen.shows(field)
 
 
-def _find(session: Session, instance_id: str, attachment_id: str) -> Attachment:
-    attachment = session.get(attachment_slot(instance_id, attachment_id))
-    if attachment is None:
+def _obstacle(call: Call, request: Request, attachment: Attachment, unapproved: set[str]) -> SignoffError | None:
+    upload = call.session.get(uploads.slot(attachment.id))
+    if attachment.added_by != call.caller.user_id or (upload and not upload.belongs_to(call.caller)):
+        return PermissionDenied(msg("attachment.not_uploader"))
+    if attachment.id not in unapproved:
+        return StateConflict(msg("attachment.approved"))
+    if field := files.field_holding(request.data, attachment.id):
+        return StateConflict(msg("attachment.in_field", field=field), field=field)
+    return None
+
+
+def _unapproved(session: Session, instance_id: str) -> set[str]:
+    """The files that were attached after the last approval by a person."""
+    since: set[str] = set()
+    for entry in storage.entries(session, instance_id):
+        for event in entry.events:
+            match event:
+                case AttachmentAdded():
+                    since.add(event.attachment_id)
+                case TaskApproved() | SignersAdded(position="after"):
+                    since.clear()
+    return since
+
+
+def _find(call: Call, instance_id: str, attachment_id: str) -> Attachment:
+    _, seen = views.find(call, instance_id)
+    attachment = call.session.get(attachment_slot(instance_id, attachment_id))
+    if attachment is None or not shows(seen, attachment.field):
         raise slots.missing("attachment", attachment_id)
     return attachment
 
 
-def attached_to(instance_id: str) -> Range:
-    return Range(slots.partition(instance_id), _PREFIX)
+# The first release kept uploads and their content under the request's id.
 
 
-def attachment_slot(instance_id: str, attachment_id: str) -> Slot[Attachment]:
-    return Slot(slots.partition(instance_id), _PREFIX + attachment_id, Attachment)
+def _early_upload_slot(instance_id: str, attachment_id: str) -> Slot[StoredUpload]:
+    return Slot(f"upload|{instance_id}", attachment_id, StoredUpload)
 
 
-def _expected_slot(instance_id: str, attachment_id: str) -> Slot[_Expected]:
-    return Slot(f"upload|{instance_id}", attachment_id, _Expected)
-
-
-def _upload_key(session: Session, attachment_id: str) -> str:
-    return f"{session.namespace}/uploads/{attachment_id}"
-
-
-def _content_key(session: Session, instance_id: str, sha256: str) -> str:
-    return f"{session.namespace}/attachments/{instance_id}/{sha256}"
+def _early_content_key(session: Session, instance_id: str, attachment: Attachment) -> str:
+    return f"{session.namespace}/attachments/{instance_id}/{attachment.sha256}"

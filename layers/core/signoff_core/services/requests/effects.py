@@ -1,6 +1,7 @@
 """Carrying out the engine's effects. Each looks at the current state, so it is safe late, twice or out of order."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from signoff_core.engine.state import Lineage, Request
 from signoff_core.engine.steps import subprocess
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.services.definitions import catalog, lookup
-from signoff_core.services.requests import changes, slots, starting, storage
+from signoff_core.services.requests import attaching, changes, slots, starting, storage
 from signoff_core.services.requests.changes import Change
 from signoff_core.services.requests.facts import StoredFacts
 from signoff_core.store.retry import transact
@@ -38,7 +39,8 @@ def resume_parent(session: Session, effect: ResumeParent) -> None:
         token = subprocess.waiting_for(run.state, effect.child_id)
         child = changes.begin(session, effect.child_id) if token else None
         if token and child:
-            subprocess.child_ended(run, token, child.state, child.run.scope())
+            take_files = partial(attaching.inherit, session, run, effect.child_id, run.request.data)
+            subprocess.child_ended(run, token, child.state, child.run.scope(), take_files)
             flow.advance(run)
 
     _apply(session, effect.instance_id, resume)
@@ -73,6 +75,7 @@ def _start_child(session: Session, parent: Run, effect: StartChild) -> None:
     try:
         submitted, lineage = subprocess.child_start(caller, node_id)
         run = lifecycle.admit(process, replace(header, lineage=lineage), submitted, session.now, facts)
+        attaching.inherit(session, run, effect.instance_id, None, run.request.data)
     except (InvalidArgument, EvaluationError, Failure) as error:
         # The parent already lists the child, so it exists, as a failed request that says why.
         header, refusal = replace(header, lineage=Lineage(effect.instance_id, 1), record=None), error.message

@@ -9,7 +9,7 @@ from signoff_core.engine.state import State, Token
 from signoff_core.model.people import Permission
 from signoff_core.services import sifting
 from signoff_core.services.call import Call
-from signoff_core.services.requests import commands, lists, rows, sight, slots, storage, views
+from signoff_core.services.requests import attaching, commands, lists, rows, sight, slots, storage, views
 from signoff_core.wire.common import Page
 from signoff_core.wire.requests import Assignment, Incident, IncidentQuery, InstanceResult, Retry
 
@@ -35,6 +35,7 @@ def get(call: Call, incident_id: str) -> Incident:
 
 def retry(call: Call, incident_id: str, body: Retry) -> InstanceResult:
     def resolve(run: Run, token: Token) -> None:
+        attaching.attach_patch(call, run, body.data)
         incidents.retry(run, token, call.caller.user_id, body.data, body.comment)
 
     return _resolve(call, "incident.retry", incident_id, resolve)

@@ -20,7 +20,7 @@ from signoff_core.services.call import Call
 from signoff_core.services.definitions import catalog, lookup, retirement
 from signoff_core.services.definitions.records import Definition
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.requests import commands, slots, starters
+from signoff_core.services.requests import attaching, commands, slots, starters
 from signoff_core.services.requests.changes import Change
 from signoff_core.services.requests.facts import StoredFacts
 from signoff_core.store.session import Session
@@ -92,6 +92,7 @@ def _begin(call: Call, body: StartRequest, instance_id: str) -> Change:
     held, submitted = _input(call, header, body)
     change = Change(session, lifecycle.admit(process, header, submitted, session.now, facts), new=True)
     starters.check_data(call, change.run, held, submitted)
+    attaching.attach_input(call, change.run, body.attachments, held)
     lifecycle.set_off(change.run, body.assignees)
     return change
 

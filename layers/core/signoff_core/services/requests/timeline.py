@@ -15,7 +15,7 @@ from signoff_core.model.exact import JsonObject
 from signoff_core.model.times import to_datetime
 from signoff_core.services import collections
 from signoff_core.services.call import Call
-from signoff_core.services.requests import sight, slots, storage, views
+from signoff_core.services.requests import attachments, sight, slots, storage, views
 from signoff_core.services.requests.sight import Sight
 from signoff_core.store import paging
 from signoff_core.wire.common import Page
@@ -58,6 +58,7 @@ def progress(call: Call, instance_id: str) -> Progress:
         shown.actions += ["urge"] if (is_starter or manages) and state.tasks else []
         shown.actions += ["cancel", "reassign", "migrate"] if manages else []
         shown.actions += ["comment", "attach"] if manages or call.caller.user else []
+        shown.removable_attachments = attachments.removable(call, request, seen)
     return shown
 
 
@@ -102,6 +103,8 @@ def _shown_event(
         shown.previous = shown.previous and {f: v for f, v in shown.previous.items() if _shows(event, f, seen)}
         # A hash of an amount gives the amount away.
         shown.material = None
+        if not attachments.shows(seen, shown.field):
+            shown.attachment_id = shown.name = shown.size = shown.sha256 = shown.field = None
     return shown
 
 

@@ -16,7 +16,7 @@ from signoff_core.model.times import sortable, to_datetime
 from signoff_core.services import queues
 from signoff_core.services.call import Call
 from signoff_core.services.receipts import once
-from signoff_core.services.requests import changes, slots, storage, views
+from signoff_core.services.requests import attaching, changes, slots, storage, views
 from signoff_core.wire.work import Completion, Extension, Lease, Work, WorkFailure, WorkResult
 
 _CANDIDATES = 10
@@ -66,7 +66,12 @@ def lease(call: Call, queue: str) -> Lease:
 
 
 def complete(call: Call, work_id: str, body: Completion) -> WorkResult:
-    return _report(call, "complete", work_id, body.lease_token, lambda run, t: work.complete(run, t, body.output))
+    def report(run: Run, token: Token) -> None:
+        before = run.request.data
+        work.complete(run, token, body.output)
+        attaching.attach_edit(call, run, before, run.request.data)
+
+    return _report(call, "complete", work_id, body.lease_token, report)
 
 
 def fail(call: Call, work_id: str, body: WorkFailure) -> WorkResult:

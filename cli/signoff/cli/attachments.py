@@ -1,0 +1,110 @@
+"""`signoff attachments`."""
+
+import hashlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeAlias
+
+import typer
+
+from signoff.cli.options import AsJson, AsUser, Key, Token, Url, connect
+from signoff.cli.output import print_json, print_table, say
+from signoff_core.model import limits
+from signoff_core.model.errors import InvalidArgument
+
+if TYPE_CHECKING:
+    from signoff.client import Client
+
+app = typer.Typer(help="Upload, list, download and remove a request's files.", no_args_is_help=True)
+
+RequestId: TypeAlias = Annotated[str, typer.Argument(help="The request's id.")]
+AttachmentId: TypeAlias = Annotated[str, typer.Argument(help="The attachment's id.")]
+
+
+@app.command()
+def stage(file: Path, key: Key = None, as_user: AsUser = None, url: Url = None, token: Token = None) -> None:
+    """Upload a file, and print the id to give as the value of an attachment field."""
+    content = _content(file)
+    with connect(url, token, as_user) as client:
+        say(client.attachments.stage(file.name, content, idempotency_key=key).id)
+
+
+@app.command()
+def add(
+    request: RequestId, file: Path, key: Key = None, as_user: AsUser = None, url: Url = None, token: Token = None
+) -> None:
+    """Attach a file to a running request, and print its id."""
+    content = _content(file)
+    with connect(url, token, as_user) as client:
+        say(client.attachments.upload(request, file.name, content, idempotency_key=key).attachment.id)
+
+
+@app.command("list")
+def list_attachments(
+    request: RequestId, as_user: AsUser = None, as_json: AsJson = False, url: Url = None, token: Token = None
+) -> None:
+    """List a request's files."""
+    with connect(url, token, as_user) as client:
+        found = list(client.attachments.list(request))
+    if as_json:
+        print_json(found)
+    elif found:
+        rows = [(each.id, each.added_at, each.added_by, each.field, each.size, each.name) for each in found]
+        print_table(("ID", "ADDED", "BY", "FIELD", "BYTES", "NAME"), rows)
+    else:
+        say("No attachments.")
+
+
+@app.command()
+def download(
+    request: RequestId,
+    attachment: AttachmentId,
+    file: Annotated[Path, typer.Argument(help="Where to save it. An existing file is not replaced.")],
+    as_user: AsUser = None,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Save a file, having checked its SHA-256."""
+    with connect(url, token, as_user) as client:
+        content = client.attachments.download(request, attachment)
+    with file.open("xb") as saved:
+        saved.write(content)
+
+
+@app.command()
+def remove(
+    request: RequestId,
+    attachment: AttachmentId,
+    key: Key = None,
+    as_user: AsUser = None,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Remove a file that you attached, unless someone has approved since."""
+    with connect(url, token, as_user) as client:
+        client.attachments.remove(request, attachment, idempotency_key=key)
+    say("Removed. The history keeps its name and hash.")
+
+
+def staged(client: "Client", files: list[Path], key: str) -> list[str]:
+    """Upload the files of one command. Repeating it under the same key gives the same ids."""
+    from signoff.client.errors import CallError
+
+    if len(files) > limits.ATTACHMENTS_PER_COMMAND:
+        raise InvalidArgument(f"A start takes at most {limits.ATTACHMENTS_PER_COMMAND} files")
+    ids = []
+    for position, file in enumerate(files):
+        own_key = hashlib.sha256(f"{position} {key}".encode()).hexdigest()
+        try:
+            ids.append(client.attachments.stage(file.name, _content(file), idempotency_key=own_key).id)
+        except CallError as error:
+            error.idempotency_key = key
+            raise
+    return ids
+
+
+def _content(file: Path) -> bytes:
+    with file.open("rb") as opened:
+        content = opened.read(limits.ATTACHMENT_BYTES + 1)
+    if not 0 < len(content) <= limits.ATTACHMENT_BYTES:
+        raise InvalidArgument(f"{file} is empty, or passes the limit of {limits.ATTACHMENT_BYTES // 1024**2} MiB")
+    return content
