@@ -3,6 +3,7 @@
 from signoff_core.http import Api
 from signoff_core.model.people import Permission
 from signoff_core.services.call import Call
+from signoff_core.services.definitions import mentions
 from signoff_core.services.directory import delegations, editing, importing, lookups
 from signoff_core.wire.common import Empty, Page, PageQuery
 from signoff_core.wire.directory import (
@@ -18,6 +19,7 @@ from signoff_core.wire.directory import (
     DirectoryImportResult,
     LabelView,
     Me,
+    Mention,
     SearchQuery,
     UserChanges,
     UserQuery,
@@ -69,6 +71,12 @@ def create_user(call: Call, body: UserRecord) -> UserResult:
 def update_user(call: Call, user_id: str, body: UserChanges) -> UserView:
     """Change the stated fields of a user."""
     return editing.update_user(call, user_id, body)
+
+
+@api.get("/v1/users/{user_id}/mentions", needs=Permission.DIRECTORY_WRITE)
+def list_user_mentions(call: Call, user_id: str, query: PageQuery) -> Page[Mention]:
+    """List the definitions that name a user. A page may be empty and still have a `next_cursor`."""
+    return mentions.page(call, user_id, query)
 
 
 @api.post("/v1/departments", status=201, needs=Permission.DIRECTORY_WRITE)

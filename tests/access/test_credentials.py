@@ -110,3 +110,17 @@ def test_a_token_works_whole_and_in_its_own_namespace_only(site):
     for token in (None, "nonsense", "a.b.c", site.token[:-1], site.token.replace(site.namespace, other.namespace)):
         assert Caller(site.host, token).get("/v1/me").refusal == (401, "UNAUTHENTICATED")
     assert other.delete(f"{PATH}/{site.get('/v1/me').data['credential_id']}").status == 404
+
+
+def test_a_credential_s_effective_permissions_are_what_its_token_has(site):
+    assert site.patch("/v1/users/ann", {"permissions": ["instances:read"]}).data
+    ann = site.credential("admin", "instances:read", user_id="ann")
+    me = ann.get("/v1/me").data
+
+    def effective():
+        [listed] = [each for each in site.items("/v1/credentials") if each["id"] == me["credential_id"]]
+        return listed["effective_permissions"]
+
+    assert effective() == me["permissions"] == ["instances:read"]
+    assert site.patch("/v1/users/ann", {"active": False}).data
+    assert effective() == []

@@ -59,6 +59,7 @@ def _directory(ids):
         **{f"list_{kind}": call(outsider=200) for kind in ("users", "departments", "roles", "posts", "groups")},
         "get_user": call("fay", outsider=200),
         "get_department": call("finance", outsider=200),
+        "list_user_mentions": call("fay"),
         "create_user": call(body={"id": "added", "name": "Added"}, neighbour=201),
         "update_user": call("fred", body={"email": "fred@example.org"}),
         "create_department": call(body={"id": "added", "name": "Added"}, neighbour=201),

@@ -11,6 +11,7 @@ from tests.packages.archives import (
     bring_in,
     design,
     drawing,
+    export,
     inspect,
     package,
     race,
@@ -273,3 +274,26 @@ def test_importing_under_another_key_keeps_who_may_start(site):
     assert site.put("/v1/workflow-definitions/leave/grants", {"grants": grants}).data
     assert apply(site, inspection, "rename", "twin").status == 201
     assert site.get("/v1/workflow-definitions/twin/grants").data["grants"] == grants
+
+
+def test_an_import_under_another_key_has_its_own_name_and_forms(site):
+    def schema(field):
+        return {"type": "object", "properties": {field: {"type": "string"}}}
+
+    def install(target, field):
+        for name in ("leave", "review", "leave-2"):
+            assert target.post("/v1/forms", {"name": name, "schema": schema(f"{field}_{name[-1]}")}).data
+        specification = Graph().approval("A", "ann", formDefinitionId="review").line().specification()
+        target.publish(specification | {"input_type": {"kind": "OBJECT", "form": "leave"}}, "leave")
+
+    elsewhere = site.neighbour().hire()
+    install(site, "ours")
+    install(elsewhere, "theirs")
+    ours = site.items("/v1/forms")
+    bring_in(site, export(elsewhere), "rename", new_id="leave-2")
+    published = site.post("/workflow-definitions/leave-2/publish").data
+
+    assert (published["name"], published["warnings"]) == ("leave (leave-2)", [])
+    assert [site.get(f"/v1/forms/{form['name']}").data["etag"] for form in ours] == [form["etag"] for form in ours]
+    assert site.get(f"/v1/forms/{published['formDefinitionId']}").data["schema"] == schema("theirs_e")
+    assert published["definitionJson"]["nodes"][2]["data"]["formDefinitionId"] == "leave-2-review"

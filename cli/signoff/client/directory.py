@@ -49,6 +49,10 @@ class Directory(Resource):
             return Listing(lambda _limit, _cursor: models.Page([], None))
         return self._api.listing("GET /v1/users", models.UserView, q=q, active=active, ids=ids and ",".join(ids))
 
+    def mentions(self, user_id: str) -> Listing[models.Mention]:
+        """The definitions that name the user."""
+        return self._api.listing("GET /v1/users/{id}/mentions", models.Mention, user_id)
+
     def department(self, department_id: str) -> models.DepartmentView:
         return self._api.call("GET /v1/departments/{id}", models.DepartmentView, department_id)
 

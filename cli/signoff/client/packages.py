@@ -27,11 +27,12 @@ class Packages(Resource):
         action: models.ImportAction,
         *,
         new_workflow_id: str = "",
+        new_name: str | None = None,
         confirm_overwrite: bool = False,
         idempotency_key: str | None = None,
     ) -> models.PackageImport:
         """It writes a draft, never a version. The key must be a UUID."""
-        resolution = {"action": action, "new_workflow_id": new_workflow_id}
+        resolution = given(action=action, new_workflow_id=new_workflow_id, new_name=new_name)
         body = {"inspection_id": inspection_id, "resolution": resolution, "confirm_overwrite": confirm_overwrite}
         key = str(uuid.uuid4()) if idempotency_key is None else idempotency_key
         return self._api.call(

@@ -86,12 +86,15 @@ def checksum_line(name: str, content: bytes) -> str:
     return f"{_hex(sha256(content))}  {name}"
 
 
-def request_hash(inspection_id: str, action: str, new_workflow_id: str, confirm_overwrite: bool) -> str:
+def request_hash(
+    inspection_id: str, action: str, new_workflow_id: str, confirm_overwrite: bool, new_name: str = ""
+) -> str:
     """What tells a replayed import from another one under the same idempotency key."""
     request = {
         "confirm_overwrite": confirm_overwrite,
         "inspection_id": inspection_id.strip(),
         "resolution": {"action": action.strip(), "new_workflow_id": new_workflow_id.strip()},
+        **({"new_name": new_name} if new_name else {}),
     }
     return sha256(in_field_order(request))
 

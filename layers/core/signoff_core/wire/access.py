@@ -33,6 +33,8 @@ class CredentialView(Struct):
     created_at: datetime
     expires_at: datetime | None
     revoked_at: datetime | None
+    effective_permissions: list[Permission] = []
+    """What the token can use now: only what its user holds too, and nothing once it is revoked or expired."""
 
 
 class CredentialResult(Struct):

@@ -131,6 +131,16 @@ class DepartmentResult(Struct):
     deduplicated: bool
 
 
+class Mention(Struct):
+    """A definition that names a user: in a rule of its latest version, or in a MANAGE grant."""
+
+    title: str | None
+    """Null if the caller may not see the definition."""
+    steps: list[str]
+    """The titles of the steps whose rules name the user, if the caller may read the definition."""
+    manages: bool
+
+
 class LabelView(Struct):
     """A role, post or group. It exists while it has an active member."""
 

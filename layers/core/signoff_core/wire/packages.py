@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from signoff_core.model.problems import Problem
 from signoff_core.wire.common import Id, Strict
+from signoff_core.wire.names import Title
 
 ConflictState: TypeAlias = Literal["none", "identical", "id_conflict"]
 ImportAction: TypeAlias = Literal["create", "keep_existing", "overwrite", "rename"]
@@ -66,6 +67,8 @@ class Resolution(Strict, kw_only=True):
     # Plain text, because a wrong action has an error code of its own.
     action: Annotated[str, Meta(extra_json_schema={"enum": list(get_args(ImportAction))})] = ""
     new_workflow_id: str = ""
+    new_name: Title | UnsetType = UNSET
+    """With `rename`. By default, the package's name followed by the new key."""
 
 
 class PackageImportRequest(Strict, kw_only=True):

@@ -11,9 +11,11 @@ from signoff_core.services.access import permissions, tokens
 from signoff_core.services.access.tokens import Credential
 from signoff_core.services.call import Call, Caller
 from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.directory.slots import user_slot
 from signoff_core.services.receipts import once
 from signoff_core.store.paging import page
 from signoff_core.store.retry import transact
+from signoff_core.store.session import Session
 from signoff_core.wire.access import CredentialRequest, CredentialResult, CredentialView
 from signoff_core.wire.common import Page, PageQuery
 
@@ -38,7 +40,7 @@ def create(call: Call, request: CredentialRequest) -> CredentialResult:
         if credential.user_id is not None:
             DirectoryReader(session).require_active(credential.user_id)
         session.create(tokens.credential_slot(credential.id), credential)
-        view = _view(credential)
+        view = _view(session, credential)
         detail = {"name": view.name, "permissions": view.permissions, "user_id": view.user_id, "queues": view.queues}
         audit.record(call, "credential", "create", f"credential/{credential.id}", **detail)
         return view
@@ -48,12 +50,13 @@ def create(call: Call, request: CredentialRequest) -> CredentialResult:
 
 
 def read(call: Call, credential_id: str) -> CredentialView:
-    return _view(_existing(call, credential_id))
+    return _view(call.session, _existing(call, credential_id))
 
 
 def listed(call: Call, query: PageQuery) -> Page[CredentialView]:
     found, cursor = page(call.session, tokens.CREDENTIALS, Credential, query.limit, query.cursor)
-    return Page([_view(credential) for credential in found], cursor)
+    call.session.prefetch(user_slot(each.user_id) for each in found if each.user_id)
+    return Page([_view(call.session, credential) for credential in found], cursor)
 
 
 def revoke(call: Call, credential_id: str) -> CredentialView:
@@ -63,7 +66,7 @@ def revoke(call: Call, credential_id: str) -> CredentialView:
             credential = replace(credential, revoked_at=call.session.now)
             call.session.save(tokens.credential_slot(credential_id), credential)
             audit.record(call, "credential", "revoke", f"credential/{credential_id}")
-        return _view(credential)
+        return _view(call.session, credential)
 
     return transact(call.session, work, repeatable=True)
 
@@ -101,7 +104,18 @@ def _existing(call: Call, credential_id: str) -> Credential:
     return credential
 
 
-def _view(credential: Credential) -> CredentialView:
+def _effective_permissions(session: Session, credential: Credential) -> list[Permission]:
+    if credential.revoked_at is not None or (
+        credential.expires_at is not None and credential.expires_at <= session.now
+    ):
+        return []
+    if credential.user_id is None:
+        return list(credential.permissions)
+    user = DirectoryReader(session).user(credential.user_id)
+    return [each for each in credential.permissions if user and user.active and each in user.permissions]
+
+
+def _view(session: Session, credential: Credential) -> CredentialView:
     return CredentialView(
         id=credential.id,
         name=credential.name,
@@ -111,4 +125,5 @@ def _view(credential: Credential) -> CredentialView:
         created_at=to_datetime(credential.created_at),
         expires_at=None if credential.expires_at is None else to_datetime(credential.expires_at),
         revoked_at=None if credential.revoked_at is None else to_datetime(credential.revoked_at),
+        effective_permissions=_effective_permissions(session, credential),
     )

@@ -84,11 +84,14 @@ def input_form(document: JsonObject) -> str | None:
 
 
 def form_names(document: JsonObject) -> list[str]:
-    """Read from the text, since a draft need not compile."""
-    nodes = _at(document, "body", "graph", "nodes") or []
-    named = [input_form(document), _at(document, "body", "output_type", "form")]
-    named += [_at(node, "data", "formDefinitionId") for node in nodes]
-    return list(dict.fromkeys(filter(None, map(_name, named))))
+    return list(dict.fromkeys(holder[key] for holder, key in form_references(document)))
+
+
+def form_references(document: JsonObject) -> list[tuple[JsonObject, str]]:
+    """Return each object and key that names a form. They are read from the text, since a draft need not compile."""
+    places = [(_at(document, "input_type"), "form"), (_at(document, "body", "output_type"), "form")]
+    places += [(_at(node, "data"), "formDefinitionId") for node in _at(document, "body", "graph", "nodes") or []]
+    return [(holder, key) for holder, key in places if _name(_at(holder, key))]
 
 
 def _name(value: Json) -> str | None:

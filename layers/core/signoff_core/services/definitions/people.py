@@ -21,7 +21,7 @@ _MOST_SETS = 200
 
 def unknown(session: Session, process: Process) -> list[Problem]:
     directory = DirectoryReader(session)
-    named = dict.fromkeys((node_id, rule.strategy, name) for node_id, rule in _rules(process) for name in rule.ids)
+    named = dict.fromkeys((node_id, rule.strategy, name) for node_id, rule in rules_of(process) for name in rule.ids)
     users = directory.users([name for _, strategy, name in named if strategy is Strategy.USER])
     departments = directory.departments([name for _, strategy, name in named if strategy in _DEPARTMENTS])
     sets = dict.fromkeys((strategy, name) for _, strategy, name in named if strategy in _SETS)
@@ -53,7 +53,7 @@ def _unknown_in_formulas(directory: DirectoryReader, process: Process) -> Iterat
             yield Problem.of("NO_MEMBERS", msg("drafting.unknown_role", value=name), node_id, edge_id)
 
 
-def _rules(process: Process) -> Iterator[tuple[str | None, Rule]]:
+def rules_of(process: Process) -> Iterator[tuple[str | None, Rule]]:
     for node in process.nodes.values():
         match node.data:
             case Approval() as step:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from signoff_core.model.errors import IdempotencyConflict, SignoffError
+from signoff_core.model.messages import msg
 from signoff_core.model.times import to_datetime
 from signoff_core.packages.container import Payload, request_hash
 from signoff_core.packages.content import read_graph
@@ -17,7 +18,7 @@ from signoff_core.services import audit
 from signoff_core.services.call import Call, Idempotency
 from signoff_core.services.definitions import access, changes, drafts, lookup
 from signoff_core.services.definitions.records import Definition, Draft, definition_slot
-from signoff_core.services.packages import local, records
+from signoff_core.services.packages import local, records, renaming
 from signoff_core.services.packages.trail import STORE_FAULTS, record_alone
 from signoff_core.services.receipts import Outcome, once
 from signoff_core.store.session import Session
@@ -47,6 +48,7 @@ class _Order:
     action: ImportAction
     new_key: str
     confirmed: bool
+    new_name: str
 
 
 def apply(call: Call, request: PackageImportRequest) -> Outcome[PackageImport]:
@@ -64,7 +66,7 @@ def _apply_once(call: Call, request: PackageImportRequest) -> Outcome[PackageImp
     if not _UUID.fullmatch(key):
         raise Fault.IDEMPOTENCY_KEY_REQUIRED.error("Send an Idempotency-Key header that is a UUID")
     order = _order(request)
-    fingerprint = request_hash(order.inspection_id, order.action, order.new_key, order.confirmed)
+    fingerprint = request_hash(order.inspection_id, order.action, order.new_key, order.confirmed, order.new_name)
     keyed = dataclasses.replace(call, idempotency=Idempotency(key, fingerprint))
     try:
         return once(keyed, "package-import", records.owner_of(call.caller), PackageImport, lambda: _try(call, order))
@@ -81,8 +83,13 @@ def _order(request: PackageImportRequest) -> _Order:
         raise Fault.INVALID_ACTION.error(f"resolution.action must be one of {', '.join(get_args(ImportAction))}")
     if new_key and action != "rename":
         raise Fault.INVALID_ACTION.error("resolution.new_workflow_id goes only with the action rename")
+    new_name = (request.resolution.new_name or "").strip()
+    if new_name and action != "rename":
+        raise Fault.INVALID_ACTION.error(msg("editing.name_needs_rename"))
     inspection_id = request.inspection_id.strip()
-    return _Order(f"wpii_{new_id()}", inspection_id, cast(ImportAction, action), new_key, request.confirm_overwrite)
+    return _Order(
+        f"wpii_{new_id()}", inspection_id, cast(ImportAction, action), new_key, request.confirm_overwrite, new_name
+    )
 
 
 def _try(call: Call, order: _Order) -> PackageImport:
@@ -176,7 +183,11 @@ def _write(call: Call, order: _Order, existing: Definition | None) -> LocalWorkf
     else:
         if order.new_key and lookup.match(session, order.new_key):
             raise Fault.INVALID_RENAME_ID.error("A workflow with this id already exists", workflow_id=order.new_key)
-        new = changes.new(call, order.new_key or payload.id, payload.name, payload.description)
+        title = payload.name
+        if order.new_key:
+            title = order.new_name or renaming.title_for(payload.name, order.new_key)
+            draft = renaming.with_own_forms(session, draft, payload.id, order.new_key)
+        new = changes.new(call, order.new_key or payload.id, title, payload.description)
         new = changes.with_starters_of(existing, new) if existing else new
         written = drafts.open_with(session, replace(new, disabled=not payload.enabled), draft)
     return local.summary_of(written, draft)
