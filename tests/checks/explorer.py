@@ -43,7 +43,7 @@ class Explorer:
         self.migrated = migrated
         self.process, self.facts, self.most_states = process, KnownFacts({}), most_states
         run = lifecycle.admit(process, HEADER, {}, NOW, self.facts)
-        lifecycle.set_off(run)
+        lifecycle.start(run)
         self.first = run.state
 
     def fault(self, first=None):

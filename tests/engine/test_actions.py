@@ -121,9 +121,15 @@ def test_signers_may_add_signers():
 
 @pytest.mark.parametrize(
     ("mode", "voters"),
-    [("any", ["cat"]), ("countersign", ["ann", "bob", "cat"]), ("sequential", ["ann", "cat", "bob"])],
+    [
+        ("any", ["cat", "ann"]),
+        ("single", ["ann", "cat"]),
+        ("single", ["cat", "bob"]),
+        ("countersign", ["ann", "bob", "cat"]),
+        ("sequential", ["ann", "cat", "bob"]),
+    ],
 )
-def test_signers_alongside_join_the_vote(mode, voters):
+def test_the_adders_vote_counts_once_the_signers_alongside_have_approved_too(mode, voters):
     case = add(Case(one_step("ann,bob", approvalMode=mode)), "ann", "alongside", "cat")
     assert case.approve(*voters[:-1]).status == "running"
     assert case.approve(voters[-1]).status == "approved"

@@ -143,15 +143,27 @@ def test_a_missing_field_is_not_taken_for_an_empty_step():
     ],
 )
 def test_self_approval_says_what_becomes_of_the_starters_vote(policy, rule, people):
-    case = Case(one_step(rule, selfApproval=policy, approvalMode="countersign"))
+    case = Case(one_step(rule, selfApproval=policy, approvalMode="countersign" if policy else "any"))
     assert asked(case) == people
     assert [event.reason for event in case.events("task.skipped")] == ["self"] * (policy == "skip")
 
 
-@pytest.mark.parametrize(("mode", "status"), [("single", "approved"), ("any", "approved"), ("sequential", "running")])
-def test_the_starters_filled_in_vote_counts_as_one_vote_in_every_mode(mode, status):
-    case = Case(one_step("stu,ann", selfApproval="skip", approvalMode=mode))
-    assert (case.status, [event.assignee for event in case.events("task.skipped")]) == (status, ["stu"])
+@pytest.mark.parametrize(
+    ("rule", "settings", "skipped", "asked_now"),
+    [
+        ("stu", {}, ["stu"], []),
+        ("stu,ann", {}, [], ["A:ann"]),
+        ("stu,ann", {"approvalMode": "any"}, [], ["A:ann"]),
+        ("stu,ann", {"approvalMode": "countersign", "minApprovals": 1}, [], ["A:ann"]),
+        ("stu,ann", {"approvalMode": "countersign", "approveRatio": 50}, [], ["A:ann"]),
+        ("stu,ann,bob", {"approvalMode": "countersign", "minApprovals": 2}, ["stu"], ["A:ann", "A:bob"]),
+        ("stu,ann", {"approvalMode": "sequential"}, ["stu"], ["A:ann"]),
+    ],
+)
+def test_the_starters_filled_in_vote_never_passes_a_step_that_others_can_decide(rule, settings, skipped, asked_now):
+    case = Case(one_step(rule, selfApproval="skip", **settings))
+    assert ([event.assignee for event in case.events("task.skipped")], case.open) == (skipped, asked_now)
+    assert case.status == ("running" if asked_now else "approved")
 
 
 @pytest.mark.parametrize("rule", ["starter", "starter-leader"])

@@ -103,7 +103,9 @@ def test_a_managers_repair_cannot_defeat_a_policy():
     graph = Graph().node("G", "condition").approval("cfo", "cfo").approval("B", "field:owner")
     graph.chain("start", "G", "B", "end").edge("G", "cfo", condition="amount >= 100", order=1).edge("cfo", "B")
     policy = {"name": "large", "when": "amount >= 100", "require": ["cfo"]}
-    case = Case(graph, {"amount": 5}, settings={"policies": [policy]})
+    by_default = Case(graph, {"amount": 5}, settings={"policies": [policy]})
+    assert retry(by_default, {"owner": "bob", "amount": 500}).open == ["cfo:cfo"]
+    case = Case(graph, {"amount": 5}, settings={"policies": [policy], "material_fields": []})
     with pytest.raises(PermissionDenied, match="large"):
         retry(case, {"owner": "bob", "amount": 500})
     assert retry(case, {"owner": "bob"}).approve("bob").status == "approved"

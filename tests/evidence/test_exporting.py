@@ -100,7 +100,7 @@ def test_evidence_too_large_for_a_reply_is_compressed_or_else_refused_by_name(si
     voters = [f"u{number}" for number in range(35)]
     site.hire([{"id": user, "name": user} for user in voters])
     step = {"approvalMode": "countersign", "fieldPermissions": {"text": "write"}}
-    site.publish(Graph().approval("A", ",".join(voters), **step).line())
+    site.publish(Graph().approval("A", ",".join(voters), **step).line(), settings={"material_fields": []})
     request = site.start()
     for user in voters:
         site.approve(request, user, data={"text": user.ljust(125_000)})
@@ -166,7 +166,7 @@ def test_the_page_is_self_contained_and_peoples_text_stays_text(site):
     assert page.tags <= {
         *["html", "head", "meta", "title", "style", "body", "h1", "h2", "p", "table", "thead", "tr", "th", "td"]
     }
-    assert {f"Evidence: {markup}", f"{markup} (ann)", f"comment: {markup}"} <= set(page.texts)
+    assert {f"Evidence: {markup}", f"{markup} (ann)", f"comment: {markup}"} <= set("\n".join(page.texts).splitlines())
     assert export(site, request).json["signature"]["fingerprint"] in page.texts
     assert {name.lower(): value for name, value in answer.headers.items()}["content-security-policy"].startswith(
         "default-src 'none'"

@@ -59,7 +59,24 @@ def test_a_request_before_the_gateway_moves_and_meets_the_policy_whatever_is_edi
 
 def test_a_small_request_is_refused_if_it_could_still_grow_unseen():
     new = Graph().approval("cfo", "cfo").approval("Z", "bob", **WRITES).line()
-    assert refusal(Case(line("Z:bob"), {"amount": 1}), new, **POLICY) == [("POLICY_BREACH", "cfo")]
+    loose = POLICY["settings"] | {"material_fields": []}
+    assert refusal(Case(line("Z:bob"), {"amount": 1}), new, settings=loose) == [("POLICY_BREACH", "cfo")]
+
+
+def test_a_small_request_that_was_moved_past_a_required_step_starts_over_when_it_grows():
+    new = Graph().approval("cfo", "cfo").approval("Z", "bob", **WRITES).line()
+    assert (
+        move(Case(line("Z:bob"), {"amount": 1}), new, **POLICY).approve("bob", data={"amount": 2}).status == "approved"
+    )
+    assert move(Case(line("Z:bob"), {"amount": 1}), new, **POLICY).approve("bob", data={"amount": 500}).open == [
+        "cfo:cfo"
+    ]
+
+
+@pytest.mark.parametrize("approvers", [(), ("ann",)], ids=["waiting", "passed"])
+def test_a_holder_or_voter_whom_the_new_version_does_not_make_eligible_is_refused(approvers):
+    case = Case(line("A:ann", "Z:bob")).approve(*approvers)
+    assert refusal(case, line("A:fay", "Z:bob", A={"eligible": ["role:finance"]})) == [("NOT_ELIGIBLE", "A")]
 
 
 def test_a_request_is_refused_if_a_return_would_lead_it_round_the_policy():
@@ -111,9 +128,12 @@ def test_an_added_signer_and_the_starter_are_bound_too():
     assert refusal(own, line("A:stu,ann")) == [("SEPARATION", "A")]
 
 
-def test_an_approval_from_before_a_change_to_a_newly_material_field_is_refused_until_it_is_given_again():
-    graph, material = line("A:ann", "B:bob", "C:cat", B=WRITES), {"material_fields": ["amount"]}
-    case = Case(graph, {"amount": 1}).approve("ann").approve("bob", data={"amount": 2})
+@pytest.mark.parametrize("material", [{"material_fields": ["amount"]}, {}], ids=["stated", "every field"])
+def test_an_approval_from_before_a_change_to_a_newly_material_field_is_refused_until_it_is_given_again(material):
+    graph = line("A:ann", "B:bob", "C:cat", B=WRITES)
+    case = (
+        Case(graph, {"amount": 1}, settings={"material_fields": []}).approve("ann").approve("bob", data={"amount": 2})
+    )
     assert refusal(case, graph, settings=material) == [("MATERIAL_CHANGE", "A")]
     case.act("cat", "return", target="A")
     assert move(case.approve("ann"), graph, settings=material).open == ["B:bob"]

@@ -54,6 +54,8 @@ class _Drawing:
         graph.nodes[1]["data"] = {"outcome": "approved"} if rng.random() < 0.3 else {}
         settings = {"policies": [{"name": "P", "when": self.when, "require": ["R"]}]}
         settings["material_fields"] = [field for field in ("amount", "urgent") if rng.random() < 0.25]
+        if rng.random() < 0.3:
+            del settings["material_fields"]
         return graph.specification(schema=SCHEMA, settings=settings)
 
     def condition(self):

@@ -24,8 +24,9 @@ def purchase(test="amount >= 50000", manager=None, cfo=None, accounts=None):
 
 
 def specified(graph, when="amount >= 50000", schema=SCHEMA, **settings):
+    """No field is material unless a test says so, which leaves edits for the proof to find."""
     policy = {"name": "Large", "when": when, "require": ["CFO"]}
-    return graph.specification(schema=schema, settings={"policies": [policy], **settings})
+    return graph.specification(schema=schema, settings={"policies": [policy], "material_fields": [], **settings})
 
 
 def problems(graph, **keys):
@@ -86,7 +87,7 @@ def test_every_way_of_passing_without_a_person_is_a_breach(cfo, words):
     "cfo",
     [
         {"skipWhen": "amount < 50000"},
-        {"timeoutMinutes": 60, "timeoutAction": "escalate", "escalateTo": "user:ceo"},
+        {"timeoutMinutes": 60, "timeoutAction": "escalate", "escalateTo": "user:ceo", "eligible": ["user:cfo,ceo"]},
         {"timeoutMinutes": 60, "timeoutAction": "reject"},
         {"rejectPolicy": "return:manager"},
         EDITS_AMOUNT,
@@ -141,8 +142,11 @@ def test_workers_and_children_edit_too(shape, data):
     assert problems(graph, material_fields=["amount"]) == []
 
 
-def test_a_material_field_may_be_edited_late_because_the_request_starts_over():
+@pytest.mark.parametrize("stated", [True, False])
+def test_a_material_field_may_be_edited_late_because_the_request_starts_over(stated):
     specification = specified(purchase(accounts=EDITS_AMOUNT), material_fields=["amount"])
+    if not stated:
+        del specification["settings"]["material_fields"]
     assert check_specification(specification).problems == []
     case = Case(specification, {"amount": 10}).approve("mia").approve("fay", data={"amount": 60000})
     assert case.approve("mia").open == ["CFO:cfo"]

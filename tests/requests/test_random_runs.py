@@ -108,7 +108,7 @@ class Play:
     def recall(self):
         task = self.random.choice(self.approved[-3:])
         offered = self.site.by(task["assignee"]).get(f"/v1/tasks/{task['id']}").data["actions"]
-        self.send(task["assignee"], f"/v1/tasks/{task['id']}/recall", {}, (200,) if offered else (403, 409))
+        self.send(task["assignee"], f"/v1/tasks/{task['id']}/recall", {}, (200,) if "recall" in offered else (403, 409))
 
     def hand_over(self, task):
         def work():

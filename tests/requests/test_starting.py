@@ -76,7 +76,7 @@ def output(source, kind="NUMBER"):
 def test_output_reads_the_input_as_submitted_or_the_data_as_edited(site, source, value):
     writes = {"fieldPermissions": {"amount": "write"}}
     graph = Graph().approval("A", "ann", **writes).approval("B", "bob", **writes).line()
-    request = begin(site, graph, {"amount": Decimal("1.10")}, body=output(source))
+    request = begin(site, graph, {"amount": Decimal("1.10")}, body=output(source), settings={"material_fields": []})
     assert site.approve(request, "ann", data={"amount": 2})["output"] is None
     assert site.approve(request, "bob", data={"amount": 3})["output"] == site.instance(request)["output"] == value
 

@@ -41,6 +41,12 @@ class KnownFacts:
     def department(self, department_id):
         return self.departments.get(department_id)
 
+    def subtrees(self, department_ids):
+        found = list(department_ids)
+        for above in found:
+            found += [each.id for each in self.departments.values() if each.parent == above]
+        return found
+
     def managers(self):
         return ["ceo"]
 
@@ -64,7 +70,7 @@ class Case:
         header = Header("0" * 32, "1" * 32, "test", "1", "Test", starter, templated_title=templated)
         run = lifecycle.admit(self.process, header, {} if data is None else data, self.now, self.facts)
         self.facts.input = run.request.data
-        lifecycle.set_off(run, assignees)
+        lifecycle.start(run, assignees)
         self._keep(run)
 
     def run(self):

@@ -26,9 +26,16 @@ class Incidents(Resource):
         return self._api.call(route, models.InstanceResult, incident_id, body=body, key=idempotency_key)
 
     def assign(
-        self, incident_id: str, users: Sequence[str], *, comment: str | None = None, idempotency_key: str | None = None
+        self,
+        incident_id: str,
+        users: Sequence[str],
+        *,
+        comment: str | None = None,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
     ) -> models.InstanceResult:
-        route, body = "POST /v1/incidents/{id}/assign", given(users=users, comment=comment)
+        """Give the step to these people. A `reason` lets it go to someone who is not eligible."""
+        route, body = "POST /v1/incidents/{id}/assign", given(users=users, comment=comment, reason=reason)
         return self._api.call(route, models.InstanceResult, incident_id, body=body, key=idempotency_key)
 
     def cancel(

@@ -53,10 +53,16 @@ class Tasks(Resource):
         return self._api.call("POST /v1/tasks/batch", models.BatchResult, body={"items": items}, key=idempotency_key)
 
     def reassign(
-        self, task_id: str, user: str, *, comment: str | None = None, idempotency_key: str | None = None
+        self,
+        task_id: str,
+        user: str,
+        *,
+        comment: str | None = None,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
     ) -> models.InstanceResult:
-        """As a manager."""
-        route, body = "POST /v1/tasks/{id}/reassign", given(user=user, comment=comment)
+        """Reassign as a manager. A `reason` lets the task go to someone who is not eligible."""
+        route, body = "POST /v1/tasks/{id}/reassign", given(user=user, comment=comment, reason=reason)
         return self._api.call(route, models.InstanceResult, task_id, body=body, key=idempotency_key)
 
     def list(self, *, state: Literal["open", "waiting", "done"] = "open") -> Listing[models.Task]:

@@ -1,9 +1,10 @@
 """Settings of an approval that need, or rule out, one another."""
 
 from signoff_core.checks.findings import Findings, name
+from signoff_core.model.messages import msg
 from signoff_core.process.graph import Node, Process
 from signoff_core.process.nodes import Action, Approval, EdgeType, Start
-from signoff_core.process.rules import Strategy
+from signoff_core.process.rules import CHOICES, FROM_DATA, Strategy
 
 # What an automatic step heeds. Every other key is for people.
 _AUTOMATIC = {
@@ -26,6 +27,7 @@ def check(process: Process, node: Node, approval: Approval, findings: Findings) 
         _check_timeout(node, approval, findings)
         _check_actions(node, approval, findings)
         _check_company(process, node, approval, findings)
+        _check_eligible(process, node, approval, findings)
     else:
         _check_automatic(node, approval, findings)
     if approval.approve_type != "auto-approve":
@@ -78,6 +80,31 @@ def _check_company(process: Process, node: Node, approval: Approval, findings: F
     if needing and not any(other.is_human_approval for other in process.nodes.values() if other is not node):
         message = f"{needing[0]} rests on an earlier approval, and the graph has no other step for people"
         findings.warn(node, "NO_EARLIER_APPROVAL", message)
+
+
+def _check_eligible(process: Process, node: Node, approval: Approval, findings: Findings) -> None:
+    if approval.eligible is None:
+        if node.id in process.required_nodes and (setting := _open_ended(approval)):
+            findings.refuse(node, "MISSING_SETTING", msg("authority.needs_eligible", because=setting))
+        return
+    asked = {rule.strategy for rule in approval.asking_rules}
+    for rule in approval.eligible:
+        if rule.strategy in CHOICES and rule.strategy not in asked:
+            findings.refuse(node, "NO_EFFECT", msg("authority.idle_choice", rule=rule.text))
+    if all(rule.strategy is Strategy.USER for rule in approval.eligible):
+        eligible = {user for rule in approval.eligible for user in rule.ids}
+        named = (user for rule in approval.asking_rules if rule.strategy is Strategy.USER for user in rule.ids)
+        if others := [user for user in dict.fromkeys(named) if user not in eligible]:
+            findings.warn(node, "NOT_ELIGIBLE", msg("authority.named_but_ineligible", users=others))
+
+
+def _open_ended(approval: Approval) -> str | None:
+    """Return a setting that can bring in people whom the step's own rules do not fix."""
+    if approval.escalate_to:
+        return "escalateTo"
+    if approval.fallback_rule or approval.empty_assignee == "managers":
+        return "emptyAssignee"
+    return "assigneeRule" if any(rule.strategy in (*FROM_DATA, *CHOICES) for rule in approval.rules) else None
 
 
 def _check_timeout(node: Node, approval: Approval, findings: Findings) -> None:

@@ -9,9 +9,8 @@ from signoff_core.conditions.typecheck import unknown_field
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Node, Process
 from signoff_core.process.nodes import Approval, Start, Subprocess
-from signoff_core.process.rules import Strategy
+from signoff_core.process.rules import CHOICES, Strategy
 
-_CHOICES = (Strategy.STARTER_CHOICE, Strategy.APPROVER_CHOICE)
 _FROM_FIELDS = (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER)
 
 
@@ -33,7 +32,7 @@ def _policies(process: Process) -> Iterator[Problem]:
 
 
 def _material_fields(process: Process) -> Iterator[Problem]:
-    return _unknown_fields(process, "settings.material_fields", process.specification.settings.material_fields)
+    return _unknown_fields(process, "settings.material_fields", process.specification.settings.material_fields or ())
 
 
 def _unknown_fields(process: Process, where: str, fields: tuple[str, ...]) -> Iterator[Problem]:
@@ -50,7 +49,7 @@ def _exclusions(process: Process) -> Iterator[Problem]:
     fields = tuple(field for rule in process.excluded if rule.strategy in _FROM_FIELDS for field in rule.ids)
     yield from _unknown_fields(process, "settings.separation.exclude", fields)
     for rule in process.excluded:
-        if rule.strategy in _CHOICES:
+        if rule.strategy in CHOICES:
             message = (
                 f"settings.separation.exclude holds {rule.text}, which would bar exactly those who are chosen to "
                 "decide. Name the people with another rule"

@@ -57,7 +57,7 @@ def _check_permissions(node: Node, step: Approval | Copy, shape: DataShape, find
 def _field_rules(node: Node) -> Iterator[Rule]:
     rules: tuple[Rule | None, ...] = ()
     if isinstance(node.data, Approval):
-        rules = (*node.data.rules, node.data.fallback_rule, node.data.escalate_to)
+        rules = node.data.all_rules
     elif isinstance(node.data, Copy):
         rules = node.data.recipients
     return (rule for rule in rules if rule and rule.strategy in (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER))

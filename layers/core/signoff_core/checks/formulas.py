@@ -83,7 +83,7 @@ def _node_uses(node: Node) -> Iterator[Use]:
         case Approval() as step:
             if step.skip_when:
                 yield Use(step.skip_when, BOOLEAN, f"skipWhen of {where}", node.id)
-            yield from _rule_uses((*step.rules, step.escalate_to, step.fallback_rule), where, node.id)
+            yield from _rule_uses(step.all_rules, where, node.id)
         case Copy(recipients=recipients):
             yield from _rule_uses(recipients, where, node.id)
         case Subprocess(inputs=inputs, outputs=outputs):

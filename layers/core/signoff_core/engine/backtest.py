@@ -65,7 +65,7 @@ def rerun(past: Past, process: Process, facts: Facts, *, check_input: bool = Fal
     header = replace(state.header, record=None, templated_title=False)
     run = (lifecycle.admit if check_input else lifecycle.begin)(process, header, past.data, state.started_at, facts)
     run.state.choices = state.choices
-    lifecycle.set_off(run)
+    lifecycle.start(run)
     return walk(run, past.script)
 
 

@@ -1,11 +1,16 @@
 """People chosen for later steps, by the starter or by an approver."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
+from signoff_core.conditions import EvaluationError
 from signoff_core.engine.events.lifecycle import AssigneesChosen
-from signoff_core.engine.people.bench import active_users
-from signoff_core.engine.run import Run
+from signoff_core.engine.people.assigner import active_users
+from signoff_core.engine.people.gate import Gate
+from signoff_core.engine.run import Failure, Run
+from signoff_core.engine.state import NO_VISIT, Visit
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.people import User
 from signoff_core.process.graph import Node
 from signoff_core.process.nodes import Approval, Copy
 from signoff_core.process.rules import Strategy
@@ -14,7 +19,7 @@ from signoff_core.process.rules import Strategy
 def takes(node: Node, strategy: Strategy) -> bool:
     match data := node.data:
         case Approval():
-            return any(r and r.strategy is strategy for r in (*data.rules, data.fallback_rule, data.escalate_to))
+            return any(rule.strategy is strategy for rule in data.asking_rules)
         case Copy():
             return any(rule.strategy is strategy for rule in data.recipients)
     return False
@@ -25,5 +30,16 @@ def record(run: Run, strategy: Strategy, assignees: Mapping[str, Sequence[str]],
         node = run.process.nodes.get(node_id)
         if node is None or not takes(node, strategy):
             raise InvalidArgument(f"assignees names {node_id!r}, which is not a step with the rule {strategy}")
-        active_users(run, users)
+        chosen = active_users(run, users)
         run.emit(AssigneesChosen(actor=actor, node_id=node_id, rule=strategy.value, users=tuple(users)))
+        _require_eligible(run, node_id, chosen)
+
+
+def _require_eligible(run: Run, node_id: str, chosen: Sequence[User]) -> None:
+    """Refuse the choice now, rather than stop the request later. The step asks the gate again when it is reached."""
+    gate = Gate(run, Visit(NO_VISIT, node_id, NO_VISIT))
+    # The step's `eligible` may read a field that is filled in later.
+    with suppress(Failure, EvaluationError):
+        for user in chosen if gate.settings.eligible else ():
+            if objection := gate.eligibility_objection(user):
+                raise objection.error()

@@ -1,12 +1,12 @@
 """A request's data: what fits, and what a change sets off."""
 
-import hashlib
-
 from signoff_core import conditions
-from signoff_core.engine import moves
+from signoff_core.engine import material, moves
 from signoff_core.engine.events.lifecycle import ApprovalsVoided, DataChanged
 from signoff_core.engine.facts import Facts
-from signoff_core.engine.run import Run
+from signoff_core.engine.material import NO_IMPACT, Impact
+from signoff_core.engine.people.assigner import TaskAssigner
+from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import RECORD_COLUMNS, Token
 from signoff_core.model import exact, limits, schemas
 from signoff_core.model.errors import InvalidArgument
@@ -33,36 +33,56 @@ def patched(run: Run, patch: JsonObject) -> JsonObject:
     return merged
 
 
-def change(run: Run, token: Token, new: JsonObject, actor: str | None = None) -> JsonObject:
-    """Replace the data if it fits, and give the earlier values of the material fields that changed."""
-    old = run.request.data
-    values = {field: value for field, value in new.items() if field not in old or not _same(old[field], value)}
+def change(run: Run, token: Token, new: JsonObject, actor: str | None = None, *, automatic: bool = False) -> Impact:
+    """Replace the data if it fits. Follow it with `start_over` or `renew_tasks`, as the impact says.
+
+    `automatic` marks a worker's or a sub-process's output, which may not start the request over twice in a row.
+    """
+    old, header, node = run.request.data, run.state.header, run.node_at(token)
+    values = {f: value for f, value in new.items() if f not in old or not material.is_same(old[f], value)}
     removed = tuple(field for field in old if field not in new)
     if not values and not removed:
-        return {}
+        return NO_IMPACT
     check_size(new)
-    header = run.state.header
     if header.record:
         check_record(values)
     _check_schema(run, new)
+    by_starter = node is run.process.start
+    impact = NO_IMPACT if by_starter else material.impact(run, token, new, (*values, *removed), actor)
+    if automatic and impact.voided and node.id in run.state.restarted_by:
+        raise Failure("RESTART_LOOP", "This step's output would start the request over for the second time in a row")
     title = title_for(run.process, run.facts, header.starter, new) if header.templated_title else None
-    node_id = run.node_at(token).id
-    run.emit(DataChanged(actor=actor, node_id=node_id, values=values, removed=removed, title=title or None))
-    material = run.process.specification.settings.material_fields
-    before, after = _values(old, material), _values(new, material)
-    return {field: before[field] for field in material if not _same(before[field], after[field])}
+    filled = () if by_starter else tuple(field for field in values if material.counts_as_empty(run, field))
+    run.emit(
+        DataChanged(actor=actor, node_id=node.id, values=values, removed=removed, title=title or None, filled=filled)
+    )
+    return impact
 
 
-def start_over(run: Run, token: Token, previous: JsonObject, actor: str | None = None, node_id: str = "") -> None:
+def start_over(
+    run: Run,
+    token: Token,
+    previous: JsonObject,
+    actor: str | None = None,
+    node_id: str = "",
+    *,
+    automatic: bool = False,
+) -> None:
     """Void every approval, and go through the graph again with no resubmit. Name the node if the token has left it."""
-    run.emit(ApprovalsVoided(actor=actor, node_id=node_id or run.node_at(token).id, previous=previous))
+    node_id = node_id or run.node_at(token).id
+    run.emit(ApprovalsVoided(actor=actor, node_id=node_id, previous=previous, automatic=automatic))
     token = moves.go_back(run, token, run.state.visits[0], "material", actor)
     moves.go_on(run, moves.enter(run, token, run.process.start))
 
 
-def material_hash(run: Run) -> str | None:
-    fields = run.process.specification.settings.material_fields
-    return hashlib.sha256(exact.canonical(_values(run.request.data, fields))).hexdigest() if fields else None
+def renew_tasks(run: Run, impact: Impact) -> None:
+    """Replace the outdated tasks that are still unfinished, so that nobody decides from a page with an old value."""
+    assigners: dict[int, TaskAssigner] = {}
+    for task in (run.state.tasks[number] for number in impact.outdated if number in run.state.tasks):
+        moves.cancel(run, [task], "replaced")
+        if task.visit not in assigners:
+            assigners[task.visit] = TaskAssigner(run, run.state.visit(task.visit))
+        assigners[task.visit].renew(task)
 
 
 def title_for(process: Process, facts: Facts, starter: str | None, data: Json) -> str:
@@ -73,15 +93,6 @@ def title_for(process: Process, facts: Facts, starter: str | None, data: Json) -
         return starter if name == "$starter.id" else conditions.lookup(data, tuple(name.split(".")))
 
     return titles.render(process.specification.settings.title_template or "", value_of)
-
-
-def _values(data: Json, fields: tuple[str, ...]) -> JsonObject:
-    return {field: conditions.lookup(data, tuple(field.split("."))) for field in fields}
-
-
-def _same(one: Json, other: Json) -> bool:
-    # Python holds True equal to 1.
-    return bool(one == other) and exact.canonical(one) == exact.canonical(other)
 
 
 def _check_schema(run: Run, new: JsonObject) -> None:

@@ -7,7 +7,7 @@ from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.people import Department, Membership, User
 
 
-class Facts(Protocol):
+class Directory(Protocol):
     def users(self, ids: Sequence[str]) -> Mapping[str, User]:
         """Those that exist, active or not."""
 
@@ -15,6 +15,11 @@ class Facts(Protocol):
 
     def department(self, department_id: str, /) -> Department | None: ...
 
+    def subtrees(self, department_ids: Sequence[str], /) -> Sequence[str]:
+        """Return these departments and all those below them."""
+
+
+class Facts(Directory, Protocol):
     def managers(self) -> Sequence[str]:
         """Of the request's definition."""
 

@@ -24,7 +24,7 @@ def advance(run: Run) -> None:
 
 def arrive(run: Run, token: Token, node: Node, joined: tuple[Token, ...] = ()) -> None:
     token = moves.enter(run, token, node, joined)
-    with moves.guarded(run, token):
+    with moves.failure_as_incident(run, token):
         if run.state.unattended > UNATTENDED_VISITS:
             raise Failure("STEP_LIMIT", f"The request passed the limit of {UNATTENDED_VISITS} steps without a pause")
         steps.perform(run, token)

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 
 from signoff_core import conditions
-from signoff_core.engine import data, flow, moves, steps
+from signoff_core.engine import data, flow, handover, moves, steps
+from signoff_core.engine.actions import passing
 from signoff_core.engine.events.waits import IncidentClosed
-from signoff_core.engine.people.bench import Bench, active_users
-from signoff_core.engine.run import Run, refusing
-from signoff_core.engine.state import Seat, Token
+from signoff_core.engine.material import NO_IMPACT
+from signoff_core.engine.people import voting
+from signoff_core.engine.people.assigner import Override, TaskAssigner, active_users
+from signoff_core.engine.people.gate import BY_HAND
+from signoff_core.engine.run import Run, failure_as_error
+from signoff_core.engine.state import HOLDER_INACTIVE, Candidate, Task, Token
 from signoff_core.engine.steps import approval, copy
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, StateConflict
 from signoff_core.model.exact import JsonObject
@@ -23,51 +27,64 @@ def stopped_by(run: Run, number: int) -> Token:
 
 def retry(run: Run, token: Token, actor: str | None, patch: JsonObject, comment: str = "") -> None:
     """Run the step again, with the data mended first if a patch is given."""
-    run.emit(
-        IncidentClosed(
-            actor=actor, token=token.id, node_id=run.node_at(token).id, resolution="retried", comment=comment
-        )
-    )
-    voided = {}
+    code, node_id = token.incident and token.incident.code, run.node_at(token).id
+    impact = NO_IMPACT
     if patch:
         mended = data.patched(run, patch)
         _protect_policies(run, mended)
-        voided = data.change(run, token, mended, actor)
-    with moves.guarded(run, token):
-        if voided:
-            data.start_over(run, token, voided, actor)
+        # Worked out while the incident is open, so that the failed step does not count as having run.
+        impact = data.change(run, token, mended, actor)
+    run.emit(IncidentClosed(actor=actor, token=token.id, node_id=node_id, resolution="retried", comment=comment))
+    with moves.failure_as_incident(run, token):
+        if impact.voided:
+            data.start_over(run, token, impact.voided, actor)
+        elif code == HOLDER_INACTIVE:
+            for leaver in dict.fromkeys(task.assignee for task in _stranded(run, token)):
+                handover.hand_over(run, leaver, None, actor)
         else:
             steps.perform(run, token)
+    data.renew_tasks(run, impact)
     flow.advance(run)
 
 
-def assign(run: Run, token: Token, actor: str | None, users: Sequence[str], comment: str = "") -> None:
-    """Give the step the people that its rules could not."""
-    node = run.node_at(token)
+def assign(
+    run: Run, token: Token, actor: str | None, users: Sequence[str], comment: str = "", override: Override | None = None
+) -> None:
+    """Give the step the people that its rules could not, or the tasks of inactive people new holders."""
+    code, node = token.incident and token.incident.code, run.node_at(token)
     if not node.is_human_approval and not isinstance(node.data, Copy | Start):
         raise InvalidArgument(f"{node.id!r} is not a step for people. Retry the incident or cancel the request")
     run.emit(IncidentClosed(actor=actor, token=token.id, node_id=node.id, resolution="assigned", comment=comment))
-    with refusing():
-        bench = Bench(run, run.state.visit(token.visit))
-        if isinstance(node.data, Copy):
-            copy.send(run, token, [Seat(user.id, "") for user in active_users(run, users)])
+    with failure_as_error():
+        assigner = TaskAssigner(run, run.state.visit(token.visit))
+        if code == HOLDER_INACTIVE:
+            stranded = _stranded(run, token)
+            if len(users) != len(stranded):
+                raise InvalidArgument(f"Name {len(stranded)}: one person for each task whose holder is inactive")
+            for task, user in zip(stranded, users, strict=True):
+                passing.reassign(run, task, user, actor, comment, override)
+        elif isinstance(node.data, Copy):
+            copy.send(run, token, [Candidate(user.id, BY_HAND) for user in active_users(run, users)])
         elif isinstance(node.data, Start):
             if len(users) != 1:
                 raise InvalidArgument("Name one user to resubmit the request")
-            bench.seat(bench.require(users), kind="resubmit")
+            assigner.assign(assigner.require(users), kind="resubmit")
         else:
-            seats = bench.require(users)
-            approval.require_enough(bench, seats)
-            approval.ask(bench, token, seats)
+            voting.fix_mode(run, assigner.visit)
+            candidates = assigner.require(users, override)
+            approval.require_enough(assigner, candidates)
+            approval.ask(assigner, token, candidates)
     flow.advance(run)
+
+
+def _stranded(run: Run, token: Token) -> list[Task]:
+    return voting.held_by_inactive(run, run.state.tasks_at(token.visit))
 
 
 def _protect_policies(run: Run, mended: JsonObject) -> None:
     """The proof of a policy holds only while the values that routed the request stay as they were."""
-    material = [tuple(field.split(".")) for field in run.process.specification.settings.material_fields]
     for policy in run.process.policies:
         for path in conditions.fields(policy.when.tree):
             old = conditions.lookup(run.request.data, path)
-            starts_over = any(path[: len(field)] == field for field in material)
-            if old is not None and old != conditions.lookup(mended, path) and not starts_over:
+            if old is not None and old != conditions.lookup(mended, path) and not run.process.is_material(path):
                 raise PermissionDenied(f"Changing {'.'.join(path)!r} could defeat the policy {policy.name!r}")

@@ -18,7 +18,7 @@ from signoff_core.process.rules import Strategy
 
 
 def admit(process: Process, header: Header, submitted: Json, now: int, facts: Facts) -> Run:
-    """Check the input and begin a request. Follow it with `set_off`, or with `cancel`."""
+    """Check the input and begin a request. Follow it with `start`, or with `cancel`."""
     kind = process.specification.input_type.kind
     if not schemas.is_kind(submitted, kind):
         raise InvalidArgument(f"The input must be of kind {kind}")
@@ -41,7 +41,7 @@ def begin(process: Process, header: Header, submitted: Json, now: int, facts: Fa
     return run
 
 
-def set_off(run: Run, assignees: Mapping[str, Sequence[str]] | None = None) -> None:
+def start(run: Run, assignees: Mapping[str, Sequence[str]] | None = None) -> None:
     choices.record(run, Strategy.STARTER_CHOICE, assignees or {}, run.state.header.starter)
     flow.arrive(run, run.state.tokens[0], run.process.start)
     flow.advance(run)

@@ -77,7 +77,13 @@ def go_back(run: Run, token: Token, visit: Visit, cause: ReturnCause, actor: str
     for other in run.state.tokens:
         if other.visit in undone:
             release(run, other, "returned")
-    run.emit(InstanceReturned(token=token.id, node_id=visit.node, visit=visit.id, cause=cause, actor=actor))
+    # A token that is already on its way has just been rejected, by the person who made the change.
+    keeps = cause == "material" and token.moving
+    run.emit(
+        InstanceReturned(
+            token=token.id, node_id=visit.node, visit=visit.id, cause=cause, actor=actor, keeps_rejection=keeps
+        )
+    )
     return run.state.token(token.id)
 
 
@@ -100,7 +106,7 @@ def cancel(run: Run, tasks: Iterable[Task], reason: CancelReason) -> None:
 
 
 @contextmanager
-def guarded(run: Run, token: Token) -> Iterator[None]:
+def failure_as_incident(run: Run, token: Token) -> Iterator[None]:
     """A failure inside stops this token, as `failure_policy` says, and does not refuse the command."""
     node_id = run.node_at(token).id
     try:

@@ -9,7 +9,7 @@ from signoff_core.engine import choices, flow, moves
 from signoff_core.engine.events.lifecycle import DataChanged, InstanceCopied
 from signoff_core.engine.events.movement import InstanceReturned, NodeEntered, NodeLeft
 from signoff_core.engine.events.tasks import TaskCreated, VoteSkipped
-from signoff_core.engine.people import poll, separation
+from signoff_core.engine.people import separation, voting
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Token
 from signoff_core.process.graph import Edge, Process
@@ -103,7 +103,7 @@ def _let_pass(run: Run, token: Token, script: Script) -> None:
     node_id, tasks = run.node_at(token).id, run.state.tasks_at(token.visit)
     for edit in script.edits.get(node_id, ()) if isinstance(run.request.data, dict) else ():
         run.emit(replace(edit, title=None))
-    with moves.guarded(run, token):
+    with moves.failure_as_incident(run, token):
         if (tasks or token.child) and script.verdicts.get(node_id) == "rejected":
             moves.decide(run, token, "rejected", "votes")
         elif token.child:
@@ -112,7 +112,7 @@ def _let_pass(run: Run, token: Token, script: Script) -> None:
             moves.decide(run, token, "approved", "votes")
         elif tasks:
             separation.note_deciders(run, node_id, [tasks[0].assignee])
-            poll.approve(run, tasks[0], tasks[0].assignee)
-            poll.settle(run, token)
+            voting.cast(run, tasks[0], "approved")
+            voting.evaluate(run, token)
         else:
             moves.go_on(run, token)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from operator import attrgetter
 
-from signoff_core.conditions import EvaluationError, Scope, Starter
+from signoff_core.conditions import EvaluationError, Scope, Starter, holds
 from signoff_core.engine.effects import AnyEffect, CancelChild, Continue, FireTimer, ResumeParent, StartChild, Waits
 from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.waits import ChildEnded, ChildStarted
@@ -14,7 +14,7 @@ from signoff_core.engine.state import Request, State, Task, Token
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.people import User
-from signoff_core.process.graph import Node, Process
+from signoff_core.process.graph import Edge, Node, Process
 
 
 class Failure(Exception):
@@ -27,7 +27,7 @@ class Failure(Exception):
 
 
 @contextmanager
-def refusing() -> Iterator[None]:
+def failure_as_error() -> Iterator[None]:
     """Where a person asked for the very thing that fails, they are refused and no incident is opened."""
     try:
         yield
@@ -75,6 +75,11 @@ class Run:
 
     def scope(self) -> Scope:
         return Scope(self.request.data, self._starter, self.schema(), self.process.zone)
+
+    def branch_at(self, gateway: Node) -> Edge | None:
+        """Return the first edge of the gateway whose condition holds on the data."""
+        scope = self.scope()
+        return next((e for e in gateway.outgoing if not e.data.condition or holds(e.data.condition.tree, scope)), None)
 
     def submitted(self) -> Json:
         return self._unedited[0] if self._unedited else self.facts.submitted()

@@ -12,16 +12,20 @@ from signoff_core.model.exact import Json
 from signoff_core.process.nodes import Verdict
 
 Status: TypeAlias = Literal["running", "approved", "rejected", "cancelled", "failed"]
-TaskKind: TypeAlias = Literal["vote", "before", "after", "loan", "resubmit"]
+TaskKind: TypeAlias = Literal["vote", "before", "after", "alongside", "loan", "resubmit"]
 SkipReason: TypeAlias = Literal["self", "repeat"]
 
 NO_VISIT = 0
 NO_TASK = 0
+CHILD = ""
+"""Stands for a sub-process's approvers in `Visit.approved_at`."""
+HOLDER_INACTIVE = "ASSIGNEE_INACTIVE"
+"""The one incident at which a step keeps its tasks and its timer, so that its other people can go on."""
 RECORD_COLUMNS = ("process_instance_id", "process_status")
 """What the engine keeps beside a record's data."""
 
 
-class Seat(Struct, frozen=True, array_like=True, gc=False):
+class Candidate(Struct, frozen=True, array_like=True, gc=False):
     """A person chosen for a step, and the rule that chose them."""
 
     user: str
@@ -51,8 +55,14 @@ class Visit(Struct, array_like=True, omit_defaults=True, gc=False):
     escalated: bool = False
     signers: tuple[str, ...] = ()
     """Added signers who have decided."""
-    unvoted: tuple[Seat, ...] = ()
+    unvoted: tuple[Candidate, ...] = ()
     """Those whose tasks the verdict cancelled; kept only while a recall could bring them back."""
+    sequenced: bool = False
+    """The step states no mode, and this visit asks its leaders in turn."""
+    overrides: tuple[str, ...] = ()
+    """People whom a manager let vote here although they are not eligible."""
+    approved_at: dict[str, int] = {}
+    """The event at which each person approved. It is kept only once a step has filled a field."""
 
     @property
     def approved_by_person(self) -> bool:
@@ -74,8 +84,8 @@ class Task(Struct, array_like=True, omit_defaults=True, gc=False):
     """The task that waits for this one."""
     added_by: str | None = None
     claimed: bool = False
-    pledged: bool = False
-    """Its owner has approved, and the vote counts once the signers after them have."""
+    approved_pending_signers: bool = False
+    """Its owner has approved, and the vote counts once their added signers have."""
 
 
 class Incident(Struct, frozen=True, array_like=True):
@@ -90,6 +100,18 @@ class WorkItem(Struct, frozen=True, array_like=True):
     attempts: int
     available_at: int
     lease: str | None = None
+
+
+class Fill(Struct, frozen=True, array_like=True):
+    """A step gave an empty field its value."""
+
+    node: str
+    seq: int
+    """Approvals from this event on saw a value. It is 0 once the request has gone back past the step."""
+
+    @property
+    def undone(self) -> bool:
+        return not self.seq
 
 
 class Token(Struct, omit_defaults=True):
@@ -109,6 +131,11 @@ class Token(Struct, omit_defaults=True):
     child: str | None = None
     work: WorkItem | None = None
     incident: Incident | None = None
+
+    @property
+    def has_failed(self) -> bool:
+        """Return whether an incident has stopped its step. One about an inactive holder has not."""
+        return self.incident is not None and self.incident.code != HOLDER_INACTIVE
 
     @property
     def moving(self) -> bool:
@@ -172,6 +199,10 @@ class State(Struct, omit_defaults=True):
     attachments: int = 0
     reason: str | None = None
     """Why it failed or was cancelled."""
+    fills: dict[str, Fill] = {}
+    """By top-level field."""
+    restarted_by: tuple[str, ...] = ()
+    """The workers and sub-processes whose latest output started the request over."""
 
     @property
     def running(self) -> bool:
@@ -207,6 +238,19 @@ class State(Struct, omit_defaults=True):
 
     def tasks_at(self, visit_id: int) -> list[Task]:
         return [task for task in self.tasks.values() if task.visit == visit_id]
+
+    def approvers_at(self, visit: Visit) -> list[str]:
+        """Return those who approved at the visit in person, including signers and those who wait for signers."""
+        pending = (task.assignee for task in self.tasks_at(visit.id) if task.approved_pending_signers)
+        return [*(vote.user for vote in visit.votes if vote.approved and not vote.skip), *visit.signers, *pending]
+
+    def note_passed(self, visit: Visit, approver: str | None = None) -> None:
+        """Someone has finished their part of a step. What the step filled on an earlier pass has a value again."""
+        for field, fill in self.fills.items():
+            if fill.undone and fill.node == visit.node:
+                self.fills[field] = Fill(fill.node, self.seq)
+        if self.fills and approver is not None:
+            visit.approved_at[approver] = self.seq
 
 
 @dataclass(slots=True)

@@ -21,7 +21,7 @@ def fire(run: Run, timer: FireTimer) -> None:
         return
     node = run.node_at(token)
     run.emit(TimerFired(token=token.id, node_id=node.id))
-    with moves.guarded(run, token):
+    with moves.failure_as_incident(run, token):
         if isinstance(node.data, Approval):
             approval.time_out(run, token, node.data)
         elif token.work:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from msgspec import UNSET
 from msgspec.structs import asdict
 
 from signoff_core.engine.events import AnyEvent
@@ -39,7 +40,7 @@ _BOOKKEEPING = frozenset(
 _PEOPLE = ("assignee", "user", "users", "deputy_for")
 _DETAILS = (
     *("by", "cause", "reason", "target", "position", "values", "removed", "previous", "from_version", "version"),
-    *("name", "queue", "child_id", "status", "resolution", "message", "comment", "material"),
+    *("name", "queue", "child_id", "status", "resolution", "message", "comment", "follows_signer", "material"),
 )
 
 
@@ -90,8 +91,8 @@ def _controls(version: Version) -> Iterator[tuple[str, Json]]:
     for policy in settings.policies:
         steps = ", ".join(titles.get(node, node) for node in policy.require)
         yield "Policy", f"{policy.name}: when {_text(policy.when)}, a person approves at {steps}"
-    if settings.material_fields:
-        yield "Material fields", ", ".join(settings.material_fields)
+    fields = settings.material_fields
+    yield "Material fields", "Every field" if fields is UNSET else ", ".join(fields) or "None"
     if settings.separation.exclude:
         yield "Never decide", ", ".join(settings.separation.exclude)
     for nodes in settings.separation.distinct:

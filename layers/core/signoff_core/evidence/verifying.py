@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from signoff_core import conditions
 from signoff_core.engine.events.lifecycle import InstanceStarted
@@ -91,7 +92,9 @@ def _replay(evidence: Evidence, request: Request) -> Iterator[str]:
     for link in evidence.history:
         for event in link.events:
             fold(request, event, to_ms(link.at))
-            if isinstance(event, TaskApproved) and event.material != _hash(request, material[state.header.version]):
+            if isinstance(event, TaskApproved) and event.material not in _hashes(
+                request, material[state.header.version]
+            ):
                 yield f"the approval at event {state.seq} is not bound to the data as it then stood"
         if state.seq != link.seq:
             yield f"events are missing before event {link.seq}"
@@ -101,7 +104,10 @@ def _replay(evidence: Evidence, request: Request) -> Iterator[str]:
             yield f"replaying the history does not give the request's {field}"
 
 
-def _hash(request: Request, fields: tuple[str, ...]) -> str | None:
-    """Worked out apart from the engine, since the file's format fixes it."""
+def _hashes(request: Request, fields: tuple[str, ...] | UnsetType) -> tuple[str | None, ...]:
+    """Return what an approval may record. It is worked out apart from the engine, since the file's format fixes it."""
+    if fields is UNSET:
+        # Approvals from before every field was material by default have no hash.
+        return None, hashlib.sha256(exact.canonical(request.data)).hexdigest()
     values = {field: conditions.lookup(request.data, tuple(field.split("."))) for field in fields}
-    return hashlib.sha256(exact.canonical(values)).hexdigest() if fields else None
+    return (hashlib.sha256(exact.canonical(values)).hexdigest() if fields else None,)

@@ -74,7 +74,8 @@ class Settings(Part, frozen=True):
     title_template: Annotated[str, Meta(min_length=1, max_length=512)] | UnsetType = UNSET
     """Text with `{field}`, `{field.path}` or `{$starter.id}` placeholders."""
     policies: tuple[Policy, ...] = ()
-    material_fields: tuple[Name, ...] = ()
+    material_fields: tuple[Name, ...] | UnsetType = UNSET
+    """Left out, every field is material. An empty list makes none material."""
     separation: Separation = Separation()
 
 

@@ -5,6 +5,7 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from signoff_core.model import limits
 from signoff_core.model.exact import Json, JsonObject
@@ -14,7 +15,7 @@ from signoff_core.model.specification import Frozen, Specification
 from signoff_core.process import cells
 from signoff_core.process.formula import Formula
 from signoff_core.process.graph import Edge, Node, Process, Requirement
-from signoff_core.process.nodes import SHAPES, EdgeData
+from signoff_core.process.nodes import SHAPES, Approval, EdgeData
 from signoff_core.process.rules import Rule
 
 T = TypeVar("T")
@@ -111,6 +112,8 @@ class _Reader:
             self.problems.append(Problem.of("UNKNOWN_SHAPE", message, node_id))
             return
         data, stated, faults = cells.read_data(cell, SHAPES[shape])
+        if isinstance(data, Approval) and "approvalMode" not in stated and any(r.spans_levels for r in data.rules):
+            data = replace(data, approval_mode="sequential")
         self.problems += [
             Problem.of(
                 code,

@@ -5,6 +5,8 @@ from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
+from msgspec import UNSET
+
 from signoff_core.model import schemas
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
@@ -48,6 +50,12 @@ class Node:
     def is_human_approval(self) -> bool:
         return isinstance(self.data, Approval) and self.data.approve_type == "human"
 
+    @property
+    def implies_sequence(self) -> bool:
+        """Return whether the step states no mode and has a rule that spans several levels of leaders."""
+        step = self.data
+        return isinstance(step, Approval) and "approvalMode" not in self.stated and step.approval_mode == "sequential"
+
 
 @dataclass(frozen=True, slots=True)
 class Requirement:
@@ -78,6 +86,23 @@ class Process:
     def dominators(self) -> Dominators:
         links = {node.id: [edge.target for edge in node.outgoing] for node in self.nodes.values()}
         return Dominators(links, self.start.id)
+
+    @cached_property
+    def required_nodes(self) -> frozenset[str]:
+        """The steps that a policy requires."""
+        return frozenset(node for policy in self.policies for node in policy.nodes)
+
+    def eligible_at(self, node_id: str) -> tuple[Rule, ...] | None:
+        """Return the rules for who may hold a vote at the step, or None if anyone may."""
+        step = self.nodes[node_id].data
+        if not isinstance(step, Approval):
+            return None
+        return step.eligible or (step.rules if node_id in self.required_nodes else None)
+
+    def is_material(self, path: tuple[str, ...]) -> bool:
+        """Return whether no route that was chosen on the field's old value survives a change to it."""
+        stated = self.specification.settings.material_fields
+        return stated is UNSET or any(path[: field.count(".") + 1] == tuple(field.split(".")) for field in stated)
 
     def form_of(self, node: Node) -> JsonObject | None:
         name = node.data.form_definition_id if isinstance(node.data, Approval | Copy) else None
@@ -118,6 +143,16 @@ class Process:
     def leads_back(self, source: str, target: str) -> bool:
         """Whether an edge between the two is a back edge."""
         return self.dominators.dominates(target, source)
+
+    def ahead(self, node_id: str) -> set[str]:
+        """Return the node and those that it leads forward to."""
+        found, pending = {node_id}, [node_id]
+        while pending:
+            for edge in self.nodes[pending.pop()].outgoing:
+                if edge.target not in found and not self.leads_back(edge.source, edge.target):
+                    found.add(edge.target)
+                    pending.append(edge.target)
+        return found
 
     def awaited(self, join: Node) -> list[Edge]:
         """The in-edges on which a parallel node waits for a token."""

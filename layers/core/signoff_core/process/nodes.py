@@ -45,6 +45,7 @@ class Approval(Data, frozen=True):
     veto: bool = False
     assignee_rule: Rule | None = None
     assignee_rules: tuple[Rule, ...] = ()
+    eligible: Annotated[tuple[Rule, ...], Meta(min_length=1)] | None = None
     approve_type: Literal["human", "auto-approve", "auto-reject"] = "human"
     empty_assignee: str = "incident"
     self_approval: Literal["exclude", "allow", "leader", "skip"] = "exclude"
@@ -83,6 +84,15 @@ class Approval(Data, frozen=True):
     @property
     def fallback_rule(self) -> Rule | None:
         return None if self.empty_assignee in EMPTY_ASSIGNEE_WORDS else Rule(self.empty_assignee)
+
+    @property
+    def asking_rules(self) -> tuple[Rule, ...]:
+        """Every rule that can give someone a task at this step."""
+        return tuple(rule for rule in (*self.rules, self.fallback_rule, self.escalate_to) if rule)
+
+    @property
+    def all_rules(self) -> tuple[Rule, ...]:
+        return (*self.asking_rules, *(self.eligible or ()))
 
     @property
     def return_target(self) -> str | None:

@@ -15,6 +15,7 @@ class Strategy(StrEnum):
     POST = "post"
     GROUP = "group"
     DEPT = "dept"
+    DEPT_TREE = "dept-tree"
     DEPT_LEADER = "dept-leader"
     DEPT_LEADERS = "dept-leaders"
     STARTER = "starter"
@@ -41,6 +42,7 @@ FORMS = {
     Strategy.POST: Form(True, "never", True, "post:cfo"),
     Strategy.GROUP: Form(True, "never", True, "group:audit"),
     Strategy.DEPT: Form(True, "never", True, "dept:sales"),
+    Strategy.DEPT_TREE: Form(True, "never", True, "dept-tree:sales"),
     Strategy.DEPT_LEADER: Form(True, "optional", True, "dept-leader:sales:2"),
     Strategy.DEPT_LEADERS: Form(True, "required", True, "dept-leaders:sales:3"),
     Strategy.STARTER: Form(False, "never", False, "starter"),
@@ -52,6 +54,12 @@ FORMS = {
     Strategy.FIELD_DEPT_LEADER: Form(True, "optional", True, "field-dept-leader:cost_centre:2"),
     Strategy.EXPR: Form(False, "never", False, 'expr:amount > 100 ? "ann" : "bob"'),
 }
+
+
+CHOICES = (Strategy.STARTER_CHOICE, Strategy.APPROVER_CHOICE)
+FROM_DATA = (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER, Strategy.EXPR)
+LEADER_CHAINS = (Strategy.DEPT_LEADERS, Strategy.STARTER_LEADERS, Strategy.FIELD_DEPT_LEADER)
+"""The rules that give the leaders of every level up to theirs."""
 
 
 class Rule:
@@ -70,6 +78,10 @@ class Rule:
         self.strategy = Strategy(name)
         self.formula = Formula(rest) if self.strategy is Strategy.EXPR else None
         self.ids, self.level = ((), 1) if self.formula else _arguments(text, rest, FORMS[self.strategy])
+
+    @property
+    def spans_levels(self) -> bool:
+        return self.strategy in LEADER_CHAINS and self.level > 1
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rule) and self.text == other.text

@@ -33,7 +33,7 @@ def _parts(process: Process) -> Iterator[Rule | Formula | None]:
     for node in process.nodes.values():
         match data := node.data:
             case Approval():
-                yield from (*data.rules, data.fallback_rule, data.escalate_to, data.skip_when)
+                yield from (*data.all_rules, data.skip_when)
             case Copy():
                 yield from data.recipients
             case Subprocess():

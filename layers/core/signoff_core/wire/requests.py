@@ -10,7 +10,7 @@ from signoff_core.model.problems import Problem
 from signoff_core.wire.common import Id, Line, PageQuery, Strict, Text
 
 Status: TypeAlias = Literal["running", "approved", "rejected", "cancelled", "failed"]
-TaskKind: TypeAlias = Literal["vote", "before", "after", "loan", "resubmit"]
+TaskKind: TypeAlias = Literal["vote", "before", "after", "alongside", "loan", "resubmit"]
 UserIds: TypeAlias = Annotated[list[Id], Meta(max_length=limits.ASSIGNEES_PER_VISIT)]
 NodeId: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.ID_CHARACTERS)]
 BusinessKey: TypeAlias = Annotated[str, Meta(min_length=1, max_length=1024)]
@@ -127,6 +127,7 @@ class HistoryEvent(Struct, omit_defaults=True):
     removed: list[str] | None = None
     previous: dict[str, Any] | None = None
     material: str | None = None
+    follows_signer: bool | None = None
     attachment_id: str | None = None
     name: str | None = None
     size: int | None = None
@@ -220,3 +221,5 @@ class Retry(Strict, kw_only=True):
 class Assignment(Strict, kw_only=True):
     users: Annotated[list[Id], Meta(min_length=1, max_length=limits.ASSIGNEES_PER_VISIT)]
     comment: Text = ""
+    reason: Text = ""
+    """Why someone who is not eligible at the step may vote there. History shows it as an override."""

@@ -60,6 +60,8 @@ class ActionRequest(Strict, kw_only=True):
 class Reassignment(Strict, kw_only=True):
     user: Id
     comment: Text = ""
+    reason: Text = ""
+    """Why someone who is not eligible at the step may vote there. History shows it as an override."""
 
 
 class BatchItem(ActionRequest, kw_only=True):

@@ -22,9 +22,7 @@ class Survey:
         self.fields_of = {e: fields(e) for e in set().union(*tested.values(), (p.when.tree for p in process.policies))}
         self.read = _NONE.union(*self.fields_of.values())
         self.read_from = self.precedence.gather({n: frozenset(variables_of(exprs)) for n, exprs in tested.items()})
-        # A change of a material field starts the request over, so no route that was chosen before it stands.
-        material = [tuple(field.split(".")) for field in process.specification.settings.material_fields]
-        loose = [path for path in self.read if not any(path[: len(bound)] == bound for bound in material)]
+        loose = [path for path in self.read if not process.is_material(path)]
         written = {node_id: fields_written(process, process.nodes[node_id]) for node_id in self.ways}
         self.changes = {n: frozenset(p for p in loose if overlaps([p], paths)) for n, paths in written.items() if paths}
         """For each node, the fields that conditions read and it can change unnoticed."""

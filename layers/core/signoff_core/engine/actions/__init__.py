@@ -3,8 +3,8 @@
 from signoff_core.engine import flow
 from signoff_core.engine.actions import claiming, deciding, passing, recalling, returning, signers
 from signoff_core.engine.actions.command import ARGUMENTS, Act, TaskAction
-from signoff_core.engine.people import poll
-from signoff_core.engine.run import Run, refusing
+from signoff_core.engine.people import voting
+from signoff_core.engine.run import Run, failure_as_error
 from signoff_core.engine.state import Task
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError, StateConflict
 from signoff_core.process.nodes import Action
@@ -32,7 +32,7 @@ _WRONG_KIND = {
 
 def act(run: Run, command: Act) -> None:
     """For a recall, the caller has checked that the closed task was the actor's."""
-    with refusing():
+    with failure_as_error():
         if command.action == "recall":
             _check_arguments(command, (), ())
             run.require_running()
@@ -72,7 +72,7 @@ def _refusal(run: Run, task: Task, action: Action) -> SignoffError | None:
     definition = ON_UNFINISHED_TASKS[action]
     if task.kind not in definition.kinds:
         return PermissionDenied(_WRONG_KIND.get(task.kind, f"{action} does not apply to this task"))
-    allowed = poll.settings_at(run, run.state.visit(task.visit)).actions
+    allowed = voting.settings_at(run, run.state.visit(task.visit)).actions
     if allowed is not None and action not in allowed and not definition.always:
         return PermissionDenied(f"This step does not allow {action}")
     if not task.open and not definition.while_waiting:

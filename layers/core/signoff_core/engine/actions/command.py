@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypedDict
 
 from signoff_core.engine.events.tasks import Position
 from signoff_core.engine.run import Run
@@ -27,7 +26,7 @@ class Act:
 
 
 ARGUMENTS = ("data", "assignees", "user", "users", "position", "target")
-VOTERS: tuple[TaskKind, ...] = ("vote", "before", "after")
+VOTERS: tuple[TaskKind, ...] = ("vote", "before", "after", "alongside")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,16 +40,3 @@ class TaskAction:
     always: bool = False
     """It only undoes or completes another action, so a node's `actions` cannot take it away."""
     obstacle: Callable[[Run, Task], SignoffError | None] = lambda run, task: None
-
-
-class Subject(TypedDict):
-    actor: str | None
-    task: int
-    assignee: str
-    node_id: str
-    comment: str
-
-
-def about(task: Task, actor: str | None, comment: str) -> Subject:
-    """The fields that every event of a task has."""
-    return Subject(actor=actor, task=task.number, assignee=task.assignee, node_id=task.node, comment=comment)

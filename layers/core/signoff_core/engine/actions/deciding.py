@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from signoff_core.engine import choices, data, moves
-from signoff_core.engine.actions.command import Act, TaskAction, about
-from signoff_core.engine.events.tasks import TaskApproved, TaskResubmitted
-from signoff_core.engine.people import poll, separation
-from signoff_core.engine.people.bench import Bench, active_users
-from signoff_core.engine.run import Run, refusing
+from signoff_core.engine.actions.command import Act, TaskAction
+from signoff_core.engine.events.tasks import TaskResubmitted, about
+from signoff_core.engine.material import NO_IMPACT, Impact
+from signoff_core.engine.people import voting
+from signoff_core.engine.people.assigner import active_users
+from signoff_core.engine.people.gate import Gate
+from signoff_core.engine.run import Run, failure_as_error
 from signoff_core.engine.state import Task, Token
 from signoff_core.model import schemas
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError
-from signoff_core.model.exact import JsonObject
 from signoff_core.process.graph import Node
 from signoff_core.process.nodes import Copy, End, Start
 from signoff_core.process.rules import Strategy
@@ -21,23 +22,26 @@ _WRITABLE = ("write", "required")
 
 def _approve(run: Run, task: Task, act: Act) -> None:
     token = run.token_of(task)
-    if voided := prepare_approval(run, task, act):
-        run.emit(TaskApproved(**about(task, act.actor, act.comment), material=data.material_hash(run)))
-        data.start_over(run, token, voided, act.actor)
+    impact = prepare_approval(run, task, act)
+    voting.cast(run, task, "approved", act.comment)
+    if impact.voided:
+        data.start_over(run, token, impact.voided, act.actor)
     else:
-        poll.approve(run, task, act.actor, act.comment)
-        poll.settle(run, token)
+        voting.evaluate(run, token)
+        data.renew_tasks(run, impact)
 
 
 def _reject(run: Run, task: Task, act: Act) -> None:
     token = run.token_of(task)
-    voided = _prepare(run, task, act)
+    impact = _prepare(run, task, act)
     if act.data:
         _check_form(run, run.process.nodes[task.node], required=[])
-    poll.reject(run, task, act.actor, act.comment)
-    poll.settle(run, token)
-    if voided and run.state.running and not _leaves_no_approval(run, token := run.state.token(token.id)):
-        data.start_over(run, token, voided, act.actor, task.node)
+    voting.cast(run, task, "rejected", act.comment)
+    voting.evaluate(run, token)
+    if impact.voided and run.state.running and not _leaves_no_approval(run, token := run.state.token(token.id)):
+        data.start_over(run, token, impact.voided, act.actor, task.node)
+    else:
+        data.renew_tasks(run, impact)
 
 
 def _leaves_no_approval(run: Run, token: Token) -> bool:
@@ -56,40 +60,35 @@ def _resubmit(run: Run, task: Task, act: Act) -> None:
         data.change(run, token, data.patched(run, act.data), act.actor)
     choices.record(run, Strategy.STARTER_CHOICE, act.assignees, act.actor)
     run.emit(TaskResubmitted(**about(task, act.actor, act.comment)))
+    voting.watch_holders(run, token, ())
     moves.go_on(run, token)
 
 
-def prepare_approval(run: Run, task: Task, act: Act) -> JsonObject:
-    """Apply the approver's edits and choices, and give the material values that they replaced."""
+def prepare_approval(run: Run, task: Task, act: Act) -> Impact:
+    """Check that the holder may approve, and apply their edits and choices."""
     node = run.process.nodes[task.node]
-    voided = _prepare(run, task, _with_defaults(run, node, act))
+    impact = _prepare(run, task, _with_defaults(run, node, act))
     values = run.request.data
     for field, access in run.process.permissions_at(node).items():
         if access == "required" and values.get(field) in (None, "", []):
             raise InvalidArgument(f"This step requires the field {field!r}", field=field)
     _check_form(run, node)
     choices.record(run, Strategy.APPROVER_CHOICE, act.assignees, act.actor)
-    return voided
+    return impact
 
 
 def require_comment(run: Run, task: Task, act: Act) -> None:
-    if poll.settings_at(run, run.state.visit(task.visit)).comment_required and not act.comment.strip():
+    if voting.settings_at(run, run.state.visit(task.visit)).comment_required and not act.comment.strip():
         raise InvalidArgument("This step requires a comment")
 
 
 def may_decide(run: Run, task: Task) -> bool:
     try:
-        with refusing():
-            _require_separation(run, task)
+        with failure_as_error():
+            voting.require_voter(run, task)
     except SignoffError:
         return False
     return True
-
-
-def _require_separation(run: Run, task: Task) -> None:
-    """Asked again at the decision: the person may have decided a parallel step since they got this task."""
-    if separation.applies(run):
-        Bench(run, run.state.visit(task.visit)).require_separation(active_users(run, [task.assignee])[0])
 
 
 def _with_defaults(run: Run, node: Node, act: Act) -> Act:
@@ -109,25 +108,25 @@ def _check_form(run: Run, node: Node, **relaxed: list[str]) -> None:
         schemas.validate(schemas.resolve(form, form) | relaxed, values, "step form")
 
 
-def _prepare(run: Run, task: Task, act: Act) -> JsonObject:
-    if separation.applies(run):
-        _require_separation(run, task)
-        separation.note_deciders(run, task.node, [act.actor])
+def _prepare(run: Run, task: Task, act: Act) -> Impact:
+    voting.admit_voter(run, task)
     require_comment(run, task, act)
     if not act.data:
-        return {}
+        return NO_IMPACT
     permissions = run.process.permissions_at(run.process.nodes[task.node])
     for field in act.data:
         if permissions.get(field) not in _WRITABLE:
             raise PermissionDenied(f"The field {field!r} cannot be written at this step", field=field)
-    voided = data.change(run, run.token_of(task), data.patched(run, act.data), act.actor)
+    impact = data.change(run, run.token_of(task), data.patched(run, act.data), act.actor)
     # The edit may have named its author in a field that excludes them.
-    _require_separation(run, task)
-    return voided
+    gate = Gate(run, run.state.visit(task.visit))
+    if objection := gate.separation_objection(active_users(run, [task.assignee])[0]):
+        raise objection.error()
+    return impact
 
 
 def _forbidden(run: Run, task: Task) -> SignoffError | None:
-    if poll.settings_at(run, run.state.visit(task.visit)).reject_policy == "forbid":
+    if voting.settings_at(run, run.state.visit(task.visit)).reject_policy == "forbid":
         return PermissionDenied("This step does not allow rejecting")
     return None
 

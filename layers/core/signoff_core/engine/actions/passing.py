@@ -1,52 +1,45 @@
 """`transfer`, `delegate`, `resolve` and `copy`, and a manager's reassignment."""
 
-from signoff_core.engine.actions.command import VOTERS, Act, TaskAction, about
+from signoff_core.engine.actions.command import VOTERS, Act, TaskAction
 from signoff_core.engine.events.lifecycle import InstanceCopied
-from signoff_core.engine.events.tasks import TaskDelegated, TaskReassigned, TaskResolved, TaskTransferred
-from signoff_core.engine.people import poll
-from signoff_core.engine.people.bench import Bench, active_users
-from signoff_core.engine.run import Run, refusing
-from signoff_core.engine.state import Seat, Task
+from signoff_core.engine.events.tasks import TaskDelegated, TaskReassigned, TaskResolved, TaskTransferred, about
+from signoff_core.engine.people import voting
+from signoff_core.engine.people.assigner import Override, TaskAssigner, active_users
+from signoff_core.engine.run import Run, failure_as_error
+from signoff_core.engine.state import Candidate, Task
 
 
 def _transfer(run: Run, task: Task, act: Act) -> None:
-    bench = Bench(run, run.state.visit(task.visit))
-    (seat,) = bench.require([act.user])
+    assigner = TaskAssigner(run, run.state.visit(task.visit))
+    (candidate,) = assigner.require([act.user])
     run.emit(TaskTransferred(**about(task, act.actor, act.comment), user=act.user))
-    succeed(bench, task, seat)
+    _pass_on(assigner, task, candidate)
 
 
-def reassign(run: Run, task: Task, user: str, actor: str | None, comment: str = "") -> None:
-    with refusing():
-        bench = Bench(run, run.state.visit(task.visit))
-        (seat,) = bench.require([user])
+def reassign(
+    run: Run, task: Task, user: str, actor: str | None, comment: str = "", override: Override | None = None
+) -> None:
+    with failure_as_error():
+        assigner = TaskAssigner(run, run.state.visit(task.visit))
+        (candidate,) = assigner.require([user], override)
         run.emit(TaskReassigned(**about(task, actor, comment), user=user))
-        succeed(bench, task, seat)
+        _pass_on(assigner, task, candidate)
 
 
-def succeed(bench: Bench, closed: Task, seat: Seat) -> None:
-    """Put someone in a closed task's place. A pledge to approve was its holder's alone, and does not pass on."""
-    bench.seat(
-        [seat],
-        replaces=closed.number,
-        open=closed.open,
-        kind=closed.kind,
-        parent=closed.parent,
-        place=closed.place,
-        added_by=closed.added_by,
-        claimed=closed.claimed,
-    )
+def _pass_on(assigner: TaskAssigner, closed: Task, candidate: Candidate) -> None:
+    assigner.succeed(closed, candidate)
+    voting.evaluate(assigner.run, assigner.run.token_of(closed))
 
 
 def _delegate(run: Run, task: Task, act: Act) -> None:
     run.emit(TaskDelegated(**about(task, act.actor, act.comment), user=act.user))
-    Bench(run, run.state.visit(task.visit)).lend(task, act.user)
-    poll.settle(run, run.token_of(task))
+    TaskAssigner(run, run.state.visit(task.visit)).lend(task, act.user)
+    voting.evaluate(run, run.token_of(task))
 
 
 def _resolve(run: Run, task: Task, act: Act) -> None:
     run.emit(TaskResolved(**about(task, act.actor, act.comment)))
-    poll.settle(run, run.token_of(task))
+    voting.evaluate(run, run.token_of(task))
 
 
 def _copy(run: Run, task: Task, act: Act) -> None:

@@ -3,10 +3,10 @@
 from signoff_core.engine import moves
 from signoff_core.engine.actions.command import Act
 from signoff_core.engine.events.tasks import TaskRecalled, VotesKept
-from signoff_core.engine.people import poll
-from signoff_core.engine.people.bench import Bench
+from signoff_core.engine.people import voting
+from signoff_core.engine.people.assigner import TaskAssigner
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Seat, Token, Visit, Vote
+from signoff_core.engine.state import Candidate, Token, Visit, Vote
 from signoff_core.engine.steps import approval
 from signoff_core.model.errors import PermissionDenied, StateConflict
 
@@ -18,7 +18,7 @@ def recallable(run: Run, task: int) -> tuple[Token, Visit, Vote]:
     if found is None or not found[1].approved:
         raise StateConflict("Only an approval that still stands can be recalled")
     visit, vote = found
-    allowed = poll.settings_at(run, visit).actions
+    allowed = voting.settings_at(run, visit).actions
     if allowed is not None and "recall" not in allowed:
         raise PermissionDenied("This step does not allow recall")
     descendants = state.descendants(visit.id)
@@ -26,7 +26,7 @@ def recallable(run: Run, task: int) -> tuple[Token, Visit, Vote]:
     if token is None or visit.sealed or visit.verdict == "rejected":
         raise StateConflict("The request has moved on, and cannot go back to this approval")
     later = (each for each in state.visits if each.id in descendants and each is not visit)
-    in_order = visit.escalated or poll.mode_at(run, visit) == "sequential"
+    in_order = visit.escalated or voting.mode_at(run, visit) == "sequential"
     overtaken = (in_order and vote is not visit.votes[-1]) or (visit.escalated and not visit.verdict)
     if overtaken or any(each.touched or each.returned for each in later):
         raise StateConflict("Somebody has acted since this approval, or something has run that cannot be undone")
@@ -43,22 +43,25 @@ def recall(run: Run, act: Act) -> None:
             actor=act.actor, task=act.task, assignee=vote.user, node_id=visit.node, visit=visit.id, comment=act.comment
         )
     )
-    bench = Bench(run, visit)
-    bench.require([vote.user])
+    assigner = TaskAssigner(run, visit)
+    assigner.require([vote.user], rule=vote.rule)
     if visit.verdict:
         _reopen(run, token, visit, vote)
     else:
         # Ahead of everyone, also of those who recalled before.
-        bench.seat([Seat(vote.user, vote.rule)], place=(-run.state.last_task,))
-        poll.settle(run, token)
+        assigner.assign([Candidate(vote.user, vote.rule)], place=(-run.state.last_task,))
+        voting.evaluate(run, token)
 
 
 def _reopen(run: Run, token: Token, old: Visit, recalled: Vote) -> None:
     token = moves.enter(run, moves.go_back(run, token, old, "recall", recalled.user), run.process.nodes[old.node])
-    run.emit(
-        VotesKept(node_id=old.node, visit=token.visit, votes=old.votes, signers=old.signers, escalated=old.escalated)
-    )
-    bench = Bench(run, run.state.visit(token.visit))
-    seats = bench.admitted([Seat(recalled.user, recalled.rule), *old.unvoted])
-    approval.require_enough(bench, seats)
-    approval.ask(bench, token, seats)
+    kept = {name: getattr(old, name) for name in ("votes", "signers", "escalated", "overrides", "approved_at")}
+    run.emit(VotesKept(node_id=old.node, visit=token.visit, **kept))
+    assigner = TaskAssigner(run, run.state.visit(token.visit))
+    voting.fix_mode(run, assigner.visit)
+    asked = [Candidate(recalled.user, recalled.rule), *old.unvoted]
+    candidates = assigner.admitted(asked)
+    if len(candidates) < len(asked) and voting.needs_everyone(run, assigner.visit):
+        raise StateConflict("Everyone must sign this step, and one of those who would be asked again no longer can")
+    approval.require_enough(assigner, candidates)
+    approval.ask(assigner, token, candidates)

@@ -2,9 +2,9 @@
 
 from signoff_core.engine import moves
 from signoff_core.engine.actions import deciding
-from signoff_core.engine.actions.command import Act, TaskAction, about
-from signoff_core.engine.events.tasks import TaskReturned
-from signoff_core.engine.people.bench import lineage
+from signoff_core.engine.actions.command import Act, TaskAction
+from signoff_core.engine.events.tasks import TaskReturned, about
+from signoff_core.engine.people.assigner import lineage
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Task, Visit
 from signoff_core.model.errors import InvalidArgument, SignoffError

@@ -2,10 +2,11 @@
 
 from signoff_core.engine import data, moves
 from signoff_core.engine.actions import deciding
-from signoff_core.engine.actions.command import Act, TaskAction, about
-from signoff_core.engine.events.tasks import SignersAdded, SignersRemoved
-from signoff_core.engine.people import poll
-from signoff_core.engine.people.bench import Bench, dependants
+from signoff_core.engine.actions.command import Act, TaskAction
+from signoff_core.engine.events.tasks import SignersAdded, SignersRemoved, about
+from signoff_core.engine.material import NO_IMPACT
+from signoff_core.engine.people import voting
+from signoff_core.engine.people.assigner import TaskAssigner, dependants
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Task
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError, StateConflict
@@ -15,19 +16,17 @@ def _add(run: Run, task: Task, act: Act) -> None:
     token, position = run.token_of(task), act.position or "alongside"
     if position != "after" and (act.data or act.assignees):
         raise InvalidArgument("Only the position after, which approves, takes data or assignees")
-    voided = deciding.prepare_approval(run, task, act) if position == "after" else None
-    bench = Bench(run, run.state.visit(task.visit))
-    seats = bench.require(act.users)
+    impact = deciding.prepare_approval(run, task, act) if position == "after" else NO_IMPACT
+    assigner = TaskAssigner(run, run.state.visit(task.visit))
+    signers = assigner.require(act.users)
     run.emit(SignersAdded(**about(task, act.actor, act.comment), users=tuple(act.users), position=position))
-    if voided:
-        data.start_over(run, token, voided, act.actor)
+    if impact.voided:
+        data.start_over(run, token, impact.voided, act.actor)
         return
-    if position == "alongside":
-        in_turn = task.kind == "vote" and (task.claimed or poll.mode_at(run, bench.visit) == "sequential")
-        bench.seat(seats, beside=task, open=not in_turn, kind=task.kind, parent=task.parent, added_by=act.actor)
-    else:
-        bench.seat(seats, kind=position, parent=task.number, added_by=act.actor)
-    poll.settle(run, token)
+    # In every position a signer signs for the adder's one vote, and has none of their own.
+    assigner.assign(signers, kind=position, parent=task.number, added_by=act.actor)
+    voting.evaluate(run, token)
+    data.renew_tasks(run, impact)
 
 
 def _remove(run: Run, task: Task, act: Act) -> None:
@@ -41,7 +40,7 @@ def _remove(run: Run, task: Task, act: Act) -> None:
     removed = [signers[user] for user in dict.fromkeys(act.users)]
     run.emit(SignersRemoved(**about(task, act.actor, act.comment), users=tuple(act.users)))
     moves.cancel(run, {each.number: each for each in (*dependants(run, removed), *removed)}.values(), "removed")
-    poll.settle(run, run.token_of(task))
+    voting.evaluate(run, run.token_of(task))
 
 
 def removable(run: Run, task: Task) -> list[Task]:

@@ -48,6 +48,9 @@ AnyEvent: TypeAlias = (
     | tasks.VotesKept
     | tasks.AssigneeLeftOut
     | tasks.StepEscalated
+    | tasks.StepSequenced
+    | tasks.EligibilityOverridden
+    | tasks.ApprovalPending
     | waits.TimerSet
     | waits.TimerFired
     | waits.ChildStarted

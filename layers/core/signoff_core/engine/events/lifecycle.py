@@ -5,7 +5,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from signoff_core.engine.events.base import Event
-from signoff_core.engine.state import NO_VISIT, Header, Request, Status, Token
+from signoff_core.engine.state import NO_VISIT, Fill, Header, Request, Status, Token
 from signoff_core.model.exact import JsonObject
 
 
@@ -63,13 +63,18 @@ class DataChanged(Event, frozen=True, kw_only=True, tag="data.changed"):
     """The new value of each top-level field that changed."""
     removed: tuple[str, ...] = ()
     title: str | None = None
+    filled: tuple[str, ...] = ()
+    """The fields among `values` that counted as empty, and that this step has now filled."""
 
     def applied_to(self, data: JsonObject) -> JsonObject:
         return {field: value for field, value in data.items() if field not in self.removed} | self.values
 
     def apply(self, request: Request, at: int) -> None:
         request.data = self.applied_to(request.data)
-        request.state.data_seq = request.state.seq
+        state = request.state
+        state.data_seq = state.seq
+        state.fills = {field: fill for field, fill in state.fills.items() if not (fill.undone and field in self.values)}
+        state.fills |= dict.fromkeys(self.filled, Fill(self.node_id or "", state.seq))
         if self.title is not None:
             request.state.header = replace(request.state.header, title=self.title)
 
@@ -78,6 +83,12 @@ class ApprovalsVoided(Event, frozen=True, kw_only=True, tag="approvals.voided"):
     announced = True
     previous: JsonObject
     """What each changed material field was before."""
+    automatic: bool = False
+    """The change was a worker's or a sub-process's output."""
+
+    def apply(self, request: Request, at: int) -> None:
+        state = request.state
+        state.restarted_by = (*state.restarted_by, self.node_id or "") if self.automatic else ()
 
 
 class AssigneesChosen(Event, frozen=True, kw_only=True, tag="assignees.chosen"):

@@ -42,6 +42,7 @@ class InstanceMigrated(Event, frozen=True, kw_only=True, tag="instance.migrated"
             if token.id in self.untimed:
                 token.due = None
         state.choices = {rule: self._merged(chosen) for rule, chosen in state.choices.items()}
+        state.fills = {name: replace(fill, node=self.renamed(fill.node)) for name, fill in state.fills.items()}
         state.deciders = self._merged(state.deciders)
 
     def _drop_visits(self, state: State) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar, Literal, TypeAlias
 
 from signoff_core.engine.events.base import Event
-from signoff_core.engine.state import Request, State, Token, Visit
+from signoff_core.engine.state import Fill, Request, State, Token, Visit
 from signoff_core.process.nodes import Verdict
 
 DecidedBy: TypeAlias = Literal["votes", "automatic", "skip", "empty", "timeout", "child"]
@@ -38,6 +38,10 @@ class NodeLeft(TokenEvent, frozen=True, kw_only=True, tag="node.left"):
     def apply(self, request: Request, at: int) -> None:
         state = request.state
         token = state.token(self.token)
+        if state.restarted_by:
+            state.restarted_by = tuple(node for node in state.restarted_by if node != self.node_id)
+        if state.fills:
+            state.note_passed(state.visit(token.visit))
         leaving: list[Token] = []
         for edge in self.edges:
             if leaving:
@@ -79,18 +83,32 @@ class InstanceReturned(TokenEvent, frozen=True, kw_only=True, tag="instance.retu
     announced = True
     visit: int
     cause: ReturnCause
+    keeps_rejection: bool = False
+    """Starting over clears earlier decisions, but not the rejection that came with the change."""
 
     def apply(self, request: Request, at: int) -> None:
         state = request.state
         token, undone = state.token(self.token), state.descendants(self.visit)
         going_back = _carrying(token, token.id, state.visit(self.visit).parent)
         going_back.entering = self.node_id
-        if self.cause == "material":
+        if self.cause == "material" and not self.keeps_rejection:
             going_back.rejections = ()
         _put(state, token, [going_back])
         state.tokens = [other for other in state.tokens if other.visit not in undone]
+        passed = {visit.node for visit in state.visits if visit.id in undone}
         state.visits = [visit for visit in state.visits if visit.id not in undone]
         state.last_return = state.last_visit
+        # A recall keeps the step's other votes, and so what they saw.
+        if self.cause != "recall":
+            _undo_fills(state, passed)
+
+
+def _undo_fills(state: State, nodes: set[str]) -> None:
+    """What these steps filled counts as empty again, unless an approval in another branch still rests on it."""
+    latest_approval = max((seq for visit in state.visits for seq in visit.approved_at.values()), default=0)
+    for field, fill in state.fills.items():
+        if fill.node in nodes and latest_approval < fill.seq:
+            state.fills[field] = Fill(fill.node, 0)
 
 
 def _carrying(token: Token, token_id: int, visit: int) -> Token:

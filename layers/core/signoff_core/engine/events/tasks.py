@@ -1,14 +1,30 @@
 """Events of people's tasks."""
 
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias, TypedDict
+
+from msgspec import field
 
 from signoff_core.engine.events.base import Event
-from signoff_core.engine.state import NO_TASK, Request, Seat, SkipReason, State, Task, TaskKind, Vote
+from signoff_core.engine.state import NO_TASK, Candidate, Request, SkipReason, State, Task, TaskKind, Vote
 
 Position: TypeAlias = Literal["before", "after", "alongside"]
 CancelReason: TypeAlias = Literal[
-    "decided", "timeout", "escalated", "returned", "removed", "handover", "signer-rejected", "ended"
+    "decided", "timeout", "escalated", "returned", "removed", "handover", "signer-rejected", "replaced", "ended"
 ]
+LeftOutReason: TypeAlias = Literal["inactive", "starter", "separation", "ineligible"]
+
+
+class Subject(TypedDict):
+    actor: str | None
+    task: int
+    assignee: str
+    node_id: str
+    comment: str
+
+
+def about(task: Task, actor: str | None = None, comment: str = "") -> Subject:
+    """Return the fields that every event of a task has."""
+    return Subject(actor=actor, task=task.number, assignee=task.assignee, node_id=task.node, comment=comment)
 
 
 class TaskEvent(Event, frozen=True, kw_only=True):
@@ -92,8 +108,16 @@ class SignersAdded(TaskEvent, frozen=True, kw_only=True, tag="task.signers_added
 
     def apply(self, request: Request, at: int) -> None:
         task = request.state.tasks[self.task]
-        task.pledged = self.position == "after"
+        if self.position == "after":
+            _hold_approval(request.state, task)
         _touch(request.state, task.visit)
+
+
+class ApprovalPending(TaskEvent, frozen=True, kw_only=True, tag="task.approval_pending"):
+    """The holder has approved, and the vote counts once the signers alongside them have."""
+
+    def apply(self, request: Request, at: int) -> None:
+        _hold_approval(request.state, request.state.tasks[self.task])
 
 
 class SignersRemoved(TaskEvent, frozen=True, kw_only=True, tag="task.signers_removed"):
@@ -117,6 +141,8 @@ class Voted(TaskClosed, frozen=True, kw_only=True):
     approves: ClassVar[bool]
     material: str | None = None
     """SHA-256 of the material fields as this person saw them."""
+    follows_signer: bool = False
+    """Nobody acted on this task now: an added signer's decision completed or rejected it."""
 
     def apply(self, request: Request, at: int) -> None:
         task = request.state.tasks[self.task]
@@ -125,6 +151,8 @@ class Voted(TaskClosed, frozen=True, kw_only=True):
             visit.votes += (Vote(task.assignee, task.number, task.rule, self.approves),)
         else:
             visit.signers += (task.assignee,)
+        if not self.follows_signer:
+            request.state.note_passed(visit, task.assignee)
         TaskClosed.apply(self, request, at)
 
 
@@ -156,6 +184,7 @@ class TaskResubmitted(TaskClosed, frozen=True, kw_only=True, tag="task.resubmitt
     def apply(self, request: Request, at: int) -> None:
         for token in request.state.tokens:
             token.rejections = token.superseded = ()
+        request.state.restarted_by = ()
         TaskClosed.apply(self, request, at)
 
 
@@ -165,7 +194,7 @@ class TaskCancelled(TaskClosed, frozen=True, kw_only=True, tag="task.cancelled")
     def apply(self, request: Request, at: int) -> None:
         task = request.state.tasks.pop(self.task)
         if task.kind == "vote" and self.reason in ("decided", "timeout"):
-            request.state.visit(task.visit).unvoted += (Seat(task.assignee, task.rule),)
+            request.state.visit(task.visit).unvoted += (Candidate(task.assignee, task.rule),)
 
 
 class TaskRecalled(TaskEvent, frozen=True, kw_only=True, tag="task.recalled"):
@@ -195,16 +224,19 @@ class VotesKept(Event, frozen=True, kw_only=True, tag="votes.kept"):
     votes: tuple[Vote, ...]
     signers: tuple[str, ...] = ()
     escalated: bool = False
+    overrides: tuple[str, ...] = ()
+    approved_at: dict[str, int] = field(default_factory=dict)
 
     def apply(self, request: Request, at: int) -> None:
         visit = request.state.visit(self.visit)
         visit.votes, visit.signers, visit.escalated = self.votes, self.signers, self.escalated
+        visit.overrides, visit.approved_at = self.overrides, dict(self.approved_at)
 
 
 class AssigneeLeftOut(Event, frozen=True, kw_only=True, tag="assignee.left_out"):
     user: str
     rule: str
-    reason: Literal["inactive", "starter", "separation"]
+    reason: LeftOutReason
 
 
 class StepEscalated(Event, frozen=True, kw_only=True, tag="node.escalated"):
@@ -213,6 +245,32 @@ class StepEscalated(Event, frozen=True, kw_only=True, tag="node.escalated"):
 
     def apply(self, request: Request, at: int) -> None:
         request.state.visit(self.visit).escalated = True
+
+
+class StepSequenced(Event, frozen=True, kw_only=True, tag="node.sequenced"):
+    """A step that states no mode asks its levels of leaders in turn."""
+
+    visit: int
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.visit(self.visit).sequenced = True
+
+
+class EligibilityOverridden(Event, frozen=True, kw_only=True, tag="eligibility.overridden"):
+    """A manager let someone who is not eligible vote at one visit."""
+
+    announced = True
+    visit: int
+    user: str
+    reason: str
+
+    def apply(self, request: Request, at: int) -> None:
+        request.state.visit(self.visit).overrides += (self.user,)
+
+
+def _hold_approval(state: State, task: Task) -> None:
+    task.approved_pending_signers = True
+    state.note_passed(state.visit(task.visit), task.assignee)
 
 
 def _touch(state: State, visit_id: int) -> None:

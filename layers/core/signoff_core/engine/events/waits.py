@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from signoff_core.engine.events.movement import TokenEvent
-from signoff_core.engine.state import Incident, Request, Status, WorkItem
+from signoff_core.engine.state import CHILD, Incident, Request, Status, WorkItem
 
 
 class TimerSet(TokenEvent, frozen=True, kw_only=True, tag="timer.set"):
@@ -28,8 +28,11 @@ class ChildStarted(TokenEvent, frozen=True, kw_only=True, tag="child.started"):
     def apply(self, request: Request, at: int) -> None:
         token = request.state.token(self.token)
         token.child = self.child_id
+        visit = request.state.visit(token.visit)
         request.state.children.append(self.child_id)
-        request.state.visit(token.visit).touched = True
+        visit.touched = True
+        if request.state.fills:
+            visit.approved_at[CHILD] = request.state.seq
 
 
 class ChildEnded(TokenEvent, frozen=True, kw_only=True, tag="child.ended"):
@@ -93,7 +96,9 @@ class IncidentOpened(TokenEvent, frozen=True, kw_only=True, tag="incident.opened
 
     def apply(self, request: Request, at: int) -> None:
         token = request.state.token(self.token)
-        token.incident, token.due = Incident(request.state.seq, self.code, self.message, at), None
+        token.incident = Incident(request.state.seq, self.code, self.message, at)
+        if token.has_failed:
+            token.due = None
 
 
 class IncidentClosed(TokenEvent, frozen=True, kw_only=True, tag="incident.closed"):
@@ -103,4 +108,5 @@ class IncidentClosed(TokenEvent, frozen=True, kw_only=True, tag="incident.closed
 
     def apply(self, request: Request, at: int) -> None:
         request.state.token(self.token).incident = None
+        request.state.restarted_by = tuple(node for node in request.state.restarted_by if node != self.node_id)
         request.state.unattended = 0

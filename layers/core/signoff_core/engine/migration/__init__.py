@@ -4,7 +4,7 @@ from signoff_core.engine import flow
 from signoff_core.engine.events.lifecycle import DataChanged
 from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.events.waits import WorkQueued
-from signoff_core.engine.people import poll, separation
+from signoff_core.engine.people import separation, voting
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import State, Token, Visit
 from signoff_core.engine.steps import timer
@@ -24,23 +24,25 @@ def switch(run: Run, new: Process, event: InstanceMigrated) -> None:
             run.emit(DataChanged(actor=event.actor, values=values))
     for visit in run.state.visits:
         separation.note_deciders(run, visit.node, deciders_at(run.state, visit))
+        if run.state.tasks_at(visit.id):
+            voting.fix_mode(run, visit)
 
 
 def resume(run: Run, before: Run) -> None:
     """Give the new version's settings effect on the steps that wait, and let whatever can move do so."""
-    for token in [token for token in run.state.tokens if not token.edge and not token.incident]:
+    for token in [token for token in run.state.tokens if not token.edge and not token.has_failed]:
         node, work = run.node_at(token), token.work
         if isinstance(node.data, Work) and work and not work.lease and work.queue != node.data.queue:
             queue, due = node.data.queue or "", work.available_at
             run.emit(WorkQueued(token=token.id, node_id=node.id, queue=queue, attempts=work.attempts, due=due))
         elif isinstance(node.data, Approval):
-            _start_timeout(run, token, node.data, poll.settings_at(before, before.state.visit(token.visit)))
-            poll.settle(run, token)
+            _start_timeout(run, token, node.data, voting.settings_at(before, before.state.visit(token.visit)))
+            voting.evaluate(run, token)
     flow.advance(run)
 
 
 def deciders_at(state: State, visit: Visit) -> list[str]:
-    pledged = (task.assignee for task in state.tasks_at(visit.id) if task.pledged)
+    pledged = (task.assignee for task in state.tasks_at(visit.id) if task.approved_pending_signers)
     return [*(vote.user for vote in visit.votes), *visit.signers, *pledged]
 
 

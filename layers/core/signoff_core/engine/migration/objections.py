@@ -2,24 +2,26 @@
 
 from collections.abc import Iterable, Iterator
 
-from signoff_core import conditions
+from msgspec import UNSET, UnsetType
+
+from signoff_core.engine import material
 from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.lifecycle import DataChanged
-from signoff_core.engine.events.tasks import SignersAdded, TaskApproved, TaskCreated, TaskRecalled
+from signoff_core.engine.events.tasks import ApprovalPending, SignersAdded, TaskApproved, TaskCreated, TaskRecalled
 from signoff_core.engine.migration import deciders_at
-from signoff_core.engine.people import poll, separation
-from signoff_core.engine.people.bench import Bench
+from signoff_core.engine.people import separation, voting
+from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Visit
 from signoff_core.model import exact, limits, schemas
 from signoff_core.model.errors import InvalidArgument
-from signoff_core.model.exact import Json
+from signoff_core.model.exact import JsonObject
 from signoff_core.model.problems import Problem
 from signoff_core.process.nodes import Approval, Subprocess
 
 
 def objections(run: Run, before: Run, history: Iterable[AnyEvent]) -> Iterator[Problem]:
-    """`before` is the request on its old version. The history is read only if the new one has material fields."""
+    """`before` is the request on its old version. The history is read only if the material fields call for it."""
     if run.state.deadline is not None and run.state.deadline <= run.now:
         yield Problem("TIMEOUT", "The request is older than the new version's timeout_ms, and would fail at once")
     yield from _misfit(run, before)
@@ -27,10 +29,11 @@ def objections(run: Run, before: Run, history: Iterable[AnyEvent]) -> Iterator[P
         match run.process.nodes[visit.node].data:
             case Approval():
                 yield from _quorum(run, visit)
-                yield from _barred_people(run, visit)
+                yield from _barred_people(run, before, visit)
             case Subprocess() if visit.touched:
                 yield from _unbound_child(run, before, visit)
-    if run.process.specification.settings.material_fields:
+    fields = run.process.specification.settings.material_fields
+    if fields or (fields is UNSET and before.process.specification.settings.material_fields is not UNSET):
         yield from _stale_approvals(run, history)
 
 
@@ -53,7 +56,7 @@ def _misfit(run: Run, before: Run) -> Iterator[Problem]:
 
 def _quorum(run: Run, visit: Visit) -> Iterator[Problem]:
     seats = sum(not task.parent for task in run.state.tasks_at(visit.id))
-    if seats and poll.verdict(run, visit, seats) == "rejected":
+    if seats and voting.verdict(run, visit, seats) == "rejected":
         approvals = sum(vote.approved for vote in visit.votes)
         message = (
             f"{visit.node!r} could no longer be approved under its new settings: it has {approvals} approving, "
@@ -62,16 +65,21 @@ def _quorum(run: Run, visit: Visit) -> Iterator[Problem]:
         yield Problem("QUORUM", message, visit.node)
 
 
-def _barred_people(run: Run, visit: Visit) -> Iterator[Problem]:
-    holders = [task for task in run.state.tasks_at(visit.id) if task.kind != "loan"]
-    bench = Bench(run, visit)
-    for user in run.facts.users([*deciders_at(run.state, visit), *(task.assignee for task in holders)]).values():
-        holds = any(task.assignee == user.id for task in holders)
-        objection = bench.objection(user) or (holds and bench.bars_as_starter(user.id) and "they started the request")
+def _barred_people(run: Run, before: Run, visit: Visit) -> Iterator[Problem]:
+    held = {task.assignee: task.rule for task in run.state.tasks_at(visit.id) if task.kind != "loan"}
+    gate, old_gate = Gate(run, visit), Gate(before, before.state.visit(visit.id))
+    for user in run.facts.users([*deciders_at(run.state, visit), *held]).values():
+        objection = gate.separation_objection(user)
+        if user.id in held and user.active:
+            objection = gate.objection(user, held[user.id])
+        # Someone who has changed jobs since they voted is not the new version's fault.
+        elif not objection and not old_gate.eligibility_objection(user):
+            objection = gate.eligibility_objection(user)
         if objection:
-            role, advice = ("holds a task at", ". Reassign it first") if holds else ("has decided", "")
-            message = f"{user.id!r} {role} {visit.node!r}, which the new version forbids: {objection}{advice}"
-            yield Problem("SEPARATION", message, visit.node)
+            role, advice = ("holds a task at", ". Reassign it first") if user.id in held else ("has decided", "")
+            message = f"{user.id!r} {role} {visit.node!r}, which the new version forbids. {objection.message}{advice}"
+            ineligible = "POLICY_BREACH" if visit.node in run.process.required_nodes else "NOT_ELIGIBLE"
+            yield Problem(ineligible if objection.reason == "ineligible" else "SEPARATION", message, visit.node)
 
 
 def _unbound_child(run: Run, before: Run, visit: Visit) -> Iterator[Problem]:
@@ -87,19 +95,22 @@ def _stale_approvals(run: Run, history: Iterable[AnyEvent]) -> Iterator[Problem]
     fields, data = run.process.specification.settings.material_fields, run.submitted()
     visit_of: dict[int, int] = {}
     changed_since: dict[int, set[str]] = {}
+    approvers: dict[int, str] = {}
     for event in history:
         match event:
             case TaskCreated():
                 visit_of[event.task] = event.visit
-            case TaskApproved() | SignersAdded(position="after"):
+            case TaskApproved() | ApprovalPending() | SignersAdded(position="after"):
+                approvers[event.task] = event.assignee
                 changed_since.setdefault(event.task, set())
             case TaskRecalled():
                 changed_since.pop(event.task, None)
             case DataChanged():
                 earlier, data = data, event.applied_to(data)
-                changed = {field for field in fields if _value(earlier, field) != _value(data, field)}
-                for since in changed_since.values():
-                    since |= changed
+                changed = _material_changes(fields, earlier, data)
+                for task, since in changed_since.items():
+                    if fields or approvers[task] != event.actor:
+                        since |= changed
     # A recall moves the other votes to a fresh visit.
     visit_of |= {vote.task: visit.id for visit in run.state.visits for vote in visit.votes}
     for visit in run.state.visits:
@@ -111,5 +122,8 @@ def _stale_approvals(run: Run, history: Iterable[AnyEvent]) -> Iterator[Problem]
             yield Problem("MATERIAL_CHANGE", message, visit.node)
 
 
-def _value(data: Json, field: str) -> bytes:
-    return exact.canonical(conditions.lookup(data, tuple(field.split("."))))
+def _material_changes(fields: tuple[str, ...] | UnsetType, old: JsonObject, new: JsonObject) -> set[str]:
+    if fields is UNSET:
+        return {field for field, value in old.items() if material.overwrites(value, new.get(field))}
+    before, after = material.values_of(old, fields), material.values_of(new, fields)
+    return {field for field in fields if not material.is_same(before[field], after[field])}

@@ -93,7 +93,7 @@ class Plan:
                 return direct[twins.index(old)]
             if direct or isinstance(self._new.nodes[source].data, Parallel):
                 return _likeliest(old, direct) or next((edge for edge in awaited if edge.id == old.id), None)
-            ahead = _ahead(self._new, source)
+            ahead = self._new.ahead(source)
             return _likeliest(old, [edge for edge in awaited if edge.source in ahead])
         return None
 
@@ -101,7 +101,7 @@ class Plan:
         found: set[int] = set()
         for token in self._state.tokens:
             node_id = self.position(token)
-            was, now = _ahead(self._old, node_id), _ahead(self._new, self.counterparts[node_id])
+            was, now = self._old.ahead(node_id), self._new.ahead(self.counterparts[node_id])
             past = (visit for visit in self._state.path(token.visit) if visit.id not in self._dropped)
             found |= {v.id for v in past if self.counterparts[v.node] in now and v.node not in was}
         return found
@@ -125,14 +125,3 @@ def _likeliest(old: Edge, candidates: list[Edge]) -> Edge | None:
     same_id = [edge for edge in candidates if edge.id == old.id]
     same_type = [edge for edge in candidates if edge.data.edge_type is old.data.edge_type]
     return next((found[0] for found in (candidates, same_id, same_type) if len(found) == 1), None)
-
-
-def _ahead(process: Process, node_id: str) -> set[str]:
-    """The node, and those that it leads forward to."""
-    found, pending = {node_id}, [node_id]
-    while pending:
-        for edge in process.nodes[pending.pop()].outgoing:
-            if edge.target not in found and not process.leads_back(edge.source, edge.target):
-                found.add(edge.target)
-                pending.append(edge.target)
-    return found

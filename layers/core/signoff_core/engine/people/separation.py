@@ -1,13 +1,13 @@
-"""Separation of duties. Every way of gaining a task, and every decision, asks `Separation.objection`."""
+"""Separation of duties. The gate asks it about everyone who gains or casts a vote."""
 
 from collections.abc import Iterable
 
 from signoff_core.engine.events.lifecycle import DecidersNoted
-from signoff_core.engine.people import rules
+from signoff_core.engine.people.resolver import MEMBERSHIPS, StepResolver
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Lineage
 from signoff_core.model.people import User
-from signoff_core.process.rules import Rule, Strategy
+from signoff_core.process.rules import Rule
 
 
 class Separation:
@@ -16,20 +16,20 @@ class Separation:
     def __init__(self, run: Run, node_id: str) -> None:
         lineage = run.state.header.lineage
         excluded = (*run.process.excluded, *map(Rule, lineage.excluded if lineage else ()))
-        # A role may have thousands of members, so it is tested on the person rather than listed.
-        self._memberships = [rule for rule in excluded if rule.strategy in rules.MEMBERSHIPS]
+        self._resolver = StepResolver(run, node_id)
+        self._memberships = [rule for rule in excluded if rule.strategy in MEMBERSHIPS]
         self._barred = {
             user: f"the rule {rule.text} excludes them"
             for rule in excluded
-            if rule.strategy not in rules.MEMBERSHIPS
-            for user in rules.named(run, node_id, rule)
+            if rule.strategy not in MEMBERSHIPS
+            for user in self._resolver.people(rule)
         }
         for other in _rivals(run, node_id):
             self._barred |= dict.fromkeys(run.state.deciders.get(other, ()), f"they have decided {other!r}")
 
     def objection(self, user: User) -> str | None:
         for rule in self._memberships:
-            if not set(rule.ids).isdisjoint(_memberships(user, rule.strategy)):
+            if self._resolver.covers(rule, user, denial=True):
                 return f"the rule {rule.text} excludes them"
         return self._barred.get(user.id)
 
@@ -64,8 +64,3 @@ def _rivals(run: Run, node_id: str) -> list[str]:
 def _is_watched(run: Run, node_id: str) -> bool:
     lineage = run.state.header.lineage
     return bool(lineage and lineage.reports_deciders) or bool(_rivals(run, node_id))
-
-
-def _memberships(user: User, strategy: Strategy) -> Iterable[str | None]:
-    held = {Strategy.ROLE: user.roles, Strategy.POST: user.posts, Strategy.GROUP: user.groups}
-    return held.get(strategy, [user.department])

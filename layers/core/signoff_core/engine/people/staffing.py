@@ -1,73 +1,142 @@
 """Choosing the people of a fresh visit."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from signoff_core.engine.events.tasks import AssigneeLeftOut, VoteSkipped
-from signoff_core.engine.people import rules
-from signoff_core.engine.people.bench import Bench
-from signoff_core.engine.state import Seat, SkipReason, Visit
+from signoff_core.engine.people import voting
+from signoff_core.engine.people.assigner import TaskAssigner
+from signoff_core.engine.people.gate import Gate
+from signoff_core.engine.people.resolver import LEADERS, StepResolver
+from signoff_core.engine.run import Failure, Run
+from signoff_core.engine.state import Candidate, SkipReason, Visit
+from signoff_core.model import limits
 from signoff_core.process.nodes import Approval, Parallel
-from signoff_core.process.rules import Rule, Strategy
+from signoff_core.process.rules import FROM_DATA, Rule, Strategy
+
+MANAGERS = "managers"
+"""The rule of a task that `emptyAssignee: managers` gave."""
 
 
-def choose(bench: Bench) -> list[Seat]:
-    """The rules' people who may vote; failing those, the people that `emptyAssignee` names."""
-    run, settings = bench.run, bench.settings
-    if bench.visit.escalated:
-        return by_rules(bench, [settings.escalate_to] if settings.escalate_to else [])
-    seats = by_rules(bench, settings.rules)
-    if not seats and settings.self_approval == "leader" and any(map(_is_own_leader, settings.rules)):
-        seats = _sift(bench, [Seat(leader, "starter-leader") for leader in rules.leaders_above_starter(run)])
-    if not seats and settings.empty_assignee == "managers":
-        return _sift(bench, [Seat(user, "managers") for user in run.facts.managers()])
-    return seats or by_rules(bench, [settings.fallback_rule] if settings.fallback_rule else [])
+def choose(assigner: TaskAssigner) -> list[Candidate]:
+    """Return the rules' people who may vote, or failing those the people that `emptyAssignee` names."""
+    run, settings = assigner.run, assigner.settings
+    if assigner.visit.escalated:
+        chosen = _by_rules(assigner, [settings.escalate_to] if settings.escalate_to else [])
+    else:
+        chosen = _by_rules(assigner, settings.rules)
+        if not chosen and assigner.gate.asks_own_leader:
+            chosen = _admit(assigner, _leaders_above_starter(assigner.gate))
+        if not chosen and settings.empty_assignee == MANAGERS:
+            chosen = _admit(assigner, [Candidate(user, MANAGERS) for user in run.facts.managers()])
+        if not chosen and settings.fallback_rule:
+            chosen = _by_rules(assigner, [settings.fallback_rule])
+    # Otherwise naming someone ineligible would set off `emptyAssignee: approve`.
+    if not chosen and assigner.met_ineligible:
+        raise Failure("NO_ASSIGNEE", "The step's rules give nobody who is eligible to decide it")
+    return _without_deciding_starter(assigner, chosen)
 
 
-def by_rules(bench: Bench, stated: Sequence[Rule]) -> list[Seat]:
-    return _sift(bench, rules.resolve(bench.run, bench.visit.node, stated))
+def candidates(run: Run, node_id: str, rules: Iterable[Rule]) -> list[Candidate]:
+    """Return the rules' active people in order, each under the first rule that names them."""
+    resolver = StepResolver(run, node_id)
+    chosen: dict[str, Rule] = {}
+    for rule in rules:
+        for user_id in resolver.people(rule):
+            chosen.setdefault(user_id, rule)
+            if len(chosen) > limits.ASSIGNEES_PER_VISIT:
+                message = f"The step's rules pass the limit of {limits.ASSIGNEES_PER_VISIT} people at {rule.text}"
+                raise Failure("TOO_MANY_ASSIGNEES", message)
+    users = run.facts.users(list(chosen))
+    active = []
+    for user_id, rule in chosen.items():
+        if user_id in users and users[user_id].active:
+            active.append(Candidate(user_id, rule.text))
+        elif user_id in users or rule.strategy is Strategy.USER:
+            # An unknown id that came from the data is not recorded: the field may be hidden.
+            run.emit(AssigneeLeftOut(node_id=node_id, user=user_id, rule=rule.text, reason="inactive"))
+    return active
 
 
-def fill_in_skips(bench: Bench, seats: list[Seat]) -> list[Seat]:
-    """Vote for those who need not be asked, and give the rest. A step that was returned to asks everyone."""
-    run, visit = bench.run, bench.visit
+def lost_positions(gate: Gate, rule: Rule, signers: Collection[str]) -> list[tuple[str, ...]]:
+    """Return the people and leader levels of the rule for whom none of `signers` signs."""
+    starter = gate.run.state.header.starter
+
+    def is_excused(position: tuple[str, ...]) -> bool:
+        if starter not in position:
+            return False
+        replacements = gate.resolver.leaders_above_starter() if gate.settings.self_approval == "leader" else ()
+        return rule.strategy in LEADERS or any(leader in signers for leader in replacements)
+
+    unsigned = (position for position in gate.resolver.positions(rule) if not any(u in signers for u in position))
+    return [position for position in unsigned if not is_excused(position)]
+
+
+def fill_in_skips(assigner: TaskAssigner, chosen: list[Candidate]) -> list[Candidate]:
+    """Vote for those who need not be asked, and return the rest. A step that was returned to asks everyone."""
+    run, visit = assigner.run, assigner.visit
     if visit.returned or visit.escalated:
-        return seats
-    skips: dict[str | None, SkipReason] = dict.fromkeys(_earlier_approvers(bench), "repeat")
-    if bench.settings.self_approval == "skip":
+        return chosen
+    skips: dict[str | None, SkipReason] = dict.fromkeys(_earlier_approvers(assigner), "repeat")
+    if assigner.settings.self_approval == "skip":
         skips[run.state.header.starter] = "self"
-    for seat in seats:
-        if reason := skips.get(seat.user):
-            run.emit(VoteSkipped(node_id=visit.node, visit=visit.id, assignee=seat.user, rule=seat.rule, reason=reason))
-            bench.seated.add(seat.user)
-    return [seat for seat in seats if seat.user not in skips]
+    for each in chosen:
+        if reason := skips.get(each.user):
+            run.emit(VoteSkipped(node_id=visit.node, visit=visit.id, assignee=each.user, rule=each.rule, reason=reason))
+            assigner.taken.add(each.user)
+    return [each for each in chosen if each.user not in skips]
 
 
-def _is_own_leader(rule: Rule) -> bool:
-    return rule.strategy is Strategy.STARTER_LEADER and rule.level == 1
+def _by_rules(assigner: TaskAssigner, rules: Sequence[Rule]) -> list[Candidate]:
+    chosen = _admit(assigner, candidates(assigner.run, assigner.visit.node, rules))
+    if voting.needs_everyone(assigner.run, assigner.visit):
+        signers = {each.user for each in chosen}
+        for rule in rules:
+            if lost := lost_positions(assigner.gate, rule, signers):
+                # People who come from the data are not named: the field may be hidden.
+                who = "someone" if rule.strategy in FROM_DATA else " or ".join(map(repr, lost[0]))
+                message = f"Everyone must sign this step, but {who}, whom the rule {rule.text} gives, cannot"
+                raise Failure("SIGNER_MISSING", message)
+    return chosen
 
 
-def _sift(bench: Bench, seats: list[Seat]) -> list[Seat]:
-    run, node_id = bench.run, bench.visit.node
-    kept: dict[str, Seat] = {}
-    for seat in seats:
-        if not bench.bars_as_starter(seat.user):
-            kept.setdefault(seat.user, seat)
-            continue
-        run.emit(AssigneeLeftOut(node_id=node_id, user=seat.user, rule=seat.rule, reason="starter"))
-        for leader in rules.leaders_above_starter(run) if bench.settings.self_approval == "leader" else ():
-            kept.setdefault(leader, Seat(leader, "starter-leader"))
-    users = run.facts.users(list(kept))
-    for user in (users[each] for each in kept if each in users):
-        if bench.objection(user):
-            run.emit(AssigneeLeftOut(node_id=node_id, user=user.id, rule=kept[user.id].rule, reason="separation"))
-    return bench.admitted(list(kept.values()))
+def _admit(assigner: TaskAssigner, found: list[Candidate]) -> list[Candidate]:
+    """Return those whom the gate lets through, and record why each of the others is left out."""
+    run, gate = assigner.run, assigner.gate
+    kept: dict[str, Candidate] = {}
+    for each in found:
+        kept.setdefault(each.user, each)
+        if assigner.settings.self_approval == "leader" and each.user == run.state.header.starter:
+            for leader in _leaders_above_starter(gate):
+                kept.setdefault(leader.user, leader)
+    users, admitted = run.facts.users(list(kept)), []
+    for each in (each for each in kept.values() if each.user in users):
+        if objection := gate.objection(users[each.user], each.rule):
+            run.emit(AssigneeLeftOut(node_id=gate.visit.node, user=each.user, rule=each.rule, reason=objection.reason))
+            assigner.met_ineligible |= objection.reason == "ineligible"
+        elif each.user not in assigner.taken:
+            admitted.append(each)
+    return admitted
 
 
-def _earlier_approvers(bench: Bench) -> list[str]:
-    state, policy = bench.run.state, bench.settings.repeat_approver
+def _leaders_above_starter(gate: Gate) -> list[Candidate]:
+    return [Candidate(leader, Strategy.STARTER_LEADER.value) for leader in gate.resolver.leaders_above_starter()]
+
+
+def _without_deciding_starter(assigner: TaskAssigner, chosen: list[Candidate]) -> list[Candidate]:
+    """With `selfApproval: skip`, leave the starter out if their vote alone would pass a step that others can decide."""
+    run, visit = assigner.run, assigner.visit
+    own = next((each for each in chosen if each.user == run.state.header.starter), None)
+    if own and assigner.settings.self_approval == "skip" and len(chosen) > 1 == voting.quorum(run, visit, len(chosen)):
+        run.emit(AssigneeLeftOut(node_id=visit.node, user=own.user, rule=own.rule, reason="starter"))
+        return [each for each in chosen if each is not own]
+    return chosen
+
+
+def _earlier_approvers(assigner: TaskAssigner) -> list[str]:
+    state, policy = assigner.run.state, assigner.settings.repeat_approver
     if policy == "ask":
         return []
-    visits = state.visits if policy == "skip" else _previous_approval(bench)
+    visits = state.visits if policy == "skip" else _previous_approval(assigner)
     return [
         vote.user
         for visit in visits
@@ -77,9 +146,9 @@ def _earlier_approvers(bench: Bench) -> list[str]:
     ]
 
 
-def _previous_approval(bench: Bench) -> list[Visit]:
-    process = bench.run.process
-    for visit in bench.run.state.path(bench.visit.parent):
+def _previous_approval(assigner: TaskAssigner) -> list[Visit]:
+    process = assigner.run.process
+    for visit in assigner.run.state.path(assigner.visit.parent):
         node = process.nodes[visit.node]
         if isinstance(node.data, Approval):
             return [visit]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from signoff_core import conditions
 from signoff_core.engine import moves
 from signoff_core.engine.events.tasks import StepEscalated, TaskReminded
-from signoff_core.engine.people import poll, separation, staffing
-from signoff_core.engine.people.bench import Bench
+from signoff_core.engine.people import separation, staffing, voting
+from signoff_core.engine.people.assigner import TaskAssigner
 from signoff_core.engine.run import Failure, Run
-from signoff_core.engine.state import Seat, Token
+from signoff_core.engine.state import Candidate, Token
 from signoff_core.engine.steps import timer
 from signoff_core.process.nodes import Approval
 
@@ -22,33 +22,34 @@ def perform(run: Run, token: Token, settings: Approval) -> None:
     if settings.skip_when and not must_ask and conditions.holds(settings.skip_when.tree, run.scope()):
         moves.decide(run, token, "approved", "skip")
         return
-    bench = Bench(run, visit)
-    seats = staffing.choose(bench)
-    if not seats and settings.empty_assignee in ("approve", "reject") and not must_ask:
+    voting.fix_mode(run, visit)
+    assigner = TaskAssigner(run, visit)
+    candidates = staffing.choose(assigner)
+    if not candidates and settings.empty_assignee in ("approve", "reject") and not must_ask:
         moves.decide(run, token, "approved" if settings.empty_assignee == "approve" else "rejected", "empty")
         return
-    require_enough(bench, seats)
-    asked = staffing.fill_in_skips(bench, seats)
-    if len(asked) < len(seats):
+    require_enough(assigner, candidates)
+    asked = staffing.fill_in_skips(assigner, candidates)
+    if len(asked) < len(candidates):
         separation.note_deciders(run, visit.node, (vote.user for vote in visit.votes))
-        if outcome := poll.verdict(run, visit, len(asked)):
+        if outcome := voting.verdict(run, visit, len(asked)):
             moves.decide(run, token, outcome, "votes")
             return
-    ask(bench, token, asked)
+    ask(assigner, token, asked)
 
 
-def require_enough(bench: Bench, seats: Sequence[Seat]) -> None:
-    if not seats:
+def require_enough(assigner: TaskAssigner, candidates: Sequence[Candidate]) -> None:
+    if not candidates:
         raise Failure("NO_ASSIGNEE", "The step's rules give nobody who may decide it")
-    needed, found = bench.settings.min_approvals or 0, len(seats) + len(bench.visit.votes)
-    if found < needed and not bench.visit.escalated:
+    needed, found = assigner.settings.min_approvals or 0, len(candidates) + len(assigner.visit.votes)
+    if found < needed and not assigner.visit.escalated:
         raise Failure("TOO_FEW_ASSIGNEES", f"minApprovals is {needed}, but only {found} may decide this step")
 
 
-def ask(bench: Bench, token: Token, seats: Sequence[Seat]) -> None:
-    poll.convene(bench, seats)
-    if bench.settings.timeout_minutes and not bench.visit.escalated:
-        timer.wait_until(bench.run, token, timer.minutes_on(bench.run, bench.settings.timeout_minutes))
+def ask(assigner: TaskAssigner, token: Token, candidates: Sequence[Candidate]) -> None:
+    voting.create_tasks(assigner, candidates)
+    if assigner.settings.timeout_minutes and not assigner.visit.escalated:
+        timer.wait_until(assigner.run, token, timer.minutes_on(assigner.run, assigner.settings.timeout_minutes))
 
 
 def time_out(run: Run, token: Token, settings: Approval) -> None:

@@ -1,6 +1,5 @@
 """`wf-condition`, `wf-exclusive` and `wf-parallel`. Joining is part of arriving: see `flow`."""
 
-from signoff_core import conditions
 from signoff_core.engine import moves
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Token
@@ -8,12 +7,10 @@ from signoff_core.model import limits
 
 
 def choose(run: Run, token: Token) -> None:
-    scope = run.scope()
-    for edge in run.node_at(token).outgoing:
-        if edge.data.condition is None or conditions.holds(edge.data.condition.tree, scope):
-            moves.leave(run, token, [edge])
-            return
-    raise Failure("NO_BRANCH", "No branch's condition holds, and the gateway has no default edge")
+    edge = run.branch_at(run.node_at(token))
+    if edge is None:
+        raise Failure("NO_BRANCH", "No branch's condition holds, and the gateway has no default edge")
+    moves.leave(run, token, [edge])
 
 
 def fork(run: Run, token: Token) -> None:

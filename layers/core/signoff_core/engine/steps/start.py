@@ -1,9 +1,9 @@
 """`wf-start`."""
 
 from signoff_core.engine import moves
-from signoff_core.engine.people.bench import Bench
+from signoff_core.engine.people.assigner import TaskAssigner
 from signoff_core.engine.run import Failure, Run
-from signoff_core.engine.state import Seat, Token
+from signoff_core.engine.state import Candidate, Token
 
 
 def perform(run: Run, token: Token) -> None:
@@ -14,4 +14,4 @@ def perform(run: Run, token: Token) -> None:
     starter = run.user(run.state.header.starter)
     if starter is None or not starter.active:
         raise Failure("NO_ASSIGNEE", "The request went back to the start, but has no active starter to resubmit it")
-    Bench(run, visit).seat([Seat(starter.id, "starter")], kind="resubmit")
+    TaskAssigner(run, visit).assign([Candidate(starter.id, "starter")], kind="resubmit")

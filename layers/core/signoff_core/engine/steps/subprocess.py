@@ -8,6 +8,7 @@ from signoff_core import conditions
 from signoff_core.conditions import Scope
 from signoff_core.engine import data, moves
 from signoff_core.engine.events.waits import ChildEnded, ChildStarted
+from signoff_core.engine.material import NO_IMPACT, Impact
 from signoff_core.engine.people import separation
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Lineage, State, Token
@@ -46,26 +47,27 @@ def child_ended(run: Run, token: Token, child: State, child_scope: Scope, take_f
     node_id, child_id = run.node_at(token).id, child.header.id
     run.emit(ChildEnded(token=token.id, node_id=node_id, child_id=child_id, status=child.status))
     separation.note_deciders(run, node_id, (user for users in child.deciders.values() for user in users))
-    with moves.guarded(run, token):
+    with moves.failure_as_incident(run, token):
         if child.status == "failed":
             raise Failure("CHILD_FAILED", f"The sub-process {child_id} failed: {child.reason}")
         if child.status != "approved":
             moves.decide(run, token, "rejected", "child")
-        elif voided := _take_outputs(run, token, child_scope, take_files):
-            data.start_over(run, token, voided)
+        elif (impact := _take_outputs(run, token, child_scope, take_files)).voided:
+            data.start_over(run, token, impact.voided, automatic=True)
         else:
             moves.decide(run, token, "approved", "child")
+            data.renew_tasks(run, impact)
 
 
-def _take_outputs(run: Run, token: Token, child_scope: Scope, take_files: _TakeFiles | None) -> Json:
+def _take_outputs(run: Run, token: Token, child_scope: Scope, take_files: _TakeFiles | None) -> Impact:
     outputs = _settings(run, run.node_at(token).id).outputs
     if not outputs:
-        return {}
+        return NO_IMPACT
     try:
         merged = data.patched(run, dict.fromkeys(outputs)) | _mapped(outputs, child_scope)
         if take_files:
             take_files(merged)
-        return data.change(run, token, merged)
+        return data.change(run, token, merged, automatic=True)
     except InvalidArgument as error:
         raise Failure("TYPE_MISMATCH", f"The sub-process's outputs do not fit. {error.message}") from None
 

@@ -2,6 +2,7 @@
 
 from signoff_core.engine import data, moves
 from signoff_core.engine.events.waits import WorkCompleted, WorkExtended, WorkFailed, WorkLeased, WorkQueued
+from signoff_core.engine.material import NO_IMPACT
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Token
 from signoff_core.model.errors import InvalidArgument, StateConflict
@@ -39,24 +40,29 @@ def extend(run: Run, token: Token, seconds: int | None) -> None:
 
 
 def complete(run: Run, token: Token, output: Json) -> None:
-    field, voided = _settings(run, token).output_field, {}
-    if field:
-        kept = data.patched(run, {field: None})
-        voided = data.change(run, token, kept if output is None else kept | {field: output})
-    elif output not in (None, {}):
+    field, impact = _settings(run, token).output_field, NO_IMPACT
+    if not field and output not in (None, {}):
         raise InvalidArgument("This step has no outputField, so it takes no output")
-    run.emit(WorkCompleted(token=token.id, node_id=run.node_at(token).id))
-    if voided:
-        data.start_over(run, token, voided)
-    else:
-        moves.go_on(run, token)
+    completed = WorkCompleted(token=token.id, node_id=run.node_at(token).id)
+    with moves.failure_as_incident(run, token):
+        try:
+            if field:
+                kept = data.patched(run, {field: None})
+                impact = data.change(run, token, kept if output is None else kept | {field: output}, automatic=True)
+        finally:
+            run.emit(completed)
+        if impact.voided:
+            data.start_over(run, token, impact.voided, automatic=True)
+        else:
+            moves.go_on(run, token)
+            data.renew_tasks(run, impact)
 
 
 def fail(run: Run, token: Token, message: str, *, retry: bool = True) -> None:
     work, settings, node_id = token.work, _settings(run, token), run.node_at(token).id
     attempts = work.attempts if work else 0
     run.emit(WorkFailed(token=token.id, node_id=node_id, message=message))
-    with moves.guarded(run, token):
+    with moves.failure_as_incident(run, token):
         if not retry or attempts >= settings.max_attempts:
             raise Failure(
                 "ATTEMPTS_SPENT", f"The work failed on attempt {attempts} of {settings.max_attempts}: {message}"

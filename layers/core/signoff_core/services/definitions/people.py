@@ -13,7 +13,7 @@ from signoff_core.process.rules import Rule, Strategy
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.store.session import Session
 
-_DEPARTMENTS = (Strategy.DEPT, Strategy.DEPT_LEADER, Strategy.DEPT_LEADERS)
+_DEPARTMENTS = (Strategy.DEPT, Strategy.DEPT_TREE, Strategy.DEPT_LEADER, Strategy.DEPT_LEADERS)
 _SETS: dict[Strategy, Membership] = {Strategy.ROLE: "role", Strategy.POST: "post", Strategy.GROUP: "group"}
 _MOST_SETS = 200
 """Each costs a query, so only this many are looked at."""
@@ -57,7 +57,7 @@ def rules_of(process: Process) -> Iterator[tuple[str | None, Rule]]:
     for node in process.nodes.values():
         match node.data:
             case Approval() as step:
-                yield from ((node.id, rule) for rule in (*step.rules, step.fallback_rule, step.escalate_to) if rule)
+                yield from ((node.id, rule) for rule in step.all_rules)
             case Copy(recipients=recipients):
                 yield from ((node.id, rule) for rule in recipients)
     yield from ((None, rule) for rule in process.excluded)

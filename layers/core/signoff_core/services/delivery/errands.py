@@ -8,8 +8,9 @@ from msgspec import Struct
 from signoff_core.engine import effects as engine
 from signoff_core.services import uploads
 from signoff_core.services.archive import moving
+from signoff_core.services.directory.writer import UserLeft
 from signoff_core.services.events import errands as events
-from signoff_core.services.jobs import launching
+from signoff_core.services.jobs import handover, launching
 from signoff_core.services.packages import retention
 from signoff_core.services.requests import effects, rows
 from signoff_core.store.session import Session
@@ -27,5 +28,6 @@ HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
     retention.DiscardArchive: retention.discard_archive,
     moving.ClearArchived: moving.clear,
     launching.LaunchJob: launching.start_runner,
+    UserLeft: handover.start_for_leaver,
     **events.HANDLERS,
 }

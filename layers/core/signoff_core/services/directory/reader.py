@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.people import Department, Membership, User
+from signoff_core.services.directory import search
 from signoff_core.services.directory.slots import department_slot, member_range, user_slot
 from signoff_core.store.session import Session
 
@@ -38,6 +39,16 @@ class DirectoryReader:
 
     def department(self, department_id: str, /) -> Department | None:
         return self.departments([department_id]).get(department_id)
+
+    def subtrees(self, department_ids: Sequence[str], /) -> list[str]:
+        """Return these departments and all those below them. A department lists no children, so all are read."""
+        children: dict[str | None, list[str]] = {}
+        for department in search.all_departments(self._session):
+            children.setdefault(department.parent, []).append(department.id)
+        found = list(dict.fromkeys(department_ids))
+        for department_id in found:
+            found += [child for child in children.pop(department_id, ()) if child not in department_ids]
+        return found
 
 
 def _could_be_id(text: str) -> bool:

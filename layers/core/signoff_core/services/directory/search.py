@@ -2,14 +2,14 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.people import Department, User
 from signoff_core.ports.table import Index, Key, Range
 from signoff_core.store.paging import read_cursor, write_cursor
-from signoff_core.store.session import Session
+from signoff_core.store.session import Session, after
 from signoff_core.store.slots import Slot
 from signoff_core.wire.directory import SearchQuery
 
@@ -17,6 +17,7 @@ E = TypeVar("E", User, Department)
 
 _INDEXES: tuple[Index, ...] = ("a", "b", "c")
 _KEY_CHARACTERS = 240
+_DEPARTMENTS_PER_READ = 1000
 
 
 def index_keys(entry: User | Department) -> dict[Index, Key]:
@@ -48,6 +49,13 @@ def search(
             return found, write_cursor(index + (taken[-1].sk if taken else ""))
         room, above = room - len(taken), ""
     return found, None
+
+
+def all_departments(session: Session) -> Iterator[Department]:
+    span = Range(_partition(Department))
+    while entries := session.query_index(_INDEXES[0], span, _DEPARTMENTS_PER_READ):
+        yield from filter(None, session.get_many([Slot(key.pk, key.sk, Department) for _, key in entries]))
+        span = after(span, entries[-1].sk)
 
 
 def _first_match(entry: User | Department, prefix: str) -> Index | None:

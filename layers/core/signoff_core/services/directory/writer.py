@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from signoff_core.model.errors import StateConflict
 from signoff_core.model.people import Membership, User
 from signoff_core.ports.table import TRANSACTION_ITEMS, Key
@@ -11,10 +13,18 @@ from signoff_core.services.directory import slots, tree
 from signoff_core.services.directory.records import gained, merged_department, merged_user
 from signoff_core.services.directory.search import index_keys
 from signoff_core.store.session import Session
+from signoff_core.store.slots import ordered_id
 from signoff_core.wire.directory import DepartmentRecord, UserRecord
 
-# Besides member rows, a user may need their entry, a backlog and an audit entry.
-_USER_ITEMS = 3
+# Besides member rows, a user may need their entry, a backlog, an audit entry and an outbox entry.
+_USER_ITEMS = 4
+
+
+class UserLeft(Struct, frozen=True, tag="user-left", tag_field="kind"):
+    """Someone was deactivated, so their tasks must be handed over."""
+
+    user_id: str
+    job_id: str
 
 
 def save_user(session: Session, user: User) -> None:
@@ -60,6 +70,9 @@ def _queue_user(call: Call, record: UserRecord) -> bool:
         return False
     save_user(session, user)
     _audit_access(call, stored, user)
+    if stored and stored.active and not user.active:
+        job_id = ordered_id(session.now)
+        session.dispatch(f"left|{job_id}", UserLeft(user.id, job_id))
     for kind, name in rows[:room]:
         slot = slots.member_slot(kind, name, user.id)
         if (kind, name) in wanted:

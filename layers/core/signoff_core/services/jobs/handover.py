@@ -7,8 +7,11 @@ from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.people import Permission
 from signoff_core.services.call import Call
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.jobs.records import Kind, StoredJob, Stride, finding_slot, titled
-from signoff_core.services.requests import changes, slots
+from signoff_core.services.directory.writer import UserLeft
+from signoff_core.services.jobs.launching import launch
+from signoff_core.services.jobs.records import Kind, StoredJob, Stride, finding_slot, job_slot, titled
+from signoff_core.services.requests import changes, impartiality, slots
+from signoff_core.store.retry import transact
 from signoff_core.store.session import Session, after
 from signoff_core.wire.jobs import Finding, HandoverJob, Remark
 
@@ -23,6 +26,18 @@ def _prepare(call: Call, request: HandoverJob, job_id: str) -> HandoverJob:
     if request.successor and directory.require_active(request.successor).id == request.user:
         raise InvalidArgument("Nobody can be their own successor")
     return request
+
+
+def start_for_leaver(session: Session, left: UserLeft) -> None:
+    """Deactivation starts the handover, with no successor. Someone who never had a task needs no job."""
+
+    def start() -> None:
+        user = DirectoryReader(session).user(left.user_id)
+        had_tasks = any(session.query(tasks_of(left.user_id), slots.TaskRow, 1) for tasks_of, _ in _LISTS.values())
+        if user and not user.active and had_tasks and session.get(job_slot(left.job_id)) is None:
+            launch(session, StoredJob(left.job_id, "handover", HandoverJob(user=user.id), session.now, session.now))
+
+    transact(session, start, repeatable=True)
 
 
 def _stride(session: Session, job: StoredJob, request: HandoverJob) -> Stride:
@@ -44,9 +59,16 @@ def _stride(session: Session, job: StoredJob, request: HandoverJob) -> Stride:
 
 def _hand_over(session: Session, job: StoredJob, request: HandoverJob, instance_id: str) -> Finding | None:
     change = changes.begin(session, instance_id)
-    results = hand_over(change.run, request.user, request.successor or None, job.user_id) if change else []
-    if not change or not results:
+    if change is None:
         return None
+    # On their own request, whoever started the job may have the rules worked out again but may not name a successor.
+    is_own = impartiality.is_own(change.state, job.user_id, job.token_owner)
+    results = hand_over(change.run, request.user, None if is_own else request.successor or None, job.user_id)
+    if not results:
+        return None
+    if is_own and request.successor:
+        reason = impartiality.refusal(session, change.state).message
+        results = [each._replace(reason=reason) if each.outcome == "unresolved" else each for each in results]
     change.save(job.credential_id)
     remarks = [
         Remark(

@@ -26,6 +26,7 @@ def start(call: Call, request: JobRequest) -> JobResult:
     def work() -> Job:
         kept = KINDS[name].prepare(call, request, job_id)
         job = StoredJob(job_id, name, kept, session.now, session.now, caller.user_id, caller.credential_id)
+        job.token_owner = caller.token_owner
         launch(session, job)
         audit.record(call, "job", "start", f"job/{job_id}", kind=name)
         return _view(job)

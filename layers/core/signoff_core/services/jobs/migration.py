@@ -10,7 +10,7 @@ from signoff_core.services.definitions import catalog, lookup, publishing, retir
 from signoff_core.services.definitions.records import Definition
 from signoff_core.services.jobs.records import Kind, StoredJob, Stride, titled
 from signoff_core.services.migration import migrating, moving
-from signoff_core.services.requests import changes, sight, slots
+from signoff_core.services.requests import changes, impartiality, sight, slots
 from signoff_core.services.requests.changes import Change
 from signoff_core.store.session import Session
 from signoff_core.wire.definitions import VersionSummary
@@ -60,6 +60,8 @@ def _stride(session: Session, job: StoredJob, request: MigrationJob) -> Stride:
 
 
 def _migrate(change: Change, job: StoredJob, request: MigrationJob) -> tuple[str, list[Remark]]:
+    if impartiality.is_own(change.state, job.user_id, job.token_owner):
+        return "refused", [Remark("OWN_REQUEST", message=impartiality.refusal(change.session, change.state).message)]
     try:
         moves = migrating.apply(change, request.version, request.node_map, job.user_id)
     except moving.Refused as refusal:

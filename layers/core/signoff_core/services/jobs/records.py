@@ -37,6 +37,7 @@ class StoredJob(Struct, omit_defaults=True):
     processed: int = 0
     counts: dict[str, int] = {}
     error: str | None = None
+    token_owner: str | None = None
 
 
 @dataclass(frozen=True)

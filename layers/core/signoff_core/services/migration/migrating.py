@@ -9,7 +9,7 @@ from signoff_core.services.call import Call
 from signoff_core.services.definitions import catalog, lookup, retirement, versions
 from signoff_core.services.migration import moving
 from signoff_core.services.receipts import once
-from signoff_core.services.requests import changes, sight, slots, storage, views
+from signoff_core.services.requests import changes, impartiality, sight, slots, storage, views
 from signoff_core.services.requests.changes import Change
 from signoff_core.services.requests.sight import Sight
 from signoff_core.store.retry import transact
@@ -25,6 +25,7 @@ class _Done(Struct, frozen=True, array_like=True):
 def migrate(call: Call, instance_id: str, body: MigrationRequest) -> MigrationResult:
     session, state = call.session, views.find(call, instance_id)[0].state
     sight.require_manager(call, state)
+    impartiality.require(call, state)
     versions.usable(call, state.header.definition_id, body.version)
 
     def attempt() -> tuple[Change, _Done]:

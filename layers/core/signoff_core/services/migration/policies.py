@@ -9,7 +9,6 @@ from signoff_core.checks.policies import routes
 from signoff_core.checks.policies.proof import Prover
 from signoff_core.conditions import EvaluationError, Expr, tree
 from signoff_core.conditions.solver import Claim, overlaps
-from signoff_core.engine.people import poll, rules
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Token, Visit
 from signoff_core.model.problems import Problem
@@ -22,19 +21,14 @@ def evasions(run: Run, before: Run, counterparts: Mapping[str, str]) -> list[Pro
     if not run.process.policies and not before.process.policies:
         return []
     outlook = _Outlook(run, before)
-    return [*_of_new_version(run, before, outlook), *_of_old_version(run, before, outlook, counterparts)]
+    return [*_of_new_version(run, outlook), *_of_old_version(run, before, outlook, counterparts)]
 
 
-def _of_new_version(run: Run, before: Run, outlook: "_Outlook") -> Iterator[Problem]:
+def _of_new_version(run: Run, outlook: "_Outlook") -> Iterator[Problem]:
     for policy in run.process.policies:
         for node_id in dict.fromkeys(policy.nodes):
             need = f"The new version's policy {policy.name!r} needs a person's approval at {node_id!r}"
-            visits = [visit for visit in run.state.visits if visit.node == node_id]
-            usurper = next((visit for visit in visits if not _has_its_own_people(run, before, visit)), None)
-            if usurper and outlook.may_apply(policy):
-                message = f"{need}, and would be met by people whom that step's rules do not name"
-                yield Problem("POLICY_BREACH", message, node_id)
-            elif not outlook.always_passes(policy, node_id):
+            if not outlook.always_passes(policy, node_id):
                 yield Problem("POLICY_BREACH", f"{need}, which this request could finish without", node_id)
 
 
@@ -131,12 +125,3 @@ def _holds(run: Run, when: Expr) -> bool:
 def _rules(run: Run, node_id: str) -> set[str]:
     settings = run.process.nodes[node_id].data
     return {rule.text for rule in settings.rules} if isinstance(settings, Approval) else set()
-
-
-def _has_its_own_people(run: Run, before: Run, visit: Visit) -> bool:
-    """Otherwise mapping a clerk's step onto the finance chief's would meet the policy."""
-    if _rules(before, before.state.visit(visit.id).node) == _rules(run, visit.node):
-        return True
-    named = {user for rule in poll.settings_at(run, visit).rules for user in rules.named(run, visit.node, rule)}
-    voters = (task.assignee for task in run.state.tasks_at(visit.id) if task.kind == "vote")
-    return named.issuperset((*voters, *(vote.user for vote in visit.votes)))

@@ -10,7 +10,17 @@ from signoff_core.model.actions import Action
 from signoff_core.model.errors import PermissionDenied, SignoffError, StateConflict
 from signoff_core.services.call import Call, Idempotency
 from signoff_core.services.receipts import earlier, once
-from signoff_core.services.requests import attaching, changes, commands, sight, slots, starters, storage, tasks
+from signoff_core.services.requests import (
+    attaching,
+    changes,
+    commands,
+    impartiality,
+    sight,
+    slots,
+    starters,
+    storage,
+    tasks,
+)
 from signoff_core.services.requests.changes import Change
 from signoff_core.services.requests.slots import TaskRow
 from signoff_core.wire.requests import InstanceResult
@@ -24,6 +34,7 @@ _WHY_CANCELLED = {
     "removed": "the signer was removed",
     "handover": "its holder left",
     "signer-rejected": "an added signer rejected",
+    "replaced": "the request was changed. Open your new task to see the change",
     "ended": "the request ended",
 }
 
@@ -56,10 +67,14 @@ def reassign(call: Call, task_id: str, body: Reassignment) -> InstanceResult:
     sight.require(call, state, "task", task_id)
     if state:
         sight.require_manager(call, state)
+        impartiality.require(call, state)
+    override = impartiality.override(call.caller, body.reason)
 
     def command(run: Run) -> None:
         _require_unfinished(tasks.row_of(call, run.state, run.process, number))
-        passing.reassign(run, run.state.tasks[number], body.user, call.caller.user_id, body.comment)
+        passing.reassign(
+            run, run.state.tasks[number], body.user, call.caller.user_id, body.comment or body.reason, override
+        )
 
     return commands.apply(call, "task.reassign", task_id, command)
 

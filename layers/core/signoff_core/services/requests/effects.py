@@ -86,7 +86,7 @@ def _start_child(session: Session, parent: Run, effect: StartChild) -> None:
     elif refusal:
         lifecycle.fail(run, "INVALID_INPUT", refusal)
     else:
-        lifecycle.set_off(run)
+        lifecycle.start(run)
     change.save()
 
 

@@ -9,7 +9,7 @@ from signoff_core.engine.state import State, Token
 from signoff_core.model.people import Permission
 from signoff_core.services import sifting
 from signoff_core.services.call import Call
-from signoff_core.services.requests import attaching, commands, lists, rows, sight, slots, storage, views
+from signoff_core.services.requests import attaching, commands, impartiality, lists, rows, sight, slots, storage, views
 from signoff_core.wire.common import Page
 from signoff_core.wire.requests import Assignment, Incident, IncidentQuery, InstanceResult, Retry
 
@@ -35,6 +35,8 @@ def get(call: Call, incident_id: str) -> Incident:
 
 def retry(call: Call, incident_id: str, body: Retry) -> InstanceResult:
     def resolve(run: Run, token: Token) -> None:
+        if body.data:
+            impartiality.require(call, run.state)
         attaching.attach_patch(call, run, body.data)
         incidents.retry(run, token, call.caller.user_id, body.data, body.comment)
 
@@ -43,7 +45,9 @@ def retry(call: Call, incident_id: str, body: Retry) -> InstanceResult:
 
 def assign(call: Call, incident_id: str, body: Assignment) -> InstanceResult:
     def resolve(run: Run, token: Token) -> None:
-        incidents.assign(run, token, call.caller.user_id, body.users, body.comment)
+        impartiality.require(call, run.state)
+        override = impartiality.override(call.caller, body.reason)
+        incidents.assign(run, token, call.caller.user_id, body.users, body.comment or body.reason, override)
 
     return _resolve(call, "incident.assign", incident_id, resolve)
 

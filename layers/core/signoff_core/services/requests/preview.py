@@ -45,7 +45,7 @@ def preview(call: Call, ref: str, body: PreviewRequest) -> Preview:
     if not call.caller.is_program and not access.can_read(call, definition):
         starters.check_version(call, definition, version)
         starters.check_data(call, run, {}, body.input)
-    lifecycle.set_off(run, body.assignees)
+    lifecycle.start(run, body.assignees)
     route = walk(run, Script())
     problems = [Problem(row.code, row.message, row.node_id) for row in rows.incident_rows(run.state, process)]
     problems += [Problem("FAILED", run.state.reason)] if run.state.reason else []

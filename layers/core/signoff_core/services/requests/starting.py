@@ -93,7 +93,7 @@ def _begin(call: Call, body: StartRequest, instance_id: str) -> Change:
     change = Change(session, lifecycle.admit(process, header, submitted, session.now, facts), new=True)
     starters.check_data(call, change.run, held, submitted)
     attaching.attach_input(call, change.run, body.attachments, held)
-    lifecycle.set_off(change.run, body.assignees)
+    lifecycle.start(change.run, body.assignees)
     return change
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 from signoff_core.engine import actions, choices
 from signoff_core.engine.actions import returning, signers
 from signoff_core.engine.events.tasks import TaskClosed, TaskCreated
-from signoff_core.engine.people import poll
+from signoff_core.engine.people import voting
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import State
 from signoff_core.model.times import to_datetime
@@ -88,7 +88,7 @@ def detail(call: Call, task_id: str) -> TaskDetail:
     seen, form = sight.require(call, state, "task", task_id), process.form_of(node)
     shown.field_permissions = seen.filtered(process.permissions_at(node))
     shown.form = seen.schema(form) if form and seen.nodes is not None else form
-    shown.comment_required = poll.settings_at(run, state.visit(task.visit)).comment_required
+    shown.comment_required = voting.settings_at(run, state.visit(task.visit)).comment_required
     shown.choice_nodes = [other.id for other in process.nodes.values() if choices.takes(other, chosen_by)]
     shown.removable_signers = [signer.assignee for signer in signers.removable(run, task)]
     return shown

@@ -15,7 +15,7 @@ from signoff_core.model.exact import JsonObject
 from signoff_core.model.times import to_datetime
 from signoff_core.services import collections
 from signoff_core.services.call import Call
-from signoff_core.services.requests import attachments, sight, slots, storage, views
+from signoff_core.services.requests import attachments, impartiality, sight, slots, storage, views
 from signoff_core.services.requests.sight import Sight
 from signoff_core.store import paging
 from signoff_core.wire.common import Page
@@ -56,7 +56,9 @@ def progress(call: Call, instance_id: str) -> Progress:
         manages = sight.manages(call, state.header.definition_id)
         shown.actions += ["withdraw"] if is_starter else []
         shown.actions += ["urge"] if (is_starter or manages) and state.tasks else []
-        shown.actions += ["cancel", "reassign", "migrate"] if manages else []
+        shown.actions += ["cancel"] if manages else []
+        is_own = impartiality.is_own(state, call.caller.user_id, call.caller.token_owner)
+        shown.actions += ["reassign", "migrate"] if manages and not is_own else []
         shown.actions += ["comment", "attach"] if manages or call.caller.user else []
         shown.removable_attachments = attachments.removable(call, request, seen)
     return shown
@@ -96,6 +98,7 @@ def _shown_event(
     if event.actor or seq == entry.seq - len(entry.events) + 1:
         shown.credential_id = entry.credential_id
     shown.task_id = slots.part_id(instance_id, fields["task"]) if "task" in fields else None
+    shown.follows_signer = shown.follows_signer or None
     shown.due = views.time_or_none(fields.get("due"))
     if seen.nodes is not None:
         shown.values = seen.filtered(shown.values)

@@ -1,0 +1,152 @@
+"""The people of one visit, and the only place where a task is given to someone."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from signoff_core.engine.events.tasks import EligibilityOverridden, TaskCreated
+from signoff_core.engine.people.gate import BY_HAND, Gate
+from signoff_core.engine.run import Failure, Run
+from signoff_core.engine.state import Candidate, Task, Visit
+from signoff_core.model import limits
+from signoff_core.model.errors import InvalidArgument, PermissionDenied
+from signoff_core.model.people import User
+
+
+class Override(NamedTuple):
+    """A manager's decision to give a vote to someone who is not eligible."""
+
+    reason: str
+    actor: str | None
+    own_ids: Collection[str | None]
+    """Who the manager is: the user they act as, and the owner of their token."""
+
+
+def active_users(run: Run, ids: Sequence[str]) -> list[User]:
+    """Return the people whom a caller names by hand, refusing any who is unknown, inactive or named twice."""
+    users = run.facts.users(ids)
+    for user_id in ids:
+        if user_id not in users or not users[user_id].active:
+            raise InvalidArgument(f"The user {user_id!r} is {'inactive' if user_id in users else 'unknown'}")
+    if len(users) < len(ids):
+        raise InvalidArgument("A user is named twice")
+    return [users[user_id] for user_id in ids]
+
+
+class TaskAssigner:
+    def __init__(self, run: Run, visit: Visit) -> None:
+        self.run = run
+        self.visit = visit
+        self.gate = Gate(run, visit)
+        self.settings = self.gate.settings
+        holders = (task.assignee for task in run.state.tasks_at(visit.id) if task.kind != "loan")
+        self.taken = {*holders, *(vote.user for vote in visit.votes), *visit.signers}
+        """Those who have a vote here already, or have signed."""
+        self.met_ineligible = False
+
+    def admits(self, user: User, rule: str = BY_HAND) -> bool:
+        """Return whether the user can be given a vote here now."""
+        return user.id not in self.taken and not self.gate.objection(user, rule)
+
+    def admitted(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        users = self.run.facts.users([each.user for each in candidates])
+        return [each for each in candidates if each.user in users and self.admits(users[each.user], each.rule)]
+
+    def require(self, ids: Sequence[str], override: Override | None = None, rule: str = BY_HAND) -> list[Candidate]:
+        """Refuse anyone named by hand who may not have a vote here."""
+        for user in active_users(self.run, ids):
+            objection = self.gate.objection(user, rule)
+            if objection and objection.reason == "ineligible" and override:
+                self._override(user, override)
+            elif objection:
+                raise objection.error()
+            if user.id in self.taken:
+                raise InvalidArgument(f"{user.id!r} already has a vote at this step")
+        return [Candidate(user_id, rule) for user_id in ids]
+
+    def assign(self, candidates: Sequence[Candidate], *, beside: Task | None = None, **details: Any) -> None:
+        """Give each a task, or their deputy if they are away. `details` are fields of `TaskCreated`."""
+        run = self.run
+        if not details.get("replaces"):
+            self.require_room(len(candidates))
+        self.taken.update(each.user for each in candidates)
+        users = run.facts.users([each.user for each in candidates])
+        for each in candidates:
+            holder = self._stand_in(users[each.user]) if self.gate.is_approval and each.user in users else each.user
+            self.taken.add(holder)
+            place = {"place": (*beside.place, run.state.last_task + 1)} if beside else {}
+            self._create(
+                holder, rule=each.rule, deputy_for=None if holder == each.user else each.user, **place, **details
+            )
+
+    def succeed(self, closed: Task, candidate: Candidate) -> None:
+        """Put someone in a closed task's place. An approval that was waiting for signers does not pass on."""
+        self.assign([candidate], **_inherited(closed))
+
+    def renew(self, closed: Task) -> None:
+        """Give the holder of a closed task a new one in its place."""
+        self._create(closed.assignee, rule=closed.rule, **_inherited(closed))
+
+    def lend(self, task: Task, user_id: str) -> None:
+        """A borrower gets no vote, so anyone will do whom separation allows and who is not already a lender."""
+        if objection := self.gate.separation_objection(active_users(self.run, [user_id])[0]):
+            raise objection.error()
+        if user_id in (each.assignee for each in lineage(self.run, task)):
+            raise InvalidArgument(f"{user_id!r} is already waiting for this task")
+        self.require_room(1)
+        self._create(user_id, kind="loan", parent=task.number)
+
+    def require_room(self, count: int) -> None:
+        state = self.run.state
+        if len(state.tasks) + count > limits.UNFINISHED_TASKS:
+            raise Failure("TOO_MANY_TASKS", f"The request passes the limit of {limits.UNFINISHED_TASKS} tasks")
+        if len(state.tasks_at(self.visit.id)) + len(self.visit.votes) + count > limits.ASSIGNEES_PER_VISIT:
+            raise Failure("TOO_MANY_ASSIGNEES", f"The step passes the limit of {limits.ASSIGNEES_PER_VISIT} people")
+
+    def _override(self, user: User, override: Override) -> None:
+        if user.id in override.own_ids:
+            message = "You are not eligible to decide this step, and cannot make an exception for yourself"
+            raise PermissionDenied(f"{message}. Another manager can")
+        visit, reason = self.visit, override.reason
+        self.run.emit(
+            EligibilityOverridden(actor=override.actor, node_id=visit.node, visit=visit.id, user=user.id, reason=reason)
+        )
+
+    def _create(self, assignee: str, **details: Any) -> None:
+        number, visit = self.run.state.last_task + 1, self.visit
+        self.run.emit(TaskCreated(task=number, assignee=assignee, node_id=visit.node, visit=visit.id, **details))
+
+    def _stand_in(self, user: User) -> str:
+        """Follow out-of-office rules as far as the last deputy who may have the vote."""
+        run, passed = self.run, {user.id}
+        while True:
+            deputies = (
+                absence.deputy
+                for absence in user.absences
+                if absence.starts_at <= run.now < absence.ends_at
+                and (not absence.definitions or run.state.header.definition_id in absence.definitions)
+            )
+            deputy = run.user(next(deputies, None))
+            if deputy is None or deputy.id in passed or not self.admits(deputy):
+                return user.id
+            passed.add(deputy.id)
+            user = deputy
+
+
+def lineage(run: Run, task: Task) -> list[Task]:
+    """The task, and each that waits for it, up to the one that holds the vote."""
+    chain = [task]
+    while chain[-1].parent:
+        chain.append(run.state.tasks[chain[-1].parent])
+    return chain
+
+
+def dependants(run: Run, tasks: Iterable[Task]) -> list[Task]:
+    """The signers and borrowers that the tasks wait for, however indirectly."""
+    roots = {task.number for task in tasks}
+    lent = [task for task in run.state.tasks.values() if task.parent]
+    return [task for task in lent if any(each.number in roots for each in lineage(run, task)[1:])]
+
+
+def _inherited(closed: Task) -> dict[str, Any]:
+    kept = ("open", "kind", "parent", "place", "added_by", "claimed")
+    return {"replaces": closed.number, **{name: getattr(closed, name) for name in kept}}

@@ -1,0 +1,88 @@
+"""The one place that decides who may hold a vote. It is asked when a task is given, and again when the vote is cast."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from signoff_core.engine.events.tasks import LeftOutReason
+from signoff_core.engine.people import separation
+from signoff_core.engine.people.resolver import StepResolver
+from signoff_core.engine.run import Run
+from signoff_core.engine.state import Visit
+from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError
+from signoff_core.model.people import User
+from signoff_core.process.nodes import Approval
+from signoff_core.process.rules import Rule, Strategy
+
+BY_HAND = ""
+"""The rule of a task whose holder no rule chose."""
+
+
+class Objection(NamedTuple):
+    reason: LeftOutReason
+    message: str
+
+    def error(self) -> SignoffError:
+        kind = InvalidArgument if self.reason == "inactive" else PermissionDenied
+        return kind(self.message, reason=self.reason)
+
+
+class Gate:
+    def __init__(self, run: Run, visit: Visit) -> None:
+        self.run = run
+        self.visit = visit
+        self.resolver = StepResolver(run, visit.node)
+        data = run.process.nodes[visit.node].data
+        self.is_approval = isinstance(data, Approval)
+        self.settings = data if isinstance(data, Approval) else Approval(self_approval="allow")
+
+    def objection(self, user: User, rule: str = BY_HAND) -> Objection | None:
+        """Return why the user may not have a vote here, or None. `rule` is the rule that chose them."""
+        if not user.active:
+            return Objection("inactive", f"The user {user.id!r} is inactive")
+        if self.excludes_as_starter(user.id, rule):
+            return Objection("starter", f"{user.id!r} started this request, and this step excludes the starter")
+        return self.separation_objection(user) or self.eligibility_objection(user)
+
+    def separation_objection(self, user: User) -> Objection | None:
+        if self.is_approval and separation.applies(self.run) and (why := self._separation.objection(user)):
+            return Objection("separation", f"Separation of duties bars {user.id!r} from this step: {why}")
+        return None
+
+    def eligibility_objection(self, user: User) -> Objection | None:
+        rules = self.run.process.eligible_at(self.visit.node)
+        if rules is None or user.id in self.visit.overrides or self._is_eligible(user, rules):
+            return None
+        title = self.run.process.nodes[self.visit.node].title
+        who = ", ".join(rule.text for rule in rules)
+        return Objection("ineligible", f"{user.id!r} is not eligible to decide {title!r}, which is for {who}")
+
+    def excludes_as_starter(self, user_id: str, rule: str = BY_HAND) -> bool:
+        policy = self.settings.self_approval
+        if user_id != self.run.state.header.starter or policy == "allow":
+            return False
+        if policy == "leader":
+            return True
+        # A fallback or an escalation lifts the exclusion only when it is the rule that chose them.
+        used = (*self.settings.rules, *(each for each in self.settings.asking_rules if each.text == rule))
+        if any(each.strategy is Strategy.STARTER for each in used):
+            return False
+        return policy == "exclude" or rule == BY_HAND
+
+    @property
+    def asks_own_leader(self) -> bool:
+        """Return whether `selfApproval: leader` looks further up when the starter's department has no leader."""
+        own_leader = (rule.strategy is Strategy.STARTER_LEADER and rule.level == 1 for rule in self.settings.rules)
+        return self.settings.self_approval == "leader" and any(own_leader)
+
+    @cached_property
+    def _separation(self) -> separation.Separation:
+        return separation.Separation(self.run, self.visit.node)
+
+    def _is_eligible(self, user: User, rules: tuple[Rule, ...]) -> bool:
+        if any(self.resolver.covers(rule, user) for rule in rules):
+            return True
+        if self.settings.eligible or self.settings.self_approval != "leader":
+            return False
+        starter = self.run.user(self.run.state.header.starter)
+        replaces_starter = starter is not None and any(self.resolver.covers(rule, starter) for rule in rules)
+        return (replaces_starter or self.asks_own_leader) and user.id in self.resolver.leaders_above_starter()
