@@ -1,6 +1,6 @@
 import { ApartmentOutlined } from '@ant-design/icons-vue'
 
-import { can } from '@/session/session'
+import { canBrowseProcesses } from '@/session/session'
 import type { Feature } from '@/shell/feature'
 
 export default {
@@ -17,7 +17,7 @@ export default {
       to: '/definitions',
       label: ['Processes', '流程管理'],
       icon: ApartmentOutlined,
-      shown: () => can('workflows:definitions:read', 'workflows:definitions:publish'),
+      shown: canBrowseProcesses,
     },
   ],
 } satisfies Feature

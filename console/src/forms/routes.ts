@@ -1,11 +1,11 @@
 import { DatabaseOutlined, FormOutlined } from '@ant-design/icons-vue'
 
-import { can } from '@/session/session'
+import { canBrowseProcesses } from '@/session/session'
 import type { Feature } from '@/shell/feature'
 
 const entry = {
   section: 'design',
-  shown: () => can('workflows:definitions:read', 'workflows:definitions:publish'),
+  shown: canBrowseProcesses,
 } as const
 
 export default {

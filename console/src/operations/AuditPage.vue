@@ -51,7 +51,7 @@ const entries = usePages((cursor) => api.get('/v1/audit', { query: { ...filters.
           />
         </FieldRow>
         <TextRow v-model="typed.resource" :label="t('resource')" />
-        <PickRow v-model="typed.user" :label="t('who')" single />
+        <PickRow v-model="typed.user" :label="t('who')" single inactive />
         <FieldRow v-for="name in ['since', 'until'] as const" :key="name" v-slot="{ id }" :label="t(name)">
           <TimeInput :id="id" v-model="typed[name]" />
         </FieldRow>

@@ -10,14 +10,14 @@ import {
   WarningOutlined,
 } from '@ant-design/icons-vue'
 
-import { can } from '@/session/session'
+import { can, hasRight } from '@/session/session'
 import type { Feature } from '@/shell/feature'
 
 const forAdmins = { section: 'operate', shown: () => can('admin') } as const
 // Whoever creates a process manages its requests, by grant.
 const forManagers = {
   section: 'operate',
-  shown: () => can('instances:read', 'instances:manage', 'workflows:definitions:publish'),
+  shown: () => can('instances:read', 'instances:manage', 'workflows:definitions:publish') || hasRight('manage'),
 } as const
 
 export default {
@@ -50,7 +50,7 @@ export default {
       to: '/jobs',
       label: ['Jobs', '后台任务'],
       icon: SyncOutlined,
-      shown: () => can('admin', 'instances:manage', 'workflows:definitions:publish'),
+      shown: () => can('admin', 'instances:manage', 'workflows:definitions:publish') || hasRight('manage'),
     },
     { ...forAdmins, order: 68, to: '/credentials', label: ['Credentials', '凭证'], icon: KeyOutlined },
     { ...forAdmins, order: 70, to: '/queues', label: ['Queues', '队列'], icon: OrderedListOutlined },

@@ -27,6 +27,10 @@ type Permission = NonNullable<typeof me.value>['permissions'][number]
 
 /** Whether the caller holds any of the permissions. */
 export const can = (...permissions: Permission[]) => permissions.some((one) => me.value?.permissions.includes(one))
+/** Whether a grant gives the caller this right on any process. */
+export const hasRight = (right: 'design' | 'manage') => Boolean(me.value?.rights.includes(right))
+export const canBrowseProcesses = () =>
+  can('workflows:definitions:read', 'workflows:definitions:publish') || hasRight('design') || hasRight('manage')
 export const isPerson = () => Boolean(me.value?.user)
 
 async function adopt(token: string) {

@@ -3,20 +3,20 @@
 import { refDebounced } from '@vueuse/core'
 import { computed, ref } from 'vue'
 
-import { nameOf, searchDirectory, type DirectoryKind } from './directory'
+import { nameOf, searchDirectory, type DirectoryKind, type Offering } from './directory'
 import { describeError } from './feedback'
 import { useLoad } from './loading'
 import { common } from './messages'
 
-const props = defineProps<{ kind: DirectoryKind; single?: boolean; openEnded?: boolean }>()
+const props = defineProps<{ kind: DirectoryKind; single?: boolean; openEnded?: boolean } & Offering>()
 const ids = defineModel<string[]>({ default: () => [] })
 
 const typed = ref('')
 const opened = ref(false)
 const query = refDebounced(typed, 200)
 const found = useLoad(
-  async () => (opened.value ? searchDirectory(props.kind, query.value.trim()) : []),
-  () => `${opened.value}:${props.kind}:${query.value}`,
+  async () => (opened.value ? searchDirectory(props.kind, query.value.trim(), props) : []),
+  () => `${opened.value}:${props.kind}:${query.value}:${props.except}`,
 )
 
 const settled = computed(() => !found.loading && query.value === typed.value)
@@ -26,6 +26,7 @@ const options = computed(() => {
   return [...new Set([...listed, ...own])].map((id) => ({
     value: id,
     label: listed.includes(id) ? nameOf(props.kind, id) : id,
+    note: found.data?.find((entry) => entry.id === id)?.note,
   }))
 })
 const chosen = computed(() => ids.value.map((id) => ({ value: id, label: nameOf(props.kind, id) })))
@@ -42,7 +43,7 @@ async function takeTyped() {
   const text = typed.value.trim()
   if (props.openEnded) [ids.value, typed.value] = [including(text), '']
   // The list's own search reports a failure.
-  const entries = await searchDirectory(props.kind, text).catch(() => [])
+  const entries = await searchDirectory(props.kind, text, props).catch(() => [])
   const named = entries.filter(({ id, name }) => [id, name].some((word) => word?.toLowerCase() === text.toLowerCase()))
   const candidates = named.length || props.openEnded ? named : entries
   const meant = entries.find(({ id }) => id === text) ?? (candidates.length === 1 ? candidates[0] : undefined)
@@ -82,8 +83,9 @@ function leave() {
     @blur="leave"
     @change="choose"
   >
-    <template #option="{ value, label }">
+    <template #option="{ value, label, note }">
       {{ label }} <span v-if="label !== value" class="muted">{{ value }}</span>
+      <span v-if="note" class="muted"> · {{ note }}</span>
     </template>
   </a-select>
 </template>

@@ -21,6 +21,6 @@ const options = computed(() => processes.data?.map(({ id, title }) => ({ value: 
     :loading="processes.loading"
     :placeholder="required ? common('search') : common('everyProcess')"
     :not-found-content="common(processes.error ? 'failed' : 'noMatch')"
-    @update:value="chosen = $event"
+    @update:value="chosen = $event as string | string[] | undefined"
   />
 </template>

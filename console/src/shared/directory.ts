@@ -4,10 +4,23 @@ import { shallowReactive, watch } from 'vue'
 import { api } from '@/api/client'
 import { sessionNumber } from '@/session/session'
 
+import { common } from './messages'
+
 export type DirectoryKind = 'user' | 'dept' | 'role' | 'post' | 'group'
-interface Entry {
+export interface Entry {
   id: string
   name?: string
+  /** What a picker says beside the name. */
+  note?: string
+}
+
+/** Narrows or widens a picker's list, so that it offers whom the server will accept. */
+export interface Offering {
+  /** Inactive people are found too. */
+  inactive?: boolean
+  except?: readonly (string | undefined)[]
+  /** Asked in place of the directory. */
+  search?: (q: string) => Promise<Entry[]>
 }
 
 const IDS_PER_CALL = 100
@@ -48,7 +61,15 @@ export function nameOf(kind: DirectoryKind, id: string): string {
   return names.get(key) ?? id
 }
 
-export async function searchDirectory(kind: DirectoryKind, q: string): Promise<Entry[]> {
-  if (kind === 'user') return learn(kind, (await api.get('/v1/users', { query: { q, active: true } })).items)
-  return learn(kind, (await api.get(kind === 'dept' ? '/v1/departments' : LABEL_ROUTES[kind], { query: { q } })).items)
+async function entriesOf(kind: DirectoryKind, q: string, inactive?: boolean): Promise<Entry[]> {
+  if (kind !== 'user') {
+    return (await api.get(kind === 'dept' ? '/v1/departments' : LABEL_ROUTES[kind], { query: { q } })).items
+  }
+  const { items } = await api.get('/v1/users', { query: { q, active: inactive ? undefined : true } })
+  return items.map(({ id, name, active }) => ({ id, name, note: active ? undefined : common('inactive') }))
+}
+
+export async function searchDirectory(kind: DirectoryKind, q: string, { inactive, except, search }: Offering = {}) {
+  const entries = await (search ? search(q) : entriesOf(kind, q, inactive))
+  return learn(kind, entries).filter(({ id }) => !except?.includes(id))
 }

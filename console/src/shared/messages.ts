@@ -15,6 +15,7 @@ export const common = defineMessages('common', {
   empty: ['Nothing here yet', '暂无内容'],
   everyProcess: ['Every process', '全部流程'],
   failed: ['This could not be loaded', '加载失败'],
+  inactive: ['inactive', '已停用'],
   loadMore: ['Load more', '加载更多'],
   loading: ['Loading', '加载中'],
   more: ['More', '更多'],

@@ -2,6 +2,7 @@
 import { ref } from 'vue'
 import { api } from '@/api/client'
 import TimeInput from '@/forms/inputs/TimeInput.vue'
+import { me } from '@/session/session'
 import FieldRow from '@/shared/FieldRow.vue'
 import FormDialog from '@/shared/FormDialog.vue'
 import { common } from '@/shared/messages'
@@ -27,8 +28,14 @@ async function save() {
     :submit="save"
     :incomplete="!rule.deputy.length || (forAnyone && !rule.user.length)"
   >
-    <PickRow v-if="forAnyone" v-model="rule.user" :label="t('person')" single required />
-    <PickRow v-model="rule.deputy" :label="t('deputy')" single required />
+    <PickRow v-if="forAnyone" v-model="rule.user" :label="t('person')" :except="rule.deputy" single required />
+    <PickRow
+      v-model="rule.deputy"
+      :label="t('deputy')"
+      :except="forAnyone ? rule.user : [me?.user?.id]"
+      single
+      required
+    />
     <FieldRow v-slot="{ id }" :label="t('from')" :help="t('fromHelp')">
       <TimeInput :id="id" v-model="rule.from" />
     </FieldRow>

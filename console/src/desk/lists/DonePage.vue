@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { api } from '@/api/client'
+import { api, type Schemas } from '@/api/client'
 import { usePages } from '@/shared/loading'
 import PageFrame from '@/shared/PageFrame.vue'
+import { actorName } from '@/shared/people'
 import RefreshButton from '@/shared/RefreshButton.vue'
 import StateTag from '@/shared/StateTag.vue'
 import { t } from '../messages'
@@ -9,6 +10,12 @@ import EntryList from './EntryList.vue'
 import EntryRow from './EntryRow.vue'
 
 const tasks = usePages((cursor) => api.get('/v1/tasks', { query: { state: 'done', cursor } }))
+
+/** An added signer's rejection or return closes the task of the person who added them. */
+function outcomeOf({ outcome, closed_by, assignee }: Schemas['Task']) {
+  const own = t.or(`did.${outcome}`, t.or(`state.${outcome}`, outcome ?? ''))
+  return closed_by === assignee ? own : t.or(`by.${outcome}`, own, { name: actorName(closed_by) })
+}
 </script>
 
 <template>
@@ -24,9 +31,7 @@ const tasks = usePages((cursor) => api.get('/v1/tasks', { query: { state: 'done'
         :note="task.kind === 'resubmit' ? '' : task.node_title"
         :at="task.closed_at"
       >
-        <StateTag v-if="task.outcome" :state="task.outcome">{{
-          t.or(`did.${task.outcome}`, t.or(`state.${task.outcome}`, task.outcome))
-        }}</StateTag>
+        <StateTag v-if="task.outcome" :state="task.outcome">{{ outcomeOf(task) }}</StateTag>
       </EntryRow>
     </EntryList>
   </PageFrame>

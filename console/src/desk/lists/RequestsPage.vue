@@ -40,6 +40,7 @@ const statuses = computed(() => [
 ])
 
 function standing(request: Request) {
+  if (request.tasks.some((task) => task.kind === 'resubmit')) return t('toResubmit')
   const people = request.tasks.filter((task) => task.state === 'open').map((task) => task.assignee)
   return people.length ? t('waitingFor', { people: namesOf(people) }) : ''
 }

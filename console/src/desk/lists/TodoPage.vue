@@ -2,8 +2,9 @@
 import { computed, ref, shallowRef } from 'vue'
 import { api, type Schemas } from '@/api/client'
 import { useFeedback } from '@/shared/feedback'
+import FilterChips from '@/shared/FilterChips.vue'
 import FormDialog from '@/shared/FormDialog.vue'
-import { useTicks } from '@/shared/listState'
+import { useFilter, useTicks } from '@/shared/listState'
 import { usePages } from '@/shared/loading'
 import PageFrame from '@/shared/PageFrame.vue'
 import RefreshButton from '@/shared/RefreshButton.vue'
@@ -18,9 +19,14 @@ type Task = Schemas['Task']
 const BATCH_ITEMS = 100
 
 const { message } = useFeedback()
-const tasks = usePages((cursor) => api.get('/v1/tasks', { query: { cursor } }))
+const state = useFilter('state', ['waiting'])
+const states = computed(() => [
+  { value: '' as const, label: t('turn.mine') },
+  { value: 'waiting' as const, label: t('turn.waiting') },
+])
+const tasks = usePages((cursor) => api.get('/v1/tasks', { query: { state: state.value || 'open', cursor } }), state)
 
-const isVote = (task: Task) => task.kind !== 'resubmit' && task.kind !== 'loan'
+const isVote = (task: Task) => task.state === 'open' && task.kind !== 'resubmit' && task.kind !== 'loan'
 const votes = computed(() => tasks.data?.filter(isVote) ?? [])
 const ticked = useTicks()
 const chosen = computed(() => votes.value.filter((task) => ticked.value.has(task.id)))
@@ -58,6 +64,7 @@ async function decide(action: 'approve' | 'reject') {
       <a-button type="primary" href="#/start">{{ t('newRequest') }}</a-button>
     </template>
     <div class="stack">
+      <FilterChips v-model="state" :label="t('whoseTurn')" :options="states" />
       <a-alert v-if="refused.length" type="warning" show-icon :message="t('batchRefused', { n: refused.length })">
         <template #description>
           <div v-for="{ task, reason } in refused" :key="task.id">
@@ -66,7 +73,7 @@ async function decide(action: 'approve' | 'reject') {
           </div>
         </template>
       </a-alert>
-      <EntryList :of="tasks" :empty="t('empty.todo')">
+      <EntryList :of="tasks" :empty="t(state ? 'empty.waiting' : 'empty.todo')">
         <template v-if="votes.length" #tools>
           <a-checkbox
             :checked="chosen.length === votes.length"

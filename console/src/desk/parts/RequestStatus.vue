@@ -5,7 +5,11 @@ import StateTag from '@/shared/StateTag.vue'
 import { t } from '../messages'
 
 const props = defineProps<{ request: Schemas['Instance'] }>()
-const state = computed(() => (props.request.incidents.length ? 'incident' : props.request.status))
+const state = computed(() => {
+  const { incidents, tasks, status } = props.request
+  if (incidents.length) return 'incident'
+  return tasks.some((task) => task.kind === 'resubmit') ? 'returned' : status
+})
 </script>
 
 <template>

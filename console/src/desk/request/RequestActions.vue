@@ -1,11 +1,11 @@
 <script setup lang="ts">
 /** The actions that the server offers the reader, the likeliest as buttons and the rest one press away. */
 import { DownOutlined, UpOutlined } from '@ant-design/icons-vue'
-import { computed, ref, shallowRef } from 'vue'
+import { computed, nextTick, ref, shallowRef } from 'vue'
 import { useRouter } from 'vue-router'
 
 import { api } from '@/api/client'
-import type { JsonObject } from '@/api/json'
+import { stringifyJson, type JsonObject } from '@/api/json'
 import { me } from '@/session/session'
 import { isPhone } from '@/shared/browser'
 import { useFeedback } from '@/shared/feedback'
@@ -75,9 +75,22 @@ const first = computed(() => (folds.value ? offers.value.slice(0, room.value) : 
 const chosen = shallowRef<Offer>()
 const nextTask = ref<string>()
 
+/** The page may have been open for hours, so it catches up before it asks the reader for anything. */
+async function isStillOffered({ action, task }: Offer) {
+  const shown = props.detail.request
+  // If this read fails, the action itself still gets the server's answer.
+  const now = await api.get('/v1/instances/{instance_id}', { path: { instance_id: shown.id } }).catch(() => shown)
+  if (stringifyJson(now) === stringifyJson(shown)) return true
+  await props.reload()
+  await nextTick()
+  const offered = offers.value.some((each) => each.action === action && each.task?.id === task?.id)
+  return offered && stringifyJson(props.detail.request.data) === stringifyJson(shown.data)
+}
+
 async function choose(offer: Offer) {
   const { id, definition_id } = props.detail.request
   if (offer.action === 'again') return router.push({ path: `/start/${definition_id}`, query: { like: id } })
+  if (!(await isStillOffered(offer))) return void message.warning(t('movedOn'), 6)
   const sendsForm = offer.action === 'approve' || offer.action === 'resubmit'
   if (!sendsForm || (await props.validate())) chosen.value = offer
 }

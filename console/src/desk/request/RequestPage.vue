@@ -3,7 +3,6 @@ import { computed } from 'vue'
 import { useRouter } from 'vue-router'
 import { api } from '@/api/client'
 import { hasStatus } from '@/api/errors'
-import { isPhone } from '@/shared/browser'
 import { useAction } from '@/shared/feedback'
 import { formatTime } from '@/shared/format'
 import { useLoad } from '@/shared/loading'
@@ -42,7 +41,7 @@ const { run: restore, busy } = useAction(async () => {
     :back="back"
   >
     <template #tags><RequestStatus v-if="request" :request="request" /></template>
-    <template #actions><RefreshButton v-if="!isPhone" :of="detail" /></template>
+    <template #actions><RefreshButton :of="detail" /></template>
     <SectionCard v-if="archived" :title="t('archived')">
       <div class="row wrap">
         <a-button type="primary" :loading="busy" @click="restore()">{{ t('do.restore') }}</a-button>

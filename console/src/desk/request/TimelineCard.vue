@@ -6,6 +6,7 @@ import { formatTime } from '@/shared/format'
 import { namesOf } from '@/shared/people'
 import PersonChip from '@/shared/PersonChip.vue'
 import SectionCard from '@/shared/SectionCard.vue'
+import { t as desk } from '../messages'
 import TimelineItem from '../parts/TimelineItem.vue'
 import ChangeList from './ChangeList.vue'
 import { stepTitle, type InstanceDetail, type HistoryEvent } from './instanceDetail'
@@ -15,7 +16,7 @@ import { changesOf, isNotable, remarkOf, sentence, toneOf } from './timeline'
 const props = defineProps<{ detail: InstanceDetail; reload: () => Promise<void> }>()
 
 const everything = ref(false)
-const events = computed(() => props.detail.events.filter((event) => everything.value || isNotable(event)))
+const events = computed(() => props.detail.events.filter((event) => everything.value || isNotable(props.detail, event)))
 const caption = (event: HistoryEvent) =>
   [stepTitle(props.detail, event.node_id), everything.value && event.rule, formatTime(event.at)]
     .filter(Boolean)
@@ -28,7 +29,14 @@ const current = computed(() =>
       const here = props.detail.request.tasks.filter((task) => task.node_id === node_id)
       const people = (state: string) => here.filter((task) => task.state === state).map((task) => task.assignee)
       const timer = props.detail.events.findLast((event) => event.node_id === node_id)
-      return { node_id, open: people('open'), later: people('waiting'), timer: timer?.type === 'timer.set' && timer }
+      const title = here[0]?.kind === 'resubmit' ? desk('toResubmit') : stepTitle(props.detail, node_id)
+      return {
+        node_id,
+        title,
+        open: people('open'),
+        later: people('waiting'),
+        timer: timer?.type === 'timer.set' && timer,
+      }
     }),
 )
 
@@ -54,7 +62,7 @@ const { run: send, busy } = useAction(async () => {
         <div v-if="remarkOf(event)" class="remark">{{ remarkOf(event) }}</div>
       </TimelineItem>
       <TimelineItem v-for="step in current" :key="step.node_id" tone="busy">
-        <div style="font-weight: 600">{{ stepTitle(detail, step.node_id) }}</div>
+        <div style="font-weight: 600">{{ step.title }}</div>
         <div v-if="step.open.length" class="row wrap people">
           <PersonChip v-for="user in step.open" :key="user" :user="user" />
         </div>

@@ -56,6 +56,7 @@ export const t = defineMessages('request', {
   'position.alongside': ['Alongside me', '并加签：与我一起审批'],
   editsUnsent: ['Your edits to the form are not sent with this action.', '此操作不会保存你对表单的修改。'],
   acted: ['Done', '操作成功'],
+  movedOn: ['This request has changed. The page now shows how it stands.', '该申请已有变化，页面已更新为最新状态。'],
   next: ['Next to do', '下一条待办'],
 
   request: ['Request', '申请'],

@@ -17,6 +17,7 @@ export interface Change {
 const ROUTINE = new Set([
   ...['node.entered', 'node.left', 'join.reached', 'node.approved/votes', 'node.approved/child', 'node.rejected/votes'],
   ...['node.rejected/child', 'task.created', 'task.opened', 'task.suspended', 'task.cancelled', 'votes.kept'],
+  ...['task.approved/signer', 'task.rejected/signer', 'task.returned/signer'],
   ...['instance.returned/return', 'instance.returned/recall', 'instance.returned/material', 'separation.noted'],
   ...[
     'assignee.left_out/inactive',
@@ -28,18 +29,27 @@ const ROUTINE = new Set([
   ],
 ])
 
-function variantOf(event: HistoryEvent) {
+/** A signer's decision also closes each task that waited for theirs. Those events are not the holders' own acts. */
+function closesForAnother({ events }: InstanceDetail, event: HistoryEvent) {
+  if (!['task.approved', 'task.rejected', 'task.returned'].includes(event.type)) return false
+  if (event.actor !== event.assignee) return true
+  // Older histories name the holder as the actor when the signers after her have all approved.
+  const addedAfter = (earlier: HistoryEvent) => earlier.task_id === event.task_id && earlier.position === 'after'
+  return event.type === 'task.approved' && events.some(addedAfter)
+}
+
+function variantOf(detail: InstanceDetail, event: HistoryEvent) {
+  if (closesForAnother(detail, event)) return 'signer'
   if (event.deputy_for) return 'deputy'
   if (event.type === 'instance.copied' && !event.actor) return 'automatic'
   if (event.type === 'task.cancelled') return undefined
   return event.cause ?? event.by ?? event.position ?? event.resolution ?? event.reason
 }
 
-const keyOf = (event: HistoryEvent) => [event.type, variantOf(event)].filter(Boolean).join('/')
+const keyOf = (detail: InstanceDetail, event: HistoryEvent) =>
+  [event.type, variantOf(detail, event)].filter(Boolean).join('/')
 
-/** A return closes every task that its own task descends from; the person's own says it all. */
-export const isNotable = (event: HistoryEvent) =>
-  !ROUTINE.has(keyOf(event)) && !(event.type === 'task.returned' && event.actor !== event.assignee)
+export const isNotable = (detail: InstanceDetail, event: HistoryEvent) => !ROUTINE.has(keyOf(detail, event))
 
 export function sentence(detail: InstanceDetail, event: HistoryEvent): string {
   const values = {
@@ -56,7 +66,7 @@ export function sentence(detail: InstanceDetail, event: HistoryEvent): string {
     queue: event.queue,
     version: event.version,
   }
-  return sentences.or(keyOf(event), sentences.or(event.type, event.type, values), values)
+  return sentences.or(keyOf(detail, event), sentences.or(event.type, event.type, values), values)
 }
 
 export function toneOf({ type }: HistoryEvent) {
@@ -79,11 +89,13 @@ function change(schema: JsonObject, path: string[], after: Json | undefined, bef
   return { title: titles.join(' / '), before: earlier, after: displayed(after, part) }
 }
 
-/** What an edit set, or what the values that voided approvals were and became. */
+/** The old and new values of an edit, or of the fields whose change voided approvals. */
 export function changesOf({ schema, events }: InstanceDetail, event: HistoryEvent): Change[] {
   if (event.type === 'data.changed') {
-    const values = objectOf(event.values)
-    return [...Object.keys(values), ...(event.removed ?? [])].map((name) => change(schema, [name], values[name]))
+    const [values, previous] = [objectOf(event.values), objectOf(event.previous)]
+    return [...Object.keys(values), ...(event.removed ?? [])].map((name) =>
+      change(schema, [name], values[name], previous[name]),
+    )
   }
   if (event.type !== 'approvals.voided') return []
   const edit = events.findLast((earlier) => earlier.type === 'data.changed' && earlier.seq < event.seq)

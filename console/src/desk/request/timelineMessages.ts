@@ -29,6 +29,15 @@ export const sentences = defineMessages('timeline', {
   'task.suspended': ['{assignee}’s task was put on hold', '{assignee} 的任务暂缓'],
   'task.approved': ['{assignee} approved', '{assignee} 已同意'],
   'task.rejected': ['{assignee} rejected', '{assignee} 已拒绝'],
+  'task.approved/signer': ['{assignee}’s approval now counts', '{assignee} 的同意已生效'],
+  'task.rejected/signer': [
+    '{assignee}’s task closed, because {actor} rejected',
+    '因 {actor} 拒绝，{assignee} 的任务已关闭',
+  ],
+  'task.returned/signer': [
+    '{assignee}’s task closed, because {actor} returned the request',
+    '因 {actor} 退回，{assignee} 的任务已关闭',
+  ],
   'task.claimed': ['{assignee} claimed the task', '{assignee} 认领了任务'],
   'task.released': ['{assignee} released the task', '{assignee} 取消了认领'],
   'task.transferred': ['{assignee} transferred the task to {user}', '{assignee} 转交给 {user}'],

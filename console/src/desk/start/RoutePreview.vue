@@ -1,15 +1,14 @@
 <script setup lang="ts">
 /** The steps and people that the form, as filled in so far, would meet. */
-import { watchDebounced } from '@vueuse/core'
+import { refDebounced } from '@vueuse/core'
 import { computed } from 'vue'
 import { api, type Schemas } from '@/api/client'
-import type { JsonObject } from '@/api/json'
+import { stringifyJson, type JsonObject } from '@/api/json'
 import { mistakesIn } from '@/forms/validation'
 import { describeError } from '@/shared/feedback'
 import { useLoad } from '@/shared/loading'
-import PersonChip from '@/shared/PersonChip.vue'
 import { t } from '../messages'
-import TimelineItem from '../parts/TimelineItem.vue'
+import RouteSteps from '../parts/RouteSteps.vue'
 
 const props = defineProps<{
   form: Schemas['StartForm']
@@ -18,12 +17,16 @@ const props = defineProps<{
   data: JsonObject
 }>()
 
+const entered = computed(() => stringifyJson(props.request))
+const asked = refDebounced(entered, 400)
 const preview = useLoad(async () => {
   if (mistakesIn(props.schema, props.data).size) return undefined
   const [path, body] = [{ definition_id: props.form.id }, { ...props.request, version: props.form.version }]
   return api.post('/v1/workflow-definitions/{definition_id}/preview', { path, body })
-})
-watchDebounced(() => props.request, preview.reload, { debounce: 400 })
+}, asked)
+/** A route is shown only beside the input that it was worked out for. */
+const stale = computed(() => preview.loading || asked.value !== entered.value)
+const steps = computed(() => preview.data?.steps.filter((step) => step.kind !== 'copy') ?? [])
 
 const warnings = computed(() => {
   const problems = (preview.data?.problems ?? []).map(({ node_id, message }) => {
@@ -35,17 +38,10 @@ const warnings = computed(() => {
 </script>
 
 <template>
-  <span v-if="preview.error" class="muted">{{ describeError(preview.error) }}</span>
+  <span v-if="stale" class="muted" role="status">{{ t('routeLoading') }}</span>
+  <span v-else-if="preview.error" class="muted">{{ describeError(preview.error) }}</span>
   <template v-else-if="preview.data">
-    <ol v-if="preview.data.steps.length" style="padding: 0; margin: 0">
-      <TimelineItem v-for="step in preview.data.steps" :key="step.node_id">
-        <div style="font-weight: 500">{{ step.title }}</div>
-        <div class="row wrap" style="gap: 4px 12px; margin-top: 4px">
-          <PersonChip v-for="user in step.assignees" :key="user" :user="user" />
-          <span v-if="!step.assignees.length && !warnings.length" class="muted">{{ t('automatic') }}</span>
-        </div>
-      </TimelineItem>
-    </ol>
+    <RouteSteps v-if="steps.length" :steps="steps" :stopped="preview.data.problems.map((each) => each.node_id)" />
     <span v-else-if="!warnings.length" class="muted">{{ t('routeEmpty') }}</span>
     <a-alert v-for="warning in warnings" :key="warning" type="warning" show-icon :message="warning" />
   </template>

@@ -22,7 +22,7 @@ async function start() {
 <template>
   <FormDialog :title="t('job.handover')" :ok-text="t('handOver')" :incomplete="!leaver.length" :submit="start">
     <span class="muted">{{ t('handoverHelp') }}</span>
-    <PickRow v-model="leaver" :label="t('leaver')" single required open-ended />
-    <PickRow v-model="successor" :label="t('successor')" single />
+    <PickRow v-model="leaver" :label="t('leaver')" single required inactive />
+    <PickRow v-model="successor" :label="t('successor')" :except="leaver" single />
   </FormDialog>
 </template>

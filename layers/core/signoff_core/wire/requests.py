@@ -187,13 +187,17 @@ StepKind: TypeAlias = Literal["approval", "copy", "subprocess", "timer", "work"]
 
 
 class PreviewStep(Struct):
-    """`skipped` are the assignees whose vote is filled in. `branches` are those that it lies on, outermost first."""
+    """`skipped` are the assignees whose vote is filled in. `branches` are those that it lies on, outermost first.
+
+    `chosen_later` marks a step whose people an earlier approver chooses.
+    """
 
     node_id: str
     title: str
     assignees: list[str]
     kind: StepKind
     skipped: list[str]
+    chosen_later: bool
     branches: list[Branch]
 
 

@@ -1,6 +1,6 @@
 """The route and people of a request before it starts. It runs the engine, and writes nothing."""
 
-from signoff_core.engine import lifecycle
+from signoff_core.engine import choices, lifecycle
 from signoff_core.engine.preview import Route, Script, walk
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.exact import JsonObject
@@ -10,6 +10,7 @@ from signoff_core.model.specification import Frozen, normalise_specification, re
 from signoff_core.process.compiler import compile_process
 from signoff_core.process.graph import Process
 from signoff_core.process.nodes import Approval, Copy, Subprocess, Timer, Work
+from signoff_core.process.rules import Strategy
 from signoff_core.services.access.grants import Right, allows
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import access, catalog, drafts, lookup, review
@@ -70,6 +71,7 @@ def _steps(route: Route, process: Process) -> list[PreviewStep]:
             assignees=list(people),
             kind=_STEP_KINDS[type(process.nodes[node_id].data)],
             skipped=route.skipped.get(node_id, []),
+            chosen_later=choices.takes(process.nodes[node_id], Strategy.APPROVER_CHOICE),
             branches=[Branch(edge.source, edge.id) for edge in branches[node_id]],
         )
         for node_id, people in route.steps(process).items()
