@@ -75,7 +75,8 @@ def test_a_correction_shows_the_old_value(visit, demo):
     demo.publish(one_step("grace", fieldPermissions={"amount": "write"}), "corrected", schema=AMOUNT)
     request = demo.start({"amount": 120}, "corrected", "alex")
     demo.approve(request, "grace", data={"amount": 95})
-    expect(card(visit(f"/requests/{request}", "alex"), "Progress")).to_contain_text(re.compile(r"Amount\s*120\s*→\s*95"))
+    timeline = card(visit(f"/requests/{request}", "alex"), "Progress")
+    expect(timeline).to_contain_text(re.compile(r"Amount\s*120\s*→\s*95"))
 
 
 def test_a_returned_request_says_so(visit, demo):
