@@ -18,7 +18,8 @@ def test_a_specification_without_a_graph_has_nothing_to_count():
 def test_what_x6_writes_publishes_unchanged(samples):
     graph = exact.parse_strict((samples / "x6-tojson.json").read_bytes())
     report = check_specification(normalise_specification(sketch("") | {"body": {"graph": graph}}))
-    assert (report.problems, report.warnings, report.analysis) == ([], [], Analysis(3, 1, 0, []))
+    assert (report.problems, report.analysis) == ([], Analysis(3, 1, 0, []))
+    assert [warning.code for warning in report.warnings] == ["MISSING_FIELD"]
 
 
 def test_a_document_that_is_no_specification_is_refused_outright():

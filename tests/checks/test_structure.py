@@ -42,7 +42,7 @@ def test_a_fault_in_the_drawing_is_reported_once(case):
 @pytest.mark.parametrize(
     ("text", "data", "expected"),
     [
-        ("S>G>E,X,Y", {"G_X": {"order": 0}}, ("ORDER_TIE", "G_X")),
+        ("S>G>E,X,Y", {"G_E": {"condition": "G == null"}, "G_X": {"order": 0}}, ("ORDER_TIE", "G_X")),
         ("S>A>E,X", {"A_E": {"edgeType": 1}}, ("UNUSED_EDGE", "A_X")),
         ("S>A>E", {"A": {"repeatApprover": "skip"}}, ("NO_EARLIER_APPROVAL", "A")),
         ("S>O>E O!X", {}, ("UNUSED_EDGE", "O_X")),

@@ -53,7 +53,7 @@ def codes(*conditions, schema=SCHEMA):
 )
 def test_a_gap_is_refused_with_an_input_that_stops_there(conditions, expected, schema):
     specification = gateway(*conditions).specification(schema=schema)
-    [problem] = check_specification(specification).problems
+    [problem] = [each for each in check_specification(specification).problems if each.code != "MISSING_FIELD"]
     assert (problem.code, problem.node_id) == ("CONDITION_GAP", "G")
     assert expected.items() <= problem.sample.items()
     assert [incident.code for incident in Case(specification, problem.sample).incidents] == ["NO_BRANCH"]

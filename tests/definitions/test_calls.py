@@ -99,8 +99,15 @@ def test_a_call_grant_does_not_pass_to_a_new_holder_of_the_key(site):
     assert problems(publish(designer(site, "bob"), calling("child"))) == [("CALL_NOT_GRANTED", "call")]
 
 
-CHILD = fields("total", "unit", total="number", note="string", unit={"type": "string", "default": "EUR"})
-PARENT = fields("amount", amount="number", reason="string")
+CHILD = fields(
+    "total",
+    "unit",
+    "note",
+    total="number",
+    note={"type": "string", "default": ""},
+    unit={"type": "string", "default": "EUR"},
+)
+PARENT = fields("amount", "reason", amount="number", reason="string")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,11 @@ from tests.support.graphs import REJECTED, Graph
 SCHEMA = {
     "type": "object",
     "required": ["amount"],
-    "properties": {"amount": {"type": "number", "minimum": 0}, "urgent": {"type": "boolean"}, "note": {}},
+    "properties": {
+        "amount": {"type": "number", "minimum": 0},
+        "urgent": {"type": "boolean", "default": False},
+        "note": {},
+    },
 }
 EDITS_AMOUNT = {"fieldPermissions": {"amount": "write"}}
 
@@ -51,7 +55,7 @@ def test_a_gateway_at_least_as_wide_as_the_policy_proves_it(test, schema):
 
 def test_a_threshold_that_is_off_by_its_boundary_is_shown():
     problem = breach_of(purchase("amount > 50000"))
-    assert problem.sample == {"amount": 50000}
+    assert problem.sample == {"amount": 50000, "urgent": False}
     assert problem.path == ["start", "manager", "size", "accounts", "end"]
 
 

@@ -162,9 +162,9 @@ def test_nothing_starts_on_a_retired_version_or_moves_to_it(site, two_versions):
     assert retired["version"] == site.get(f"{V1}/flow/versions/v1").data
     assert [each["retired_at"] for each in site.items(f"{V1}/flow/versions")] == [
         None,
-        retired["version"]["retired_at"],
+        retired["retired_at"],
     ]
-    assert (bool(retired["version"]["retired_at"]), retired["deduplicated"]) == (True, False)
+    assert (bool(retired["retired_at"]), retired["deduplicated"]) == (True, False)
     assert start(site, version="v1").refusal == (409, "STATE_CONFLICT")
     assert "retired" in site.post(f"{INSTANCES}/{new}/migrate", {"version": "v1"}).error["message"]
     assert site.post("/v1/jobs", {"kind": "migration", "definition": "flow", "version": "v1"}).status == 409

@@ -36,12 +36,12 @@ def check(process: Process) -> tuple[list[Problem], list[Problem]]:
     for gateway in gateways:
         in_all += _STEPS_KEPT_FOR_EACH
         solver.allow(_STEPS_OF_A_GATEWAY, in_all=in_all)
-        if found := _gap(gateway, _approach(process, gateway, leading_to), solver):
+        if found := _gap(gateway, approach_to(process, gateway, leading_to), solver):
             (problems if found.code == "CONDITION_GAP" else warnings).append(found)
     for gateway in gateways:
         in_all += _STEPS_KEPT_FOR_EACH
         solver.allow(_STEPS_OF_A_GATEWAY, in_all=in_all)
-        approach = [claim._replace(unsure=written) for claim in _approach(process, gateway, leading_to)]
+        approach = [claim._replace(unsure=written) for claim in approach_to(process, gateway, leading_to)]
         warnings += _dead_branches(gateway, approach, solver)
     return problems, warnings
 
@@ -57,7 +57,7 @@ def branches(gateway: Node) -> Iterator[tuple[Edge, tuple[Claim, ...]]]:
         passed += (Claim(edge.data.condition.tree, False),)
 
 
-def _approach(process: Process, node: Node, leading_to: dict[str, tuple[Claim, ...]]) -> list[Claim]:
+def approach_to(process: Process, node: Node, leading_to: dict[str, tuple[Claim, ...]]) -> list[Claim]:
     """What the gateways just before the node have found, back to where routes meet."""
     claims: list[Claim] = []
     for _ in range(_NODES_LOOKED_BACK):

@@ -6,6 +6,7 @@ from msgspec import UNSET
 
 from signoff_core.checks import (
     approvals,
+    blanks,
     controls,
     edges,
     fields,
@@ -50,6 +51,7 @@ def check_specification(document: JsonObject, frozen: Frozen = _NOTHING_FROZEN) 
     if not values.check_type(process.specification.input_type, "input_type", findings):
         process = replace(process, schema=None)
     _check_graph(process, unread, findings)
+    can_run = not findings.problems
     data = formulas.data_shape(process)
     fields.check(process, data, findings)
     values.check_output(process, data, findings)
@@ -58,6 +60,8 @@ def check_specification(document: JsonObject, frozen: Frozen = _NOTHING_FROZEN) 
     # A policy is a claim about runs, so the graph must first be one that can run.
     if not findings.problems:
         findings.add(policies.check(process))
+    if can_run:
+        blanks.check(process, findings)
     _doubt_samples(process, findings)
     if findings.problems:
         return Report(findings.problems, findings.warnings, None, process)

@@ -8,10 +8,10 @@ from operator import and_, or_
 
 from signoff_core.conditions import domains
 from signoff_core.conditions.domains import ABSENT, ANY, Bound, Domain
-from signoff_core.conditions.scope import variants
+from signoff_core.conditions.scope import lookup, variants
 from signoff_core.conditions.tree import Path
 from signoff_core.model.exact import Json, JsonObject
-from signoff_core.model.schemas import resolve
+from signoff_core.model.schemas import resolve, with_defaults
 
 ITEM = ""
 """The step of a path that stands for any item of a list. No field that a condition can read has this name."""
@@ -62,10 +62,28 @@ class Shape:
 
     def required_at(self, path: Path) -> list[str]:
         """The names that the object needs whatever else it holds."""
+        return [name for schema in self._certain(self._certain_at(path)) for name in schema.get("required", ())]
+
+    def requires(self, path: Path) -> bool:
+        """Whether the field must have a value other than null wherever the object around it is present."""
+        return path[-1] in self.required_at(path[:-1]) and not self._admits_null(path)
+
+    def ensures(self, path: Path) -> bool:
+        """Whether the field is required, or else filled in from a default."""
+        holder: JsonObject = {}
+        for name in reversed(path[:-1]):
+            holder = {name: holder}
+        filled = lookup(with_defaults(self.root, holder), path)
+        return self.requires(path) or (filled is not None and not self._admits_null(path))
+
+    def _admits_null(self, path: Path) -> bool:
+        return all("null" in self._domain(schema, (), 0).types for schema in self._certain_at(path))
+
+    def _certain_at(self, path: Path) -> list[Json]:
         schemas: list[Json] = [self._top]
         for name in path:
             schemas = [_child(schema, name) for schema in self._certain(schemas)]
-        return [name for schema in self._certain(schemas) for name in schema.get("required", ())]
+        return schemas
 
     def _certain(self, schemas: Iterable[Json]) -> Iterator[JsonObject]:
         pending, seen = list(schemas), set()

@@ -30,7 +30,8 @@ def patched(run: Run, patch: JsonObject) -> JsonObject:
     if not isinstance(run.request.data, dict):
         raise InvalidArgument("This request's data is not an object, so it has no fields to change")
     merged: JsonObject = exact.merge_patch(run.request.data, patch)
-    return merged
+    schema = run.schema()
+    return schemas.with_defaults_restored(schema, run.request.data, merged) if schema else merged
 
 
 def change(run: Run, token: Token, new: JsonObject, actor: str | None = None, *, automatic: bool = False) -> Impact:

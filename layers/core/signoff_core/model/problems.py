@@ -6,6 +6,19 @@ from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg, stored
 
 
+class Remedies(Struct, frozen=True):
+    """The two ways to mend a `MISSING_FIELD`: require the field, or guard the expression."""
+
+    field: list[str]
+    """The field's path."""
+    can_require: bool
+    """Whether the input's schema declares the field, and a starter may fill it."""
+    setting: list[str | int]
+    """The expression's path in the `data` of the problem's edge, else of its node, else in `settings`."""
+    guarded: str | None
+    """The text to put there. Null for a `field:` rule."""
+
+
 class Problem(Struct, omit_defaults=True, frozen=True):
     code: str
     message: str
@@ -18,6 +31,7 @@ class Problem(Struct, omit_defaults=True, frozen=True):
     """An input that shows the fault."""
     message_id: str | None = None
     message_params: JsonObject | None = None
+    remedies: Remedies | None = None
 
     @classmethod
     def of(

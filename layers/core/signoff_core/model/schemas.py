@@ -128,6 +128,20 @@ def with_defaults(root: JsonObject, value: Json, schema: Json = None) -> Json:
     return filled
 
 
+def with_defaults_restored(root: JsonObject, old: JsonObject, new: JsonObject, schema: Json = None) -> JsonObject:
+    """The changed object, in which a field that was cleared, or that a new object lacks, has its default."""
+    restored = dict(new)
+    for name, part in resolve(root, root if schema is None else schema).get("properties", {}).items():
+        before, after = old.get(name), new.get(name)
+        if isinstance(after, dict) and not isinstance(before, dict):
+            restored[name] = with_defaults(root, after, part)
+        elif isinstance(after, dict) and isinstance(before, dict) and after != before:
+            restored[name] = with_defaults_restored(root, before, after, part)
+        elif name in old and name not in new and "default" in (resolved := resolve(root, part)):
+            restored[name] = resolved["default"]
+    return restored
+
+
 def _check_form(schema: Json, fault: str) -> None:
     validator = _validator_class()
     meta = validator(validator.META_SCHEMA, format_checker=validator.FORMAT_CHECKER)

@@ -61,7 +61,6 @@ class WorkflowVersion(Struct):
     """The credential's id, or the user's for someone who signed in with OIDC."""
     published_at: datetime
     analysis: Analysis
-    retired_at: datetime | None = None
 
 
 class RetireVersionRequest(Strict, kw_only=True):
@@ -70,6 +69,7 @@ class RetireVersionRequest(Strict, kw_only=True):
 
 class RetiredVersion(Struct):
     version: WorkflowVersion
+    retired_at: datetime
     deduplicated: bool
 
 

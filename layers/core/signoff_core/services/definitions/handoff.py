@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from signoff_core.checks import blanks
+from signoff_core.checks.findings import Findings
 from signoff_core.checks.formulas import data_shape
 from signoff_core.conditions.domains import PRESENT
 from signoff_core.conditions.shapes import DataShape
@@ -26,7 +28,7 @@ def check(session: Session, parent: Process, children: Mapping[str, Version]) ->
         return [], []
     own = data_shape(parent)
     processes = {version.id: _process(session, version) for version in {v.id: v for v in children.values()}.values()}
-    found = []
+    found, findings = [], Findings()
     for node_id, version in children.items():
         if isinstance(settings := parent.nodes[node_id].data, Subprocess):
             child = processes[version.id]
@@ -36,7 +38,9 @@ def check(session: Session, parent: Process, children: Mapping[str, Version]) ->
                 Problem.of(code, msg("setting.of_node", at=parent.nodes[node_id], fault=message), node_id)
                 for code, message in faults
             ]
-    return [p for p in found if p.code != _MAYBE_MISSING], [p for p in found if p.code == _MAYBE_MISSING]
+            blanks.check_outputs(parent.nodes[node_id], settings, child, findings)
+    findings.add(([p for p in found if p.code != _MAYBE_MISSING], [p for p in found if p.code == _MAYBE_MISSING]))
+    return findings.problems, findings.warnings
 
 
 def _process(session: Session, version: Version) -> Process:

@@ -24,19 +24,17 @@ from signoff_core.wire.definitions import (
 
 
 def publish(call: Call, ref: str, body: PublishWorkflowVersionRequest) -> WorkflowVersionResult:
-    definition = access.designable(call, ref)
-    definition_id = definition.id
+    definition_id = access.designable(call, ref).id
     existed, replayed = once(
         call, "workflow.version.publish", definition_id, bool, lambda: _publish(call, definition_id, body)
     )
     # A replay passes through here too, so an old receipt is no way round a narrower queue scope.
     version = usable(call, definition_id, body.version)
-    return WorkflowVersionResult(_view(call, definition, version), existed or replayed, list(version.warnings))
+    return WorkflowVersionResult(_view(call, version), existed or replayed, list(version.warnings))
 
 
 def get(call: Call, ref: str, name: str) -> WorkflowVersion:
-    definition = access.readable(call, ref, deleted_too=True)
-    return _view(call, definition, usable(call, definition.id, name))
+    return _view(call, usable(call, access.readable(call, ref, deleted_too=True).id, name))
 
 
 def retire(call: Call, ref: str, name: str, reason: str) -> RetiredVersion:
@@ -50,7 +48,8 @@ def retire(call: Call, ref: str, name: str, reason: str) -> RetiredVersion:
         return retirement.retire(call, definition, name, reason)
 
     already, replayed = once(call, "workflow.version.retire", f"{first.id}/{name}", bool, work)
-    return RetiredVersion(_view(call, changes.current(call.session, first.id), version), already or replayed)
+    retired_at = to_datetime(changes.current(call.session, first.id).retired[name])
+    return RetiredVersion(_view(call, version), retired_at, already or replayed)
 
 
 def page(call: Call, ref: str, query: PageQuery) -> Page[VersionSummary]:
@@ -103,7 +102,7 @@ def _holds_no_other_work(session: Session, definition: Definition, published: st
     return draft == drafts.blank() or (not draft.forms and digest(drafts.completed(draft.document)) == published)
 
 
-def _view(call: Call, definition: Definition, version: Version) -> WorkflowVersion:
+def _view(call: Call, version: Version) -> WorkflowVersion:
     return WorkflowVersion(
         id=version.id,
         namespace_id=call.session.namespace,
@@ -114,5 +113,4 @@ def _view(call: Call, definition: Definition, version: Version) -> WorkflowVersi
         published_by=version.published_by,
         published_at=to_datetime(version.published_at),
         analysis=version.analysis,
-        retired_at=retirement.retired_at(definition, version.version),
     )

@@ -1,0 +1,91 @@
+"""Where an expression fails on a blank field, and how to write it so that it does not."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from signoff_core.conditions import tree
+from signoff_core.conditions.tree import Expr, Path
+
+
+class Read(NamedTuple):
+    """A place at which evaluation needs a field's value."""
+
+    path: Path
+    after: tuple[tuple[Expr, bool], ...]
+    """The tests that lead to it, each with the result that it must have had."""
+
+
+def unguarded(expr: Expr) -> Iterator[Read]:
+    """The reads of fields that the expression has not already found to be filled."""
+    return _reads(expr, (), frozenset())
+
+
+def filled_when(expr: Expr, result: bool | None) -> frozenset[Path]:
+    """The fields that cannot be blank once the expression has given this result, or with None, any result."""
+    match expr:
+        case tree.Field(path):
+            return prefixes(path)
+        case tree.Not(operand):
+            return filled_when(operand, None if result is None else not result)
+        case tree.Compare(null_tested=tree.Field(path)):
+            return prefixes(path) if result == (expr.op == "!=") else frozenset()
+        case tree.Logic(op, parts):
+            goes_on, passed, endings = op == "and", frozenset[Path](), []
+            for part in parts:
+                endings.append(passed | filled_when(part, not goes_on))
+                passed |= filled_when(part, goes_on)
+            return passed if result == goes_on else frozenset.intersection(*endings, *[passed] * (result is None))
+        case tree.Conditional(test, then, otherwise):
+            when_true = filled_when(test, True) | filled_when(then, result)
+            return when_true & (filled_when(test, False) | filled_when(otherwise, result))
+    return frozenset[Path]().union(*(filled_when(part, None) for part in tree.children(expr)))
+
+
+def prefixes(path: Path) -> frozenset[Path]:
+    return frozenset(path[:length] for length in range(1, len(path) + 1))
+
+
+def is_blank(path: Path) -> Expr:
+    return tree.Compare("==", tree.Field(path), tree.NULL)
+
+
+def guarded(expr: Expr, path: Path, *, is_test: bool) -> Expr:
+    """The expression in which a comparison with the blank field is false, and a value made from it is null.
+
+    The guard stands beside each comparison and not before the whole, so `a > 1 || b > 1` still holds for a large `a`.
+    """
+    if all(read.path != path for read in unguarded(expr)):
+        return expr
+    match expr:
+        case tree.Logic(op, parts):
+            mended = [guarded(part, path, is_test=True) for part in parts]
+            lists = (p.parts if isinstance(p, tree.Logic) and p.op == op else (p,) for p in mended)
+            return tree.Logic(op, tuple(part for each in lists for part in each))
+        case tree.Not(operand):
+            return tree.Not(guarded(operand, path, is_test=True))
+        case tree.Conditional(test, then, otherwise):
+            arms = (guarded(arm, path, is_test=is_test) for arm in (then, otherwise))
+            return tree.Conditional(guarded(test, path, is_test=True), *arms)
+    if is_test or isinstance(expr, tree.Compare):
+        return tree.Logic("and", (tree.Compare("!=", tree.Field(path), tree.NULL), expr))
+    return tree.Conditional(is_blank(path), tree.NULL, expr)
+
+
+def _reads(expr: Expr, after: tuple[tuple[Expr, bool], ...], filled: frozenset[Path]) -> Iterator[Read]:
+    match expr:
+        case tree.Field(path):
+            if path not in filled:
+                yield Read(path, after)
+        case tree.Compare(null_tested=tree.Field()):
+            pass
+        case tree.Logic(op, parts):
+            for part in parts:
+                yield from _reads(part, after, filled)
+                after, filled = (*after, (part, op == "and")), filled | filled_when(part, op == "and")
+        case tree.Conditional(test, then, otherwise):
+            yield from _reads(test, after, filled)
+            for arm, result in ((then, True), (otherwise, False)):
+                yield from _reads(arm, (*after, (test, result)), filled | filled_when(test, result))
+        case _:
+            for part in tree.children(expr):
+                yield from _reads(part, after, filled)
