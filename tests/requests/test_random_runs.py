@@ -10,8 +10,9 @@ from random import Random
 import pytest
 
 from signoff_core.checks import check_specification
-from signoff_core.engine import handover
+from signoff_core.engine import handover, material
 from signoff_core.engine.history import replay
+from signoff_core.engine.people.gate import Gate
 from signoff_core.model import exact
 from signoff_core.services.requests import changes, storage
 from signoff_core.store.retry import transact
@@ -19,14 +20,17 @@ from signoff_core.store.session import Session
 from tests.checks.random_graphs import draw
 from tests.checks.sketch import sketch
 from tests.requests.helpers import INSTANCES, inbox, stored
+from tests.support.authority import ineligible_votes, outdated_approvals
 from tests.support.graphs import one_step
 
 PEOPLE = ["ann", "bob", "cat", "fay", "fred", "stu"]
 MOVES = 45
+ELIGIBLE = {"user:ann,bob,cat": {"ann", "bob", "cat"}, "dept-tree:hq": {"fay", "fred", "stu", "mia"}}
 OPTIONS = [
     [{"approvalMode": mode} for mode in ("any", "countersign", "sequential")]
     + [{"approvalMode": "countersign", "minApprovals": 2}, {"approvalMode": "countersign", "approveRatio": 50}],
     [{"selfApproval": policy} for policy in ("allow", "leader", "skip")],
+    [{"eligible": [rule]} for rule in ELIGIBLE],
     [{"repeatApprover": policy} for policy in ("skip", "skip-adjacent")],
     [{"timeoutMinutes": 7, "timeoutAction": action} for action in ("remind", "approve", "reject")]
     + [{"timeoutMinutes": 7, "timeoutAction": "escalate", "escalateTo": "user:cat,fay"}],
@@ -60,7 +64,9 @@ class Play:
             assert site.by(user).post("/v1/delegations", {"deputy": deputy, "ends_at": "2100-01-01T00:00:00Z"}).data
         drawn = specification(self.random)
         site.publish(drawn)
+        self.material = drawn["settings"].get("material_fields")
         self.nodes = drawn["body"]["graph"]["nodes"]
+        self.eligible = {n["id"]: ELIGIBLE[n["data"]["eligible"][0]] for n in self.nodes if "eligible" in n["data"]}
         self.request, self.approved, self.leased = site.start(self.data(0.95)), [], []
 
     def data(self, share):
@@ -72,6 +78,9 @@ class Play:
 
     def some(self):
         return self.random.sample(PEOPLE, self.random.randint(1, 2))
+
+    def reason(self):
+        return self.random.choice([{}, {"reason": "On holiday"}])
 
     def send(self, user, path, body, allowed=(200, 400, 403, 409)):
         before = stored(self.site, self.request).state
@@ -87,7 +96,7 @@ class Play:
             return
         action = random.choice(detail["actions"] + ["approve"] * 4 * ("approve" in detail["actions"]))
         edit = (
-            {"data": {"amount": random.randint(0, 1)}} if detail["field_permissions"] and random.random() < 0.2 else {}
+            {"data": {"amount": random.randint(0, 1)}} if detail["field_permissions"] and random.random() < 0.4 else {}
         )
         body = {
             "approve": edit,
@@ -133,11 +142,14 @@ class Play:
             path = f"{INSTANCES}/{request['id']}"
             moves += [(0.1, lambda path=path: self.send("stu", f"{path}/{random.choice(['withdraw', 'urge'])}", {}))]
             for task in request["tasks"]:
-                reassign = f"/v1/tasks/{task['id']}/reassign", {"user": random.choice(PEOPLE)}
+                reassign = f"/v1/tasks/{task['id']}/reassign", {"user": random.choice(PEOPLE)} | self.reason()
                 moves += [(5 if task["state"] == "open" else 1, lambda task=task: self.act(task))]
                 moves += [(0.3, lambda r=reassign: self.send(None, *r)), (0.3, lambda t=task: self.hand_over(t))]
             for incident in request["incidents"]:
-                for name, body in (("retry", {"data": self.data(1)}), ("assign", {"users": self.some()})):
+                for name, body in (
+                    ("retry", {"data": self.data(1)}),
+                    ("assign", {"users": self.some()} | self.reason()),
+                ):
                     moves += [(2, lambda p=f"/v1/incidents/{incident['id']}/{name}", b=body: self.send(None, p, b))]
         moves += [(3, self.recall)] * bool(self.approved)
         moves += [(4, self.work)] * any(token.work for token in stored(site, self.request).state.tokens)
@@ -172,13 +184,18 @@ class Play:
             assert (
                 max(Counter([*holders, *visit.signers, *(vote.user for vote in visit.votes)]).values(), default=1) == 1
             )
-        entries, submitted = storage.entries(self.session, request_id), storage.load_input(self.session, request_id)
+        entries, submitted = (
+            list(storage.entries(self.session, request_id)),
+            storage.load_input(self.session, request_id),
+        )
         replayed = replay(entries, submitted)
         assert (exact.dumps(replayed.state), replayed.data) == (exact.dumps(state), request.data)
+        if not state.header.lineage:
+            assert not ineligible_votes(entries, self.eligible), "a vote from someone ineligible"
+            assert not outdated_approvals(entries, submitted, self.material), "an approval of an old value"
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_RUNS", "25"))))
-def test_no_mix_of_actions_strands_a_request_doubles_a_vote_or_parts_state_from_inbox_or_history(site, seed):
+def run(site, seed):
     play = Play(site, seed)
     site.settle()
     for _ in range(MOVES):
@@ -190,3 +207,26 @@ def test_no_mix_of_actions_strands_a_request_doubles_a_vote_or_parts_state_from_
         else:
             play.request, play.approved, play.leased = site.start(play.data(0.95)), [], []
             site.settle()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_RUNS", "25"))))
+def test_no_mix_of_actions_strands_a_request_passes_the_gate_or_parts_state_from_inbox_or_history(site, seed):
+    run(site, seed)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "without", "caught"),
+    [
+        (Gate, "eligibility_objection", lambda *_: None, "someone ineligible"),
+        (material, "impact", lambda *_: material.NO_IMPACT, "an old value"),
+    ],
+)
+def test_removing_a_control_is_caught(site, monkeypatch, owner, name, without, caught):
+    monkeypatch.setattr(owner, name, without)
+
+    def run_seeds():
+        for seed in range(25):
+            run(site.neighbour(f"seed{seed}").hire(), seed)
+
+    with pytest.raises(AssertionError, match=caught):
+        run_seeds()

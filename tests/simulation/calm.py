@@ -65,7 +65,8 @@ def _what_helps(world, cast, began):
         yield from (cast.report(state, token, "complete") for token in state.tokens if token.work and token.work.lease)
     if any(token.incident for state in running for token in state.tokens):
         for incident in world.by().items("/v1/incidents"):
-            yield cast.resolve(incident["id"], "assign" if incident["code"] == "NO_ASSIGNEE" else "retry")
+            lacks_people = incident["code"] in ("NO_ASSIGNEE", "SIGNER_MISSING")
+            yield cast.resolve(incident["id"], "assign" if lacks_people else "retry", must_work=True)
     if _leasable(world):
         yield cast.lease()
 

@@ -46,8 +46,9 @@ class Cast:
         text_field = {"complete": "output", "fail": "message", "extend": None}[action]
         return self.command(action, path, text_field, instance_id=state.header.id, lease_token=token.work.lease)
 
-    def resolve(self, incident_id, action):
+    def resolve(self, incident_id, action, *, must_work=False):
         bodies = {"retry": {"data": self.plan.exits}, "assign": {"users": [self._someone()]}, "cancel": {}}
+        bodies["assign"] |= {"reason": "Nobody else"} if must_work else self._override()
         path, text_field = f"/v1/incidents/{incident_id}/{action}", "reason" if action == "cancel" else "comment"
         return self.command(f"incident {action}", path, text_field, instance_id=incident_id[:32], **bodies[action])
 
@@ -101,7 +102,7 @@ class Cast:
 
     def _reassign(self, state):
         task_id = part_id(state.header.id, self.random.choice(list(state.tasks)))
-        return self.act(task_id, None, "reassign", user=self._someone())
+        return self.act(task_id, None, "reassign", user=self._someone(), **self._override())
 
     def _batch(self, state):
         user = self.random.choice(list(state.tasks.values())).assignee
@@ -137,6 +138,9 @@ class Cast:
         if archived and self.random.random() < 0.4:
             return self.on_request(self.random.choice(archived), "restore")
         return self.command("archive job", "/v1/jobs", None, kind=kind, retention_days=0)
+
+    def _override(self):
+        return self.random.choice([{}, {"reason": "On holiday"}])
 
     def _someone(self):
         return self.random.choice(PEOPLE)

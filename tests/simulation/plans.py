@@ -25,6 +25,11 @@ class Plan:
                 data[name] = random.choice([value, other])
         return data
 
+    @property
+    def eligible(self):
+        stated = {name: settings["eligible"] for name, settings in self.draft.data.items() if "eligible" in settings}
+        return {name: set(rule.removeprefix("user:").split(",")) for name, (rule,) in stated.items()}
+
     def _idle(self, name):
         return 0 if "skipWhen" in self.draft.data[name] else []
 
@@ -100,6 +105,8 @@ def _settings(random, name, drawn, fields, *, crowd):
         settings["approvalMode"] = random.choice(["single", "single", "any", "countersign", "sequential"])
         if settings["approvalMode"] == "countersign" and random.random() < 0.4:
             settings["approveRatio"] = 50
+        if random.random() < 0.4:
+            settings["eligible"] = ["user:" + ",".join([*random.sample(PEOPLE, 4), "mia", "cfo"])]
     if random.random() < 0.3:
         action = random.choice(["remind", "approve", "reject", "escalate"])
         if action != "reject" or drawn.get("rejectPolicy") != "forbid":

@@ -7,6 +7,7 @@ from signoff_core.model import exact
 from signoff_core.services.archive import records
 from signoff_core.services.jobs.records import JOBS, StoredJob
 from tests.simulation.ledger import require
+from tests.support.authority import ineligible_votes, outdated_approvals
 
 _WITHOUT_HISTORY = ("handover job", "archive job", "restore")
 
@@ -21,6 +22,16 @@ def histories_are_whole(world):
         folded = replay(stored.entries, stored.input)
         same = exact.dumps([folded.state, folded.data]) == exact.dumps([stored.state, stored.data])
         require(same, "history", "the state is not the fold:", stored.state, stored.data, folded)
+
+
+def approvals_have_authority(world):
+    """Every counted vote came from someone eligible, and no standing approver saw a value that later changed."""
+    for instance_id, entries in world.ledger.histories.items():
+        if world.ledger.states[instance_id].header.definition == "flow":
+            votes = ineligible_votes(entries, world.plan.eligible)
+            require(not votes, "eligible", "counted in", instance_id, votes)
+            outdated = outdated_approvals(entries, records.anywhere(world.session(), instance_id).input)
+            require(not outdated, "material", "still standing in", instance_id, outdated)
 
 
 def commands_happen_once(world):

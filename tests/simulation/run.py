@@ -15,6 +15,7 @@ from tests.simulation.world import seeded
 _CHECKS = (
     promises.histories_are_whole,
     promises.commands_happen_once,
+    promises.approvals_have_authority,
     promises.timers_are_never_early,
     promises.families_agree,
     promises.keys_have_one_holder,
@@ -51,7 +52,8 @@ def _play(world):
     crowded = random.random() < 0.03
     world.found(crowded=crowded)
     jobs = [kind for kind in ("handover", "archive") if random.random() < (0.4 if crowded else 0.12)]
-    cast = Cast(world, plans.publish(world, crowded=crowded), jobs)
+    world.plan = plans.publish(world, crowded=crowded)
+    cast = Cast(world, world.plan, jobs)
     world.counts["seeds", "with a step of more than 100 people"] += crowded
     try:
         _storm(world, cast)

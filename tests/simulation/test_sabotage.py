@@ -2,6 +2,8 @@
 
 import pytest
 
+from signoff_core.engine import material
+from signoff_core.engine.people.gate import Gate
 from signoff_core.services import namespaces, receipts
 from signoff_core.services.delivery import sweep
 from signoff_core.services.requests import commands, rows, storage
@@ -37,6 +39,16 @@ def test_removing_the_receipt_is_caught(monkeypatch):
 
     monkeypatch.setattr(commands, "once", with_no_receipt)
     assert "applied" in str(first_failure("once")[1])
+
+
+def test_removing_the_gate_is_caught(monkeypatch):
+    monkeypatch.setattr(Gate, "objection", lambda *_: None)
+    assert first_failure("eligible")
+
+
+def test_letting_approvals_outlive_a_change_is_caught(monkeypatch):
+    monkeypatch.setattr(material, "impact", lambda *_: material.NO_IMPACT)
+    assert first_failure("material")
 
 
 def test_removing_the_sweep_is_caught(monkeypatch):
