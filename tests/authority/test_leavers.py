@@ -22,6 +22,12 @@ def stranded(site, graph, leaver="ann", **keys):
     return request
 
 
+def test_a_department_tree_is_worked_out_from_the_stored_directory(site):
+    assert standing(site, stranded(site, one_step("dept-tree:sales,finance"), "lee"))[0] == [
+        f"A:{user}" for user in ("cfo", "fay", "fred", "mia")
+    ]
+
+
 def test_a_position_is_worked_out_again_with_nobody_asking(site):
     assert standing(site, stranded(site, one_step("role:finance"), "fay")) == (["A:fred"], [])
 

@@ -107,7 +107,9 @@ def test_a_denial_of_design_wins_over_manage(ann):
         ("post:cfo", {"cfo"}),
         ("group:audit", {"fay"}),
         ("dept:north", {"stu", "mia"}),
+        ("dept-tree:sales", {"stu", "mia", "lee"}),
         ("dept-leader:north:2", {"lee"}),
+        ("dept-leader:sales:3", {"ceo"}),
         ("dept-leaders:north:3", {"mia", "lee", "ceo"}),
     ],
 )
@@ -119,6 +121,14 @@ def test_a_subject_covers_the_people_that_its_rule_names(site, ann, subject, peo
     assert sorted(managers(session, lookup.find(session, "flow"))) == sorted(people)
     grant(site, "MANAGE user:ann", "START everyone", f"START {subject} deny")
     assert {user for user in everybody if not startable(site.by(user))} == people
+
+
+@pytest.mark.parametrize(
+    ("subject", "denied"), [("dept:sales", "stu"), ("dept:hq", "mia"), ("dept-leader:sales:3", "ceo")]
+)
+def test_a_denial_covers_sub_departments_and_a_level_past_the_top(site, ann, subject, denied):
+    grant(ann, "MANAGE user:ann", "START everyone", f"START {subject} deny")
+    assert (startable(site.by(denied)), len(startable(site.by("bob")))) == ([], 1)
 
 
 def test_a_denial_that_cannot_be_worked_out_refuses(site, ann):

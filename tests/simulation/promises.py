@@ -50,7 +50,8 @@ def _happens_once(world, command):
     require(len(command.entries) <= 1, "once", "applied twice:", command)
     if command.results:
         require(command.entries, "once", "acknowledged and lost:", command)
-        is_marked = command.key in command.body.values()
+        # An output that would restart the request again is not taken, so its entry holds the incident instead.
+        is_marked = command.key in command.body.values() and not _shows(command.entries[0], "RESTART_LOOP")
         require(not is_marked or _shows(command.entries[0], command.key), "once", "not in its entry:", command)
     elif not _met_the_archive(world, command):
         require(not command.entries, "once", "refused but applied:", command)
