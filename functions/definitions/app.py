@@ -19,7 +19,9 @@ from signoff_core.services.definitions import (
 )
 from signoff_core.services.forms import editing as forms
 from signoff_core.services.forms.library import FORMS
+from signoff_core.services.requests import candidates
 from signoff_core.services.requests.preview import preview
+from signoff_core.wire.candidates import Candidates, ChoiceQuery
 from signoff_core.wire.categories import Category, CategoryResult, CreateCategoryRequest, UpdateCategoryRequest
 from signoff_core.wire.collections import (
     Collection,
@@ -180,6 +182,12 @@ def list_startable(call: Call) -> StartableGroups:
 def get_start_form(call: Call, definition_id: str) -> StartForm:
     """The form and the choices of people that starting a definition asks for."""
     return portal.form(call, definition_id)
+
+
+@api.get("/v1/startable/{definition_id}/candidates")
+def list_start_candidates(call: Call, definition_id: str, query: ChoiceQuery) -> Candidates:
+    """The people whom the caller may choose for a step when starting a request."""
+    return candidates.for_start(call, definition_id, query)
 
 
 @api.post("/v1/forms", status=201, needs=PUBLISH)

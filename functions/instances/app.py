@@ -7,10 +7,21 @@ from signoff_core.services import uploads
 from signoff_core.services.archive import restoring
 from signoff_core.services.call import Call
 from signoff_core.services.migration import migrating
-from signoff_core.services.requests import attachments, commands, incidents, lists, starting, storage, timeline, views
+from signoff_core.services.requests import (
+    attachments,
+    candidates,
+    commands,
+    incidents,
+    lists,
+    starting,
+    storage,
+    timeline,
+    views,
+)
 from signoff_core.store.slots import Slot
 from signoff_core.wire import requests as wire
 from signoff_core.wire.attachments import Attachment, AttachmentResult, Download, NewAttachment, Upload, UploadedFile
+from signoff_core.wire.candidates import CandidateQuery, Candidates
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.jobs import Restoration
 from signoff_core.wire.migration import MigrationRequest, MigrationResult
@@ -140,6 +151,12 @@ def list_incidents(call: Call, query: wire.IncidentQuery) -> Page[wire.Incident]
 def get_incident(call: Call, incident_id: str) -> wire.Incident:
     """An open incident."""
     return incidents.get(call, incident_id)
+
+
+@api.get("/v1/incidents/{incident_id}/candidates")
+def list_incident_candidates(call: Call, incident_id: str, query: CandidateQuery) -> Candidates:
+    """The people whom a manager may assign to the stopped step."""
+    return candidates.for_incident(call, incident_id, query)
 
 
 @api.post("/v1/incidents/{incident_id}/retry")

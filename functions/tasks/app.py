@@ -5,8 +5,9 @@ from typing import Any
 from signoff_core.http import Api
 from signoff_core.model.actions import Action
 from signoff_core.services.call import Call
-from signoff_core.services.requests import acting, storage, tasks
+from signoff_core.services.requests import acting, candidates, storage, tasks
 from signoff_core.store.slots import Slot
+from signoff_core.wire.candidates import Candidates, TaskCandidateQuery
 from signoff_core.wire.common import Page
 from signoff_core.wire.requests import InstanceResult
 from signoff_core.wire.tasks import ActionRequest, BatchRequest, BatchResult, Reassignment, Task, TaskDetail, TaskQuery
@@ -28,6 +29,12 @@ def list_tasks(call: Call, query: TaskQuery) -> Page[Task]:
 def get_task(call: Call, task_id: str) -> TaskDetail:
     """A task, with what the caller can do with it."""
     return tasks.detail(call, task_id)
+
+
+@api.get("/v1/tasks/{task_id}/candidates", prefetch=its_request)
+def list_task_candidates(call: Call, task_id: str, query: TaskCandidateQuery) -> Candidates:
+    """The people whom the caller may name in an action on the task."""
+    return candidates.for_task(call, task_id, query)
 
 
 @api.post("/v1/tasks/{task_id}/{action}", prefetch=its_request)

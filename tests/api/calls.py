@@ -79,6 +79,7 @@ def _requests(ids):
     batch = {"items": [{"task_id": ids.batch_task, "action": "reject"}]}
     return {
         "list_startable": call(by="stu", outsider=200),
+        "list_start_candidates": unseen("acme-chosen", query="node=A", by="stu"),
         "get_start_form": unseen("acme-flow", by="stu"),
         "preview_request": unseen("acme-flow", body={"input": DATA}, by="stu"),
         "start_instance": call(body=start, by="stu", neighbour=404),
@@ -101,6 +102,7 @@ def _requests(ids):
         "cancel_instance": unseen(ids.cancelled, body={"reason": "Mistake"}),
         "restore_instance": unseen(ids.archived, body={}),
         "list_tasks": call(by="ann", outsider=200),
+        "list_task_candidates": unseen(ids.task, by="ann"),
         "get_task": unseen(ids.task, by="ann"),
         "act_on_task": unseen(ids.task, "approve", body={"data": {"amount": 11}}, by="ann"),
         "act_on_tasks": call(body=batch, by="ann", outsider=200),
@@ -111,6 +113,7 @@ def _requests(ids):
 def _operations(ids):
     return {
         "list_incidents": call(outsider=200),
+        "list_incident_candidates": unseen(ids.incident),
         "get_incident": unseen(ids.incident),
         "retry_incident": unseen(ids.incident, body={"data": {"amount": 1}}),
         "assign_incident": unseen(ids.assigned_incident, body={"users": ["bob"]}),

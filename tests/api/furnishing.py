@@ -72,11 +72,12 @@ def _definitions(site, ids):
     site.publish(flow(title="acme step"), "acme-flow", "v2")
     site.publish(one_step("role:nobody"), "acme-stuck")
     site.publish(Graph().node("W", "task", queue="acme-queue", outputField="result").line(), "acme-work")
+    site.publish(one_step("starter-choice"), "acme-chosen")
     site.publish(one_step(), "acme-reopened")
     assert site.post("/workflow-definitions/acme-reopened/draft").data
     draft = {"name": "acme draft", "code": "acme-draft", "definitionJson": one_step().drawing()}
     assert site.post("/workflow-definitions", draft).data
-    for name in ("flow", "stuck", "work", "reopened", "draft"):
+    for name in ("flow", "stuck", "work", "chosen", "reopened", "draft"):
         assert site.put(f"/v1/workflow-definitions/acme-{name}/grants", {"grants": GRANTS}).data
 
 

@@ -1,5 +1,7 @@
 """What replies tell a page, so that it can say what happened."""
 
+import re
+
 from tests.definitions.helpers import grant
 from tests.support.graphs import Graph, one_step
 
@@ -77,3 +79,15 @@ def test_me_gives_the_rights_that_grants_give(site):
     grant(site, "DESIGN user:ann", "MANAGE user:bob")
     rights = [site.by(user).get("/v1/me").data["rights"] for user in ("ann", "bob", "cat")]
     assert rights == [["design"], ["design", "manage"], []]
+
+
+def test_the_printed_evidence_names_each_approver_once(site):
+    site.publish(one_step("ann"))
+    request = site.start()
+    assert site.act(request, "ann", "add-signers", users=["bob"], position="after").data
+    site.approve(request, "bob")
+    page = site.get(f"/v1/instances/{request}/evidence?format=html").content.decode()
+    assert re.findall(r"<td>(task approved[^<]*)</td><td>A</td><td>([^<]*)</td>", page) == [
+        ("task approved", "Bob (bob)"),
+        ("task approved through an added signer", ""),
+    ]

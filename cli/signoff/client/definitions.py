@@ -117,6 +117,11 @@ class Definitions(Resource):
     def start_form(self, definition: str) -> models.StartForm:
         return self._api.call("GET /v1/startable/{id}", models.StartForm, definition)
 
+    def candidates(self, definition: str, node: str, *, q: str | None = None) -> models.Candidates:
+        """The people whom a starter may choose for the step."""
+        route = "GET /v1/startable/{id}/candidates"
+        return self._api.call(route, models.Candidates, definition, query=given(node=node, q=q))
+
     def list(self, *, keyword: str | None = None, category: str | None = None) -> Listing[models.WorkflowDefinition]:
         route = "GET /v1/workflow-definitions"
         return self._api.listing(route, models.WorkflowDefinition, keyword=keyword, category=category)

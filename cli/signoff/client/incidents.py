@@ -13,6 +13,10 @@ class Incidents(Resource):
     def get(self, incident_id: str) -> models.Incident:
         return self._api.call("GET /v1/incidents/{id}", models.Incident, incident_id)
 
+    def candidates(self, incident_id: str, *, q: str | None = None) -> models.Candidates:
+        """The people whom `assign` accepts."""
+        return self._api.call("GET /v1/incidents/{id}/candidates", models.Candidates, incident_id, query=given(q=q))
+
     def retry(
         self,
         incident_id: str,

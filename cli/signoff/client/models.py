@@ -16,6 +16,7 @@ from signoff_core.model.specification import Specification as Specification
 from signoff_core.model.specification import ValueType as ValueType
 from signoff_core.wire.access import *
 from signoff_core.wire.attachments import *
+from signoff_core.wire.candidates import *
 from signoff_core.wire.categories import *
 from signoff_core.wire.collections import *
 from signoff_core.wire.common import *

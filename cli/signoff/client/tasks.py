@@ -65,5 +65,12 @@ class Tasks(Resource):
         route, body = "POST /v1/tasks/{id}/reassign", given(user=user, comment=comment, reason=reason)
         return self._api.call(route, models.InstanceResult, task_id, body=body, key=idempotency_key)
 
+    def candidates(
+        self, task_id: str, action: models.CandidateAction, *, node: str | None = None, q: str | None = None
+    ) -> models.Candidates:
+        """The people whom the action accepts."""
+        query = given(action=action, node=node, q=q)
+        return self._api.call("GET /v1/tasks/{id}/candidates", models.Candidates, task_id, query=query)
+
     def list(self, *, state: Literal["open", "waiting", "done"] = "open") -> Listing[models.Task]:
         return self._api.listing("GET /v1/tasks", models.Task, state=state)

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.migration import InstanceMigrated
+from signoff_core.engine.events.tasks import Voted
 from signoff_core.evidence.format import Evidence, Version
 from signoff_core.model import exact
 from signoff_core.model.exact import Json
@@ -40,7 +41,7 @@ _BOOKKEEPING = frozenset(
 _PEOPLE = ("assignee", "user", "users", "deputy_for")
 _DETAILS = (
     *("by", "cause", "reason", "target", "position", "values", "removed", "previous", "from_version", "version"),
-    *("name", "queue", "child_id", "status", "resolution", "message", "comment", "follows_signer", "material"),
+    *("name", "queue", "child_id", "status", "resolution", "message", "comment", "material"),
 )
 
 
@@ -109,13 +110,17 @@ def _history(evidence: Evidence) -> Iterator[Sequence[Json]]:
             if event.type not in _BOOKKEEPING:
                 what, step = event.type.replace(".", " ").replace("_", " "), event.node_id or ""
                 actor = _names(evidence, event.actor or ())
+                if isinstance(event, Voted) and event.follows_signer:
+                    # Nobody acted on this task now, so the row names its holder among the details and no actor.
+                    what, actor = f"{what} through an added signer", ""
                 yield seq, link.at, what, titles.get(step, step), actor, "\n".join(_details(evidence, event))
 
 
 def _details(evidence: Evidence, event: AnyEvent) -> Iterator[str]:
     fields = asdict(event)
+    actor = None if fields.get("follows_signer") else event.actor
     for name in (*_PEOPLE, *_DETAILS):
-        if (value := fields.get(name)) and (name, value) != ("assignee", event.actor):
+        if (value := fields.get(name)) and (name, value) != ("assignee", actor):
             yield f"{name.replace('_', ' ')}: {_names(evidence, value) if name in _PEOPLE else _text(value)}"
 
 

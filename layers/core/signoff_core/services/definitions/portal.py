@@ -33,11 +33,16 @@ def groups(call: Call) -> StartableGroups:
     )
 
 
-def form(call: Call, ref: str) -> StartForm:
+def startable(call: Call, ref: str) -> Definition:
     _require_starting(call)
     definition = lookup.find(call.session, ref)
     if not _can_start(call, definition):
         raise lookup.missing(ref)
+    return definition
+
+
+def form(call: Call, ref: str) -> StartForm:
+    definition = startable(call, ref)
     entry = _entry(definition)
     process = catalog.load(call.session, definition.id, entry.version).process
     input_type = process.specification.input_type

@@ -58,6 +58,10 @@ def all_departments(session: Session) -> Iterator[Department]:
         span = after(span, entries[-1].sk)
 
 
+def matches(entry: User | Department, q: str) -> bool:
+    return _first_match(entry, _folded(q)) is not None
+
+
 def _first_match(entry: User | Department, prefix: str) -> Index | None:
     return next((index for index, term in _terms(entry).items() if term.startswith(prefix)), None)
 
