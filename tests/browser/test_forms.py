@@ -57,7 +57,9 @@ def test_each_kind_of_field_gives_its_json_whatever_it_is_named(visit, demo):
         button(page, "Add a row").click()
     field(page, "Amount").first.fill("1.005")
     button(page, "Submit").click()
-    expect(page.get_by_role("alert")).to_have_text(["At least 1", "At most 2 decimals", "Fill this in"])
+    expect(page.get_by_role("alert")).to_have_text(
+        ["No. of days must be at least 1.", "Amount can have at most 2 decimal places.", "Fill this in"]
+    )
 
     field(page, "No. of days").fill("3")
     field(page, "Amount").last.fill("0.07")

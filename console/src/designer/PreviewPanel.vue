@@ -98,7 +98,7 @@ onUnmounted(() => (spotlight.value = undefined))
     </a-timeline-item>
     <a-timeline-item v-for="(problem, index) in result.problems" :key="index" color="red">
       <strong>{{ titleOf(problem.node_id ?? '') }}</strong>
-      <div lang="en">{{ explanationOf(problem.message, drawing) }}</div>
+      <div>{{ explanationOf(problem, drawing) }}</div>
     </a-timeline-item>
     <a-timeline-item :color="result.status === 'approved' ? 'green' : 'red'">
       {{ t.or(`preview.${result.status}`, t('preview.stopped')) }}

@@ -13,7 +13,7 @@ import { common } from '@/shared/messages'
 import { highlightsOf, type Checking, type Finding } from './checking'
 import { t } from './messages'
 import { usePlayback } from './playback'
-import { adviceOn, explanationOf, headlineOf } from './problemText'
+import { explanationOf, headlineOf } from './problemText'
 import SampleTable from './SampleTable.vue'
 import { useStudio } from './studio'
 
@@ -81,8 +81,7 @@ watch([pending, open], () => choose())
           <span class="grow muted ellipsis">{{ placeOf(finding) }}</span>
         </button>
         <div v-if="finding === chosen" class="detail stack">
-          <span v-if="adviceOn(finding)">{{ adviceOn(finding) }}</span>
-          <span lang="en" :class="{ muted: adviceOn(finding) }">{{ explanationOf(finding.message, drawing) }}</span>
+          <span>{{ explanationOf(finding, drawing, studio.fields.value) }}</span>
           <div v-if="finding.sample !== undefined">
             <div class="muted">{{ t('sample') }}</div>
             <SampleTable :sample="finding.sample" />

@@ -1,7 +1,10 @@
-/** The server explains a problem in English, by cell id. The console heads it in the reader's language, by title. */
-import { findCell, idOf, type Drawing } from '@/graph/drawing'
+/** A problem's headline, and its message with the drawing's titles and the form's labels. */
+import { findCell, nodeAt, type Drawing } from '@/graph/drawing'
 import { titleOf } from '@/graph/shapes'
-import { defineMessages, language } from '@/shared/i18n'
+import { defineMessages } from '@/shared/i18n'
+import { describe, type Names, type Worded } from '@/wording/describe'
+
+import type { Field } from './fields'
 
 const headline = defineMessages('problem', {
   CALL_NOT_GRANTED: ['No right to call it', '无权调用该子流程'],
@@ -67,36 +70,19 @@ const headline = defineMessages('problem', {
   UNUSED_EDGE: ['Connection is never taken', '连线永远不会经过'],
 })
 
-/** What the server's English says, for the problems whose headline is not enough. */
-const IN_CHINESE: Record<string, string> = {
-  CANNOT_FINISH: '运行到某一步后，无论怎样选择都无法结束。请为循环中的每个分支提供出口。',
-  CONDITION_GAP: '下面的输入不满足任何分支的条件。请修改条件，或添加一条不带条件的默认分支。',
-  COVERAGE_UNDECIDED: '无法确定每种输入都有分支可走。添加一条不带条件的默认分支即可。',
-  DEADLOCK:
-    '汇合节点会等待所有进入的连线，而在某次运行中有一条永远不会到达。请先用条件节点合并互斥的分支，再进入汇合节点。',
-  DEAD_BRANCH: '没有任何输入会进入这条分支。请检查它的条件和优先级。',
-  ENDLESS_LOOP: '这个循环可以不经等待地一直运行。请让它回到人工审批或开始节点。',
-  INVALID_RETURN: '只能退回到开始节点，或每条路径都会经过的人工审批节点。',
-  NO_WAY_TO_END: '该节点只能进入没有出口的循环。请为循环添加出口。',
-  POLICY_BREACH: '使用下面的输入并沿所示路径运行，申请无需策略要求的人工审批即可通过。',
-  POLICY_UNPROVED: '既不能证明策略始终成立，也没有找到反例。请简化相关条件。',
-  RUNS_TWICE: '并行的分支会同时到达该节点。请先用并行节点汇合，每个分支各用一条连线。',
-  SEALED_TARGET: '该节点所在的分支可能已经汇合。请改为回到分叉之前的节点。',
-}
-
-export const adviceOn = ({ code }: { code: string }) => (language.value === 'zh' ? IN_CHINESE[code] : undefined)
-
 export const headlineOf = ({ code }: { code: string }) => headline.or(code, code.toLowerCase().replaceAll('_', ' '))
 
-export function explanationOf(message: string, drawing: Drawing): string {
-  const titles = new Map(drawing.nodes.map((node) => [idOf(node), titleOf(node)]))
-  let text = message
-  for (const [id, title] of titles) text = text.replaceAll(`'${id}' (${title})`, () => `'${id}'`)
-  return text
-    .replace(/^(Node '[^']*'|Edge '[^']*'( from '[^']*' to '[^']*')?): /, '')
-    .replace(/'([^'\s]+)'/g, (quoted, id: string) => (titles.has(id) ? `“${titles.get(id)}”` : quoted))
-    .replace(/(edge )?'([^'\s]+)'/g, (quoted, named: string | undefined, id: string) =>
-      findCell(drawing.edges, id) ? `${named ? 'the' : 'another'} connection` : quoted,
-    )
-    .replace(/^[a-z]+\b(?![_.])/, (word) => word.charAt(0).toUpperCase() + word.slice(1))
+export function namesIn(drawing: Drawing, fields: Field[] = []): Names {
+  const step = (id: string) => {
+    const node = findCell(drawing.nodes, id)
+    return node && titleOf(node)
+  }
+  const edge = (id: string) => {
+    const found = findCell(drawing.edges, id)
+    return found && `“${step(nodeAt(found, 'source')) ?? ''} → ${step(nodeAt(found, 'target')) ?? ''}”`
+  }
+  return { step, edge, field: (path) => fields.find((field) => field.path === path)?.title }
 }
+
+export const explanationOf = (problem: Worded, drawing: Drawing, fields?: Field[]) =>
+  describe(problem, namesIn(drawing, fields))

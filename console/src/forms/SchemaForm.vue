@@ -2,13 +2,14 @@
 /** A form for an object. With no declared fields, or with `extensible`, people can also name fields of their own. */
 import { UPDATE_DATA, type Middleware } from '@jsonforms/core'
 import { JsonForms } from '@jsonforms/vue'
-import { computed, nextTick, provide, ref, useTemplateRef } from 'vue'
+import { computed, nextTick, provide, ref, useTemplateRef, watch } from 'vue'
 import { objectOf, type JsonObject } from '@/api/json'
+import { useDataRefusal } from '@/wording/refusal'
 import FreeFields from './inputs/FreeFields.vue'
 import { decodeData, encodeData, encodeSchema } from './keys'
 import { RENDERERS, WHOLE } from './renderers'
 import { fieldsOf, flattened } from './schema'
-import { MISTAKES, mistakesIn } from './validation'
+import { MISTAKES, mistakesIn, pathOf } from './validation'
 
 const props = defineProps<{ schema?: JsonObject | null; extensible?: boolean }>()
 const data = defineModel<JsonObject>({ default: () => ({}) })
@@ -26,9 +27,18 @@ const keepModel: Middleware = (state, action, reduce) => {
 
 const tried = ref(false)
 const mistakes = computed(() => (tried.value ? mistakesIn(flat.value, data.value) : new Map<string, string>()))
-provide(MISTAKES, mistakes)
+const refused = useDataRefusal(() => data.value)
+const marks = computed(() => {
+  const fault = refused.value
+  return fault ? new Map(mistakes.value).set(pathOf(fault.path, data.value).join('.'), fault.text) : mistakes.value
+})
+provide(MISTAKES, marks)
 
 const root = useTemplateRef('root')
+
+watch(refused, (now) => now && root.value?.querySelector('.mistaken')?.scrollIntoView({ block: 'center' }), {
+  flush: 'post',
+})
 
 /** Shows the mistakes from now on, and moves to the first. */
 async function validate(): Promise<boolean> {

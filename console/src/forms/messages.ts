@@ -22,18 +22,6 @@ export const t = defineMessages('forms', {
   'kind.any': ['JSON', 'JSON'],
 
   'rule.required': ['Fill this in', '此项必填'],
-  'rule.integer': ['Enter a whole number', '请输入整数'],
-  'rule.decimals': ['At most {n} decimal | At most {n} decimals', '最多 {n} 位小数'],
-  'rule.minimum': ['At least {limit}', '不能小于 {limit}'],
-  'rule.maximum': ['At most {limit}', '不能大于 {limit}'],
-  'rule.exclusiveMinimum': ['More than {limit}', '必须大于 {limit}'],
-  'rule.exclusiveMaximum': ['Less than {limit}', '必须小于 {limit}'],
-  'rule.minLength': ['At least {limit} characters', '至少 {limit} 个字'],
-  'rule.maxLength': ['At most {limit} characters', '最多 {limit} 个字'],
-  'rule.minItems': ['Add at least {limit}', '至少 {limit} 项'],
-  'rule.maxItems': ['Keep at most {limit}', '最多 {limit} 项'],
-  'rule.enum': ['Choose one of the options', '请从选项中选择'],
-  'rule.other': ['This value does not fit the field', '该值不符合字段要求'],
 
   choose: ['Choose', '请选择'],
   row: ['Row {n}', '第 {n} 行'],
@@ -45,7 +33,7 @@ export const t = defineMessages('forms', {
   nameTaken: ['Another field has this name', '已有同名字段'],
   value: ['Value', '值'],
   type: ['Type', '类型'],
-  notJson: ['This is not JSON: {reason}', '不是有效的 JSON：{reason}'],
+  notJson: ['This is not JSON. Look near character {position}.', '不是有效的 JSON，请检查第 {position} 个字符附近。'],
   notObject: ['This must be a JSON object', '必须是 JSON 对象'],
 
   fields: ['Fields', '字段'],

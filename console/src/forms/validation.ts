@@ -5,6 +5,7 @@
 import { Validator, type OutputUnit } from '@cfworker/json-schema'
 import type { InjectionKey, Ref } from 'vue'
 import { isExact, isObject, objectOf, stringifyJson, textOf, type Json, type JsonObject } from '@/api/json'
+import { word } from '@/wording/describe'
 import { encodeKey } from './keys'
 import { t } from './messages'
 import { fieldsOf } from './schema'
@@ -19,37 +20,64 @@ const RULES = [...BOUNDS, 'minLength', 'maxLength', 'minItems', 'maxItems', 'enu
 const rounded = (value: Json) => JSON.parse(stringifyJson(value))
 const isBlank = (value: Json | undefined) => value === undefined || value === ''
 
-/** A step such as 0.01 is a number of decimals, which the digits show exactly. */
-function tooManyDecimals(schema: JsonObject, value: Json) {
-  const allowed = /^0\.(0*1)$/.exec(textOf(schema.multipleOf))?.[1]?.length
-  const given = isExact(value) ? /\.(\d*[1-9])0*$/.exec(String(value))?.[1]?.length : 0
-  return allowed && given && given > allowed ? t('rule.decimals', { n: allowed }) : undefined
+const IDS: Record<string, [id: string, limit?: string]> = {
+  minimum: ['value.too_small', 'least'],
+  maximum: ['value.too_large', 'most'],
+  exclusiveMinimum: ['value.not_above', 'bound'],
+  exclusiveMaximum: ['value.not_below', 'bound'],
+  minLength: ['value.too_short', 'least'],
+  maxLength: ['value.too_long', 'most'],
+  minItems: ['value.too_few', 'least'],
+  maxItems: ['value.too_many', 'most'],
+  type: ['value.type', 'types'],
+  enum: ['value.not_offered'],
 }
 
-function brokenRule(schema: JsonObject, value: Json): string | undefined {
+/** The digits show exactly whether a number is on a step, which floats do not. One with an exponent is let through. */
+function offStep(schema: JsonObject, value: Json, field: Json) {
+  const [step, given] = [schema.multipleOf, value].map((each) => /^(-?\d+)(?:\.(\d+))?$/.exec(textOf(each)))
+  if (!step || !given || !isExact(value)) return undefined
+  const places = Math.max(step[2]?.length ?? 0, given[2]?.length ?? 0)
+  const units = ([, whole, fraction = '']: RegExpExecArray) => BigInt(whole + fraction.padEnd(places, '0'))
+  if (!units(step) || units(given) % units(step) === 0n) return undefined
+  const decimals = /^0\.(0*1)0*$/.exec(step[0])?.[1]?.length
+  if (decimals) return word('value.too_precise', { field, places: decimals })
+  const examples = [2n, 3n].map((times) => `${units(step) * times}e-${places}`)
+  return word('value.multiple_of', { field, step: step[0], examples })
+}
+
+function brokenRule(schema: JsonObject, value: Json, field: Json): string | undefined {
   const beyondFloats = isExact(value) && typeof value !== 'number'
   if (beyondFloats || (value === null && [schema.type].flat().includes('null'))) return undefined
   const rules = Object.fromEntries(['type', ...RULES].map((rule) => [rule, schema[rule]]))
   const [error]: OutputUnit[] = new Validator(rounded(rules), '2020-12').validate(rounded(value)).errors
   if (!error) return undefined
   if (value === null) return t('rule.required')
-  const rule = error.keyword === 'type' && schema.type === 'integer' ? 'integer' : error.keyword
-  return t.or(`rule.${rule}`, t('rule.other'), { limit: textOf(schema[error.keyword]) })
+  const [id, limit = ''] = IDS[error.keyword] ?? ['value.rule']
+  return word(id, { field, [limit]: schema[error.keyword] })
 }
 
-function* check(schema: JsonObject, value: Json, path: string[]): Generator<[string, string]> {
-  const broken = brokenRule(schema, value) ?? tooManyDecimals(schema, value)
+function* check(schema: JsonObject, value: Json, path: string[], title: string): Generator<[string, string]> {
+  const broken = brokenRule(schema, value, { title }) ?? offStep(schema, value, { title })
   if (broken) yield [path.join('.'), broken]
   if (Array.isArray(value)) {
-    for (const [index, item] of value.entries()) yield* check(objectOf(schema.items), item, [...path, String(index)])
+    for (const [index, item] of value.entries())
+      yield* check(objectOf(schema.items), item, [...path, String(index)], title)
   } else if (isObject(value)) {
     for (const field of fieldsOf(schema)) {
       const [part, at] = [value[field.name], [...path, encodeKey(field.name)]]
       if (field.required && isBlank(part) && field.schema.default === undefined)
         yield [at.join('.'), t('rule.required')]
-      else if (part !== undefined) yield* check(field.schema, part, at)
+      else if (part !== undefined) yield* check(field.schema, part, at, field.title)
     }
   }
 }
 
-export const mistakesIn = (schema: JsonObject, data: JsonObject): Mistakes => new Map(check(schema, data, []))
+export const mistakesIn = (schema: JsonObject, data: JsonObject): Mistakes => new Map(check(schema, data, [], ''))
+
+/** The JSON Forms path of a field that the server names. */
+export const pathOf = (names: string[], data: Json | undefined): string[] =>
+  names.map((name, depth) => (Array.isArray(names.slice(0, depth).reduce(child, data)) ? name : encodeKey(name)))
+
+const child = (value: Json | undefined, name: string) =>
+  Array.isArray(value) ? value[Number(name)] : objectOf(value)[name]

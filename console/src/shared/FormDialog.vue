@@ -26,7 +26,7 @@ const { submit, unsent } = defineProps<{
 const emit = defineEmits<{ close: [refused?: boolean] }>()
 
 const busy = ref(false)
-const { refusal, refusalText, names } = useRefusal()
+const { refusal, refusalText, names, marked } = useRefusal()
 const problems = computed(() =>
   listOf(refusal.value instanceof ApiError && refusal.value.details.problems).map((each) =>
     describeProblem(objectOf(each), names),
@@ -56,7 +56,7 @@ const dismiss = () => emit('close', Boolean(refusal.value))
     <form class="stack" style="gap: 16px" @submit.prevent="send">
       <UnsentNotice v-if="unsent" :of="unsent" />
       <slot />
-      <a-alert v-if="refusal" type="error" show-icon :message="refusalText">
+      <a-alert v-if="refusal && (!marked || problems.length)" type="error" show-icon :message="refusalText">
         <template v-if="problems.length" #description>
           <div v-for="(problem, index) in problems" :key="index">{{ problem }}</div>
         </template>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { Schemas } from '@/api/client'
 import { headlineOf } from '@/designer/problemText'
+import { describeProblem } from '@/wording/describe'
 
 import { t } from './messages'
 
@@ -11,7 +12,7 @@ defineProps<{ problems: Schemas['Problem'][] }>()
   <a-alert v-if="problems.length" type="warning" :message="t('toMend')">
     <template #description>
       <div v-for="(problem, index) in problems" :key="index" style="overflow-wrap: anywhere">
-        <strong>{{ headlineOf(problem) }}</strong> · <span lang="en">{{ problem.message }}</span>
+        <strong>{{ headlineOf(problem) }}</strong> · {{ describeProblem(problem) }}
       </div>
     </template>
   </a-alert>

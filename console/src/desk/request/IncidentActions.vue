@@ -8,6 +8,7 @@ import { useAction, useFeedback } from '@/shared/feedback'
 import FormDialog from '@/shared/FormDialog.vue'
 import PickRow from '@/shared/PickRow.vue'
 import TextRow from '@/shared/TextRow.vue'
+import { describe } from '@/wording/describe'
 import { t } from './messages'
 
 const SchemaForm = defineAsyncComponent(() => import('@/forms/SchemaForm.vue'))
@@ -67,9 +68,9 @@ async function apply() {
     :submit="apply"
     @close="remedy = undefined"
   >
-    <span class="muted">{{ t.or(`help.${remedy}`, incident.message) }}</span>
+    <span class="muted">{{ t.or(`help.${remedy}`, describe(incident)) }}</span>
     <template v-if="remedy === 'retry' && mending">
-      <a-alert type="warning" :message="incident.message" />
+      <a-alert type="warning" :message="describe(incident)" />
       <SchemaForm ref="form" v-model="draft" :schema="mending.schema" extensible />
     </template>
     <PickRow v-if="remedy === 'assign'" v-model="users" :label="t('people')" required />

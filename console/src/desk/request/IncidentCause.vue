@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import type { Schemas } from '@/api/client'
+import { describe } from '@/wording/describe'
 import { t } from './messages'
 
 defineProps<{ incident: Schemas['Incident'] }>()
@@ -7,5 +8,5 @@ defineProps<{ incident: Schemas['Incident'] }>()
 
 <template>
   <div>{{ t.or(`incident.${incident.code}`, incident.code) }}</div>
-  <div class="muted" lang="en" style="font-size: 12px">{{ incident.message }}</div>
+  <div class="muted" style="font-size: 12px">{{ describe(incident) }}</div>
 </template>

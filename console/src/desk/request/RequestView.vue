@@ -9,6 +9,7 @@ import { mergePatch, withDefaults } from '@/forms/schema'
 import { isPhone } from '@/shared/browser'
 import FilterChips from '@/shared/FilterChips.vue'
 import SectionCard from '@/shared/SectionCard.vue'
+import { useRefusal } from '@/wording/refusal'
 import { t as desk } from '../messages'
 import TwoColumns from '../parts/TwoColumns.vue'
 import AttachmentsCard from './AttachmentsCard.vue'
@@ -57,6 +58,9 @@ const form = useTemplateRef<{ validate: () => Promise<boolean> }>('form')
 const validate = async () => (await form.value?.validate()) ?? true
 // On a phone it would push the timeline out of sight, and catch the finger that scrolls.
 const graphShown = useStorage('signoff.graph', !isPhone.value, undefined, { writeDefaults: false })
+
+// So that a dialog's refusal of the data marks the field on this page.
+useRefusal()
 </script>
 
 <template>

@@ -7,11 +7,12 @@ import { hasStatus } from '@/api/errors'
 import { objectOf, textOf, type Json, type JsonObject } from '@/api/json'
 import { fieldsOf, flattened, withDefaults } from '@/forms/schema'
 import SchemaForm from '@/forms/SchemaForm.vue'
-import { describeError, useAction, useFeedback } from '@/shared/feedback'
+import { useAction, useFeedback } from '@/shared/feedback'
 import IconButton from '@/shared/IconButton.vue'
 import PickRow from '@/shared/PickRow.vue'
 import SectionCard from '@/shared/SectionCard.vue'
 import TextRow from '@/shared/TextRow.vue'
+import { useRefusal } from '@/wording/refusal'
 import { formatSize, useAttaching } from '../attaching'
 import { t } from '../messages'
 import ActionBar from '../parts/ActionBar.vue'
@@ -53,7 +54,7 @@ const router = useRouter()
 const { message } = useFeedback()
 const attach = useAttaching()
 const fields = useTemplateRef('fields')
-const refusal = shallowRef<unknown>()
+const { refusal, refusalText } = useRefusal()
 const holder = computed(() => (hasStatus(refusal.value, 409) ? textOf(refusal.value.details.instance_id) : ''))
 
 /** A step that the starter must staff, that this input reaches, and that has nobody. */
@@ -90,8 +91,8 @@ const { run: submit, busy } = useAction(async () => {
       <details>
         <summary class="muted">{{ t('moreOptions') }}</summary>
         <div class="stack" style="margin-top: 12px">
-          <TextRow v-model="title" :label="t('title')" :help="t('titleHelp')" :maxlength="256" />
-          <TextRow v-model="businessKey" :label="t('businessKey')" :help="t('businessKeyHelp')" />
+          <TextRow v-model="title" name="title" :label="t('title')" :help="t('titleHelp')" :maxlength="256" />
+          <TextRow v-model="businessKey" name="business_key" :label="t('businessKey')" :help="t('businessKeyHelp')" />
         </div>
       </details>
     </SectionCard>
@@ -120,7 +121,7 @@ const { run: submit, busy } = useAction(async () => {
     </template>
   </TwoColumns>
   <ActionBar>
-    <a-alert v-if="refusal" type="error" show-icon :message="describeError(refusal)" style="width: 100%">
+    <a-alert v-if="refusal" type="error" show-icon :message="refusalText" style="width: 100%">
       <template v-if="holder" #action>
         <router-link :to="`/requests/${holder}`" target="_blank">{{ t('openExisting') }}</router-link>
       </template>

@@ -26,7 +26,8 @@ function read({ target }: Event) {
     mistake.value = object && !isObject(parsed) ? t('notObject') : ''
     if (!mistake.value) value.value = typed = parsed
   } catch (error) {
-    mistake.value = t('notJson', { reason: (error as Error).message })
+    const position = Number(/position (\d+)/.exec(String(error))?.[1] ?? 0) + 1
+    mistake.value = t('notJson', { position })
   }
   box.setCustomValidity(mistake.value)
 }

@@ -9,6 +9,7 @@ import LoadState from '@/shared/LoadState.vue'
 import PageFrame from '@/shared/PageFrame.vue'
 import { useProcesses } from '@/shared/processes'
 import StateTag from '@/shared/StateTag.vue'
+import { describe } from '@/wording/describe'
 import { t } from '../messages'
 import { outcomeName, subjectOf } from './describe'
 import JobReport from './JobReport.vue'
@@ -44,7 +45,12 @@ const { run: change, busy } = useAction(async (action: 'resume' | 'cancel') => {
     </template>
     <LoadState :of="job">
       <div v-if="job.data" class="stack">
-        <a-alert v-if="job.data.error" type="error" show-icon :message="job.data.error" />
+        <a-alert
+          v-if="job.data.error"
+          type="error"
+          show-icon
+          :message="describe({ ...job.data, message: job.data.error })"
+        />
         <dl class="card counts">
           <div>
             <dt class="muted">{{ t('processedLabel') }}</dt>

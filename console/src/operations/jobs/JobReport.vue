@@ -9,6 +9,7 @@ import { common } from '@/shared/messages'
 import { namesOf } from '@/shared/people'
 import SectionCard from '@/shared/SectionCard.vue'
 import StateTag from '@/shared/StateTag.vue'
+import { describe } from '@/wording/describe'
 import { t } from '../messages'
 import { outcomeName, type Job } from './describe'
 
@@ -58,7 +59,7 @@ watch(() => props.job.state, findings.reload)
             <div class="muted">
               {{ [remark.node_title ?? remark.node_id, outcomeName(remark.outcome)].filter(Boolean).join(' · ') }}
             </div>
-            {{ peopleOf(remark) }} {{ remark.message }}
+            {{ peopleOf(remark) }} {{ describe(remark) }}
           </div>
         </template>
       </ListTable>

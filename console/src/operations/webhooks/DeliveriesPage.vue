@@ -9,6 +9,7 @@ import { useLoad, usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
 import StateTag from '@/shared/StateTag.vue'
 import TablePage from '@/shared/TablePage.vue'
+import { describe } from '@/wording/describe'
 import { t } from '../messages'
 
 const STATES = ['pending', 'delivered', 'failed'] as const
@@ -67,7 +68,8 @@ const { run: replay } = useAction(async (delivery_id: string) => {
       </template>
       <template #attempts="{ row }">
         <div v-for="(attempt, index) in row.attempts" :key="index">
-          {{ formatTime(attempt.at) }} · {{ attempt.status ? `HTTP ${attempt.status}` : attempt.error }}
+          {{ formatTime(attempt.at) }} ·
+          {{ attempt.status ? `HTTP ${attempt.status}` : describe({ ...attempt, message: attempt.error }) }}
         </div>
         <div v-if="row.next_attempt_at" class="muted">
           {{ t('nextAttempt', { time: formatTime(row.next_attempt_at) }) }}

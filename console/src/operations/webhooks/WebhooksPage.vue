@@ -14,6 +14,7 @@ import { useRemoval } from '@/shared/removal'
 import StateTag from '@/shared/StateTag.vue'
 import TablePage from '@/shared/TablePage.vue'
 import TextRow from '@/shared/TextRow.vue'
+import { describe } from '@/wording/describe'
 import { t } from '../messages'
 import SecretDialog from '../SecretDialog.vue'
 
@@ -70,7 +71,7 @@ const remove = useRemoval<Webhook>({
         <StateTag :state="row.enabled ? 'active' : 'inactive'">
           {{ t(row.enabled ? 'state.active' : 'state.inactive') }}
         </StateTag>
-        <div class="muted">{{ row.disabled_reason }}</div>
+        <div class="muted">{{ describe({ message: row.disabled_reason, message_id: row.disabled_message_id }) }}</div>
       </template>
       <template #actions="{ row }">
         <a-button size="small" :href="`#/webhooks/${row.id}`">{{ t('deliveries') }}</a-button>
