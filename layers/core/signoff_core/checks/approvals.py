@@ -1,7 +1,7 @@
 """Settings of an approval that need, or rule out, one another."""
 
-from signoff_core.checks.findings import Findings, name
-from signoff_core.model.messages import msg
+from signoff_core.checks.findings import Findings
+from signoff_core.model.messages import Message, msg
 from signoff_core.process.graph import Node, Process
 from signoff_core.process.nodes import Action, Approval, EdgeType, Start
 from signoff_core.process.rules import CHOICES, FROM_DATA, Strategy
@@ -33,7 +33,7 @@ def check(process: Process, node: Node, approval: Approval, findings: Findings) 
     if approval.approve_type != "auto-approve":
         _check_rejection(node, approval, findings)
     if (edge := node.edge_of(EdgeType.REJECTED)) and not can_reject(approval) and not approval.reject_policy:
-        findings.warn(edge, "UNUSED_EDGE", "it is never taken, since this step cannot reject")
+        findings.warn(edge, "UNUSED_EDGE", msg("approval.rejected_unused"))
 
 
 def check_return(process: Process, node: Node, findings: Findings) -> None:
@@ -42,43 +42,42 @@ def check_return(process: Process, node: Node, findings: Findings) -> None:
         return
     target = process.nodes.get(node.data.return_target)
     if target is None:
-        fault = f"{node.data.return_target!r}, which is not a node"
+        fault = msg("approval.return_gone", step=node.data.return_target)
     elif not (target.is_human_approval or isinstance(target.data, Start)):
-        fault = f"{name(target)}, where nobody could take the request up"
+        fault = msg("approval.return_unstaffed", step=target)
     elif process.dominators.reaches(node.id) and not process.leads_back(node.id, target.id):
-        fault = f"{name(target)}, which some routes to this step do not pass"
+        fault = msg("approval.return_bypassed", step=target)
     else:
         return
-    mend = "Name the start, or a human approval that lies on every route to this step"
-    findings.refuse(node, "INVALID_RETURN", f"rejectPolicy returns to {fault}. {mend}")
+    findings.refuse(node, "INVALID_RETURN", msg("approval.bad_return", fault=fault))
 
 
 def _check_automatic(node: Node, approval: Approval, findings: Findings) -> None:
     heeded = _AUTOMATIC[approval.approve_type]
     idle = tuple(key for key in Approval.__struct_encode_fields__ if key not in heeded)
-    findings.idle(node, idle, f"on an {approval.approve_type} step. Remove it, or set approveType to human")
+    findings.idle(node, idle, msg("approval.idle_automatic", type=approval.approve_type))
 
 
 def _check_quorum(node: Node, approval: Approval, findings: Findings) -> None:
     if not approval.rules:
-        findings.refuse(node, "MISSING_SETTING", "nobody is asked. Set assigneeRule, such as user:ann or role:finance")
+        findings.refuse(node, "MISSING_SETTING", msg("approval.no_approvers"))
     if approval.approval_mode != "countersign":
-        reason = f"with approvalMode {approval.approval_mode}. Remove it, or set approvalMode to countersign"
+        reason = msg("approval.idle_without_countersign", mode=approval.approval_mode)
         findings.idle(node, ("minApprovals", "approveRatio", "veto"), reason)
     elif approval.min_approvals and approval.approve_ratio:
-        findings.refuse(node, "CONFLICTING_SETTINGS", "minApprovals and approveRatio both set the quorum. Keep one")
+        findings.refuse(node, "CONFLICTING_SETTINGS", msg("approval.two_quorums"))
     elif approval.min_approvals and {rule.strategy for rule in approval.rules} == {Strategy.USER}:
         named = len({user for rule in approval.rules for user in rule.ids})
         if named < approval.min_approvals:
-            message = f"minApprovals is {approval.min_approvals}, but the rules name only {named}"
-            findings.warn(node, "TOO_FEW_ASSIGNEES", f"{message}, so the step will fail. Lower it, or name more people")
+            message = msg("approval.too_few", needed=approval.min_approvals, named=named)
+            findings.warn(node, "TOO_FEW_ASSIGNEES", message)
 
 
 def _check_company(process: Process, node: Node, approval: Approval, findings: Findings) -> None:
     needing = [rule.text for rule in approval.rules if rule.strategy is Strategy.APPROVER_CHOICE]
     needing += ["repeatApprover"] if approval.repeat_approver != "ask" else []
     if needing and not any(other.is_human_approval for other in process.nodes.values() if other is not node):
-        message = f"{needing[0]} rests on an earlier approval, and the graph has no other step for people"
+        message = msg("approval.no_earlier", setting=needing[0])
         findings.warn(node, "NO_EARLIER_APPROVAL", message)
 
 
@@ -109,51 +108,51 @@ def _open_ended(approval: Approval) -> str | None:
 
 def _check_timeout(node: Node, approval: Approval, findings: Findings) -> None:
     if approval.timeout_minutes is None:
-        findings.idle(node, ("timeoutAction", "escalateTo", "maxReminders"), "without timeoutMinutes. Set that too")
+        findings.idle(node, ("timeoutAction", "escalateTo", "maxReminders"), msg("approval.idle_without_limit"))
         return
     action = approval.timeout_action
     if action != "remind":
-        findings.idle(node, ("maxReminders",), f"with timeoutAction {action}. Remove it, or use remind")
+        findings.idle(node, ("maxReminders",), msg("approval.idle_without_remind", action=action))
     if action != "escalate":
-        findings.idle(node, ("escalateTo",), f"with timeoutAction {action}. Remove it, or use escalate")
+        findings.idle(node, ("escalateTo",), msg("approval.idle_without_escalate", action=action))
     elif approval.escalate_to is None:
-        findings.refuse(node, "MISSING_SETTING", "timeoutAction is escalate. Set escalateTo, such as starter-leader:2")
+        findings.refuse(node, "MISSING_SETTING", msg("approval.no_escalation"))
 
 
 def _check_actions(node: Node, approval: Approval, findings: Findings) -> None:
     if approval.actions is None:
         return
     if "approve" not in approval.actions and approval.timeout_action != "approve":
-        findings.refuse(node, "CONFLICTING_SETTINGS", "actions leaves nobody able to approve. Add approve")
+        findings.refuse(node, "CONFLICTING_SETTINGS", msg("approval.cannot_approve"))
     for action in dict.fromkeys(approval.actions):
         if reason := _why_idle(action, approval.actions, approval):
-            findings.refuse(node, "NO_EFFECT", f"{action} in actions has no effect {reason}. Remove it")
+            findings.refuse(node, "NO_EFFECT", msg("approval.idle_action", action=action, reason=reason))
 
 
-def _why_idle(action: Action, allowed: tuple[Action, ...], approval: Approval) -> str | None:
+def _why_idle(action: Action, allowed: tuple[Action, ...], approval: Approval) -> Message | None:
     if action in ("claim", "release") and approval.approval_mode != "single":
-        return f"with approvalMode {approval.approval_mode}, where tasks are not claimed"
+        return msg("approval.idle_claim", mode=approval.approval_mode)
     if action in _UNDOES and _UNDOES[action] not in allowed:
-        return f"without {_UNDOES[action]}"
+        return msg("approval.idle_undo", action=_UNDOES[action])
     if action == "reject" and approval.reject_policy == "forbid":
-        return "with rejectPolicy forbid"
-    return "on an approval, since it belongs to the starter's task after a return" if action == "resubmit" else None
+        return msg("approval.idle_forbidden")
+    return msg("approval.idle_resubmit") if action == "resubmit" else None
 
 
 def _check_rejection(node: Node, approval: Approval, findings: Findings) -> None:
     policy, edge = approval.reject_policy, node.edge_of(EdgeType.REJECTED)
     if policy == "edge" and edge is None:
-        message = "rejectPolicy is edge, but no edge has edgeType 2 (Rejected). Draw one, or remove rejectPolicy"
+        message = msg("approval.no_rejected_edge")
         findings.refuse(node, "MISSING_EDGE", message)
     elif policy not in (None, "edge") and edge is not None:
-        message = f"this Rejected edge has no effect with rejectPolicy {policy}. Delete it, or remove rejectPolicy"
+        message = msg("approval.idle_rejected_edge", policy=policy)
         findings.refuse(edge, "NO_EFFECT", message)
     if policy == "forbid":
         for key in _rejecting_keys(approval):
-            findings.refuse(node, "CONFLICTING_SETTINGS", f"{key} rejects, but rejectPolicy forbids it. Change one")
+            findings.refuse(node, "CONFLICTING_SETTINGS", msg("approval.rejects_forbidden", key=key))
     if not can_reject(approval):
         idle = ("onRejected",) if policy == "forbid" else ("onRejected", "rejectPolicy")
-        findings.idle(node, idle, "on a step that cannot reject. Remove it, or allow rejection")
+        findings.idle(node, idle, msg("approval.idle_cannot_reject"))
 
 
 def _rejecting_keys(approval: Approval) -> list[str]:

@@ -7,6 +7,7 @@ from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.tree import Path
 from signoff_core.conditions.typecheck import BOOLEAN, Types, faults_of
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import Message, msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.formula import Formula
 from signoff_core.process.graph import Node, Process
@@ -19,7 +20,7 @@ IDS = frozenset(["string", "number", "array", "null"])
 class Use(NamedTuple):
     formula: Formula
     wanted: Types | None
-    where: str
+    where: Message
     node_id: str | None = None
     edge_id: str | None = None
     reads_child: bool = False
@@ -28,7 +29,7 @@ class Use(NamedTuple):
 def check(process: Process) -> tuple[list[Problem], list[Problem]]:
     own, child = data_shape(process), DataShape(None)
     problems = [
-        Problem(fault.code, f"{use.where}: {fault.message}", use.node_id, use.edge_id)
+        Problem.of(fault.code, msg("common.at", where=use.where, fault=fault.message), use.node_id, use.edge_id)
         for use in uses(process)
         for fault in faults_of(use.formula.tree, use.wanted, child if use.reads_child else own, process.zone)
     ]
@@ -69,29 +70,33 @@ def uses(process: Process) -> Iterator[Use]:
     """Yield every condition and expression of the process."""
     for edge in process.edges.values():
         if edge.data.condition:
-            yield Use(edge.data.condition, BOOLEAN, f"The condition of edge {edge.id!r}", edge.source, edge.id)
+            yield Use(edge.data.condition, BOOLEAN, msg("check.edge_condition", edge=edge.id), edge.source, edge.id)
     for node in process.nodes.values():
         yield from _node_uses(node)
     for policy in process.policies:
-        yield Use(policy.when, BOOLEAN, f"The condition of the policy {policy.name!r}")
-    yield from _rule_uses(process.excluded, "settings.separation.exclude", None)
+        yield Use(policy.when, BOOLEAN, msg("check.policy_condition", name=policy.name))
+    yield from _rule_uses(process.excluded, msg("setting.exclude"), None)
 
 
 def _node_uses(node: Node) -> Iterator[Use]:
-    where = f"node {node.id!r}"
+    where = msg("check.node", step=node)
     match node.data:
         case Approval() as step:
             if step.skip_when:
-                yield Use(step.skip_when, BOOLEAN, f"skipWhen of {where}", node.id)
+                yield Use(step.skip_when, BOOLEAN, msg("check.skip_condition", where=where), node.id)
             yield from _rule_uses(step.all_rules, where, node.id)
         case Copy(recipients=recipients):
             yield from _rule_uses(recipients, where, node.id)
         case Subprocess(inputs=inputs, outputs=outputs):
             for name, formula in (inputs or {}).items():
-                yield Use(formula, None, f"The input {name!r} of {where}", node.id)
+                yield Use(formula, None, msg("check.child_input", name=name, where=where), node.id)
             for name, formula in outputs.items():
-                yield Use(formula, None, f"The output {name!r} of {where}", node.id, reads_child=True)
+                yield Use(formula, None, msg("check.child_output", name=name, where=where), node.id, reads_child=True)
 
 
-def _rule_uses(rules: Iterable[Rule | None], where: str, node_id: str | None) -> Iterator[Use]:
-    return (Use(rule.formula, IDS, f"An expr: rule of {where}", node_id) for rule in rules if rule and rule.formula)
+def _rule_uses(rules: Iterable[Rule | None], where: Message, node_id: str | None) -> Iterator[Use]:
+    return (
+        Use(rule.formula, IDS, msg("check.people_expression", where=where), node_id)
+        for rule in rules
+        if rule and rule.formula
+    )

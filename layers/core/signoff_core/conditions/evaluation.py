@@ -12,7 +12,8 @@ from signoff_core.conditions.errors import EvaluationError
 from signoff_core.conditions.scope import Scope, has_date_format, lookup
 from signoff_core.conditions.text import to_text
 from signoff_core.conditions.tree import Expr
-from signoff_core.model.exact import Json
+from signoff_core.model import labels
+from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg, reason_of
 
 RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -67,6 +68,13 @@ def excerpt(expr: Expr) -> str:
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 
+def named(expr: Expr, schema: JsonObject | None) -> Json:
+    """The expression as a message's parameter: its text, with its label if it is a field."""
+    if isinstance(expr, tree.Field):
+        return {**labels.titled(schema, expr.path), "id": excerpt(expr)}
+    return excerpt(expr)
+
+
 def _value(expr: Expr, scope: Scope) -> Json:
     match expr:
         case tree.Const() | tree.Truth():
@@ -99,7 +107,7 @@ def _optional(expr: Expr, scope: Scope) -> Json:
 def _present(expr: tree.Field | tree.StarterFact, scope: Scope) -> Json:
     value = _optional(expr, scope)
     if value is None:
-        raise EvaluationError("MISSING_FIELD", msg("condition.missing_field", expr=excerpt(expr)))
+        raise EvaluationError("MISSING_FIELD", msg("condition.missing_field", expr=named(expr, scope.schema)))
     if isinstance(value, str) and isinstance(expr, tree.Field) and has_date_format(scope.schema, expr.path):
         return dates.DateText(value)
     return value
@@ -109,7 +117,8 @@ def _typed(expr: Expr, scope: Scope, wanted: str) -> Json:
     value = _value(expr, scope)
     if type_of(value) != wanted:
         raise EvaluationError(
-            "TYPE_MISMATCH", msg("condition.wrong_type", found=_described(expr, value), wanted=TYPE_NAMES[wanted])
+            "TYPE_MISMATCH",
+            msg("condition.wrong_type", found=_described(expr, value, scope), wanted=TYPE_NAMES[wanted]),
         )
     return value
 
@@ -141,7 +150,7 @@ def _is_member(member: Expr, whole: Expr, scope: Scope) -> bool:
             "TYPE_MISMATCH",
             msg(
                 "condition.cannot_contain",
-                found=_described(whole, among),
+                found=_described(whole, among, scope),
                 member=excerpt(member),
                 kind=TYPE_NAMES[type_of(sought)],
             ),
@@ -150,7 +159,7 @@ def _is_member(member: Expr, whole: Expr, scope: Scope) -> bool:
         if type_of(item) != type_of(sought):
             message = msg(
                 "condition.wrong_items",
-                found=_described(member, sought),
+                found=_described(member, sought, scope),
                 whole=excerpt(whole),
                 held=TYPE_NAMES[type_of(item)],
             )
@@ -163,7 +172,7 @@ def _is_member(member: Expr, whole: Expr, scope: Scope) -> bool:
 def _relate(expr: tree.Compare, left: Json, right: Json, scope: Scope) -> bool:
     kind, ordered = type_of(left), expr.op not in ("==", "!=")
     if kind != type_of(right) or (ordered and kind not in ("number", "string")):
-        sides = _described(expr.left, left), _described(expr.right, right)
+        sides = _described(expr.left, left, scope), _described(expr.right, right, scope)
         raise EvaluationError("TYPE_MISMATCH", msg("condition.incomparable", left=sides[0], right=sides[1], op=expr.op))
     if kind == "string" and (ordered or dates.DateText in (type(left), type(right))):
         left, right = dates.positions(_date(expr.left, left, scope), _date(expr.right, right, scope), scope.zone)
@@ -193,8 +202,8 @@ def _date(expr: Expr, text: str, scope: Scope) -> date:
         ) from None
 
 
-def _described(expr: Expr, value: Json) -> Message:
-    return msg("condition.is_type", expr=excerpt(expr), types=TYPE_NAMES[type_of(value)])
+def _described(expr: Expr, value: Json, scope: Scope) -> Message:
+    return msg("condition.is_type", expr=named(expr, scope.schema), types=TYPE_NAMES[type_of(value)])
 
 
 def _to_json(value: Json) -> Json:

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from signoff_core.conditions import dates, tree
 from signoff_core.conditions.domains import PRESENT
-from signoff_core.conditions.evaluation import TYPE_NAMES, excerpt, type_of
+from signoff_core.conditions.evaluation import TYPE_NAMES, excerpt, named, type_of
 from signoff_core.conditions.scope import DATE_FORMATS
 from signoff_core.conditions.shapes import ITEM, DataShape
 from signoff_core.conditions.tree import Expr
@@ -49,10 +49,6 @@ def _named(types: Types) -> list[Message]:
     return [name for kind, name in TYPE_NAMES.items() if kind in types]
 
 
-def _described(expr: Expr, types: Types) -> Message:
-    return msg("condition.is_type", expr=excerpt(expr), types=_named(types))
-
-
 class _Checker:
     def __init__(self, shape: DataShape, zone: ZoneInfo | None) -> None:
         self._shape, self._zone = shape, zone
@@ -64,7 +60,7 @@ class _Checker:
             self.expect(expr.then, wanted)
             self.expect(expr.otherwise, wanted)
         elif not (found := self._types(expr)) & wanted:
-            self._mismatch(msg("condition.wrong_type", found=_described(expr, found), wanted=_named(wanted)))
+            self._mismatch(msg("condition.wrong_type", found=self._described(expr, found), wanted=_named(wanted)))
 
     def _types(self, expr: Expr) -> Types:
         match expr:
@@ -122,11 +118,20 @@ class _Checker:
         held = (among & _STRING) | (self._item_types(whole) if "array" in among else frozenset())
         if not held:
             self._mismatch(
-                msg("condition.wrong_type", found=_described(whole, among), wanted=[*_named(_ARRAY), *_named(_STRING)])
+                msg(
+                    "condition.wrong_type",
+                    found=self._described(whole, among),
+                    wanted=[*_named(_ARRAY), *_named(_STRING)],
+                )
             )
         elif not held & sought:
             self._mismatch(
-                msg("condition.wrong_items", found=_described(member, sought), whole=excerpt(whole), held=_named(held))
+                msg(
+                    "condition.wrong_items",
+                    found=self._described(member, sought),
+                    whole=excerpt(whole),
+                    held=_named(held),
+                )
             )
 
     def _item_types(self, whole: Expr) -> Types:
@@ -138,7 +143,7 @@ class _Checker:
         right, ordered = self._types(expr.right), expr.op not in ("==", "!=")
         shared = left & right & (_NUMBER | _STRING) if ordered else left & right
         if not shared:
-            sides = _described(expr.left, left), _described(expr.right, right)
+            sides = self._described(expr.left, left), self._described(expr.right, right)
             self._mismatch(msg("condition.incomparable", left=sides[0], right=sides[1], op=expr.op))
         elif shared == _STRING and (ordered or self._is_date(expr.left) or self._is_date(expr.right)):
             self._date_literal(expr.left)
@@ -153,6 +158,9 @@ class _Checker:
                 dates.read_date(expr.value, self._zone)
             except ValueError as error:
                 self._mismatch(msg("condition.not_date", expr=excerpt(expr), fault=reason_of(error)))
+
+    def _described(self, expr: Expr, types: Types) -> Message:
+        return msg("condition.is_type", expr=named(expr, self._shape.schema), types=_named(types))
 
     def _mismatch(self, message: Message) -> None:
         self.faults.append(Fault("TYPE_MISMATCH", message))

@@ -21,6 +21,7 @@ from signoff_core.engine.preview import Route, Script, walk
 from signoff_core.engine.state import State
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import Message, msg
 from signoff_core.process.graph import Process
 
 
@@ -57,7 +58,13 @@ class Difference(NamedTuple):
     node_id: str | None = None
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
-    message: str = ""
+    message: Message | None = None
+
+
+def _ending(route: Route, process: Process) -> Message:
+    if route.returned_to:
+        return msg("job.ends_returned", step=process.nodes[route.returned_to])
+    return msg("job.ends_in_incident" if route.ending == "incident" else "job.ends_as", status=route.ending)
 
 
 def rerun(past: Past, process: Process, facts: Facts, *, check_input: bool = False) -> Route:
@@ -75,7 +82,7 @@ def compare(past: Past, own: Process, candidate: Process, facts: Facts) -> list[
     try:
         after = rerun(past, candidate, facts, check_input=not same_input)
     except InvalidArgument as error:
-        return [Difference("input", message=error.message)]
+        return [Difference("input", message=error.msg)]
     old, new = before.steps(own), after.steps(candidate)
     found = [Difference("removed", node, before=people) for node, people in old.items() if node not in new]
     for node, people in new.items():
@@ -84,7 +91,11 @@ def compare(past: Past, own: Process, candidate: Process, facts: Facts) -> list[
         elif set(people) != set(old[node]):
             found.append(Difference("approvers", node, old[node], people))
     if [node for node in old if node in new] != [node for node in new if node in old]:
-        found.append(Difference("order", message=f"The steps would run as: {', '.join(new)}"))
-    if before.ending != after.ending:
-        found.append(Difference("outcome", message=f"It would end {after.ending}, not {before.ending}"))
+        found.append(Difference("order", message=msg("job.other_order", steps=[candidate.nodes[node] for node in new])))
+    if (before.ending, before.returned_to) != (after.ending, after.returned_to):
+        found.append(
+            Difference(
+                "outcome", message=msg("job.other_ending", after=_ending(after, candidate), before=_ending(before, own))
+            )
+        )
     return found

@@ -10,6 +10,7 @@ from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import NO_VISIT, Visit
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.model.people import User
 from signoff_core.process.graph import Node
 from signoff_core.process.nodes import Approval, Copy
@@ -29,7 +30,7 @@ def record(run: Run, strategy: Strategy, assignees: Mapping[str, Sequence[str]],
     for node_id, users in assignees.items():
         node = run.process.nodes.get(node_id)
         if node is None or not takes(node, strategy):
-            raise InvalidArgument(f"assignees names {node_id!r}, which is not a step with the rule {strategy}")
+            raise InvalidArgument(msg("task.not_chosen", step=node or node_id, rule=strategy))
         chosen = active_users(run, users)
         run.emit(AssigneesChosen(actor=actor, node_id=node_id, rule=strategy.value, users=tuple(users)))
         _require_eligible(run, node_id, chosen)

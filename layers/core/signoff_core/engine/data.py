@@ -11,24 +11,25 @@ from signoff_core.engine.state import RECORD_COLUMNS, Token
 from signoff_core.model import exact, limits, schemas
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.process import titles
 from signoff_core.process.graph import Process
 
 
 def check_size(data: Json) -> None:
     if len(exact.dumps(data)) > limits.DATA_BYTES:
-        raise InvalidArgument(f"The request's data passes the limit of {limits.DATA_BYTES // 1024} KiB")
+        raise InvalidArgument(msg("request.too_large", most=limits.DATA_BYTES))
 
 
 def check_record(data: JsonObject) -> None:
     for field in RECORD_COLUMNS:
         if field in data:
-            raise InvalidArgument(f"Only the engine writes a record's {field}", field=field)
+            raise InvalidArgument(msg("request.engine_field", field=field), field=field)
 
 
 def patched(run: Run, patch: JsonObject) -> JsonObject:
     if not isinstance(run.request.data, dict):
-        raise InvalidArgument("This request's data is not an object, so it has no fields to change")
+        raise InvalidArgument(msg("request.no_fields"))
     merged: JsonObject = exact.merge_patch(run.request.data, patch)
     schema = run.schema()
     return schemas.with_defaults_restored(schema, run.request.data, merged) if schema else merged
@@ -51,7 +52,7 @@ def change(run: Run, token: Token, new: JsonObject, actor: str | None = None, *,
     by_starter = node is run.process.start
     impact = NO_IMPACT if by_starter else material.impact(run, token, new, (*values, *removed), actor)
     if automatic and impact.voided and node.id in run.state.restarted_by:
-        raise Failure("RESTART_LOOP", "This step's output would start the request over for the second time in a row")
+        raise Failure("RESTART_LOOP", msg("incident.restart_loop"))
     title = title_for(run.process, run.facts, header.starter, new) if header.templated_title else None
     filled = () if by_starter else tuple(field for field in values if material.counts_as_empty(run, field))
     run.emit(

@@ -4,6 +4,7 @@ from signoff_core.engine import moves, steps
 from signoff_core.engine.events.movement import JoinReached
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Token
+from signoff_core.model.messages import msg
 from signoff_core.process.graph import Node
 from signoff_core.process.nodes import Parallel
 
@@ -26,7 +27,7 @@ def arrive(run: Run, token: Token, node: Node, joined: tuple[Token, ...] = ()) -
     token = moves.enter(run, token, node, joined)
     with moves.failure_as_incident(run, token):
         if run.state.unattended > UNATTENDED_VISITS:
-            raise Failure("STEP_LIMIT", f"The request passed the limit of {UNATTENDED_VISITS} steps without a pause")
+            raise Failure("STEP_LIMIT", msg("incident.step_limit", most=UNATTENDED_VISITS))
         steps.perform(run, token)
 
 

@@ -11,6 +11,7 @@ from signoff_core.engine.people.gate import BY_HAND
 from signoff_core.engine.run import Run, failure_as_error
 from signoff_core.engine.state import Candidate, Task
 from signoff_core.model.errors import SignoffError
+from signoff_core.model.messages import Message, msg
 from signoff_core.process.rules import FORMS, Rule
 
 _COMMENT = "Handover"
@@ -21,7 +22,7 @@ class HandedOver(NamedTuple):
     node_id: str
     outcome: Literal["worked-out", "successor", "given-back", "unresolved"]
     users: tuple[str, ...] = ()
-    reason: str = ""
+    reason: Message | None = None
 
 
 def hand_over(run: Run, leaver: str, successor: str | None, actor: str | None) -> list[HandedOver]:
@@ -38,7 +39,7 @@ def hand_over(run: Run, leaver: str, successor: str | None, actor: str | None) -
             with failure_as_error():
                 results.append(_hand_over(run, task, successor, actor))
         except SignoffError as error:
-            results.append(HandedOver(number, task.node, "unresolved", reason=error.message))
+            results.append(HandedOver(number, task.node, "unresolved", reason=error.msg))
     for task in [task for task in run.state.tasks.values() if task.assignee == leaver]:
         voting.watch_holders(run, run.token_of(task), run.state.tasks_at(task.visit))
     flow.advance(run)
@@ -52,7 +53,7 @@ def _hand_over(run: Run, task: Task, successor: str | None, actor: str | None) -
     if (users := _work_out(run, task, actor)) is not None:
         return HandedOver(task.number, task.node, "worked-out", users)
     if successor is None:
-        return HandedOver(task.number, task.node, "unresolved", reason="No rule gives anyone else: name a successor")
+        return HandedOver(task.number, task.node, "unresolved", reason=msg("job.no_successor"))
     passing.reassign(run, task, successor, actor, _COMMENT)
     return HandedOver(task.number, task.node, "successor", (successor,))
 

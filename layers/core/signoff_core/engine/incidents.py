@@ -13,8 +13,10 @@ from signoff_core.engine.people.gate import BY_HAND
 from signoff_core.engine.run import Run, failure_as_error
 from signoff_core.engine.state import HOLDER_INACTIVE, Candidate, Task, Token
 from signoff_core.engine.steps import approval, copy
+from signoff_core.model import labels
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, StateConflict
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.process.nodes import Copy, Start
 
 
@@ -22,7 +24,7 @@ def stopped_by(run: Run, number: int) -> Token:
     for token in run.state.tokens:
         if token.incident and token.incident.number == number:
             return token
-    raise StateConflict("The incident is no longer open")
+    raise StateConflict(msg("incident.closed"))
 
 
 def retry(run: Run, token: Token, actor: str | None, patch: JsonObject, comment: str = "") -> None:
@@ -53,21 +55,21 @@ def assign(
     """Give the step the people that its rules could not, or the tasks of inactive people new holders."""
     code, node = token.incident and token.incident.code, run.node_at(token)
     if not node.is_human_approval and not isinstance(node.data, Copy | Start):
-        raise InvalidArgument(f"{node.id!r} is not a step for people. Retry the incident or cancel the request")
+        raise InvalidArgument(msg("incident.not_for_people", step=node))
     run.emit(IncidentClosed(actor=actor, token=token.id, node_id=node.id, resolution="assigned", comment=comment))
     with failure_as_error():
         assigner = TaskAssigner(run, run.state.visit(token.visit))
         if code == HOLDER_INACTIVE:
             stranded = _stranded(run, token)
             if len(users) != len(stranded):
-                raise InvalidArgument(f"Name {len(stranded)}: one person for each task whose holder is inactive")
+                raise InvalidArgument(msg("incident.one_each", count=len(stranded)), field="users")
             for task, user in zip(stranded, users, strict=True):
                 passing.reassign(run, task, user, actor, comment, override)
         elif isinstance(node.data, Copy):
             copy.send(run, token, [Candidate(user.id, BY_HAND) for user in active_users(run, users)])
         elif isinstance(node.data, Start):
             if len(users) != 1:
-                raise InvalidArgument("Name one user to resubmit the request")
+                raise InvalidArgument(msg("incident.one_resubmitter"), field="users")
             assigner.assign(assigner.require(users), kind="resubmit")
         else:
             voting.fix_mode(run, assigner.visit)
@@ -87,4 +89,6 @@ def _protect_policies(run: Run, mended: JsonObject) -> None:
         for path in conditions.fields(policy.when.tree):
             old = conditions.lookup(run.request.data, path)
             if old is not None and old != conditions.lookup(mended, path) and not run.process.is_material(path):
-                raise PermissionDenied(f"Changing {'.'.join(path)!r} could defeat the policy {policy.name!r}")
+                raise PermissionDenied(
+                    msg("incident.defeats_policy", field=labels.titled(run.schema(), path), name=policy.name)
+                )

@@ -13,6 +13,7 @@ from signoff_core.engine.state import Header, Request, State
 from signoff_core.model import schemas
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import Message, msg
 from signoff_core.process.graph import Process
 from signoff_core.process.rules import Strategy
 
@@ -21,7 +22,7 @@ def admit(process: Process, header: Header, submitted: Json, now: int, facts: Fa
     """Check the input and begin a request. Follow it with `start`, or with `cancel`."""
     kind = process.specification.input_type.kind
     if not schemas.is_kind(submitted, kind):
-        raise InvalidArgument(f"The input must be of kind {kind}")
+        raise InvalidArgument(msg("request.wrong_kind", kind=kind))
     data.check_size(submitted)
     if header.record:
         data.check_record(submitted)
@@ -52,15 +53,15 @@ def cancel(run: Run, cause: str, actor: str | None = None, reason: str = "") -> 
     moves.finish(run, InstanceCancelled(actor=actor, cause=cause, reason=reason))
 
 
-def fail(run: Run, code: str, message: str) -> None:
-    moves.finish(run, InstanceFailed(code=code, message=message))
+def fail(run: Run, code: str, message: Message) -> None:
+    moves.finish(run, InstanceFailed(code=code, **message.record()))
 
 
 def urge(run: Run, actor: str | None, comment: str = "") -> None:
     run.require_running()
     tasks = [task for task in run.state.tasks.values() if task.open]
     if not tasks:
-        raise StateConflict("Nobody has an open task to be urged about")
+        raise StateConflict(msg("request.nobody_to_urge"))
     for task in tasks:
         run.emit(TaskUrged(actor=actor, task=task.number, assignee=task.assignee, node_id=task.node, comment=comment))
 

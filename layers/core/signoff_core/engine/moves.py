@@ -18,6 +18,7 @@ from signoff_core.engine.events.tasks import CancelReason, TaskCancelled
 from signoff_core.engine.events.waits import IncidentClosed, IncidentOpened
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Task, Token, Visit
+from signoff_core.model.messages import msg
 from signoff_core.process.graph import Edge, Node
 from signoff_core.process.nodes import Approval, EdgeType, Verdict
 
@@ -40,7 +41,7 @@ def leave(run: Run, token: Token, edges: Iterable[Edge]) -> None:
 def go_on(run: Run, token: Token) -> None:
     edge = run.node_at(token).onward
     if edge is None:
-        raise Failure("NO_EDGE", "The step has no edge to go on by")
+        raise Failure("NO_EDGE", msg("incident.no_edge"))
     leave(run, token, [edge])
 
 
@@ -56,7 +57,9 @@ def decide(run: Run, token: Token, verdict: Verdict, by: DecidedBy) -> None:
     if target := settings.return_target:
         visit = on_path(run, token, target)
         if visit is None:
-            raise Failure("NO_RETURN_TARGET", f"The request has not passed {target!r}, so it cannot return there")
+            raise Failure(
+                "NO_RETURN_TARGET", msg("incident.no_return_target", step=run.process.nodes.get(target, target))
+            )
         go_back(run, token, visit, "reject")
     elif edge := node.edge_of(EdgeType.REJECTED):
         leave(run, token, [edge])
@@ -113,6 +116,6 @@ def failure_as_incident(run: Run, token: Token) -> Iterator[None]:
         yield
     except (Failure, EvaluationError) as failure:
         if run.process.specification.failure_policy == "FAIL":
-            finish(run, lifecycle.InstanceFailed(node_id=node_id, code=failure.code, message=failure.message))
+            finish(run, lifecycle.InstanceFailed(node_id=node_id, code=failure.code, **failure.msg.record()))
         else:
-            run.emit(IncidentOpened(token=token.id, node_id=node_id, code=failure.code, message=failure.message))
+            run.emit(IncidentOpened(token=token.id, node_id=node_id, code=failure.code, **failure.msg.record()))

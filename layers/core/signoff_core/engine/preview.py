@@ -33,6 +33,7 @@ class Route:
     skipped: dict[str, list[str]] = field(default_factory=dict)
     """By node, those of its people whose vote is filled in for them."""
     ending: str = ""
+    returned_to: str | None = None
 
     def steps(self, process: Process) -> dict[str, tuple[str, ...]]:
         """The nodes at which the request waits or is copied."""
@@ -64,7 +65,7 @@ def walk(run: Run, script: Script) -> Route:
         if not run.state.moving:
             token = next((token for token in run.state.tokens if not token.parked and not _is_stuck(run, token)), None)
             if token is None:
-                route.ending = "in an incident" if run.state.running else run.state.status
+                route.ending = "incident" if run.state.running else run.state.status
                 break
             _let_pass(run, token, script)
         flow.advance(run)
@@ -76,7 +77,7 @@ def _record_events(route: Route, run: Run) -> str:
     for event in events:
         match event:
             case InstanceReturned():
-                route.ending = f"by going back to {event.node_id}"
+                route.ending, route.returned_to = "returned", event.node_id
                 break
             case NodeEntered(node_id=str(node_id)):
                 route.nodes.setdefault(node_id, [])

@@ -13,6 +13,7 @@ from signoff_core.engine.history import Entry, fold
 from signoff_core.engine.state import Request, State, Task, Token
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import User
 from signoff_core.process.graph import Edge, Node, Process
 
@@ -20,10 +21,10 @@ from signoff_core.process.graph import Edge, Node, Process
 class Failure(Exception):
     """A step cannot go on. It becomes an incident, or fails the request."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: Message) -> None:
         super().__init__(message)
         self.code = code
-        self.message = message
+        self.msg = message
 
 
 @contextmanager
@@ -32,7 +33,7 @@ def failure_as_error() -> Iterator[None]:
     try:
         yield
     except (Failure, EvaluationError) as failure:
-        raise InvalidArgument(failure.message, cause=failure.code) from None
+        raise InvalidArgument(failure.msg, cause=failure.code) from None
 
 
 class Run:
@@ -57,7 +58,7 @@ class Run:
 
     def require_running(self) -> None:
         if not self.state.running:
-            raise StateConflict(f"The request has ended as {self.state.status}", status=self.state.status)
+            raise StateConflict(msg("request.ended", status=self.state.status), status=self.state.status)
 
     def node_at(self, token: Token) -> Node:
         return self.process.nodes[self.state.visit(token.visit).node]

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import Message
 from signoff_core.process.nodes import Verdict
 
 Status: TypeAlias = Literal["running", "approved", "rejected", "cancelled", "failed"]
@@ -88,11 +89,12 @@ class Task(Struct, array_like=True, omit_defaults=True, gc=False):
     """Its owner has approved, and the vote counts once their added signers have."""
 
 
-class Incident(Struct, frozen=True, array_like=True):
+class Incident(Struct, frozen=True, array_like=True, omit_defaults=True):
     number: int
     code: str
     message: str
     at: int
+    cause: Message | None = None
 
 
 class WorkItem(Struct, frozen=True, array_like=True):
@@ -203,6 +205,8 @@ class State(Struct, omit_defaults=True):
     """By top-level field."""
     restarted_by: tuple[str, ...] = ()
     """The workers and sub-processes whose latest output started the request over."""
+    failure: Message | None = None
+    """The message whose English text is `reason`, when it failed."""
 
     @property
     def running(self) -> bool:

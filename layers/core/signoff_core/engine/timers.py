@@ -6,6 +6,7 @@ from signoff_core.engine.events.waits import TimerFired
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import NO_VISIT
 from signoff_core.engine.steps import approval, work
+from signoff_core.model.messages import msg
 from signoff_core.process.nodes import Approval
 
 
@@ -25,7 +26,7 @@ def fire(run: Run, timer: FireTimer) -> None:
         if isinstance(node.data, Approval):
             approval.time_out(run, token, node.data)
         elif token.work:
-            work.fail(run, token, "The lease ran out")
+            work.fail(run, token, msg("work.lease_ran_out"))
         else:
             moves.go_on(run, token)
     flow.advance(run)
@@ -35,7 +36,7 @@ def expire(run: Run) -> None:
     deadline = run.state.deadline
     if deadline is not None and deadline <= run.now:
         limit = run.process.specification.timeout_ms
-        lifecycle.fail(run, "TIMEOUT", f"The request passed its limit of {limit} ms")
+        lifecycle.fail(run, "TIMEOUT", msg("incident.timeout", limit=limit))
 
 
 def is_behind(run: Run) -> bool:

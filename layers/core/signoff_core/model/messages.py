@@ -32,6 +32,10 @@ class MessageFields(TypedDict):
     message_params: dict[str, Any]
 
 
+class RecordFields(MessageFields):
+    message: str
+
+
 class Message(Struct, frozen=True):
     id: str
     params: dict[str, Any]
@@ -53,6 +57,10 @@ class Message(Struct, frozen=True):
         """The same message about a node, whose title the console puts in front where the node is not on screen."""
         return Message(self.id, {**self.params, "at": _as_json(step)})
 
+    def record(self) -> RecordFields:
+        """`fields`, with the English text under `message`."""
+        return {"message": self.sentence(), **self.fields()}
+
     def fields(self) -> MessageFields:
         """The keys that carry it in an error's `details`, a problem or an incident."""
         return {"message_id": self.id, "message_params": self.params}
@@ -63,9 +71,19 @@ def msg(message_id: str, /, **params: Any) -> Message:
     return Message(message_id, {name: _as_json(value) for name, value in params.items()})
 
 
+def restored(message_id: str | None, params: dict[str, Any] | None) -> Message | None:
+    """The message of a stored record, or None if it was stored without an id."""
+    return Message(message_id, params or {}) if message_id else None
+
+
 def stored(message_id: str | None, params: dict[str, Any] | None, text: str) -> Message:
-    """The message of a stored record. One that was stored without an id has only its text."""
-    return Message(message_id, params or {}) if message_id else msg("common.text", text=text)
+    """The same, where a record without an id is left with its text."""
+    return restored(message_id, params) or verbatim(text)
+
+
+def verbatim(text: str) -> Message:
+    """Words that are not ours to translate: a worker's, or those of a record that was stored without an id."""
+    return msg("common.text", text=text)
 
 
 def reason_of(error: BaseException) -> Message:

@@ -11,7 +11,8 @@ from typing import Any
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
-from signoff_core.model.exact import Json, JsonObject, dumps
+from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import Message, msg
 
 # Keywords whose values are data, and keywords whose values map names to schemas.
 _LITERALS = ("const", "default", "enum", "examples")
@@ -36,16 +37,16 @@ def is_kind(value: Json, kind: str) -> bool:
 
 def check_schema(schema: JsonObject) -> None:
     """Refuse a schema that is malformed, that refers to anything outside itself, or that could never be applied."""
-    _check_form(schema, "Invalid schema")
+    _check_form(schema, msg("schema.invalid"))
     targets: dict[str, Json] = {}
     parts = list(subschemas(schema))
     for part in parts:
         if "$dynamicRef" in part or (part is not schema and ("$id" in part or "$schema" in part)):
-            raise InvalidArgument("A schema may not use $dynamicRef, or a nested $id or $schema")
+            raise InvalidArgument(msg("schema.dynamic"))
         if "$ref" in part and str(ref := part["$ref"]) not in targets:
             # A reference may lead to a place that the metaschema does not look at.
             targets[ref] = target(schema, ref)
-            _check_form(targets[ref], f"The schema's $ref {ref!r} points at an invalid schema")
+            _check_form(targets[ref], msg("schema.ref_invalid", ref=ref))
             parts += subschemas(targets[ref])
     sizes: dict[str, int] = {}
     for part in (schema, *({"$ref": ref} for ref in targets)):
@@ -74,18 +75,13 @@ def validate(schema: JsonObject, value: Json, what: str) -> None:
         with localcontext(prec=4 * limits.NUMBER_DIGITS):
             error = best_match(validator.iter_errors(value))
     except RecursionError:
-        raise InvalidArgument(f"Invalid {what}: it nests too deep for its schema") from None
+        raise InvalidArgument(msg("schema.too_deep", what=what)) from None
     if error is None:
         return
-    field = ".".join(map(str, error.absolute_path))
-    if error.validator in ("required", "additionalProperties", "dependentRequired"):
-        cause = error.message
-    elif error.validator is None:
-        cause = "it holds a field that the schema forbids"
-    else:
-        rule = error.validator_value
-        cause = f"it breaks {error.validator}: {rule if isinstance(rule, str) else dumps(rule).decode()}"
-    raise InvalidArgument(f"Invalid {what}{f' at {field}' if field else ''}: {cause[:300]}", field=field)
+    from signoff_core.model import violations
+
+    cause, field = violations.explain(schema, error)
+    raise InvalidArgument(msg("schema.violated", what=what, cause=cause), field=field)
 
 
 def attachments_in(schema: JsonObject, value: Json) -> list[str]:
@@ -142,15 +138,23 @@ def with_defaults_restored(root: JsonObject, old: JsonObject, new: JsonObject, s
     return restored
 
 
-def _check_form(schema: Json, fault: str) -> None:
+def _check_form(schema: Json, fault: Message) -> None:
     validator = _validator_class()
     meta = validator(validator.META_SCHEMA, format_checker=validator.FORMAT_CHECKER)
     try:
         error = next(meta.iter_errors(schema), None)
     except (OverflowError, RecursionError):
-        raise InvalidArgument(f"{fault}: a pattern repeats too often or nests too deep") from None
+        raise InvalidArgument(msg("schema.pattern", fault=fault)) from None
     if error:
-        raise InvalidArgument(f"{fault} at {error.json_path}: {error.message[:300]}")
+        raise InvalidArgument(
+            msg(
+                "schema.malformed",
+                fault=fault,
+                where=error.json_path,
+                text=error.message[:300],
+                keyword=str(error.validator),
+            )
+        )
 
 
 def _unfolded_size(schema: Json, targets: dict[str, Json], sizes: dict[str, int], trail: tuple[str, ...]) -> int:
@@ -163,12 +167,12 @@ def _unfolded_size(schema: Json, targets: dict[str, Json], sizes: dict[str, int]
     size = 1 + sum(_unfolded_size(part, targets, sizes, (*trail, "")) for part in parts)
     if (ref := schema.get("$ref")) is not None:
         if ref in trail:
-            raise InvalidArgument(f"The schema's $ref {ref!r} leads back to itself")
+            raise InvalidArgument(msg("schema.ref_loop", ref=ref))
         if ref not in sizes and len(trail) < _LONGEST_CHAIN:
             sizes[ref] = _unfolded_size(targets[ref], targets, sizes, (*trail, ref))
         size += sizes.get(ref, _MOST_APPLIED)
     if size > _MOST_APPLIED:
-        message = f"The schema applies more than {_MOST_APPLIED:,} schemas, or {_LONGEST_CHAIN} in a chain, to a value"
+        message = msg("schema.too_large", most=_MOST_APPLIED, chain=_LONGEST_CHAIN)
         raise InvalidArgument(message)
     return size
 
@@ -176,7 +180,7 @@ def _unfolded_size(schema: Json, targets: dict[str, Json], sizes: dict[str, int]
 def target(root: JsonObject, ref: Json) -> Json:
     """What one `$ref` points at, which may have a `$ref` of its own."""
     if not isinstance(ref, str) or not (ref == "#" or ref.startswith("#/")):
-        raise InvalidArgument(f"A remote $ref is not allowed: {ref!r}. Point inside the schema, as in #/$defs/x")
+        raise InvalidArgument(msg("schema.ref_remote", ref=str(ref)[:200]))
     from referencing import Registry
     from referencing.exceptions import Unresolvable
     from referencing.jsonschema import DRAFT202012
@@ -184,7 +188,7 @@ def target(root: JsonObject, ref: Json) -> Json:
     try:
         return Registry().resolver_with_root(DRAFT202012.create_resource(root)).lookup(ref).contents
     except (Unresolvable, TypeError, ValueError):
-        raise InvalidArgument(f"The schema's $ref {ref!r} points at nothing") from None
+        raise InvalidArgument(msg("schema.ref_dangling", ref=ref)) from None
 
 
 def subschemas(schema: Json) -> Iterator[JsonObject]:

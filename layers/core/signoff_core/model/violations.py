@@ -1,13 +1,12 @@
 """What a JSON Schema violation means to the person who filled in the form. It never holds a value of the data."""
 
 import re
-from collections.abc import Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from signoff_core.model.exact import Json, JsonObject, dumps
+from signoff_core.model.labels import titled
 from signoff_core.model.messages import Message, msg
-from signoff_core.model.schemas import resolve
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -20,7 +19,7 @@ def explain(root: JsonObject, error: "ValidationError") -> tuple[Message, str]:
     """Return the message, and the dotted path of the field at fault."""
     keyword, path = str(error.validator), [*error.absolute_path, *_named_child(error)[:1]]
     dotted = ".".join(str(part)[:_LONGEST_TEXT] for part in path)
-    field = {"id": dotted, "title": _label(root, path)} if path else msg("value.whole")
+    field = titled(root, path) if path else msg("value.whole")
     if error.validator is None:
         return msg("value.forbidden", field=field), dotted
     rule = error.validator_value
@@ -42,19 +41,6 @@ def _named_child(error: "ValidationError") -> list[str]:
             extra = (name for name in value if name not in schema.get("properties", ()))
             return [name for name in extra if not any(re.search(pattern, name) for pattern in patterns)]
     return []
-
-
-def _label(root: JsonObject, path: Sequence[str | int]) -> str:
-    """The titles on the way to the field, with rows counted from 1: `Items / 2 / Price`."""
-    schema, labels = resolve(root, root), []
-    for part in path:
-        if isinstance(part, int):
-            schema = resolve(root, schema.get("items"))
-            labels.append(str(part + 1))
-        else:
-            schema = resolve(root, schema.get("properties", {}).get(part))
-            labels.append(str(schema.get("title") or part)[:_LONGEST_TEXT])
-    return " / ".join(labels)
 
 
 def _size(keyword: str, rule: Json, field: Json) -> Message | None:

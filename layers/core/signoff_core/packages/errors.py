@@ -34,5 +34,5 @@ class Fault(Enum):
         self.kind = kind
         self.code = code
 
-    def error(self, message: Message | str, **details: Any) -> SignoffError:
+    def error(self, message: Message, **details: Any) -> SignoffError:
         return self.kind(message, code=self.code, **details)

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from signoff_core.model import limits
 from signoff_core.model.actions import Action as Action
 from signoff_core.model.exact import Number
+from signoff_core.model.messages import msg, reason_of
 from signoff_core.model.specification import LONGEST_WAIT_MS, Name
 from signoff_core.model.times import MINUTE
 from signoff_core.process.formula import Formula
@@ -66,16 +67,18 @@ class Approval(Data, frozen=True):
 
     def __post_init__(self) -> None:
         if self.approve_ratio is not None and not 0 < self.approve_ratio <= 100:
-            raise ValueError("a ratio is a percentage above 0 and at most 100")
+            raise ValueError(msg("setting.ratio"))
         if self.timeout_minutes is not None and not 0 < self.timeout_minutes * MINUTE <= LONGEST_WAIT_MS:
-            raise ValueError("a timeout is above 0 and at most 100 years")
+            raise ValueError(msg("setting.timeout"))
         if self.reject_policy is not None and not re.fullmatch(_REJECT_POLICY, self.reject_policy):
-            raise ValueError(f"{self.reject_policy[:100]!r} is not one of edge, end, forbid, return:<node id>")
+            raise ValueError(msg("setting.reject_policy", value=self.reject_policy[:100]))
         if self.empty_assignee not in EMPTY_ASSIGNEE_WORDS:
             try:
                 Rule(self.empty_assignee)
             except ValueError as error:
-                raise ValueError(f"it is one of {', '.join(EMPTY_ASSIGNEE_WORDS)}, or a rule. {error}") from None
+                raise ValueError(
+                    msg("setting.empty_assignee", words=", ".join(EMPTY_ASSIGNEE_WORDS), reason=reason_of(error))
+                ) from None
 
     @property
     def rules(self) -> tuple[Rule, ...]:
@@ -123,7 +126,7 @@ class Timer(Data, frozen=True):
 
     def __post_init__(self) -> None:
         if self.delay_minutes is not None and not 0 <= self.delay_minutes * MINUTE <= LONGEST_WAIT_MS:
-            raise ValueError("a delay is from 0 to 100 years")
+            raise ValueError(msg("setting.delay"))
 
 
 class Subprocess(Data, frozen=True):

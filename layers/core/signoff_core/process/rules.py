@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import msg
 from signoff_core.process.formula import Formula
 
 HIGHEST_LEVEL = 32
@@ -70,10 +71,10 @@ class Rule:
     def __init__(self, text: Json) -> None:
         """Raises `ValueError` with the reason when the text is not a rule."""
         if not isinstance(text, str):
-            raise ValueError("a rule is text, such as role:finance")
+            raise ValueError(msg("setting.rule_not_text"))
         name, _, rest = text.strip().partition(":")
         if name not in FORMS:
-            raise ValueError(f"{text!r} is not a rule; a rule starts with one of {', '.join(FORMS)}")
+            raise ValueError(msg("setting.not_rule", text=text, known=", ".join(FORMS)))
         self.text = text
         self.strategy = Strategy(name)
         self.formula = Formula(rest) if self.strategy is Strategy.EXPR else None
@@ -97,7 +98,7 @@ def _arguments(text: str, rest: str, form: Form) -> tuple[tuple[str, ...], int]:
         names, _, level = rest.partition(":") if form.ids else ("", "", rest)
     ids = tuple(name.strip() for name in names.split(",")) if names else ()
     if bool(ids) != form.ids or "" in ids or (form.level == "required" and not level):
-        raise ValueError(f"{text!r} should read like {form.example}")
+        raise ValueError(msg("setting.rule_incomplete", text=text, example=form.example))
     if level and not (level.strip().isdecimal() and 1 <= int(level) <= HIGHEST_LEVEL):
-        raise ValueError(f"the level in {text!r} must be a number from 1 to {HIGHEST_LEVEL}")
+        raise ValueError(msg("setting.rule_level", text=text, most=HIGHEST_LEVEL))
     return ids, int(level or 1)

@@ -1,11 +1,12 @@
 """People, departments and out-of-office rules."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from signoff_core.model import limits
+from signoff_core.model.messages import Message, msg, stored
 from signoff_core.model.people import Permission
 from signoff_core.wire import patterns
 from signoff_core.wire.common import Editable, Id, Line, PageQuery, Strict
@@ -20,7 +21,7 @@ def check_moments(*moments: datetime | UnsetType) -> None:
     """At the calendar's edges, a time can be read in its own zone but not written back in UTC."""
     first, last = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 12, 31, 23, 59, 59, 999_000, tzinfo=UTC)
     if any(moment is not UNSET and not first <= moment <= last for moment in moments):
-        raise ValueError("a time must lie between 1970 and 9999-12-31T23:59:59.999Z")
+        raise ValueError(msg("value.time_range"))
 
 
 class UserChanges(Strict, kw_only=True):
@@ -74,6 +75,18 @@ class RecordProblem(Struct, frozen=True):
     id: str
     values: list[str]
     """The values at fault."""
+    message_id: str | None = None
+    message_params: dict[str, Any] | None = None
+
+    @classmethod
+    def of(
+        cls, code: str, message: Message, records: RecordList, index: int, record_id: str, values: list[str]
+    ) -> "RecordProblem":
+        return cls(code, str(message), records, index, record_id, values, **message.fields())
+
+    @property
+    def msg(self) -> Message:
+        return stored(self.message_id, self.message_params, self.message)
 
 
 class ImportCounts(Struct):

@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal, TypeAlias
 
-from msgspec import UNSET, Meta, Struct, UnsetType, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field, structs
 
+from signoff_core.model.messages import Message
 from signoff_core.wire.common import Id, PageQuery, Strict
 from signoff_core.wire.requests import NodeId
 
@@ -81,6 +82,9 @@ class Remark(Struct, frozen=True):
     node_title: str | None = None
     message_id: str | None = None
     message_params: dict[str, Any] | None = None
+
+    def saying(self, message: Message | None) -> "Remark":
+        return structs.replace(self, **message.record()) if message else self
 
 
 class Finding(Struct, frozen=True):

@@ -49,6 +49,8 @@ class Incident(Struct):
     code: str
     message: str
     opened_at: datetime
+    message_id: str | None = None
+    message_params: dict[str, Any] | None = None
 
 
 class Instance(Struct):
@@ -117,6 +119,8 @@ class HistoryEvent(Struct, omit_defaults=True):
     reason: str | None = None
     code: str | None = None
     message: str | None = None
+    message_id: str | None = None
+    message_params: dict[str, Any] | None = None
     resolution: str | None = None
     hook: str | None = None
     due: datetime | None = None

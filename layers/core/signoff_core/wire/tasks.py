@@ -76,6 +76,8 @@ class BatchRequest(Strict, kw_only=True):
 class Refusal(Struct):
     code: str
     message: str
+    message_id: str | None = None
+    message_params: dict[str, Any] | None = None
 
 
 class BatchOutcome(Struct):

@@ -7,6 +7,7 @@ from signoff_core.engine.people import voting
 from signoff_core.engine.run import Run, failure_as_error
 from signoff_core.engine.state import Task
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.process.nodes import Action
 
 ON_UNFINISHED_TASKS: dict[Action, TaskAction] = {
@@ -25,8 +26,8 @@ ON_UNFINISHED_TASKS: dict[Action, TaskAction] = {
 }
 
 _WRONG_KIND = {
-    "loan": "The task is only lent to you: give your opinion with resolve",
-    "resubmit": "The request was returned to you: resubmit or withdraw it",
+    "loan": msg("task.only_lent"),
+    "resubmit": msg("task.only_resubmit"),
 }
 
 
@@ -58,9 +59,9 @@ def can_recall(run: Run, task: int) -> bool:
 def _act_on_unfinished(run: Run, command: Act) -> None:
     task = run.state.tasks.get(command.task)
     if task is None:
-        raise StateConflict("The task is closed")
+        raise StateConflict(msg("task.closed"))
     if task.assignee != command.actor:
-        raise PermissionDenied(f"This is {task.assignee!r}'s task")
+        raise PermissionDenied(msg("task.of_another", user=task.assignee))
     if refusal := _refusal(run, task, command.action):
         raise refusal
     definition = ON_UNFINISHED_TASKS[command.action]
@@ -71,13 +72,13 @@ def _act_on_unfinished(run: Run, command: Act) -> None:
 def _refusal(run: Run, task: Task, action: Action) -> SignoffError | None:
     definition = ON_UNFINISHED_TASKS[action]
     if task.kind not in definition.kinds:
-        return PermissionDenied(_WRONG_KIND.get(task.kind, f"{action} does not apply to this task"))
+        return PermissionDenied(_WRONG_KIND.get(task.kind, msg("task.not_applicable", action=action)))
     allowed = voting.settings_at(run, run.state.visit(task.visit)).actions
     if allowed is not None and action not in allowed and not definition.always:
-        return PermissionDenied(f"This step does not allow {action}")
+        return PermissionDenied(msg("task.not_allowed", action=action))
     if not task.open and not definition.while_waiting:
         others = sorted({other.assignee for other in run.state.tasks_at(task.visit) if other.open})
-        return StateConflict(f"The task is waiting for {', '.join(others[:5])}")
+        return StateConflict(msg("task.waiting", users=others[:5]))
     return definition.obstacle(run, task)
 
 
@@ -85,6 +86,6 @@ def _check_arguments(command: Act, needs: tuple[str, ...], takes: tuple[str, ...
     for name in ARGUMENTS:
         given = bool(getattr(command, name))
         if name in needs and not given:
-            raise InvalidArgument(f"{command.action} needs {name}")
+            raise InvalidArgument(msg("task.needs", action=command.action, name=name), field=name)
         if given and name not in needs + takes:
-            raise InvalidArgument(f"{command.action} does not take {name}")
+            raise InvalidArgument(msg("task.takes_no", action=command.action, name=name))

@@ -6,6 +6,7 @@ from signoff_core.engine.people import voting
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Task
 from signoff_core.model.errors import PermissionDenied, SignoffError, StateConflict
+from signoff_core.model.messages import msg
 
 
 def _claim(run: Run, task: Task, act: Act) -> None:
@@ -20,12 +21,12 @@ def _release(run: Run, task: Task, act: Act) -> None:
 
 def _unclaimable(run: Run, task: Task) -> SignoffError | None:
     if voting.mode_at(run, run.state.visit(task.visit)) != "single":
-        return PermissionDenied("Only a step in single mode can be claimed")
-    return StateConflict("You have already claimed this task") if task.claimed else None
+        return PermissionDenied(msg("task.not_claimable"))
+    return StateConflict(msg("task.claimed")) if task.claimed else None
 
 
 def _unclaimed(run: Run, task: Task) -> SignoffError | None:
-    return None if task.claimed else StateConflict("You have not claimed this task")
+    return None if task.claimed else StateConflict(msg("task.not_claimed"))
 
 
 CLAIM = TaskAction(_claim, kinds=("vote",), obstacle=_unclaimable)

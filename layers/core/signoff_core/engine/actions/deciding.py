@@ -11,8 +11,9 @@ from signoff_core.engine.people.assigner import active_users
 from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.run import Run, failure_as_error
 from signoff_core.engine.state import Task, Token
-from signoff_core.model import schemas
+from signoff_core.model import labels, schemas
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError
+from signoff_core.model.messages import msg
 from signoff_core.process.graph import Node
 from signoff_core.process.nodes import Copy, End, Start
 from signoff_core.process.rules import Strategy
@@ -71,7 +72,7 @@ def prepare_approval(run: Run, task: Task, act: Act) -> Impact:
     values = run.request.data
     for field, access in run.process.permissions_at(node).items():
         if access == "required" and values.get(field) in (None, "", []):
-            raise InvalidArgument(f"This step requires the field {field!r}", field=field)
+            raise InvalidArgument(msg("task.field_required", field=labels.titled(run.schema(), [field])), field=field)
     _check_form(run, node)
     choices.record(run, Strategy.APPROVER_CHOICE, act.assignees, act.actor)
     return impact
@@ -79,7 +80,7 @@ def prepare_approval(run: Run, task: Task, act: Act) -> Impact:
 
 def require_comment(run: Run, task: Task, act: Act) -> None:
     if voting.settings_at(run, run.state.visit(task.visit)).comment_required and not act.comment.strip():
-        raise InvalidArgument("This step requires a comment")
+        raise InvalidArgument(msg("task.comment_required"), field="comment")
 
 
 def may_decide(run: Run, task: Task) -> bool:
@@ -116,7 +117,7 @@ def _prepare(run: Run, task: Task, act: Act) -> Impact:
     permissions = run.process.permissions_at(run.process.nodes[task.node])
     for field in act.data:
         if permissions.get(field) not in _WRITABLE:
-            raise PermissionDenied(f"The field {field!r} cannot be written at this step", field=field)
+            raise PermissionDenied(msg("task.field_read_only", field=field), field=field)
     impact = data.change(run, run.token_of(task), data.patched(run, act.data), act.actor)
     # The edit may have named its author in a field that excludes them.
     gate = Gate(run, run.state.visit(task.visit))
@@ -127,7 +128,7 @@ def _prepare(run: Run, task: Task, act: Act) -> Impact:
 
 def _forbidden(run: Run, task: Task) -> SignoffError | None:
     if voting.settings_at(run, run.state.visit(task.visit)).reject_policy == "forbid":
-        return PermissionDenied("This step does not allow rejecting")
+        return PermissionDenied(msg("task.no_rejecting"))
     return None
 
 

@@ -9,6 +9,7 @@ from signoff_core.engine.run import Run
 from signoff_core.engine.state import Candidate, Token, Visit, Vote
 from signoff_core.engine.steps import approval
 from signoff_core.model.errors import PermissionDenied, StateConflict
+from signoff_core.model.messages import msg
 
 
 def recallable(run: Run, task: int) -> tuple[Token, Visit, Vote]:
@@ -16,23 +17,23 @@ def recallable(run: Run, task: int) -> tuple[Token, Visit, Vote]:
     state = run.state
     found = next(((visit, vote) for visit in state.visits for vote in visit.votes if vote.task == task), None)
     if found is None or not found[1].approved:
-        raise StateConflict("Only an approval that still stands can be recalled")
+        raise StateConflict(msg("task.recall_not_standing"))
     visit, vote = found
     allowed = voting.settings_at(run, visit).actions
     if allowed is not None and "recall" not in allowed:
-        raise PermissionDenied("This step does not allow recall")
+        raise PermissionDenied(msg("task.no_recall"))
     descendants = state.descendants(visit.id)
     token = next((token for token in state.tokens if token.visit in descendants), None)
     if token is None or visit.sealed or visit.verdict == "rejected":
-        raise StateConflict("The request has moved on, and cannot go back to this approval")
+        raise StateConflict(msg("task.recall_moved_on"))
     later = (each for each in state.visits if each.id in descendants and each is not visit)
     in_order = visit.escalated or voting.mode_at(run, visit) == "sequential"
     overtaken = (in_order and vote is not visit.votes[-1]) or (visit.escalated and not visit.verdict)
     if overtaken or any(each.touched or each.returned for each in later):
-        raise StateConflict("Somebody has acted since this approval, or something has run that cannot be undone")
+        raise StateConflict(msg("task.recall_overtaken"))
     beside = (each for each in state.visits if each.id > visit.id and each.id not in descendants)
     if filled := next((e for e in beside for v in e.votes if v.user == vote.user and v.skip == "repeat"), None):
-        raise StateConflict(f"Your vote at {filled.node!r}, in another branch, was filled in from this approval")
+        raise StateConflict(msg("task.recall_repeated", step=run.process.nodes[filled.node]))
     return token, visit, vote
 
 
@@ -62,6 +63,6 @@ def _reopen(run: Run, token: Token, old: Visit, recalled: Vote) -> None:
     asked = [Candidate(recalled.user, recalled.rule), *old.unvoted]
     candidates = assigner.admitted(asked)
     if len(candidates) < len(asked) and voting.needs_everyone(run, assigner.visit):
-        raise StateConflict("Everyone must sign this step, and one of those who would be asked again no longer can")
+        raise StateConflict(msg("task.recall_understaffed"))
     approval.require_enough(assigner, candidates)
     approval.ask(assigner, token, candidates)

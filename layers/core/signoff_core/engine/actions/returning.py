@@ -8,6 +8,7 @@ from signoff_core.engine.people.assigner import lineage
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Task, Visit
 from signoff_core.model.errors import InvalidArgument, SignoffError
+from signoff_core.model.messages import msg
 
 
 def targets(run: Run, task: Task) -> dict[str, Visit]:
@@ -25,7 +26,7 @@ def targets(run: Run, task: Task) -> dict[str, Visit]:
 def _return(run: Run, task: Task, act: Act) -> None:
     offered, token = targets(run, task), run.token_of(task)
     if act.target not in offered:
-        message = f"{act.target!r} is not a step that this task can return to. Choose one of: {', '.join(offered)}"
+        message = msg("task.bad_return", step=run.process.nodes.get(act.target, act.target), offered=", ".join(offered))
         raise InvalidArgument(message, return_targets=list(offered))
     deciding.require_comment(run, task, act)
     for each in lineage(run, task):
@@ -34,7 +35,7 @@ def _return(run: Run, task: Task, act: Act) -> None:
 
 
 def _nowhere(run: Run, task: Task) -> SignoffError | None:
-    return None if targets(run, task) else InvalidArgument("This task has no earlier step to return to")
+    return None if targets(run, task) else InvalidArgument(msg("task.no_return"))
 
 
 RETURN = TaskAction(_return, needs=("target",), obstacle=_nowhere)

@@ -10,12 +10,13 @@ from signoff_core.engine.people.assigner import TaskAssigner, dependants
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Task
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError, StateConflict
+from signoff_core.model.messages import msg
 
 
 def _add(run: Run, task: Task, act: Act) -> None:
     token, position = run.token_of(task), act.position or "alongside"
     if position != "after" and (act.data or act.assignees):
-        raise InvalidArgument("Only the position after, which approves, takes data or assignees")
+        raise InvalidArgument(msg("task.signers_with_data"))
     impact = deciding.prepare_approval(run, task, act) if position == "after" else NO_IMPACT
     assigner = TaskAssigner(run, run.state.visit(task.visit))
     signers = assigner.require(act.users)
@@ -34,9 +35,9 @@ def _remove(run: Run, task: Task, act: Act) -> None:
     added_by = {other.assignee: other.added_by for other in run.state.tasks_at(task.visit)}
     for user in act.users:
         if user not in signers and added_by.get(user):
-            raise PermissionDenied(f"{user!r} was added by {added_by[user]!r}, and is not yours to remove")
+            raise PermissionDenied(msg("task.signer_of_another", user=user, adder=added_by[user]))
         if user not in signers:
-            raise InvalidArgument(f"{user!r} is not a signer whom you added and who has yet to vote")
+            raise InvalidArgument(msg("task.not_signer", user=user))
     removed = [signers[user] for user in dict.fromkeys(act.users)]
     run.emit(SignersRemoved(**about(task, act.actor, act.comment), users=tuple(act.users)))
     moves.cancel(run, {each.number: each for each in (*dependants(run, removed), *removed)}.values(), "removed")
@@ -57,7 +58,7 @@ def _none_added(run: Run, task: Task) -> SignoffError | None:
     if removable(run, task):
         return None
     of_others = any(other.added_by for other in run.state.tasks_at(task.visit))
-    return (PermissionDenied if of_others else StateConflict)("You have added no signer who has yet to vote")
+    return (PermissionDenied if of_others else StateConflict)(msg("task.no_signers"))
 
 
 ADD = TaskAction(_add, needs=("users", "position"), takes=("data", "assignees"))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from signoff_core.engine.events.base import Event
 from signoff_core.engine.state import NO_VISIT, Fill, Header, Request, Status, Token
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import restored
 
 
 class InstanceStarted(Event, frozen=True, kw_only=True, tag="instance.started"):
@@ -52,9 +53,12 @@ class InstanceFailed(Ending, frozen=True, kw_only=True, tag="instance.failed"):
     status = "failed"
     code: str
     message: str
+    message_id: str | None = None
+    message_params: JsonObject | None = None
 
     def apply(self, request: Request, at: int) -> None:
         request.state.reason = self.message
+        request.state.failure = restored(self.message_id, self.message_params)
         Ending.apply(self, request, at)
 
 

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from signoff_core.engine.events.movement import TokenEvent
 from signoff_core.engine.state import CHILD, Incident, Request, Status, WorkItem
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import restored
 
 
 class TimerSet(TokenEvent, frozen=True, kw_only=True, tag="timer.set"):
@@ -87,16 +89,22 @@ class WorkCompleted(WorkReturned, frozen=True, kw_only=True, tag="work.completed
 
 class WorkFailed(WorkReturned, frozen=True, kw_only=True, tag="work.failed"):
     message: str
+    message_id: str | None = None
+    message_params: JsonObject | None = None
 
 
 class IncidentOpened(TokenEvent, frozen=True, kw_only=True, tag="incident.opened"):
     announced = True
     code: str
     message: str
+    message_id: str | None = None
+    message_params: JsonObject | None = None
 
     def apply(self, request: Request, at: int) -> None:
         token = request.state.token(self.token)
-        token.incident = Incident(request.state.seq, self.code, self.message, at)
+        token.incident = Incident(
+            request.state.seq, self.code, self.message, at, restored(self.message_id, self.message_params)
+        )
         if token.has_failed:
             token.due = None
 

@@ -13,9 +13,10 @@ from signoff_core.engine.people import separation, voting
 from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Visit
-from signoff_core.model import exact, limits, schemas
+from signoff_core.model import exact, labels, limits, schemas
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.nodes import Approval, Subprocess
 
@@ -23,7 +24,7 @@ from signoff_core.process.nodes import Approval, Subprocess
 def objections(run: Run, before: Run, history: Iterable[AnyEvent]) -> Iterator[Problem]:
     """`before` is the request on its old version. The history is read only if the material fields call for it."""
     if run.state.deadline is not None and run.state.deadline <= run.now:
-        yield Problem("TIMEOUT", "The request is older than the new version's timeout_ms, and would fail at once")
+        yield Problem.of("TIMEOUT", msg("migration.too_old"))
     yield from _misfit(run, before)
     for visit in run.state.visits:
         match run.process.nodes[visit.node].data:
@@ -41,9 +42,9 @@ def _misfit(run: Run, before: Run) -> Iterator[Problem]:
     new, data = run.process, run.request.data
     stated = new.specification.input_type
     if not schemas.is_kind(data, stated.kind):
-        yield Problem("DATA_MISMATCH", f"The new version takes input of kind {stated.kind}")
+        yield Problem.of("DATA_MISMATCH", msg("migration.other_input", kind=stated.kind))
     elif len(exact.dumps(data)) > limits.DATA_BYTES:
-        yield Problem("DATA_MISMATCH", f"With the new defaults, the data passes {limits.DATA_BYTES // 1024} KiB")
+        yield Problem.of("DATA_MISMATCH", msg("migration.too_large", most=limits.DATA_BYTES))
     elif schema := run.facts.collection_schema(stated.collection) if stated.collection else new.schema:
         if (schema, new.added_fields) == (before.schema(), before.process.added_fields):
             return
@@ -51,18 +52,21 @@ def _misfit(run: Run, before: Run) -> Iterator[Problem]:
         try:
             schemas.validate(schema, {field: value for field, value in data.items() if field not in added}, "data")
         except InvalidArgument as error:
-            yield Problem("DATA_MISMATCH", f"The data does not fit the new version. {error.message}")
+            yield Problem.of("DATA_MISMATCH", msg("migration.misfit", fault=error.msg))
 
 
 def _quorum(run: Run, visit: Visit) -> Iterator[Problem]:
     seats = sum(not task.parent for task in run.state.tasks_at(visit.id))
     if seats and voting.verdict(run, visit, seats) == "rejected":
         approvals = sum(vote.approved for vote in visit.votes)
-        message = (
-            f"{visit.node!r} could no longer be approved under its new settings: it has {approvals} approving, "
-            f"{len(visit.votes) - approvals} rejecting and {seats} yet to vote"
+        message = msg(
+            "migration.quorum",
+            step=run.process.nodes[visit.node],
+            approvals=approvals,
+            rejections=len(visit.votes) - approvals,
+            seats=seats,
         )
-        yield Problem("QUORUM", message, visit.node)
+        yield Problem.of("QUORUM", message, visit.node)
 
 
 def _barred_people(run: Run, before: Run, visit: Visit) -> Iterator[Problem]:
@@ -76,10 +80,14 @@ def _barred_people(run: Run, before: Run, visit: Visit) -> Iterator[Problem]:
         elif not objection and not old_gate.eligibility_objection(user):
             objection = gate.eligibility_objection(user)
         if objection:
-            role, advice = ("holds a task at", ". Reassign it first") if user.id in held else ("has decided", "")
-            message = f"{user.id!r} {role} {visit.node!r}, which the new version forbids. {objection.message}{advice}"
+            message = msg(
+                "migration.barred_holder" if user.id in held else "migration.barred_decider",
+                user=user.id,
+                step=run.process.nodes[visit.node],
+                why=objection.message,
+            )
             ineligible = "POLICY_BREACH" if visit.node in run.process.required_nodes else "NOT_ELIGIBLE"
-            yield Problem(ineligible if objection.reason == "ineligible" else "SEPARATION", message, visit.node)
+            yield Problem.of(ineligible if objection.reason == "ineligible" else "SEPARATION", message, visit.node)
 
 
 def _unbound_child(run: Run, before: Run, visit: Visit) -> Iterator[Problem]:
@@ -87,8 +95,8 @@ def _unbound_child(run: Run, before: Run, visit: Visit) -> Iterator[Problem]:
     told = separation.lineage_at(before, before.state.visit(visit.id).node)
     needed = separation.lineage_at(run, visit.node)
     if needed.reports_deciders > told.reports_deciders or not set(needed.excluded) <= set(told.excluded):
-        message = f"The sub-process at {visit.node!r} began without the new version's separation of duties"
-        yield Problem("SEPARATION", message, visit.node)
+        message = msg("migration.child_unbound", step=run.process.nodes[visit.node])
+        yield Problem.of("SEPARATION", message, visit.node)
 
 
 def _stale_approvals(run: Run, history: Iterable[AnyEvent]) -> Iterator[Problem]:
@@ -115,11 +123,12 @@ def _stale_approvals(run: Run, history: Iterable[AnyEvent]) -> Iterator[Problem]
     visit_of |= {vote.task: visit.id for visit in run.state.visits for vote in visit.votes}
     for visit in run.state.visits:
         if stale := {field for task, since in changed_since.items() if visit_of[task] == visit.id for field in since}:
-            message = (
-                f"{visit.node!r} was approved before a change to {', '.join(sorted(stale))}, which the new version "
-                "calls material. Return the request to that step first"
+            message = msg(
+                "migration.stale",
+                step=run.process.nodes[visit.node],
+                fields=[labels.titled(run.schema(), each.split(".")) for each in sorted(stale)],
             )
-            yield Problem("MATERIAL_CHANGE", message, visit.node)
+            yield Problem.of("MATERIAL_CHANGE", message, visit.node)
 
 
 def _material_changes(fields: tuple[str, ...] | UnsetType, old: JsonObject, new: JsonObject) -> set[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.state import State, Token
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Edge, Node, Process
 from signoff_core.process.nodes import Approval, Parallel
@@ -37,14 +38,16 @@ class Plan:
             target = self.counterparts.get(node_id)
             if target and token.edge and self._edges[token.id] is None:
                 source = self._old.edges[token.edge].source
-                message = (
-                    f"The branch through {source!r} has reached the join {node_id!r}, but no single edge into "
-                    f"{target!r} continues it. Map {source!r} to the last step of a branch"
+                message = msg(
+                    "migration.join",
+                    source=self._old.nodes[source],
+                    join=self._old.nodes[node_id],
+                    target=self._new.nodes[target],
                 )
-                yield Problem("NO_COUNTERPART", message, node_id)
+                yield Problem.of("NO_COUNTERPART", message, node_id)
             elif target and token.child and _callee(self._old, node_id) != _callee(self._new, target):
-                message = f"A sub-process is running at {node_id!r}, and {target!r} calls another definition"
-                yield Problem("OTHER_KIND", message, node_id)
+                message = msg("migration.other_child", step=self._old.nodes[node_id], target=self._new.nodes[target])
+                yield Problem.of("OTHER_KIND", message, node_id)
 
     def event(self, version: str, actor: str | None) -> InstanceMigrated:
         """For a plan with no problems."""
@@ -64,11 +67,13 @@ class Plan:
     def _unmatched(self, node_id: str) -> Problem:
         target = self._new.nodes.get(self._stated.get(node_id, node_id))
         if target is None:
-            message = f"The request waits at {node_id!r}, which the new version lacks. Name its counterpart in node_map"
-            return Problem("NO_COUNTERPART", message, node_id)
+            message = msg("migration.no_counterpart", step=self._old.nodes[node_id])
+            return Problem.of("NO_COUNTERPART", message, node_id)
         kinds = _kind(self._old.nodes[node_id]), _kind(target)
-        message = f"{node_id!r} is {kinds[0]}, but {target.id!r} in the new version is {kinds[1]}"
-        return Problem("OTHER_KIND", f"{message}. Map it to a step of its own kind", node_id)
+        message = msg(
+            "migration.other_kind", step=self._old.nodes[node_id], kind=kinds[0], target=target, target_kind=kinds[1]
+        )
+        return Problem.of("OTHER_KIND", message, node_id)
 
     def _without_counterpart(self) -> set[int]:
         """Where several nodes become one, the visit at which the request waits stands for it, else the latest."""

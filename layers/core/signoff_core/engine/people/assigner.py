@@ -9,6 +9,7 @@ from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Candidate, Task, Visit
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
+from signoff_core.model.messages import msg
 from signoff_core.model.people import User
 
 
@@ -26,9 +27,11 @@ def active_users(run: Run, ids: Sequence[str]) -> list[User]:
     users = run.facts.users(ids)
     for user_id in ids:
         if user_id not in users or not users[user_id].active:
-            raise InvalidArgument(f"The user {user_id!r} is {'inactive' if user_id in users else 'unknown'}")
+            raise InvalidArgument(
+                msg("directory.inactive_user" if user_id in users else "directory.unknown_user", user=user_id)
+            )
     if len(users) < len(ids):
-        raise InvalidArgument("A user is named twice")
+        raise InvalidArgument(msg("people.twice"))
     return [users[user_id] for user_id in ids]
 
 
@@ -60,7 +63,7 @@ class TaskAssigner:
             elif objection:
                 raise objection.error()
             if user.id in self.taken:
-                raise InvalidArgument(f"{user.id!r} already has a vote at this step")
+                raise InvalidArgument(msg("people.has_vote", user=user.id))
         return [Candidate(user_id, rule) for user_id in ids]
 
     def assign(self, candidates: Sequence[Candidate], *, beside: Task | None = None, **details: Any) -> None:
@@ -91,21 +94,21 @@ class TaskAssigner:
         if objection := self.gate.separation_objection(active_users(self.run, [user_id])[0]):
             raise objection.error()
         if user_id in (each.assignee for each in lineage(self.run, task)):
-            raise InvalidArgument(f"{user_id!r} is already waiting for this task")
+            raise InvalidArgument(msg("people.already_waiting", user=user_id))
         self.require_room(1)
         self._create(user_id, kind="loan", parent=task.number)
 
     def require_room(self, count: int) -> None:
         state = self.run.state
         if len(state.tasks) + count > limits.UNFINISHED_TASKS:
-            raise Failure("TOO_MANY_TASKS", f"The request passes the limit of {limits.UNFINISHED_TASKS} tasks")
+            raise Failure("TOO_MANY_TASKS", msg("people.too_many_tasks", most=limits.UNFINISHED_TASKS))
         if len(state.tasks_at(self.visit.id)) + len(self.visit.votes) + count > limits.ASSIGNEES_PER_VISIT:
-            raise Failure("TOO_MANY_ASSIGNEES", f"The step passes the limit of {limits.ASSIGNEES_PER_VISIT} people")
+            raise Failure("TOO_MANY_ASSIGNEES", msg("people.too_many", most=limits.ASSIGNEES_PER_VISIT))
 
     def _override(self, user: User, override: Override) -> None:
         if user.id in override.own_ids:
-            message = "You are not eligible to decide this step, and cannot make an exception for yourself"
-            raise PermissionDenied(f"{message}. Another manager can")
+            message = msg("people.own_exception")
+            raise PermissionDenied(message)
         visit, reason = self.visit, override.reason
         self.run.emit(
             EligibilityOverridden(actor=override.actor, node_id=visit.node, visit=visit.id, user=user.id, reason=reason)

@@ -9,6 +9,7 @@ from signoff_core.engine.people.resolver import StepResolver
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Visit
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError
+from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import User
 from signoff_core.process.nodes import Approval
 from signoff_core.process.rules import Rule, Strategy
@@ -19,7 +20,7 @@ BY_HAND = ""
 
 class Objection(NamedTuple):
     reason: LeftOutReason
-    message: str
+    message: Message
 
     def error(self) -> SignoffError:
         kind = InvalidArgument if self.reason == "inactive" else PermissionDenied
@@ -38,23 +39,23 @@ class Gate:
     def objection(self, user: User, rule: str = BY_HAND) -> Objection | None:
         """Return why the user may not have a vote here, or None. `rule` is the rule that chose them."""
         if not user.active:
-            return Objection("inactive", f"The user {user.id!r} is inactive")
+            return Objection("inactive", msg("directory.inactive_user", user=user.id))
         if self.excludes_as_starter(user.id, rule):
-            return Objection("starter", f"{user.id!r} started this request, and this step excludes the starter")
+            return Objection("starter", msg("people.is_starter", user=user.id))
         return self.separation_objection(user) or self.eligibility_objection(user)
 
     def separation_objection(self, user: User) -> Objection | None:
         if self.is_approval and separation.applies(self.run) and (why := self._separation.objection(user)):
-            return Objection("separation", f"Separation of duties bars {user.id!r} from this step: {why}")
+            return Objection("separation", msg("people.separated", user=user.id, why=why))
         return None
 
     def eligibility_objection(self, user: User) -> Objection | None:
         rules = self.run.process.eligible_at(self.visit.node)
         if rules is None or user.id in self.visit.overrides or self._is_eligible(user, rules):
             return None
-        title = self.run.process.nodes[self.visit.node].title
+        node = self.run.process.nodes[self.visit.node]
         who = ", ".join(rule.text for rule in rules)
-        return Objection("ineligible", f"{user.id!r} is not eligible to decide {title!r}, which is for {who}")
+        return Objection("ineligible", msg("people.ineligible", user=user.id, title=node.title, rules=who))
 
     def excludes_as_starter(self, user_id: str, rule: str = BY_HAND) -> bool:
         policy = self.settings.self_approval

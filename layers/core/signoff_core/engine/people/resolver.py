@@ -6,8 +6,9 @@ from itertools import islice
 from signoff_core import conditions
 from signoff_core.engine.facts import Directory
 from signoff_core.engine.run import Failure, Run
-from signoff_core.model import limits
+from signoff_core.model import labels, limits
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Department, Membership, User
 from signoff_core.process.rules import CHOICES, HIGHEST_LEVEL, LEADER_CHAINS, Rule, Strategy
 
@@ -106,16 +107,19 @@ class StepResolver(Resolver):
     def _field(self, rule: Rule, field: str) -> Json:
         value = conditions.lookup(self._run.request.data, tuple(field.split(".")))
         if value is None:
-            raise Failure("MISSING_FIELD", f"The rule {rule.text} needs the field {field!r}, which is missing")
+            raise Failure(
+                "MISSING_FIELD",
+                msg("people.field_missing", rule=rule.text, field=labels.titled(self._run.schema(), field.split("."))),
+            )
         return value
 
 
 def _as_ids(value: Json, rule: Rule) -> list[str]:
     values = value if isinstance(value, list) else [] if value is None else [value]
     if not all(type(each) in (str, int) for each in values):
-        raise Failure("TYPE_MISMATCH", f"The rule {rule.text} must give an id or a list of ids")
+        raise Failure("TYPE_MISMATCH", msg("people.not_ids", rule=rule.text))
     # No id holds a comma, so text may list several as a rule does.
     ids = [part.strip() for each in values for part in str(each).split(",")]
     if len(ids) > limits.ASSIGNEES_PER_VISIT:
-        raise Failure("TOO_MANY_ASSIGNEES", f"{rule.text} passes the limit of {limits.ASSIGNEES_PER_VISIT} ids")
+        raise Failure("TOO_MANY_ASSIGNEES", msg("people.too_many_ids", rule=rule.text, most=limits.ASSIGNEES_PER_VISIT))
     return [each for each in ids if 0 < len(each) <= limits.ID_CHARACTERS]

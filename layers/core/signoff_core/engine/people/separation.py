@@ -6,6 +6,7 @@ from signoff_core.engine.events.lifecycle import DecidersNoted
 from signoff_core.engine.people.resolver import MEMBERSHIPS, StepResolver
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Lineage
+from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import User
 from signoff_core.process.rules import Rule
 
@@ -19,18 +20,20 @@ class Separation:
         self._resolver = StepResolver(run, node_id)
         self._memberships = [rule for rule in excluded if rule.strategy in MEMBERSHIPS]
         self._barred = {
-            user: f"the rule {rule.text} excludes them"
+            user: msg("people.excluded", rule=rule.text)
             for rule in excluded
             if rule.strategy not in MEMBERSHIPS
             for user in self._resolver.people(rule)
         }
         for other in _rivals(run, node_id):
-            self._barred |= dict.fromkeys(run.state.deciders.get(other, ()), f"they have decided {other!r}")
+            self._barred |= dict.fromkeys(
+                run.state.deciders.get(other, ()), msg("people.decided_other", step=run.process.nodes.get(other, other))
+            )
 
-    def objection(self, user: User) -> str | None:
+    def objection(self, user: User) -> Message | None:
         for rule in self._memberships:
             if self._resolver.covers(rule, user, denial=True):
-                return f"the rule {rule.text} excludes them"
+                return msg("people.excluded", rule=rule.text)
         return self._barred.get(user.id)
 
     def as_rules(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from signoff_core.engine.people.resolver import LEADERS, StepResolver
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Candidate, SkipReason, Visit
 from signoff_core.model import limits
+from signoff_core.model.messages import msg
 from signoff_core.process.nodes import Approval, Parallel
 from signoff_core.process.rules import FROM_DATA, Rule, Strategy
 
@@ -32,7 +33,7 @@ def choose(assigner: TaskAssigner) -> list[Candidate]:
             chosen = _by_rules(assigner, [settings.fallback_rule])
     # Otherwise naming someone ineligible would set off `emptyAssignee: approve`.
     if not chosen and assigner.met_ineligible:
-        raise Failure("NO_ASSIGNEE", "The step's rules give nobody who is eligible to decide it")
+        raise Failure("NO_ASSIGNEE", msg("people.none_eligible"))
     return _without_deciding_starter(assigner, chosen)
 
 
@@ -44,7 +45,7 @@ def candidates(run: Run, node_id: str, rules: Iterable[Rule]) -> list[Candidate]
         for user_id in resolver.people(rule):
             chosen.setdefault(user_id, rule)
             if len(chosen) > limits.ASSIGNEES_PER_VISIT:
-                message = f"The step's rules pass the limit of {limits.ASSIGNEES_PER_VISIT} people at {rule.text}"
+                message = msg("people.rules_too_many", most=limits.ASSIGNEES_PER_VISIT, rule=rule.text)
                 raise Failure("TOO_MANY_ASSIGNEES", message)
     users = run.facts.users(list(chosen))
     active = []
@@ -93,8 +94,12 @@ def _by_rules(assigner: TaskAssigner, rules: Sequence[Rule]) -> list[Candidate]:
         for rule in rules:
             if lost := lost_positions(assigner.gate, rule, signers):
                 # People who come from the data are not named: the field may be hidden.
-                who = "someone" if rule.strategy in FROM_DATA else " or ".join(map(repr, lost[0]))
-                message = f"Everyone must sign this step, but {who}, whom the rule {rule.text} gives, cannot"
+                hidden = rule.strategy in FROM_DATA
+                message = msg(
+                    "people.someone_cannot" if hidden else "people.signer_cannot",
+                    users=() if hidden else lost[0],
+                    rule=rule.text,
+                )
                 raise Failure("SIGNER_MISSING", message)
     return chosen
 

@@ -21,6 +21,7 @@ from signoff_core.engine.people.assigner import TaskAssigner, active_users, depe
 from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import HOLDER_INACTIVE, Candidate, Task, Token, Visit
+from signoff_core.model.messages import msg
 from signoff_core.process.nodes import Approval, Mode, Verdict
 
 _NOT_AN_APPROVAL = Approval()
@@ -143,8 +144,8 @@ def watch_holders(run: Run, token: Token, tasks: Iterable[Task]) -> None:
     """Keep an incident open at the token for as long as one of these tasks has an inactive holder."""
     stranded, node_id = held_by_inactive(run, tasks), run.node_at(token).id
     if stranded and not token.incident:
-        message = f"{stranded[0].assignee!r} is inactive and still holds a task. Reassign it, or hand their work over"
-        run.emit(IncidentOpened(token=token.id, node_id=node_id, code=HOLDER_INACTIVE, message=message))
+        message = msg("people.holder_inactive", user=stranded[0].assignee)
+        run.emit(IncidentOpened(token=token.id, node_id=node_id, code=HOLDER_INACTIVE, **message.record()))
     elif not stranded and token.incident and token.incident.code == HOLDER_INACTIVE:
         run.emit(IncidentClosed(token=token.id, node_id=node_id, resolution="assigned"))
 

@@ -10,6 +10,7 @@ from signoff_core.engine.people.assigner import TaskAssigner
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Candidate, Token
 from signoff_core.engine.steps import timer
+from signoff_core.model.messages import msg
 from signoff_core.process.nodes import Approval
 
 
@@ -40,10 +41,10 @@ def perform(run: Run, token: Token, settings: Approval) -> None:
 
 def require_enough(assigner: TaskAssigner, candidates: Sequence[Candidate]) -> None:
     if not candidates:
-        raise Failure("NO_ASSIGNEE", "The step's rules give nobody who may decide it")
+        raise Failure("NO_ASSIGNEE", msg("people.nobody"))
     needed, found = assigner.settings.min_approvals or 0, len(candidates) + len(assigner.visit.votes)
     if found < needed and not assigner.visit.escalated:
-        raise Failure("TOO_FEW_ASSIGNEES", f"minApprovals is {needed}, but only {found} may decide this step")
+        raise Failure("TOO_FEW_ASSIGNEES", msg("people.too_few", needed=needed, found=found))
 
 
 def ask(assigner: TaskAssigner, token: Token, candidates: Sequence[Candidate]) -> None:

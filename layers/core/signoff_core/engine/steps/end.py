@@ -6,8 +6,9 @@ from signoff_core.engine import moves
 from signoff_core.engine.events.lifecycle import InstanceApproved, InstanceRejected
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Token
-from signoff_core.model import schemas
+from signoff_core.model import labels, schemas
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.process.nodes import End
 
 
@@ -31,9 +32,11 @@ def _check_policies(run: Run) -> None:
         try:
             applies = missed and _meets(policy.when.tree, run.scope())
         except EvaluationError as error:
-            raise Failure(error.code, f"The policy {policy.name!r} cannot be checked. {error.message}") from None
+            raise Failure(error.code, msg("incident.policy_unchecked", name=policy.name, fault=error.msg)) from None
         if applies:
-            raise Failure("POLICY", f"The policy {policy.name!r} needs a person's approval at {', '.join(missed)}")
+            raise Failure(
+                "POLICY", msg("incident.policy", name=policy.name, steps=[run.process.nodes[node] for node in missed])
+            )
 
 
 def _meets(when: Expr, scope: Scope) -> bool | None:
@@ -64,12 +67,15 @@ def _check_output(run: Run) -> None:
     value = conditions.lookup(run.request.data if reference.source == "data" else run.submitted(), reference.path)
     where = ".".join((reference.source, *reference.path))
     if value is None:
-        raise Failure("MISSING_FIELD", f"The output reads {where}, which is missing")
+        raise Failure(
+            "MISSING_FIELD",
+            msg("incident.output_missing", where=where, field=labels.titled(run.schema(), reference.path)),
+        )
     if not schemas.is_kind(value, body.output_type.kind):
-        raise Failure("TYPE_MISMATCH", f"The output reads {where}, which is not of kind {body.output_type.kind}")
+        raise Failure("TYPE_MISMATCH", msg("incident.output_kind", where=where, kind=body.output_type.kind))
     form = run.process.frozen.forms.get(body.output_type.form or "")
     if schema := form.schema if form else body.output_type.schema:
         try:
             schemas.validate(schema, value, "output")
         except InvalidArgument as error:
-            raise Failure("TYPE_MISMATCH", error.message) from None
+            raise Failure("TYPE_MISMATCH", error.msg) from None

@@ -4,17 +4,18 @@ from signoff_core.engine import moves
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Token
 from signoff_core.model import limits
+from signoff_core.model.messages import msg
 
 
 def choose(run: Run, token: Token) -> None:
     edge = run.branch_at(run.node_at(token))
     if edge is None:
-        raise Failure("NO_BRANCH", "No branch's condition holds, and the gateway has no default edge")
+        raise Failure("NO_BRANCH", msg("incident.no_branch"))
     moves.leave(run, token, [edge])
 
 
 def fork(run: Run, token: Token) -> None:
     edges = run.node_at(token).outgoing
     if len(run.state.tokens) - 1 + len(edges) > limits.LIVE_TOKENS:
-        raise Failure("TOO_MANY_TOKENS", f"The fork passes the limit of {limits.LIVE_TOKENS} branches at once")
+        raise Failure("TOO_MANY_TOKENS", msg("incident.too_many_branches", most=limits.LIVE_TOKENS))
     moves.leave(run, token, edges)

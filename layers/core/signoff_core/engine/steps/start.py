@@ -4,6 +4,7 @@ from signoff_core.engine import moves
 from signoff_core.engine.people.assigner import TaskAssigner
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Candidate, Token
+from signoff_core.model.messages import msg
 
 
 def perform(run: Run, token: Token) -> None:
@@ -13,5 +14,5 @@ def perform(run: Run, token: Token) -> None:
         return
     starter = run.user(run.state.header.starter)
     if starter is None or not starter.active:
-        raise Failure("NO_ASSIGNEE", "The request went back to the start, but has no active starter to resubmit it")
+        raise Failure("NO_ASSIGNEE", msg("incident.no_starter"))
     TaskAssigner(run, visit).assign([Candidate(starter.id, "starter")], kind="resubmit")

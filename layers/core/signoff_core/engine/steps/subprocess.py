@@ -15,6 +15,7 @@ from signoff_core.engine.state import Lineage, State, Token
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import msg
 from signoff_core.model.times import sortable
 from signoff_core.process.formula import Formula
 from signoff_core.process.nodes import Subprocess
@@ -27,7 +28,7 @@ def perform(run: Run, token: Token, settings: Subprocess) -> None:
     node_id = run.node_at(token).id
     _, lineage = child_start(run, node_id)
     if lineage.depth > limits.SUBPROCESS_DEPTH:
-        raise Failure("TOO_DEEP", f"The call passes the limit of {limits.SUBPROCESS_DEPTH} nested sub-processes")
+        raise Failure("TOO_DEEP", msg("incident.too_deep", most=limits.SUBPROCESS_DEPTH))
     unique = hashlib.sha256(f"{run.state.header.id}|{run.state.seq}".encode()).hexdigest()
     run.emit(ChildStarted(token=token.id, node_id=node_id, child_id=sortable(run.now) + unique[:20]))
 
@@ -49,7 +50,9 @@ def child_ended(run: Run, token: Token, child: State, child_scope: Scope, take_f
     separation.note_deciders(run, node_id, (user for users in child.deciders.values() for user in users))
     with moves.failure_as_incident(run, token):
         if child.status == "failed":
-            raise Failure("CHILD_FAILED", f"The sub-process {child_id} failed: {child.reason}")
+            raise Failure(
+                "CHILD_FAILED", msg("incident.child_failed", id=child_id, reason=child.failure or child.reason)
+            )
         if child.status != "approved":
             moves.decide(run, token, "rejected", "child")
         elif (impact := _take_outputs(run, token, child_scope, take_files)).voided:
@@ -69,7 +72,7 @@ def _take_outputs(run: Run, token: Token, child_scope: Scope, take_files: _TakeF
             take_files(merged)
         return data.change(run, token, merged, automatic=True)
     except InvalidArgument as error:
-        raise Failure("TYPE_MISMATCH", f"The sub-process's outputs do not fit. {error.message}") from None
+        raise Failure("TYPE_MISMATCH", msg("incident.child_outputs", fault=error.msg)) from None
 
 
 def _mapped(formulas: dict[str, Formula], scope: Scope) -> Json:

@@ -7,6 +7,7 @@ from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Token
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import Message, msg
 from signoff_core.model.times import SECOND
 from signoff_core.process.nodes import Work
 
@@ -28,9 +29,9 @@ def lease(run: Run, visit: int, nonce: str) -> Token | None:
 def held(run: Run, visit: int, lease_token: str) -> Token:
     token = run.state.resting_at(visit)
     if token is None or token.work is None or token.work.lease != lease_token:
-        raise StateConflict("This lease is no longer held: the work was finished, cancelled or leased again")
+        raise StateConflict(msg("work.lease_lost"))
     if (token.due or 0) <= run.now:
-        raise StateConflict("This lease has expired")
+        raise StateConflict(msg("work.lease_expired"))
     return token
 
 
@@ -42,7 +43,7 @@ def extend(run: Run, token: Token, seconds: int | None) -> None:
 def complete(run: Run, token: Token, output: Json) -> None:
     field, impact = _settings(run, token).output_field, NO_IMPACT
     if not field and output not in (None, {}):
-        raise InvalidArgument("This step has no outputField, so it takes no output")
+        raise InvalidArgument(msg("work.no_output"))
     completed = WorkCompleted(token=token.id, node_id=run.node_at(token).id)
     with moves.failure_as_incident(run, token):
         try:
@@ -58,14 +59,15 @@ def complete(run: Run, token: Token, output: Json) -> None:
             data.renew_tasks(run, impact)
 
 
-def fail(run: Run, token: Token, message: str, *, retry: bool = True) -> None:
+def fail(run: Run, token: Token, message: Message, *, retry: bool = True) -> None:
     work, settings, node_id = token.work, _settings(run, token), run.node_at(token).id
     attempts = work.attempts if work else 0
-    run.emit(WorkFailed(token=token.id, node_id=node_id, message=message))
+    run.emit(WorkFailed(token=token.id, node_id=node_id, **message.record()))
     with moves.failure_as_incident(run, token):
         if not retry or attempts >= settings.max_attempts:
             raise Failure(
-                "ATTEMPTS_SPENT", f"The work failed on attempt {attempts} of {settings.max_attempts}: {message}"
+                "ATTEMPTS_SPENT",
+                msg("work.attempts_spent", attempt=attempts, most=settings.max_attempts, reason=message),
             )
         due = run.now + settings.retry_delay_seconds * SECOND
         run.emit(WorkQueued(token=token.id, node_id=node_id, queue=settings.queue or "", attempts=attempts, due=due))

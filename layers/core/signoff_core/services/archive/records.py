@@ -12,6 +12,7 @@ from signoff_core.engine.state import State
 from signoff_core.model import exact
 from signoff_core.model.errors import Unavailable
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import msg
 from signoff_core.services.requests import attaching, slots, storage
 from signoff_core.services.requests.rows import LastingRow
 from signoff_core.store import codec
@@ -57,9 +58,9 @@ def fetch(session: Session, instance_id: str) -> Dossier:
     try:
         dossier = msgspec.json.Decoder(Dossier, float_hook=Decimal).decode(gzip.decompress(content or b""))
     except (OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
-        raise Unavailable(f"The archive of request {instance_id} is missing or damaged") from error
+        raise Unavailable(msg("archive.damaged", id=instance_id)) from error
     if dossier.format != codec.FORMAT:
-        raise Unavailable(f"The archive has format {dossier.format}, which this release cannot read")
+        raise Unavailable(msg("archive.newer_format", format=dossier.format))
     return dossier
 
 

@@ -7,6 +7,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from signoff_core.model.errors import PermissionDenied, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import DAY, to_ms
 from signoff_core.services import audit
@@ -35,7 +36,7 @@ def restore(call: Call, instance_id: str, body: Restoration) -> InstanceResult:
     def work() -> None:
         stub = session.get(stub_slot)
         if stub is None:
-            raise StateConflict("The request is not archived")
+            raise StateConflict(msg("archive.not_archived"))
         dossier = records.fetch(session, instance_id)
         if not stub.restoring:
             # It stops the errand that clears the table.
@@ -68,7 +69,7 @@ def _authorise(call: Call, instance_id: str) -> None:
     if definition_id and sight.manages(call, definition_id):
         return
     if (state and sight.of(call, state)) or (stub and views.knows_of(call, stub)):
-        raise PermissionDenied(f"This needs {Permission.INSTANCES_MANAGE}, or a MANAGE grant on the definition")
+        raise PermissionDenied(msg("auth.needs_manager", permission=Permission.INSTANCES_MANAGE))
     raise slots.missing("request", instance_id)
 
 

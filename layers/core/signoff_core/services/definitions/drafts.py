@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from signoff_core.model import exact, limits
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.specification import normalise_specification
 from signoff_core.ports.table import Contention
 from signoff_core.services.definitions import catalog, changes
@@ -61,9 +62,9 @@ def checked(draft: Draft) -> Draft:
     """The draft as it is stored. It may be in any state, but within the limits, and its graph must be a graph."""
     document = normalise_specification(draft.document)
     if not isinstance(document.get("body"), dict):
-        raise InvalidArgument("A specification's body is an object")
+        raise InvalidArgument(msg("definition.body_not_object"))
     if len(draft.forms) > CARRIED_FORMS or len(exact.dumps(draft.forms)) > FORMS_BYTES:
-        raise InvalidArgument(f"The forms pass the limit of {CARRIED_FORMS} forms or {FORMS_BYTES // 1024} KiB")
+        raise InvalidArgument(msg("definition.forms_too_large", count=CARRIED_FORMS, most=FORMS_BYTES))
     return Draft(document, draft.forms)
 
 

@@ -28,13 +28,17 @@ def unknown(session: Session, process: Process) -> list[Problem]:
     empty = {key for key in islice(sets, _MOST_SETS) if not any(directory.members(_SETS[key[0]], key[1]))}
     warnings = []
     for node_id, strategy, name in named:
-        where = f"Node {node_id!r}" if node_id else "settings.separation"
+        where = msg("common.node", step=process.nodes[node_id]) if node_id else msg("setting.exclude")
         if strategy is Strategy.USER and not (name in users and users[name].active):
-            warnings.append(Problem("UNKNOWN_USER", f"{where}: there is no active user {name!r}", node_id))
+            warnings.append(Problem.of("UNKNOWN_USER", msg("definition.unknown_user", where=where, user=name), node_id))
         elif strategy in _DEPARTMENTS and name not in departments:
-            warnings.append(Problem("UNKNOWN_DEPARTMENT", f"{where}: there is no department {name!r}", node_id))
+            warnings.append(
+                Problem.of("UNKNOWN_DEPARTMENT", msg("definition.unknown_department", where=where, name=name), node_id)
+            )
         elif (strategy, name) in empty:
-            warnings.append(Problem("NO_MEMBERS", f"{where}: the {strategy} {name!r} has no active member", node_id))
+            warnings.append(
+                Problem.of("NO_MEMBERS", msg("definition.no_members", where=where, kind=strategy, name=name), node_id)
+            )
     return [*warnings, *_unknown_in_formulas(directory, process)]
 
 

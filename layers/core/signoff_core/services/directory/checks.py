@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
+from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import User
 from signoff_core.services.access import permissions
 from signoff_core.services.call import Call, Caller
@@ -22,7 +23,7 @@ class _Fault(NamedTuple):
     """It is a problem if it has values."""
 
     code: str
-    text: str
+    text: Message
     values: Sequence[str]
 
 
@@ -30,9 +31,14 @@ def check(call: Call, users: Sequence[UserRecord], departments: Sequence[Departm
     problems = [*_user_problems(call, users), *_department_problems(call, users, departments)]
     if problems:
         refusal = PermissionDenied if all(problem.code == _NOT_HELD for problem in problems) else InvalidArgument
-        named = "; ".join(f"{each.records}[{each.index}] {each.id!r}: {each.message}" for each in problems[:_SHOWN])
-        more = f"; and {len(problems) - _SHOWN} more" if len(problems) > _SHOWN else ""
-        raise refusal(f"The import is refused. {named}{more}", problems=problems)
+        named = [
+            msg("directory.record", records=each.records, index=each.index, id=each.id, fault=each.msg)
+            for each in problems[:_SHOWN]
+        ]
+        more = len(problems) - len(named)
+        raise refusal(
+            msg("directory.refused_more" if more else "directory.refused", named=named, more=more), problems=problems
+        )
 
 
 def _user_problems(call: Call, users: Sequence[UserRecord]) -> Iterator[RecordProblem]:
@@ -46,10 +52,12 @@ def _user_faults(caller: Caller, stored: User | None, record: UserRecord) -> Ite
     yield _unnameable([user.id, *user.roles, *user.posts, *user.groups])
     yield _unnameable_department(user.department)
     if user.email and not _EMAIL.fullmatch(user.email):
-        yield _Fault("invalid_email", "not one mail address", [user.email])
-    yield _Fault("unknown_permission", "unknown permission", permissions.unknown(record.permissions or ()))
+        yield _Fault("invalid_email", msg("directory.invalid_email"), [user.email])
+    yield _Fault(
+        "unknown_permission", msg("directory.unknown_permission"), permissions.unknown(record.permissions or ())
+    )
     withheld = sorted(map(str, gained(stored, user) - caller.permissions))
-    yield _Fault(_NOT_HELD, "you cannot give a permission that you do not hold", withheld)
+    yield _Fault(_NOT_HELD, msg("directory.permission_withheld"), withheld)
 
 
 def _department_problems(
@@ -65,9 +73,13 @@ def _department_problems(
     def faults(record: DepartmentRecord) -> Iterator[_Fault]:
         yield _unnameable_department(record.id)
         if record.parent and record.parent not in parents:
-            yield _Fault("unknown_parent", "unknown parent department", [record.parent])
-        yield _Fault("unknown_leader", "unknown leader", [each for each in record.leaders or () if each not in people])
-        yield _Fault("department_cycle", "the parents form a cycle", cycle_of.get(record.id, [])[: 2 * _SHOWN])
+            yield _Fault("unknown_parent", msg("directory.unknown_parent"), [record.parent])
+        yield _Fault(
+            "unknown_leader",
+            msg("directory.unknown_leader"),
+            [each for each in record.leaders or () if each not in people],
+        )
+        yield _Fault("department_cycle", msg("directory.cycle"), cycle_of.get(record.id, [])[: 2 * _SHOWN])
 
     return _problems("departments", departments, [faults(record) for record in departments])
 
@@ -78,22 +90,26 @@ def _problems(
     first: dict[str, int] = {}
     for index, (record, found) in enumerate(zip(records, faults, strict=True)):
         if first.setdefault(record.id, index) != index:
-            message = f"a duplicate of {where}[{first[record.id]}]"
-            yield RecordProblem("duplicate_id", message, where, index, record.id, [record.id])
+            message = msg("directory.duplicate", records=where, index=first[record.id])
+            yield RecordProblem.of("duplicate_id", message, where, index, record.id, [record.id])
         if not record.name.strip():
-            yield RecordProblem("empty_name", "the name is empty", where, index, record.id, [record.name])
+            yield RecordProblem.of("empty_name", msg("directory.empty_name"), where, index, record.id, [record.name])
         for code, text, values in found:
             if values:
-                shown = ", ".join(map(repr, values[:_SHOWN])) + (", ..." if len(values) > _SHOWN else "")
-                yield RecordProblem(code, f"{text}: {shown}", where, index, record.id, list(values))
+                message = msg(
+                    "directory.values_more" if len(values) > _SHOWN else "directory.values",
+                    fault=text,
+                    values=values[:_SHOWN],
+                )
+                yield RecordProblem.of(code, message, where, index, record.id, list(values))
 
 
 def _unnameable(ids: Sequence[str]) -> _Fault:
     bad = [each for each in ids if "," in each or each != each.strip()]
-    return _Fault("invalid_id", "no rule could name an id with a comma, or a space at either end", bad)
+    return _Fault("invalid_id", msg("directory.id_comma"), bad)
 
 
 def _unnameable_department(department_id: str | None) -> _Fault:
     if department_id and ":" in department_id:
-        return _Fault("invalid_id", "no rule could name a department id with a colon", [department_id])
+        return _Fault("invalid_id", msg("directory.id_colon"), [department_id])
     return _unnameable([department_id] if department_id else [])

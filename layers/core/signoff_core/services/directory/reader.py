@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Department, Membership, User
 from signoff_core.services.directory import search
 from signoff_core.services.directory.slots import department_slot, member_range, user_slot
@@ -25,7 +26,7 @@ class DirectoryReader:
     def require_active(self, user_id: str) -> User:
         user = self.user(user_id)
         if user is None or not user.active:
-            raise InvalidArgument(f"The user {user_id!r} is {'inactive' if user else 'unknown'}")
+            raise InvalidArgument(msg("directory.inactive_user" if user else "directory.unknown_user", user=user_id))
         return user
 
     def members(self, kind: Membership, name: str, /) -> Iterator[str]:

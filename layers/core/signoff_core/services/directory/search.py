@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Department, User
 from signoff_core.ports.table import Index, Key, Range
 from signoff_core.store.paging import read_cursor, write_cursor
@@ -36,7 +37,7 @@ def search(
     position = read_cursor(query.cursor) if query.cursor else indexes[0]
     phase = next((number for number, index in enumerate(indexes) if index == position[0]), None)
     if phase is None:
-        raise InvalidArgument("The cursor is not one that this list gave")
+        raise InvalidArgument(msg("common.bad_cursor"))
     found: list[E] = []
     room, above = query.limit, position[1:]
     for index in indexes[phase:]:

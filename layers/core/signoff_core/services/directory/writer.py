@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from signoff_core.model.errors import StateConflict
+from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import Membership, User
 from signoff_core.ports.table import TRANSACTION_ITEMS, Key
 from signoff_core.services import audit
@@ -35,7 +36,7 @@ def department_page(call: Call, records: Sequence[DepartmentRecord]) -> int:
     """Queue as many of the records as fit, and say how many that was."""
     session, page = call.session, records[: TRANSACTION_ITEMS - 1]
     if cycles := tree.cycles(tree.parents_after(session, page)):
-        raise _overtaken(f"the parents of {', '.join(map(repr, cycles[0][:10]))} would now form a cycle")
+        raise _overtaken(msg("directory.now_cycle", departments=cycles[0][:10]))
     for record in page:
         slot = slots.department_slot(record.id)
         stored = session.get(slot)
@@ -62,7 +63,7 @@ def _queue_user(call: Call, record: UserRecord) -> bool:
     if user == stored and not backlog:
         return True
     if not gained(stored, user) <= call.caller.permissions:
-        raise _overtaken(f"it would now give {user.id!r} a permission that you do not hold")
+        raise _overtaken(msg("directory.now_withheld", user=user.id))
     wanted = _memberships(user)
     rows = sorted((wanted ^ _memberships(stored)).union(backlog))
     room = TRANSACTION_ITEMS - _USER_ITEMS - session.queued
@@ -104,5 +105,5 @@ def _audit_access(call: Call, stored: User | None, user: User) -> None:
         audit.record(call, "directory", "access", f"user/{user.id}", permissions=user.permissions, active=user.active)
 
 
-def _overtaken(reason: str) -> StateConflict:
-    return StateConflict(f"The directory changed during the import, and {reason}. Earlier records may be stored")
+def _overtaken(reason: Message) -> StateConflict:
+    return StateConflict(msg("directory.overtaken", reason=reason))

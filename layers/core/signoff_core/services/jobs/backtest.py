@@ -81,7 +81,9 @@ def _compare(session: Session, instance_id: str, candidate: Process) -> Finding 
     facts = StoredFacts(session, state.header.definition_id, instance_id)
     own = storage.process_of(session, state)
     differences = backtest.compare(past, own, candidate, facts)
-    remarks = [Remark(each.kind, each.node_id, None, each.before, each.after, each.message) for each in differences]
+    remarks = [
+        Remark(each.kind, each.node_id, None, each.before, each.after).saying(each.message) for each in differences
+    ]
     return Finding(instance_id, state.header.title, "different" if remarks else "same", titled(remarks, candidate, own))
 
 

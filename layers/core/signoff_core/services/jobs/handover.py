@@ -4,6 +4,7 @@ from collections import Counter
 
 from signoff_core.engine.handover import hand_over
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.services.call import Call
 from signoff_core.services.directory.reader import DirectoryReader
@@ -22,9 +23,9 @@ _LISTS = {"open": (slots.inbox, 1), "waiting": (slots.other_tasks, 100)}
 def _prepare(call: Call, request: HandoverJob, job_id: str) -> HandoverJob:
     directory = DirectoryReader(call.session)
     if directory.user(request.user) is None:
-        raise InvalidArgument(f"The user {request.user!r} is unknown")
+        raise InvalidArgument(msg("directory.unknown_user", user=request.user))
     if request.successor and directory.require_active(request.successor).id == request.user:
-        raise InvalidArgument("Nobody can be their own successor")
+        raise InvalidArgument(msg("job.own_successor"), field="successor")
     return request
 
 
@@ -67,12 +68,12 @@ def _hand_over(session: Session, job: StoredJob, request: HandoverJob, instance_
     if not results:
         return None
     if is_own and request.successor:
-        reason = impartiality.refusal(session, change.state).message
+        reason = impartiality.refusal(session, change.state).msg
         results = [each._replace(reason=reason) if each.outcome == "unresolved" else each for each in results]
     change.save(job.credential_id)
     remarks = [
-        Remark(
-            each.outcome, each.node_id, slots.part_id(instance_id, each.task), (request.user,), each.users, each.reason
+        Remark(each.outcome, each.node_id, slots.part_id(instance_id, each.task), (request.user,), each.users).saying(
+            each.reason
         )
         for each in results
     ]

@@ -5,6 +5,7 @@ from typing import cast
 
 from signoff_core.model import exact
 from signoff_core.model.errors import NotFound, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
 from signoff_core.services import audit, sifting
@@ -38,7 +39,7 @@ def resume(call: Call, job_id: str) -> JobResult:
     """From where it stopped. A runner that is still at work gives way to the new one."""
 
     def change(job: StoredJob) -> None:
-        job.state, job.error, job.run = "running", None, job.run + 1
+        job.state, job.error, job.failure, job.run = "running", None, None, job.run + 1
         launch(call.session, job)
 
     return _change(call, "resume", job_id, change)
@@ -78,7 +79,7 @@ def _change(call: Call, action: str, job_id: str, change: Callable[[StoredJob], 
     def work() -> Job:
         job = _find(call, job_id)
         if job.state == "done":
-            raise StateConflict("The job is done")
+            raise StateConflict(msg("job.done"))
         change(job)
         audit.record(call, "job", action, f"job/{job_id}")
         return _view(job)
@@ -89,7 +90,7 @@ def _change(call: Call, action: str, job_id: str, change: Callable[[StoredJob], 
 def _find(call: Call, job_id: str) -> StoredJob:
     job = call.session.get(job_slot(job_id))
     if job is None or not _may_see(call, job):
-        raise NotFound(f"There is no job {job_id!r}")
+        raise NotFound(msg("common.gone", kind="job", id=job_id))
     return job
 
 
@@ -110,6 +111,8 @@ def _view(job: StoredJob) -> Job:
         processed=job.processed,
         counts=job.counts,
         error=job.error,
+        message_id=job.failure.id if job.failure else None,
+        message_params=job.failure.params if job.failure else None,
         created_by=job.user_id,
         created_at=to_datetime(job.created_at),
         updated_at=to_datetime(job.updated_at),

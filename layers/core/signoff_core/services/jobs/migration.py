@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.ports.table import Range
 from signoff_core.services.call import Call
@@ -20,7 +21,7 @@ from signoff_core.wire.jobs import Finding, MigrationJob, Remark
 def _authorise(call: Call, request: MigrationJob) -> None:
     definition = lookup.match(call.session, request.definition)
     if not call.caller.holds(Permission.INSTANCES_MANAGE) and not (definition and sight.manages(call, definition.id)):
-        raise PermissionDenied(f"This needs {Permission.INSTANCES_MANAGE}, or a MANAGE grant on the definition")
+        raise PermissionDenied(msg("auth.needs_manager", permission=Permission.INSTANCES_MANAGE))
 
 
 def _prepare(call: Call, request: MigrationJob, job_id: str) -> MigrationJob:
@@ -28,7 +29,7 @@ def _prepare(call: Call, request: MigrationJob, job_id: str) -> MigrationJob:
     if definition is None:
         raise lookup.missing(request.definition)
     if request.from_version == request.version:
-        raise InvalidArgument("from_version and version are the same")
+        raise InvalidArgument(msg("job.same_version"), field="version")
     versions.usable(call, definition.id, request.version)
     retirement.require_in_use(definition, request.version)
     _check_map(call.session, definition, request)
@@ -61,14 +62,17 @@ def _stride(session: Session, job: StoredJob, request: MigrationJob) -> Stride:
 
 def _migrate(change: Change, job: StoredJob, request: MigrationJob) -> tuple[str, list[Remark]]:
     if impartiality.is_own(change.state, job.user_id, job.token_owner):
-        return "refused", [Remark("OWN_REQUEST", message=impartiality.refusal(change.session, change.state).message)]
+        return "refused", [Remark("OWN_REQUEST").saying(impartiality.refusal(change.session, change.state).msg)]
+    before = change.run.process
     try:
         moves = migrating.apply(change, request.version, request.node_map, job.user_id)
     except moving.Refused as refusal:
-        return "refused", [Remark(each.code, each.node_id, message=each.message) for each in refusal.problems]
+        return "refused", [Remark(each.code, each.node_id).saying(each.msg) for each in refusal.problems]
     if not request.dry_run:
         change.save(job.credential_id)
-    remarks = [Remark("moved", move.to_node, message=f"From {move.from_node!r}") for move in moves]
+    remarks = [
+        Remark("moved", move.to_node).saying(msg("job.moved_from", step=before.nodes[move.from_node])) for move in moves
+    ]
     return "migratable" if request.dry_run else "migrated", remarks
 
 

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from signoff_core.model.messages import Message
 from signoff_core.model.times import DAY
 from signoff_core.ports.table import Index, Key, Range
 from signoff_core.process.graph import Process
@@ -37,6 +38,7 @@ class StoredJob(Struct, omit_defaults=True):
     processed: int = 0
     counts: dict[str, int] = {}
     error: str | None = None
+    failure: Message | None = None
     token_owner: str | None = None
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from signoff_core import telemetry
 from signoff_core.model.errors import SignoffError
+from signoff_core.model.messages import Message
 from signoff_core.ports.messaging import JobRef
 from signoff_core.ports.runtime import Runtime
 from signoff_core.services.jobs.kinds import KINDS
@@ -26,7 +27,7 @@ def run_page(runtime: Runtime, ref: JobRef) -> bool:
         except SignoffError as error:
             if error.status >= 500:
                 raise
-            give_up(runtime, ref, error.message)
+            give_up(runtime, ref, error.msg)
             return True
         session.reset()
         if session.now > stop_at:
@@ -34,16 +35,16 @@ def run_page(runtime: Runtime, ref: JobRef) -> bool:
     return False
 
 
-def give_up(runtime: Runtime, ref: JobRef, reason: str) -> None:
+def give_up(runtime: Runtime, ref: JobRef, reason: Message) -> None:
     """Mark the job as failed. Its cursor stays, so it can be resumed."""
     session = Session(runtime, ref.namespace)
 
     def work() -> None:
         if job := _current(session, ref):
-            job.state, job.error = "failed", reason
+            job.state, job.error, job.failure = "failed", reason.sentence(), reason
             keep(session, job)
 
-    telemetry.log().error("job failed", namespace=ref.namespace, job_id=ref.id, reason=reason)
+    telemetry.log().error("job failed", namespace=ref.namespace, job_id=ref.id, reason=str(reason))
     transact(session, work, repeatable=True)
 
 

@@ -13,6 +13,7 @@ from signoff_core.engine.migration.plan import Plan
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Request, Token
 from signoff_core.model.errors import InvalidArgument, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Process
 from signoff_core.services.migration.policies import evasions
@@ -22,7 +23,7 @@ from signoff_core.wire.migration import StepMove
 
 class Refused(StateConflict):
     def __init__(self, version: str, problems: list[Problem]) -> None:
-        super().__init__(f"The request cannot move to version {version!r}. {problems[0].message}", problems=problems)
+        super().__init__(msg("migration.refused", version=version, text=problems[0].message), problems=problems)
         self.problems = problems
 
 
@@ -30,12 +31,12 @@ def check_map(node_map: Mapping[str, str], sources: Iterable[Process], new: Proc
     """`sources` are the versions that requests may come from. They are read only as far as needed."""
     for target in node_map.values():
         if target not in new.nodes:
-            raise InvalidArgument(f"node_map names {target!r}, which is not a node of the version moved to")
+            raise InvalidArgument(msg("migration.unknown_target", step=target))
     unknown, unread = set(node_map), iter(sources)
     while unknown and (old := next(unread, None)):
         unknown -= old.nodes.keys()
     if unknown:
-        raise InvalidArgument(f"node_map names {min(unknown)[:128]!r}, which is not a node of a version moved from")
+        raise InvalidArgument(msg("migration.unknown_source", step=min(unknown)[:128]))
 
 
 def move(
@@ -44,7 +45,7 @@ def move(
     """Raises `Refused`, after which the run is to be thrown away."""
     run.require_running()
     if run.state.header.version == version:
-        raise StateConflict(f"The request is already on version {version!r}")
+        raise StateConflict(msg("migration.already_there", version=version))
     before = Run(run.process, Request(deepcopy(run.state), run.request.data), run.now, run.facts)
     plan = Plan(before.state, before.process, new, node_map)
     problems = list(plan.problems())
@@ -69,7 +70,7 @@ def _examine(run: Run, before: Run, plan: Plan, history: Iterable[AnyEvent]) -> 
         # The search for a way round a policy takes it that every run can finish.
         return problems + ([fault] if fault else evasions(run, before, plan.counterparts))
     except (Failure, EvaluationError) as failure:
-        return [Problem(failure.code, f"Its people could not be checked against the new version. {failure.message}")]
+        return [Problem.of(failure.code, msg("migration.people_unchecked", fault=failure.msg))]
 
 
 def _position(run: Run, token: Token) -> Position:

@@ -11,6 +11,7 @@ from signoff_core.conditions import EvaluationError, Expr, tree
 from signoff_core.conditions.solver import Claim, overlaps
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Token, Visit
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Requirement
 from signoff_core.process.nodes import Approval
@@ -27,9 +28,9 @@ def evasions(run: Run, before: Run, counterparts: Mapping[str, str]) -> list[Pro
 def _of_new_version(run: Run, outlook: "_Outlook") -> Iterator[Problem]:
     for policy in run.process.policies:
         for node_id in dict.fromkeys(policy.nodes):
-            need = f"The new version's policy {policy.name!r} needs a person's approval at {node_id!r}"
+            need = msg("migration.need", name=policy.name, step=run.process.nodes[node_id])
             if not outlook.always_passes(policy, node_id):
-                yield Problem("POLICY_BREACH", f"{need}, which this request could finish without", node_id)
+                yield Problem.of("POLICY_BREACH", msg("migration.could_skip", need=need), node_id)
 
 
 def _of_old_version(run: Run, before: Run, outlook: "_Outlook", counterparts: Mapping[str, str]) -> Iterator[Problem]:
@@ -43,11 +44,8 @@ def _of_old_version(run: Run, before: Run, outlook: "_Outlook", counterparts: Ma
             # A node map must not hand the approval to other people. The version's designer may.
             kept = target and (target == node_id or node_id in asked or _rules(before, node_id) == _rules(run, target))
             if not (target and kept and outlook.passes_next(policy, target)):
-                message = (
-                    f"The policy {policy.name!r} of the request's version needs a person's approval at {node_id!r}, "
-                    "which moving it would escape"
-                )
-                yield Problem("POLICY_BREACH", message, node_id)
+                message = msg("migration.escapes", name=policy.name, step=before.process.nodes[node_id])
+                yield Problem.of("POLICY_BREACH", message, node_id)
 
 
 class _Outlook:

@@ -64,25 +64,25 @@ def apply(call: Call, request: PackageImportRequest) -> Outcome[PackageImport]:
 def _apply_once(call: Call, request: PackageImportRequest) -> Outcome[PackageImport]:
     key = call.headers.get("idempotency-key", "").strip().lower()
     if not _UUID.fullmatch(key):
-        raise Fault.IDEMPOTENCY_KEY_REQUIRED.error("Send an Idempotency-Key header that is a UUID")
+        raise Fault.IDEMPOTENCY_KEY_REQUIRED.error(msg("package.key_needed"))
     order = _order(request)
     fingerprint = request_hash(order.inspection_id, order.action, order.new_key, order.confirmed, order.new_name)
     keyed = dataclasses.replace(call, idempotency=Idempotency(key, fingerprint))
     try:
         return once(keyed, "package-import", records.owner_of(call.caller), PackageImport, lambda: _try(call, order))
     except IdempotencyConflict:
-        raise Fault.IDEMPOTENCY_KEY_REUSED.error("This Idempotency-Key was used for a different import") from None
+        raise Fault.IDEMPOTENCY_KEY_REUSED.error(msg("package.key_reused")) from None
     except STORE_FAULTS as error:
-        message = "The store did not confirm the import. Repeat the call with the same Idempotency-Key"
+        message = msg("package.unconfirmed")
         raise Fault.IMPORT_FAILED.error(message) from error
 
 
 def _order(request: PackageImportRequest) -> _Order:
     action, new_key = request.resolution.action.strip(), request.resolution.new_workflow_id.strip()
     if action not in get_args(ImportAction):
-        raise Fault.INVALID_ACTION.error(f"resolution.action must be one of {', '.join(get_args(ImportAction))}")
+        raise Fault.INVALID_ACTION.error(msg("package.bad_action", known=", ".join(get_args(ImportAction))))
     if new_key and action != "rename":
-        raise Fault.INVALID_ACTION.error("resolution.new_workflow_id goes only with the action rename")
+        raise Fault.INVALID_ACTION.error(msg("package.key_without_rename"))
     new_name = (request.resolution.new_name or "").strip()
     if new_name and action != "rename":
         raise Fault.INVALID_ACTION.error(msg("editing.name_needs_rename"))
@@ -136,14 +136,14 @@ def _carry_out(call: Call, order: _Order) -> PackageImport:
 
 def _require_ready(record: records.InspectionRecord) -> None:
     if record.inspection.status != "ready":
-        raise Fault.INSPECTION_CONSUMED.error("Another import has already applied this inspection")
+        raise Fault.INSPECTION_CONSUMED.error(msg("package.consumed"))
 
 
 def _check_new_key(key: str) -> None:
     try:
         msgspec.convert(key, Key)
     except msgspec.ValidationError:
-        message = "new_workflow_id must be 1 to 128 characters, with no slash or control character"
+        message = msg("package.bad_key")
         raise Fault.INVALID_RENAME_ID.error(message) from None
 
 
@@ -154,7 +154,7 @@ def _unchanged_definition(call: Call, record: records.InspectionRecord) -> Defin
     definition = listed and lookup.by_id(session, listed.id)
     snapshot = definition and (definition.id, local.summary_of(definition, drafts.with_forms(session, definition)))
     if (snapshot or (None, None)) != (record.definition_id, record.inspection.conflict.local_workflow):
-        message = "The local workflow has changed since the inspection. Upload the package again"
+        message = msg("package.local_changed")
         raise Fault.CONFLICT_CHANGED.error(message, workflow_id=key)
     if definition:
         session.guard(definition_slot(definition.id))
@@ -164,10 +164,10 @@ def _unchanged_definition(call: Call, record: records.InspectionRecord) -> Defin
 def _outcome(record: records.InspectionRecord, order: _Order) -> ImportOutcome:
     state, key = record.inspection.conflict.state, record.inspection.workflow.source_id
     if order.action not in OUTCOMES[state]:
-        message = f"The conflict state is {state}, which allows only {' or '.join(OUTCOMES[state])}"
+        message = msg("package.action_not_allowed", state=state, allowed=" or ".join(OUTCOMES[state]))
         raise Fault.ID_CONFLICT.error(message, workflow_id=key)
     if order.action == "overwrite" and not order.confirmed:
-        raise Fault.OVERWRITE_CONFIRMATION_REQUIRED.error("To overwrite, send confirm_overwrite: true", workflow_id=key)
+        raise Fault.OVERWRITE_CONFIRMATION_REQUIRED.error(msg("package.confirm_overwrite"), workflow_id=key)
     return OUTCOMES[state][order.action]
 
 
@@ -182,7 +182,7 @@ def _write(call: Call, order: _Order, existing: Definition | None) -> LocalWorkf
         written = drafts.overwrite(session, changes.by_caller(call, described), draft)
     else:
         if order.new_key and lookup.match(session, order.new_key):
-            raise Fault.INVALID_RENAME_ID.error("A workflow with this id already exists", workflow_id=order.new_key)
+            raise Fault.INVALID_RENAME_ID.error(msg("package.key_taken"), workflow_id=order.new_key)
         title = payload.name
         if order.new_key:
             title = order.new_name or renaming.title_for(payload.name, order.new_key)
@@ -196,5 +196,5 @@ def _write(call: Call, order: _Order, existing: Definition | None) -> LocalWorkf
 def _inspected_payload(session: Session, inspection_id: str) -> Payload:
     stored = session.runtime.blobs.get(records.payload_key(session.namespace, inspection_id))
     if stored is None:
-        raise Fault.IMPORT_FAILED.error("The inspected payload is gone, and nothing changed. Upload the package again")
+        raise Fault.IMPORT_FAILED.error(msg("package.upload_gone"))
     return msgspec.json.decode(stored, type=Payload)

@@ -8,6 +8,7 @@ from signoff_core.engine.actions.command import Act
 from signoff_core.engine.run import Run
 from signoff_core.model.actions import Action
 from signoff_core.model.errors import PermissionDenied, SignoffError, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.services.call import Call, Idempotency
 from signoff_core.services.receipts import earlier, once
 from signoff_core.services.requests import (
@@ -27,15 +28,15 @@ from signoff_core.wire.requests import InstanceResult
 from signoff_core.wire.tasks import ActionRequest, BatchOutcome, BatchRequest, BatchResult, Reassignment, Refusal
 
 _WHY_CANCELLED = {
-    "decided": "others decided the step",
-    "timeout": "the step timed out",
-    "escalated": "the step was escalated",
-    "returned": "the request went back to an earlier step",
-    "removed": "the signer was removed",
-    "handover": "its holder left",
-    "signer-rejected": "an added signer rejected",
+    "decided": msg("task.closed_decided"),
+    "timeout": msg("task.closed_timeout"),
+    "escalated": msg("task.closed_escalated"),
+    "returned": msg("task.closed_returned"),
+    "removed": msg("task.closed_removed"),
+    "handover": msg("task.closed_handover"),
+    "signer-rejected": msg("task.closed_signer_rejected"),
     "replaced": "the request was changed. Open your new task to see the change",
-    "ended": "the request ended",
+    "ended": msg("task.closed_ended"),
 }
 
 
@@ -49,7 +50,7 @@ def act(call: Call, task_id: str, action: Action, body: ActionRequest) -> Instan
         row = tasks.row_of(call, change.state, change.run.process, number)
         actor = call.caller.person().id
         if row.assignee != actor:
-            raise PermissionDenied(f"This task is not yours: it was given to {row.assignee!r}")
+            raise PermissionDenied(msg("task.not_yours", user=row.assignee))
         if action != "recall":
             _require_unfinished(row)
         if action == "resubmit" and row.kind == "resubmit" and body.data:
@@ -95,7 +96,9 @@ def batch(call: Call, body: BatchRequest) -> BatchResult:
         except SignoffError as error:
             if error.status >= 500:
                 raise
-            results.append(BatchOutcome(item.task_id, error.status, Refusal(error.code, error.message)))
+            results.append(
+                BatchOutcome(item.task_id, error.status, Refusal(error.code, error.message, **error.msg.fields()))
+            )
     return BatchResult(*once(call, "task.batch", "", list[BatchOutcome], lambda: results))
 
 
@@ -116,6 +119,10 @@ def _command(action: Action, number: int, actor: str, body: ActionRequest) -> Ac
 
 def _require_unfinished(row: TaskRow) -> None:
     if row.outcome:
-        how = f"because {_WHY_CANCELLED[row.reason]}" if row.reason else f"by {row.closed_by or 'a manager'}"
-        message = f"The task is closed: it was {row.outcome} {how}"
+        if row.reason:
+            message = msg("task.closed_because", outcome=row.outcome, reason=_WHY_CANCELLED[row.reason])
+        else:
+            message = msg(
+                "task.closed_by" if row.closed_by else "task.closed_by_manager", outcome=row.outcome, user=row.closed_by
+            )
         raise StateConflict(message, outcome=row.outcome, closed_by=row.closed_by, reason=row.reason)

@@ -78,7 +78,7 @@ def _start_child(session: Session, parent: Run, effect: StartChild) -> None:
         attaching.inherit(session, run, effect.instance_id, None, run.request.data)
     except (InvalidArgument, EvaluationError, Failure) as error:
         # The parent already lists the child, so it exists, as a failed request that says why.
-        header, refusal = replace(header, lineage=Lineage(effect.instance_id, 1), record=None), error.message
+        header, refusal = replace(header, lineage=Lineage(effect.instance_id, 1), record=None), error.msg
         run = lifecycle.begin(process, header, {}, session.now, facts)
     change = Change(session, run, new=True)
     if token is None:

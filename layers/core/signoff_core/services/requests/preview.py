@@ -4,6 +4,7 @@ from signoff_core.engine import choices, lifecycle
 from signoff_core.engine.preview import Route, Script, walk
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.problems import Problem
 from signoff_core.model.specification import Frozen, normalise_specification, read_specification
@@ -48,8 +49,8 @@ def preview(call: Call, ref: str, body: PreviewRequest) -> Preview:
         starters.check_data(call, run, {}, body.input)
     lifecycle.start(run, body.assignees)
     route = walk(run, Script())
-    problems = [Problem(row.code, row.message, row.node_id) for row in rows.incident_rows(run.state, process)]
-    problems += [Problem("FAILED", run.state.reason)] if run.state.reason else []
+    problems = [Problem.of(row.code, row.msg, row.node_id) for row in rows.incident_rows(run.state, process)]
+    problems += [Problem.of("FAILED", run.state.failure)] if run.state.failure else []
     return Preview(_steps(route, process), list(route.nodes), route.edges, run.state.status, problems)
 
 
@@ -58,7 +59,7 @@ def runnable(call: Call, definition: Definition, specification: JsonObject) -> t
     document = normalise_specification(drafts.completed(specification))
     found = review.examine(call, document, definition, drafts.working(call.session, definition).forms)
     if found.problems:
-        raise InvalidArgument("The specification has problems, so it cannot run", problems=found.problems)
+        raise InvalidArgument(msg("request.preview_unsound"), problems=found.problems)
     return document, found.frozen
 
 
@@ -81,7 +82,7 @@ def _steps(route: Route, process: Process) -> list[PreviewStep]:
 def _previewable(call: Call, ref: str, body: PreviewRequest) -> Definition:
     if body.specification:
         if body.version:
-            raise InvalidArgument("Give a version or a specification, not both")
+            raise InvalidArgument(msg("definition.version_and_specification"))
         return access.designable(call, ref)
     if call.caller.user is None and not call.caller.holds(Permission.INSTANCES_START):
         return access.readable(call, ref)
@@ -91,5 +92,5 @@ def _previewable(call: Call, ref: str, body: PreviewRequest) -> Definition:
     if not allows(call, definition, Right.START):
         raise lookup.missing(ref)
     if body.starter and body.starter != call.caller.user_id:
-        raise PermissionDenied("Only someone who may read the definition can preview it as another starter")
+        raise PermissionDenied(msg("request.preview_as_other"))
     return definition

@@ -111,6 +111,7 @@ def incident_rows(state: State, process: Process) -> list[IncidentRow]:
             node_id=state.visit(token.visit).node,
             code=incident.code,
             message=incident.message,
+            cause=incident.cause,
             at=incident.at,
             node_title=process.nodes[state.visit(token.visit).node].title,
         )

@@ -9,7 +9,7 @@ from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State, Status, TaskKind
 from signoff_core.model.errors import NotFound
 from signoff_core.model.exact import Json
-from signoff_core.model.messages import msg
+from signoff_core.model.messages import Message, msg, verbatim
 from signoff_core.model.times import sortable
 from signoff_core.ports.table import Index, Key, Range
 from signoff_core.store.slots import Slot
@@ -59,6 +59,11 @@ class IncidentRow(Struct, frozen=True):
     message: str
     at: int
     node_title: str = ""
+    cause: Message | None = None
+
+    @property
+    def msg(self) -> Message:
+        return self.cause or verbatim(self.message)
 
 
 class Stub(Struct, frozen=True, omit_defaults=True):

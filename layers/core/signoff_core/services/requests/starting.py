@@ -10,6 +10,7 @@ from signoff_core.engine.state import Header, RecordLink
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, StateConflict
 from signoff_core.model.exact import Json
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_ms
 from signoff_core.process.graph import Process
@@ -36,7 +37,7 @@ def start(call: Call, body: StartRequest) -> InstanceResult:
 
 def latest_version(definition: Definition) -> str:
     if definition.latest_version is None:
-        raise StateConflict(f"The definition {definition.key!r} has no published version")
+        raise StateConflict(msg("request.unpublished", process=definition))
     return definition.latest_version
 
 
@@ -60,10 +61,10 @@ def _authorise(call: Call, body: StartRequest) -> None:
         caller.require(Permission.INSTANCES_START)
         return
     if body.starter and body.starter != caller.user_id:
-        raise PermissionDenied("A person starts requests only as themselves")
+        raise PermissionDenied(msg("request.start_as_other"))
     definition = lookup.match(call.session, body.definition)
     if definition and not definition.deleted and not allows(call, definition, Right.START):
-        raise PermissionDenied(f"This needs a START grant on {definition.key!r}")
+        raise PermissionDenied(msg("request.may_not_start", process=definition))
     # The starter sees the whole record.
     if body.record_id and not caller.holds(Permission.INSTANCES_READ):
         caller.require(Permission.INSTANCES_START)
@@ -73,7 +74,7 @@ def _begin(call: Call, body: StartRequest, instance_id: str) -> Change:
     session = call.session
     definition = lookup.find(session, body.definition)
     if definition.disabled:
-        raise StateConflict(f"The definition {definition.key!r} is disabled")
+        raise StateConflict(msg("request.process_disabled", process=definition))
     version = body.version or latest_version(definition)
     process = catalog.load(session, definition.id, version).process
     starters.check_version(call, definition, version)
@@ -105,7 +106,7 @@ def _starter(call: Call, body: StartRequest, definition: Definition, process: Pr
         starters.require_grant(call, definition, starter)
         return starter.id
     if any(map(needs_starter, _with_descendants(call.session, process))):
-        raise InvalidArgument("This definition, or one that it calls, refers to its starter: name one in starter")
+        raise InvalidArgument(msg("request.needs_starter"), field="starter")
     return None
 
 
@@ -122,7 +123,7 @@ def _free_business_key(call: Call, definition: Definition, body: StartRequest) -
     if body.business_key is UNSET:
         return None
     if holder := call.session.get(slots.business_lock(definition.id, body.business_key)):
-        raise StateConflict("A running request already has this business key", instance_id=holder)
+        raise StateConflict(msg("request.business_key_taken"), instance_id=holder, field="business_key")
     return body.business_key
 
 
@@ -130,7 +131,7 @@ def _record(header: Header, body: StartRequest) -> RecordLink | None:
     if body.record_id is UNSET:
         return header.record
     if header.record is None:
-        raise InvalidArgument("record_id needs a definition whose input is a collection")
+        raise InvalidArgument(msg("request.record_without_collection"))
     return RecordLink(header.record.collection, body.record_id)
 
 

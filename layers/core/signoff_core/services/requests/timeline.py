@@ -12,6 +12,7 @@ from signoff_core.engine.state import State
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.times import to_datetime
 from signoff_core.services import collections
 from signoff_core.services.call import Call
@@ -29,7 +30,7 @@ def history(call: Call, instance_id: str, query: HistoryQuery) -> Page[HistoryEv
     _, seen = views.find(call, instance_id)
     position = paging.read_cursor(query.cursor) if query.cursor else "0"
     if not (position.isascii() and position.isdecimal() and len(position) < 10):
-        raise InvalidArgument("The cursor is not one that this list gave")
+        raise InvalidArgument(msg("common.bad_cursor"))
     items: list[HistoryEvent] = []
     size = 0
     for event in _events(call, instance_id, int(position), seen):

@@ -76,7 +76,7 @@ def incident(row: slots.IncidentRow) -> Incident:
         node_id=row.node_id,
         node_title=row.node_title or row.node_id,
         code=row.code,
-        message=row.message,
+        **row.msg.record(),
         opened_at=to_datetime(row.at),
     )
 

@@ -12,6 +12,7 @@ from signoff_core.engine.run import Run
 from signoff_core.engine.state import Request, Token
 from signoff_core.engine.steps import work
 from signoff_core.model.errors import SignoffError
+from signoff_core.model.messages import msg, verbatim
 from signoff_core.model.times import sortable, to_datetime
 from signoff_core.services import queues
 from signoff_core.services.call import Call
@@ -76,7 +77,7 @@ def complete(call: Call, work_id: str, body: Completion) -> WorkResult:
 
 def fail(call: Call, work_id: str, body: WorkFailure) -> WorkResult:
     def report(run: Run, token: Token) -> None:
-        work.fail(run, token, body.message or "The worker gave no reason", retry=body.retry)
+        work.fail(run, token, verbatim(body.message) if body.message else msg("work.no_reason"), retry=body.retry)
 
     return _report(call, "fail", work_id, body.lease_token, report)
 
