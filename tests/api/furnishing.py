@@ -35,7 +35,7 @@ class RewindingTable(SqliteTable):
 def flow(**settings):
     graph = Graph().approval("A", "ann", fieldPermissions={"amount": "write"}, **settings)
     graph.node("route", "condition").approval("B", "role:finance", approvalMode="countersign")
-    graph.chain("start", "A", "route").edge("route", "B", condition="amount > 10", order=1)
+    graph.chain("start", "A", "route").edge("route", "B", condition="amount != null && amount > 10", order=1)
     return graph.edge("route", "end").edge("B", "end").specification(schema=SCHEMA)
 
 

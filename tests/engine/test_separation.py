@@ -84,7 +84,7 @@ def test_against_a_successor(barred):
     case = barred()
     [result] = case.command(lambda run: hand_over(run, "bob", "fay", None))
     assert (result.outcome, case.open) == ("unresolved", ["B:bob"])
-    assert "Separation" in result.reason
+    assert "Separation" in str(result.reason)
 
 
 def test_against_a_new_holder_of_the_leavers_post(barred):
