@@ -40,6 +40,9 @@ export const terms = defineMessages('term', {
   date: ['a date', '有效的日期'],
   'date-time': ['a date and time', '有效的日期和时间'],
   email: ['a mail address', '有效的邮箱地址'],
+  time: ['a time with its offset, such as 09:30:00Z', '带时区的时间，如 09:30:00+08:00'],
+  duration: ['a duration, such as P3D', '时长，如 P3D'],
+  uri: ['a full address, such as https://example.com', '完整的网址，如 https://example.com'],
   uuid: ['a UUID', '有效的 UUID'],
 
   approved: ['approved', '已通过'],

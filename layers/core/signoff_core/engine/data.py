@@ -104,4 +104,5 @@ def _check_schema(run: Run, new: JsonObject) -> None:
     # Steps may add fields that the input does not declare, and a live form may since have come to require more.
     added = run.process.added_fields - schemas.resolve(schema, schema).get("properties", {}).keys()
     required = [field for field in schema.get("required", ()) if field in run.request.data]
-    schemas.validate({**schema, "required": required}, {f: v for f, v in new.items() if f not in added}, "data")
+    values = {field: value for field, value in new.items() if field not in added}
+    schemas.validate({**schema, "required": required}, values, "data", run.request.data)

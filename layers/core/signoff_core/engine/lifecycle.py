@@ -18,8 +18,11 @@ from signoff_core.process.graph import Process
 from signoff_core.process.rules import Strategy
 
 
-def admit(process: Process, header: Header, submitted: Json, now: int, facts: Facts) -> Run:
-    """Check the input and begin a request. Follow it with `start`, or with `cancel`."""
+def admit(process: Process, header: Header, submitted: Json, now: int, facts: Facts, stored: Json = None) -> Run:
+    """Check the input and begin a request. Follow it with `start`, or with `cancel`.
+
+    `stored` is the record or the calling request's data that the input came from.
+    """
     kind = process.specification.input_type.kind
     if not schemas.is_kind(submitted, kind):
         raise InvalidArgument(msg("request.wrong_kind", kind=kind))
@@ -29,7 +32,7 @@ def admit(process: Process, header: Header, submitted: Json, now: int, facts: Fa
     if schema := facts.collection_schema(header.record.collection) if header.record else process.schema:
         submitted = schemas.with_defaults(schema, submitted)
         data.check_size(submitted)
-        schemas.validate(schema, submitted, "input")
+        schemas.validate(schema, submitted, "input", stored)
     if header.templated_title:
         header = replace(header, title=data.title_for(process, facts, header.starter, submitted) or header.title)
     return begin(process, header, submitted, now, facts)

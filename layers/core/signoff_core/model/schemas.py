@@ -1,22 +1,19 @@
 """JSON Schema 2020-12 over exact numbers. `jsonschema` is slow to import, so it loads on first use."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
-from datetime import date, datetime
 from decimal import Decimal, localcontext
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-from signoff_core.model import limits
+from signoff_core.model import formats, limits, vocabulary
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
 
-# Keywords whose values are data, and keywords whose values map names to schemas.
+# Keywords whose values are data.
 _LITERALS = ("const", "default", "enum", "examples")
-_NAMED_SCHEMAS = ("$defs", "definitions", "dependentSchemas", "patternProperties", "properties")
 _MOST_APPLIED = 10_000
 _LONGEST_CHAIN = 64
 
@@ -36,7 +33,7 @@ def is_kind(value: Json, kind: str) -> bool:
 
 
 def check_schema(schema: JsonObject) -> None:
-    """Refuse a schema that is malformed, that refers to anything outside itself, or that could never be applied."""
+    """Refuse a schema that is malformed, refers outside itself, cannot be applied, or would be partly ignored."""
     _check_form(schema, msg("schema.invalid"))
     targets: dict[str, Json] = {}
     parts = list(subschemas(schema))
@@ -51,6 +48,8 @@ def check_schema(schema: JsonObject) -> None:
     sizes: dict[str, int] = {}
     for part in (schema, *({"$ref": ref} for ref in targets)):
         _unfolded_size(part, targets, sizes, ())
+    for place, part in {"#": schema, **targets}.items():
+        vocabulary.check(part, place)
 
 
 def resolve(root: JsonObject, schema: Json) -> JsonObject:
@@ -62,18 +61,22 @@ def resolve(root: JsonObject, schema: Json) -> JsonObject:
     return schema if isinstance(schema, dict) else {}
 
 
-def validate(schema: JsonObject, value: Json, what: str) -> None:
-    """Refuse a value that does not fit. The message names the field and rule, never a stored value."""
-    from jsonschema.exceptions import best_match
-    from referencing import Registry
+def validate(schema: JsonObject, value: Json, what: str, stored: Json = None) -> None:
+    """Refuse a value that does not fit. The message names the field and rule, never a stored value.
 
-    # With `$schema`, a reference to the root would change validators. An empty registry fetches nothing.
-    own = {key: part for key, part in schema.items() if key != "$schema"}
-    validator = _validator_class()(own, format_checker=_formats(), registry=Registry())
+    `stored` is the data as it was before this write. See `old_faults` for what it may keep.
+    """
+    from jsonschema.exceptions import best_match
+
     try:
-        # multipleOf divides the largest number by the smallest.
-        with localcontext(prec=4 * limits.NUMBER_DIGITS):
-            error = best_match(validator.iter_errors(value))
+        errors = _errors(schema, value, _formats())
+        if errors:
+            from signoff_core.model.old_faults import OldFaults
+
+            before = () if stored is None else _errors(schema, stored, _formats())
+            old = OldFaults(before, (part["default"] for part in subschemas(schema) if _has_text_default(part)))
+            errors = [error for error in errors if not old.excuse(error)]
+        error = best_match(errors)
     except RecursionError:
         raise InvalidArgument(msg("schema.too_deep", what=what)) from None
     if error is None:
@@ -86,26 +89,38 @@ def validate(schema: JsonObject, value: Json, what: str) -> None:
 
 def attachments_in(schema: JsonObject, value: Json) -> list[str]:
     """The upload ids that stand where the schema asks for the format `attachment`."""
-    from referencing import Registry
-
     found: list[str] = []
 
     def note(part: Json) -> bool:
-        if isinstance(part, str) and _is_upload_id(part):
+        fits = _has_format("attachment", part)
+        if fits and isinstance(part, str):
             found.append(part)
-        return _is_upload_id(part)
+        return fits
 
-    formats = deepcopy(_formats())
-    formats.checks("attachment")(note)
-    own = {key: part for key, part in schema.items() if key != "$schema"}
+    checker = deepcopy(_formats())
+    checker.checks("attachment")(note)
     # What does not fit is refused by `validate`.
-    with localcontext(prec=4 * limits.NUMBER_DIGITS), suppress(RecursionError):
-        list(_validator_class()(own, format_checker=formats, registry=Registry()).iter_errors(value))
+    with suppress(RecursionError):
+        _errors(schema, value, checker)
     return found
 
 
-def _is_upload_id(value: Json) -> bool:
-    return not isinstance(value, str) or re.fullmatch("[0-9a-f]{32}", value) is not None
+def _errors(schema: JsonObject, value: Json, checker: Any) -> list[Any]:
+    from referencing import Registry
+
+    # With `$schema`, a reference to the root would change validators. An empty registry fetches nothing.
+    own = {key: part for key, part in schema.items() if key != "$schema"}
+    # multipleOf divides the largest number by the smallest.
+    with localcontext(prec=4 * limits.NUMBER_DIGITS):
+        return list(_validator_class()(own, format_checker=checker, registry=Registry()).iter_errors(value))
+
+
+def _has_text_default(part: JsonObject) -> bool:
+    return isinstance(part.get("default"), str)
+
+
+def _has_format(name: str, value: Json) -> bool:
+    return not isinstance(value, str) or formats.accepts(name, value)
 
 
 def with_defaults(root: JsonObject, value: Json, schema: Json = None) -> Json:
@@ -163,7 +178,7 @@ def _unfolded_size(schema: Json, targets: dict[str, Json], sizes: dict[str, int]
         return 1
     parts = [schema[key] for key in ("not", "if", "then", "else") if key in schema]
     parts += [part for key in ("allOf", "anyOf", "oneOf") for part in schema.get(key, ())]
-    parts += schema.get("dependentSchemas", {}).values()
+    parts += [part for key in ("dependentSchemas", "dependencies") for part in schema.get(key, {}).values()]
     size = 1 + sum(_unfolded_size(part, targets, sizes, (*trail, "")) for part in parts)
     if (ref := schema.get("$ref")) is not None:
         if ref in trail:
@@ -198,7 +213,7 @@ def subschemas(schema: Json) -> Iterator[JsonObject]:
     elif isinstance(schema, dict):
         yield schema
         for key, part in schema.items():
-            if key in _NAMED_SCHEMAS and isinstance(part, dict):
+            if key in vocabulary.NAMED_SCHEMAS and isinstance(part, dict):
                 yield from subschemas(list(part.values()))
             elif key not in _LITERALS:
                 yield from subschemas(part)
@@ -206,20 +221,18 @@ def subschemas(schema: Json) -> Iterator[JsonObject]:
 
 @cache
 def _validator_class() -> Any:
-    from jsonschema import Draft202012Validator, validators
+    from jsonschema import Draft7Validator, Draft202012Validator, validators
 
     types = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: is_kind(value, "INTEGER"))
-    return validators.extend(Draft202012Validator, type_checker=types)  # type: ignore[no-untyped-call]
+    keywords = {"dependencies": Draft7Validator.VALIDATORS["dependencies"]}
+    return validators.extend(Draft202012Validator, keywords, type_checker=types)  # type: ignore[no-untyped-call]
 
 
 @cache
 def _formats() -> Any:
     from jsonschema import FormatChecker
 
-    formats = FormatChecker(["email", "uuid"])
-    formats.checks("date", ValueError)(lambda v: not isinstance(v, str) or str(date.fromisoformat(v)) == v)
-    formats.checks("date-time", ValueError)(
-        lambda v: not isinstance(v, str) or datetime.fromisoformat(v).tzinfo is not None
-    )
-    formats.checks("attachment")(_is_upload_id)
-    return formats
+    checker = FormatChecker(())
+    for name in formats.EXAMPLES:
+        checker.checks(name)(partial(_has_format, name))
+    return checker

@@ -34,8 +34,9 @@ def _named_child(error: "ValidationError") -> list[str]:
     match error.validator:
         case "required":
             return [name for name in rule if name not in value]
-        case "dependentRequired":
-            return [name for given, names in rule.items() if given in value for name in names if name not in value]
+        case "dependentRequired" | "dependencies":
+            lists = (names for given, names in rule.items() if given in value and isinstance(names, list))
+            return [name for names in lists for name in names if name not in value]
         case "additionalProperties":
             patterns = schema.get("patternProperties", ())
             extra = (name for name in value if name not in schema.get("properties", ()))
@@ -45,7 +46,7 @@ def _named_child(error: "ValidationError") -> list[str]:
 
 def _size(keyword: str, rule: Json, field: Json) -> Message | None:
     match keyword:
-        case "required" | "dependentRequired":
+        case "required" | "dependentRequired" | "dependencies":
             return msg("value.required", field=field)
         case "minLength" | "minItems" if rule == 1:
             return msg("value.empty", field=field)

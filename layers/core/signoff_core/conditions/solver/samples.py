@@ -11,16 +11,10 @@ from signoff_core.conditions.domains import PRESENT, Domain
 from signoff_core.conditions.shapes import ITEM, DataShape
 from signoff_core.conditions.solver.patterns import text_matching
 from signoff_core.conditions.tree import Path
-from signoff_core.model import exact, limits, schemas
+from signoff_core.model import exact, formats, limits, schemas
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
 
-_FORMATTED = {
-    "date": "2030-01-{:02}",
-    "date-time": "2030-01-{:02}T12:00:00Z",
-    "email": "person{}@example.com",
-    "uuid": "00000000-0000-4000-8000-{:012}",
-}
 _MOST_FILLED = 2000
 _LONGEST_TEXT = 1000
 
@@ -60,8 +54,8 @@ def _texts(path: Path, domain: Domain, shape: DataShape) -> Iterator[str]:
     longest = int(min((part.get("maxLength", _LONGEST_TEXT) for part in parts), default=_LONGEST_TEXT))
     pattern = next((part["pattern"] for part in parts if "pattern" in part), None)
     for n in count():
-        if domain.format in _FORMATTED:
-            yield _FORMATTED[domain.format].format(n + 1)
+        if domain.format in formats.EXAMPLES:
+            yield formats.EXAMPLES[domain.format].format(n + 1)
         elif pattern is not None:
             yield text_matching(pattern, n, shortest)
         else:

@@ -13,6 +13,7 @@ from signoff_core.engine.run import Run, failure_as_error
 from signoff_core.engine.state import Task, Token
 from signoff_core.model import labels, schemas
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError
+from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.process.graph import Node
 from signoff_core.process.nodes import Copy, End, Start
@@ -33,10 +34,10 @@ def _approve(run: Run, task: Task, act: Act) -> None:
 
 
 def _reject(run: Run, task: Task, act: Act) -> None:
-    token = run.token_of(task)
+    token, before = run.token_of(task), run.request.data
     impact = _prepare(run, task, act)
     if act.data:
-        _check_form(run, run.process.nodes[task.node], required=[])
+        _check_form(run, run.process.nodes[task.node], before, required=[])
     voting.cast(run, task, "rejected", act.comment)
     voting.evaluate(run, token)
     if impact.voided and run.state.running and not _leaves_no_approval(run, token := run.state.token(token.id)):
@@ -67,13 +68,13 @@ def _resubmit(run: Run, task: Task, act: Act) -> None:
 
 def prepare_approval(run: Run, task: Task, act: Act) -> Impact:
     """Check that the holder may approve, and apply their edits and choices."""
-    node = run.process.nodes[task.node]
+    node, before = run.process.nodes[task.node], run.request.data
     impact = _prepare(run, task, _with_defaults(run, node, act))
     values = run.request.data
     for field, access in run.process.permissions_at(node).items():
         if access == "required" and values.get(field) in (None, "", []):
             raise InvalidArgument(msg("task.field_required", field=labels.titled(run.schema(), [field])), field=field)
-    _check_form(run, node)
+    _check_form(run, node, before)
     choices.record(run, Strategy.APPROVER_CHOICE, act.assignees, act.actor)
     return impact
 
@@ -101,12 +102,12 @@ def _with_defaults(run: Run, node: Node, act: Act) -> Act:
     return replace(act, data=missing | act.data)
 
 
-def _check_form(run: Run, node: Node, **relaxed: list[str]) -> None:
+def _check_form(run: Run, node: Node, before: JsonObject, **relaxed: list[str]) -> None:
     if form := run.process.form_of(node):
         values = {
             field: run.request.data[field] for field in run.process.form_fields(node) if field in run.request.data
         }
-        schemas.validate(schemas.resolve(form, form) | relaxed, values, "step form")
+        schemas.validate(schemas.resolve(form, form) | relaxed, values, "step form", before)
 
 
 def _prepare(run: Run, task: Task, act: Act) -> Impact:

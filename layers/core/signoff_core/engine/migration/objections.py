@@ -49,8 +49,9 @@ def _misfit(run: Run, before: Run) -> Iterator[Problem]:
         if (schema, new.added_fields) == (before.schema(), before.process.added_fields):
             return
         added = new.added_fields - schemas.resolve(schema, schema).get("properties", {}).keys()
+        values = {field: value for field, value in data.items() if field not in added}
         try:
-            schemas.validate(schema, {field: value for field, value in data.items() if field not in added}, "data")
+            schemas.validate(schema, values, "data", stored=values)
         except InvalidArgument as error:
             yield Problem.of("DATA_MISMATCH", msg("migration.misfit", fault=error.msg))
 

@@ -76,6 +76,6 @@ def _check_output(run: Run) -> None:
     form = run.process.frozen.forms.get(body.output_type.form or "")
     if schema := form.schema if form else body.output_type.schema:
         try:
-            schemas.validate(schema, value, "output")
+            schemas.validate(schema, value, "output", stored=value)
         except InvalidArgument as error:
             raise Failure("TYPE_MISMATCH", error.msg) from None

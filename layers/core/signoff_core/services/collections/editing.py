@@ -68,7 +68,8 @@ def update_record(call: Call, collection: str, record_id: str, patch: JsonObject
         require_match(call, record)
         check_record(patch)
         data = exact.merge_patch(record.data, patch)
-        return _write(call, collection, replace(record, data=data, updated_at=to_datetime(call.session.now)), "update")
+        changed = replace(record, data=data, updated_at=to_datetime(call.session.now))
+        return _write(call, collection, changed, "update", record.data)
 
     return once(call, "record.update", f"{collection}/{record_id}", Record, work).result
 
@@ -83,10 +84,10 @@ def delete_record(call: Call, collection: str, record_id: str) -> None:
     once(call, "record.delete", f"{collection}/{record_id}", bool, work)
 
 
-def _write(call: Call, collection: str, record: Record, action: str) -> Record:
+def _write(call: Call, collection: str, record: Record, action: str, stored: JsonObject | None = None) -> Record:
     if len(exact.dumps(record.data)) > limits.DATA_BYTES:
         raise InvalidArgument(msg("library.record_too_large", most=limits.DATA_BYTES))
-    schemas.validate(schema_of(call.session, collection), record.data, "record")
+    schemas.validate(schema_of(call.session, collection), record.data, "record", stored)
     call.session.save(record_slot(collection, record.id), record)
     _log(call, action, collection, record.id)
     return record

@@ -74,7 +74,7 @@ def _start_child(session: Session, parent: Run, effect: StartChild) -> None:
     facts, refusal = StoredFacts(session, definition.id, effect.child_id), None
     try:
         submitted, lineage = subprocess.child_start(caller, node_id)
-        run = lifecycle.admit(process, replace(header, lineage=lineage), submitted, session.now, facts)
+        run = lifecycle.admit(process, replace(header, lineage=lineage), submitted, session.now, facts, submitted)
         attaching.inherit(session, run, effect.instance_id, None, run.request.data)
     except (InvalidArgument, EvaluationError, Failure) as error:
         # The parent already lists the child, so it exists, as a failed request that says why.

@@ -91,7 +91,7 @@ def _begin(call: Call, body: StartRequest, instance_id: str) -> Change:
     )
     facts = StoredFacts(session, definition.id, instance_id)
     held, submitted = _input(call, header, body)
-    change = Change(session, lifecycle.admit(process, header, submitted, session.now, facts), new=True)
+    change = Change(session, lifecycle.admit(process, header, submitted, session.now, facts, held), new=True)
     starters.check_data(call, change.run, held, submitted)
     attaching.attach_input(call, change.run, body.attachments, held)
     lifecycle.start(change.run, body.assignees)
