@@ -40,6 +40,13 @@ const verb =
     return (isObject(reply) && 'data' in reply && !route.startsWith('/api/') ? reply.data : reply) as Reply<M, P>
   }
 
+export interface Editable {
+  etag?: string
+}
+
+/** The headers that refuse a change if the resource is no longer as it was read. */
+export const ifMatch = ({ etag = '' }: Editable) => ({ 'If-Match': etag })
+
 export const api = {
   get: verb('get'),
   post: verb('post'),

@@ -26,3 +26,6 @@ export function refusal(status: number, body: Json): ApiError {
 
 export const hasStatus = (error: unknown, status: number): error is ApiError =>
   error instanceof ApiError && error.status === status
+
+/** Whether `If-Match` was refused, because someone else changed the resource first. */
+export const isClash = (error: unknown) => hasStatus(error, 409) && error.details.etag !== undefined

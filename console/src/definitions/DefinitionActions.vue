@@ -1,29 +1,31 @@
 <script setup lang="ts">
 import { EllipsisOutlined } from '@ant-design/icons-vue'
-import { computed, ref } from 'vue'
+import { computed, defineAsyncComponent, ref } from 'vue'
 import { useRouter } from 'vue-router'
 
-import { api, type Schemas } from '@/api/client'
-import { hasStatus } from '@/api/errors'
+import { api, ifMatch, type Schemas } from '@/api/client'
 import { can } from '@/session/session'
+import { reloadingOnClash } from '@/shared/editing'
 import { useAction, useFeedback } from '@/shared/feedback'
 
 import { exportPackage } from './exporting'
 import { t } from './messages'
 import NewDefinition from './NewDefinition.vue'
 
-type Deed = 'publish' | 'reopen' | 'discard' | 'copy' | 'export' | 'disable' | 'enable' | 'delete'
+const PublishDialog = defineAsyncComponent(() => import('./PublishDialog.vue'))
+
+type Action = 'publish' | 'reopen' | 'discard' | 'copy' | 'export' | 'disable' | 'enable' | 'delete'
 
 const props = defineProps<{ design: Schemas['DesignSummary'] }>()
 const emit = defineEmits<{ changed: []; deleted: [] }>()
 const router = useRouter()
 const { message, confirm } = useFeedback()
-const copying = ref(false)
+const dialog = ref<'publish' | 'copy'>()
 
-const deeds = computed(() => {
+const actions = computed(() => {
   const { status, rights, version } = props.design
   const [designs, manages] = [rights.includes('design'), rights.includes('manage')]
-  const offered: Record<Deed, boolean> = {
+  const offered: Record<Action, boolean> = {
     publish: designs && status === 0,
     reopen: designs && status === 1,
     discard: designs && status === 0 && version > 0,
@@ -33,34 +35,27 @@ const deeds = computed(() => {
     enable: manages && status === 2,
     delete: manages,
   }
-  return (Object.keys(offered) as Deed[]).filter((deed) => offered[deed])
+  return (Object.keys(offered) as Action[]).filter((action) => offered[action])
 })
 const toDesigner = () => router.push(`/definitions/${props.design.id}/design`)
 
-function change(deed: Exclude<Deed, 'copy' | 'export'>) {
-  const call = { path: { definition_id: props.design.id }, headers: { 'If-Match': props.design.etag } }
-  if (deed === 'delete') return api.delete('/workflow-definitions/{definition_id}', call)
-  if (deed === 'discard') return api.delete('/workflow-definitions/{definition_id}/draft', call)
-  return api.post(`/workflow-definitions/{definition_id}/${deed === 'reopen' ? 'draft' : deed}`, call)
+function change(action: Exclude<Action, 'publish' | 'copy' | 'export'>) {
+  const call = { path: { definition_id: props.design.id }, headers: ifMatch(props.design) }
+  if (action === 'delete') return api.delete('/workflow-definitions/{definition_id}', call)
+  if (action === 'discard') return api.delete('/workflow-definitions/{definition_id}/draft', call)
+  return api.post(`/workflow-definitions/{definition_id}/${action === 'reopen' ? 'draft' : action}`, call)
 }
 
-const act = useAction(async (deed: Deed) => {
-  if (deed === 'copy') return (copying.value = true)
-  if (deed === 'export') return exportPackage(props.design)
-  const [content, okText] = [t.or(`ask.${deed}`, ''), t(`do.${deed}`)]
+const act = useAction(async (action: Action) => {
+  if (action === 'publish' || action === 'copy') return (dialog.value = action)
+  if (action === 'export') return exportPackage(props.design)
+  const [content, okText] = [t.or(`ask.${action}`, ''), t(`do.${action}`)]
   const title = t('ask', { action: okText, name: props.design.name })
-  if (content && !(await confirm({ title, content, okText, danger: deed !== 'publish' }))) return
-  try {
-    await change(deed)
-  } catch (error) {
-    if (hasStatus(error, 409)) emit('changed')
-    if (!hasStatus(error, 400) || !error.details.problems) throw error
-    void message.error(t('hasProblems'))
-    return toDesigner()
-  }
-  if (deed === 'reopen') return toDesigner()
+  if (content && !(await confirm({ title, content, okText, danger: true }))) return
+  await reloadingOnClash(change(action), () => emit('changed'))
+  if (action === 'reopen') return toDesigner()
   void message.success(t('done'))
-  return deed === 'delete' ? emit('deleted') : emit('changed')
+  return action === 'delete' ? emit('deleted') : emit('changed')
 })
 </script>
 
@@ -70,10 +65,13 @@ const act = useAction(async (deed: Deed) => {
       <template #icon><EllipsisOutlined aria-hidden="true" /></template>
     </a-button>
     <template #overlay>
-      <a-menu @click="act.run($event.key as Deed)">
-        <a-menu-item v-for="deed in deeds" :key="deed" :danger="deed === 'delete'">{{ t(`do.${deed}`) }}</a-menu-item>
+      <a-menu @click="act.run($event.key as Action)">
+        <a-menu-item v-for="action in actions" :key="action" :danger="action === 'delete'">{{
+          t(`do.${action}`)
+        }}</a-menu-item>
       </a-menu>
     </template>
   </a-dropdown>
-  <NewDefinition v-if="copying" :original="design" @close="copying = false" />
+  <NewDefinition v-if="dialog === 'copy'" :original="design" @close="dialog = undefined" />
+  <PublishDialog v-else-if="dialog" :design="design" @changed="emit('changed')" @close="dialog = undefined" />
 </template>

@@ -6,6 +6,7 @@ import { useRouter } from 'vue-router'
 import { api } from '@/api/client'
 import { can } from '@/session/session'
 import { formatTime } from '@/shared/format'
+import { useFilter } from '@/shared/listState'
 import { allPages, useLoad, usePages } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import { common } from '@/shared/messages'
@@ -17,12 +18,14 @@ import NewDefinition from './NewDefinition.vue'
 import StatusTag from './StatusTag.vue'
 
 const PAGE_SIZE = 50
+/** In the order of their numbers in the API. */
+const STATUSES = ['draft', 'published', 'disabled'] as const
 
 const router = useRouter()
-const typed = ref('')
+const typed = useFilter('q')
 const keyword = refDebounced(typed, 250)
-const status = ref<0 | 1 | 2>()
-const category = ref<string>()
+const status = useFilter('status', STATUSES)
+const category = useFilter('category')
 const creating = ref(false)
 
 const known = useLoad(() => allPages((cursor) => api.get('/v1/categories', { query: { cursor } })))
@@ -32,7 +35,8 @@ const titleOf = (name: string | null) => categories.value.find((one) => one.valu
 const designs = usePages(
   async (cursor = '1') => {
     const page = Number(cursor)
-    const query = { page, pageSize: PAGE_SIZE, keyword: keyword.value, status: status.value, category: category.value }
+    const number = status.value ? (STATUSES.indexOf(status.value) as 0 | 1 | 2) : undefined
+    const query = { page, pageSize: PAGE_SIZE, keyword: keyword.value, status: number, category: category.value }
     const { items, total } = await api.get('/workflow-definitions', { query })
     return { items, next_cursor: page * PAGE_SIZE < total ? String(page + 1) : null }
   },
@@ -53,21 +57,23 @@ const designs = usePages(
       <div class="row wrap filters">
         <a-input v-model:value="typed" allow-clear :placeholder="common('search')" :aria-label="common('search')" />
         <a-select
-          v-model:value="status"
+          :value="status || undefined"
+          @update:value="status = $event as typeof status"
           allow-clear
           :placeholder="t('status')"
           :aria-label="t('status')"
-          :options="([0, 1, 2] as const).map((value) => ({ value, label: t(`status.${value}`) }))"
+          :options="STATUSES.map((value, number) => ({ value, label: t(`status.${number as 0 | 1 | 2}`) }))"
         />
         <a-select
-          v-model:value="category"
+          :value="category || undefined"
+          @update:value="category = $event as string"
           allow-clear
           :placeholder="t('category')"
           :aria-label="t('category')"
           :options="categories"
         />
       </div>
-      <LoadState :of="designs" :empty="keyword || category || status !== undefined ? common('noMatch') : t('none')">
+      <LoadState :of="designs" :empty="t('none')" :filtered="Boolean(keyword || category || status)">
         <ul class="rows">
           <li v-for="design in designs.data" :key="design.id" class="row">
             <div class="grow">

@@ -1,10 +1,12 @@
 <script setup lang="ts">
-import { computed, ref, watch } from 'vue'
+import { computed, toRef } from 'vue'
 
 import { api, type Schemas } from '@/api/client'
 import ListInput from '@/designer/controls/ListInput.vue'
 import RuleInput from '@/designer/controls/RuleInput.vue'
 import type { Strategy } from '@/graph/rules'
+import { useEditing } from '@/shared/editing'
+import EditingNotice from '@/shared/EditingNotice.vue'
 import { useAction, useFeedback } from '@/shared/feedback'
 import { allPages, useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
@@ -25,14 +27,18 @@ const emit = defineEmits<{ changed: [] }>()
 const { message } = useFeedback()
 const path = { definition_id: props.design.id }
 
-const stored = useLoad(() => api.get('/v1/workflow-definitions/{definition_id}/grants', { path }))
+const read = () => api.get('/v1/workflow-definitions/{definition_id}/grants', { path })
+const stored = useLoad(read)
 const definitions = useLoad(() => allPages((cursor) => api.get('/v1/workflow-definitions', { query: { cursor } })))
 const callers = computed(() => definitions.data?.map((one) => ({ value: CALLER + one.id, label: one.title })))
-const grants = ref<Grant[]>([])
-watch(
-  () => stored.data,
-  (data) => (grants.value = data?.grants ?? []),
-)
+const { draft, save, editing } = useEditing({
+  name: `grants:${props.design.id}`,
+  resource: toRef(stored, 'data'),
+  draftOf: (access) => ({ grants: access?.grants ?? [] }),
+  read,
+  update: ({ grants = [] }, headers) =>
+    api.put('/v1/workflow-definitions/{definition_id}/grants', { path, body: { grants }, headers }),
+})
 
 const kindOf = ({ subject }: Grant): Kind =>
   subject === 'everyone' ? subject : subject.startsWith(CALLER) ? 'definition' : 'people'
@@ -41,10 +47,10 @@ const kindsFor = (right: Grant['right']) =>
     .filter((kind) => kind !== 'definition' || right === 'CALL')
     .map((value) => ({ value, label: t(`subject.${value}`) }))
 const replace = (right: Grant['right'], items: Grant[] = []) =>
-  (grants.value = [...grants.value.filter((grant) => grant.right !== right), ...items])
+  (draft.value.grants = [...draft.value.grants.filter((grant) => grant.right !== right), ...items])
 
-const save = useAction(async () => {
-  await api.put('/v1/workflow-definitions/{definition_id}/grants', { path, body: { grants: grants.value } })
+const submit = useAction(async () => {
+  if (!(await save())) return
   void message.success(common('saved'))
   emit('changed')
 })
@@ -58,8 +64,8 @@ const save = useAction(async () => {
           <h2 class="subheading">{{ t(`right.${right}`) }}</h2>
           <ListInput
             v-slot="{ item, set }"
-            :items="grants.filter((grant) => grant.right === right)"
-            :blank="(): Grant => ({ right, subject: BLANK.people })"
+            :items="draft.grants.filter((grant) => grant.right === right)"
+            :blank="(): Grant => ({ right, subject: BLANK.people, effect: 'allow' })"
             :add-label="t('addGrant')"
             @change="replace(right, $event)"
           >
@@ -97,9 +103,12 @@ const save = useAction(async () => {
           </ListInput>
         </section>
       </div>
-      <div class="row">
-        <a-button type="primary" :loading="save.busy.value" @click="save.run()">{{ common('save') }}</a-button>
-        <span class="muted">{{ t('grantsHelp') }}</span>
+      <div class="stack">
+        <EditingNotice :of="editing" :fields="{ grants: t('accessRules') }" />
+        <div class="row">
+          <a-button type="primary" :loading="submit.busy.value" @click="submit.run()">{{ common('save') }}</a-button>
+          <span class="muted">{{ t('grantsHelp') }}</span>
+        </div>
       </div>
     </a-config-provider>
   </LoadState>

@@ -1,35 +1,17 @@
 <script setup lang="ts">
-import { api, type Schemas } from '@/api/client'
 import FieldRow from '@/shared/FieldRow.vue'
 import { common } from '@/shared/messages'
 import PageFrame from '@/shared/PageFrame.vue'
 import TextRow from '@/shared/TextRow.vue'
+import { categories, expressions } from './library'
 import LibraryCard from './LibraryCard.vue'
 import { t } from './messages'
-
-type Category = Schemas['Category']
-type Expression = Schemas['SavedExpression']
-
-const categories = {
-  blank: { name: '', title: '', order: 0 },
-  load: (cursor?: string) => api.get('/v1/categories', { query: { cursor } }),
-  create: (body: Category) => api.post('/v1/categories', { body }),
-  update: ({ name, ...body }: Category) => api.put('/v1/categories/{name}', { path: { name }, body }),
-  remove: ({ name }: Category) => api.delete('/v1/categories/{name}', { path: { name } }),
-}
-const expressions = {
-  blank: { name: '', expression: '', description: '' },
-  load: (cursor?: string) => api.get('/v1/expressions', { query: { cursor } }),
-  create: (body: Expression) => api.post('/v1/expressions', { body }),
-  update: ({ name, ...body }: Expression) => api.put('/v1/expressions/{name}', { path: { name }, body }),
-  remove: ({ name }: Expression) => api.delete('/v1/expressions/{name}', { path: { name } }),
-}
 </script>
 
 <template>
   <PageFrame :title="t('library')" back="/definitions">
     <div class="stack">
-      <LibraryCard :title="t('categories')" :help="t('categoriesHelp')" v-bind="categories">
+      <LibraryCard :library="categories">
         <template #default="{ item }">
           <strong>{{ item.title }}</strong>
           <div class="muted">{{ item.name }}</div>
@@ -41,7 +23,7 @@ const expressions = {
           </FieldRow>
         </template>
       </LibraryCard>
-      <LibraryCard :title="t('expressions')" :help="t('expressionsHelp')" v-bind="expressions">
+      <LibraryCard :library="expressions">
         <template #default="{ item }">
           <strong>{{ item.name }}</strong> <span class="muted">{{ item.description }}</span>
           <div class="mono ellipsis">{{ item.expression }}</div>

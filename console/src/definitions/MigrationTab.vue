@@ -1,9 +1,11 @@
 <script setup lang="ts">
-import { ref, watch } from 'vue'
+/** Sets up a dry run. Its choices are in the address, and its report is where the migration itself starts. */
+import { computed } from 'vue'
 import { useRouter } from 'vue-router'
 import { api, type Schemas } from '@/api/client'
-import { useAction, useFeedback } from '@/shared/feedback'
+import { useAction } from '@/shared/feedback'
 import FieldRow from '@/shared/FieldRow.vue'
+import { useFilter } from '@/shared/listState'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import { t } from './messages'
@@ -12,29 +14,29 @@ import { loadDrawing, loadVersions, versionOptions } from './versions'
 
 const { design } = defineProps<{ design: Schemas['Design'] }>()
 const router = useRouter()
-const { confirm } = useFeedback()
-const from = ref('')
-const to = ref('')
-const nodeMap = ref<Record<string, string>>({})
-
 const versions = useLoad(async () => (design.version < 2 ? [] : loadVersions(design.id)))
-watch(
-  () => versions.data ?? [],
-  ([latest, previous]) => ([from.value, to.value] = [previous?.version ?? '', latest?.version ?? '']),
-)
 
+const mapping = useFilter('map')
+const nodeMap = computed({
+  get: () => Object.fromEntries(new URLSearchParams(mapping.value)),
+  set: (map) => (mapping.value = String(new URLSearchParams(map))),
+})
+
+/** `age` picks the default: 0 is the latest version. A step mapping holds for one pair of versions only. */
+function useVersion(name: string, age: number) {
+  const chosen = useFilter(name)
+  return computed({
+    get: () => chosen.value || (versions.data?.[age]?.version ?? ''),
+    set: (version) => ([chosen.value, mapping.value] = [version, '']),
+  })
+}
+const [from, to] = [useVersion('from', 1), useVersion('to', 0)]
 const older = useLoad(async () => (from.value ? loadDrawing(design.id, from.value) : undefined), from)
-watch([from, to], () => (nodeMap.value = {}))
 
-const start = useAction(async (dry_run: boolean) => {
-  if (
-    !dry_run &&
-    !(await confirm({ title: t('ask.migrate', { from: from.value, to: to.value }), okText: t('migrate') }))
-  )
-    return
+const dryRun = useAction(async () => {
   const between = { definition: design.id, from_version: from.value, version: to.value }
   const { job } = await api.post('/v1/jobs', {
-    body: { kind: 'migration', ...between, node_map: nodeMap.value, dry_run },
+    body: { kind: 'migration', ...between, node_map: nodeMap.value, dry_run: true },
   })
   await router.push(`/jobs/${job.id}`)
 })
@@ -56,8 +58,10 @@ const start = useAction(async (dry_run: boolean) => {
         <NodeMap v-if="older.data" v-model="nodeMap" :nodes="older.data.nodes" :definition="design.id" :version="to" />
       </LoadState>
       <div class="row wrap">
-        <a-button type="primary" :disabled="from === to" @click="start.run(true)">{{ t('dryRun') }}</a-button>
-        <a-button :disabled="from === to" @click="start.run(false)">{{ t('migrate') }}</a-button>
+        <a-button type="primary" :disabled="from === to" :loading="dryRun.busy.value" @click="dryRun.run()">{{
+          t('dryRun')
+        }}</a-button>
+        <span class="muted">{{ t('dryRunFirst') }}</span>
       </div>
     </div>
   </LoadState>

@@ -45,10 +45,11 @@ export const t = defineMessages('definitions', {
   ],
   ask: ['{action}: {name}', '{action}：{name}'],
   done: ['Done', '已完成'],
-  hasProblems: [
-    'It has problems that stop publishing. They are marked on the canvas.',
-    '流程存在问题，无法发布，已在画布上标出。',
-  ],
+  hasProblems: ['These problems stop publishing', '以下问题导致无法发布'],
+  hasWarnings: ['To look at before publishing', '发布前需要留意'],
+  openDesigner: ['Open in the designer', '在设计器中打开'],
+  publishReason: ['What changed', '变更说明'],
+  published: ['Version {version} is published', '版本 {version} 已发布'],
 
   'tab.graph': ['Graph', '流程图'],
   'tab.versions': ['Versions', '版本'],
@@ -83,6 +84,7 @@ export const t = defineMessages('definitions', {
   'subject.everyone': ['Everyone', '所有人'],
   'subject.people': ['Some people', '指定人员'],
   'subject.definition': ['Another process', '指定流程'],
+  accessRules: ['The access rules', '权限规则'],
   addGrant: ['Add a rule', '添加规则'],
 
   allVersions: ['All versions', '全部版本'],
@@ -124,11 +126,7 @@ export const t = defineMessages('definitions', {
   nodeMap: ['Where each step continues', '节点对应关系'],
   noCounterpart: ['No counterpart', '没有对应节点'],
   dryRun: ['Try it without changing anything', '试运行（不做修改）'],
-  migrate: ['Migrate', '迁移'],
-  'ask.migrate': [
-    'Move every running request from version {from} to version {to}?',
-    '将版本 {from} 中所有进行中的申请迁移到版本 {to}？',
-  ],
+  dryRunFirst: ['The report of the dry run has the button that migrates.', '试运行结束后，可在其报告页面执行迁移。'],
 
   categories: ['Categories', '分类'],
   categoriesHelp: ['They group the processes that people can start.', '用于在发起页面对流程分组。'],
@@ -139,5 +137,6 @@ export const t = defineMessages('definitions', {
   ],
   expression: ['Expression', '表达式'],
   order: ['Order', '排序'],
+  cannotUndo: ['This cannot be undone.', '此操作不可撤销。'],
   deleteNamed: ['Delete {name}?', '删除{name}？'],
 })

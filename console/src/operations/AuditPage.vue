@@ -7,6 +7,7 @@ import { displayed } from '@/forms/display'
 import TimeInput from '@/forms/inputs/TimeInput.vue'
 import FieldRow from '@/shared/FieldRow.vue'
 import { formatTime } from '@/shared/format'
+import { useFilter } from '@/shared/listState'
 import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
@@ -18,31 +19,38 @@ import { AUDITED } from './auditNames'
 import { t } from './messages'
 
 const typed = reactive({
-  category: undefined as string | undefined,
-  action: undefined as string | undefined,
-  resource: '',
-  since: '',
-  until: '',
-  user: [] as string[],
+  category: useFilter('category'),
+  action: useFilter('action'),
+  resource: useFilter('resource'),
+  since: useFilter('since'),
+  until: useFilter('until'),
+  user_id: useFilter('user'),
+})
+const user = computed({
+  get: () => (typed.user_id ? [typed.user_id] : []),
+  set: ([id = '']) => (typed.user_id = id),
 })
 const filters = refDebounced(
-  computed(() => {
-    const { user, ...texts } = typed
-    return { ...texts, user_id: user[0] }
-  }),
+  computed(() => ({ ...typed })),
   300,
 )
 const entries = usePages((cursor) => api.get('/v1/audit', { query: { ...filters.value, cursor } }), filters)
 </script>
 
 <template>
-  <TablePage :title="t('audit')" :subtitle="t('auditHelp')" :of="entries" :empty="common('noMatch')">
+  <TablePage
+    :title="t('audit')"
+    :subtitle="t('auditHelp')"
+    :of="entries"
+    :filtered="Object.values(filters).some(Boolean)"
+  >
     <template #tools>
       <div class="filters">
         <FieldRow v-for="(words, name) in AUDITED" :key="name" v-slot="{ id }" :label="t(name)">
           <a-select
             :id="id"
-            v-model:value="typed[name]"
+            :value="typed[name] || undefined"
+            @update:value="typed[name] = $event as string"
             allow-clear
             show-search
             option-filter-prop="label"
@@ -51,7 +59,7 @@ const entries = usePages((cursor) => api.get('/v1/audit', { query: { ...filters.
           />
         </FieldRow>
         <TextRow v-model="typed.resource" :label="t('resource')" />
-        <PickRow v-model="typed.user" :label="t('who')" single inactive />
+        <PickRow v-model="user" :label="t('who')" single inactive />
         <FieldRow v-for="name in ['since', 'until'] as const" :key="name" v-slot="{ id }" :label="t(name)">
           <TimeInput :id="id" v-model="typed[name]" />
         </FieldRow>

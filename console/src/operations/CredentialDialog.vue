@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+import { computed, ref } from 'vue'
 import { api } from '@/api/client'
 import TimeInput from '@/forms/inputs/TimeInput.vue'
 import FieldRow from '@/shared/FieldRow.vue'
@@ -8,11 +8,13 @@ import { allPages, useLoad } from '@/shared/loading'
 import { common } from '@/shared/messages'
 import PickRow from '@/shared/PickRow.vue'
 import TextRow from '@/shared/TextRow.vue'
+import { useUnsent } from '@/shared/unsent'
 import { t } from './messages'
-import type { Permission } from './permissions'
+import { permissionNames, type Permission } from './permissions'
 import PermissionsRow from './PermissionsRow.vue'
+import { requireSecret } from './secrets'
 
-const emit = defineEmits<{ made: [token?: string] }>()
+const emit = defineEmits<{ created: [token: string] }>()
 
 const name = ref('')
 const user = ref<string[]>([])
@@ -20,6 +22,12 @@ const permissions = ref<Permission[]>([])
 const scope = ref<string[]>([])
 const expires = ref('')
 const queues = useLoad(() => allPages((cursor) => api.get('/v1/queues', { query: { cursor } })))
+const holder = useLoad(
+  async () => (user.value[0] ? api.get('/v1/users/{user_id}', { path: { user_id: user.value[0] } }) : undefined),
+  user,
+)
+const notHeld = computed(() => permissions.value.filter((each) => holder.data?.permissions?.includes(each) === false))
+const unsent = useUnsent('credential', { name, user, permissions, scope, expires })
 
 async function create() {
   const body = {
@@ -29,15 +37,23 @@ async function create() {
     queues: scope.value.length ? scope.value : undefined,
     expires_at: expires.value || undefined,
   }
-  emit('made', (await api.post('/v1/credentials', { body })).token)
+  const { credential, token } = await api.post('/v1/credentials', { body })
+  const revoke = () => api.delete('/v1/credentials/{credential_id}', { path: { credential_id: credential.id } })
+  emit('created', await requireSecret(token, revoke, t('tokenLost')))
 }
 </script>
 
 <template>
-  <FormDialog :title="t('newCredential')" :ok-text="common('create')" :submit="create">
-    <TextRow v-model="name" :label="common('name')" required />
+  <FormDialog :title="t('newCredential')" :ok-text="common('create')" :submit="create" :unsent="unsent">
+    <TextRow v-model="name" name="name" :label="common('name')" required />
     <PickRow v-model="user" :label="t('actsAs')" :help="t('actsAsHelp')" single />
     <PermissionsRow v-model="permissions" />
+    <a-alert
+      v-if="notHeld.length"
+      type="warning"
+      show-icon
+      :message="t('notHeld', { name: holder.data?.name, names: permissionNames(notHeld) })"
+    />
     <FieldRow v-if="queues.data?.length" v-slot="{ id }" :label="t('queueScope')">
       <a-select
         :id="id"
@@ -46,6 +62,8 @@ async function create() {
         :options="queues.data.map(({ name }) => ({ value: name }))"
       />
     </FieldRow>
-    <FieldRow v-slot="{ id }" :label="t('expires')"><TimeInput :id="id" v-model="expires" /></FieldRow>
+    <FieldRow v-slot="{ id }" :label="t('expires')" name="expires_at"
+      ><TimeInput :id="id" v-model="expires"
+    /></FieldRow>
   </FormDialog>
 </template>

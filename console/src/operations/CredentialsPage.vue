@@ -12,7 +12,7 @@ import StateTag from '@/shared/StateTag.vue'
 import TablePage from '@/shared/TablePage.vue'
 import CredentialDialog from './CredentialDialog.vue'
 import { t } from './messages'
-import { permissionName } from './permissions'
+import { permissionNames } from './permissions'
 import SecretDialog from './SecretDialog.vue'
 
 type Credential = Schemas['CredentialView']
@@ -21,13 +21,17 @@ const credentials = usePages((cursor) => api.get('/v1/credentials', { query: { c
 const adding = ref(false)
 const token = ref<string>()
 
-function stateOf({ revoked_at, expires_at }: Credential) {
+function stateOf({ revoked_at, expires_at, user_active }: Credential) {
   if (revoked_at) return 'revoked'
-  return expires_at && new Date(expires_at) <= new Date() ? 'expired' : 'active'
+  if (expires_at && new Date(expires_at) <= new Date()) return 'expired'
+  return user_active === false ? 'userInactive' : 'active'
 }
 
-function made(secret?: string) {
-  token.value = secret
+const withheld = ({ permissions, effective_permissions: held = [] }: Credential) =>
+  permissions.filter((each) => !held.includes(each))
+
+function closeDialog() {
+  adding.value = false
   void credentials.reload()
 }
 
@@ -62,7 +66,10 @@ const revoke = useRemoval<Credential>({
       </template>
       <template #user_id="{ row }"><PersonChip v-if="row.user_id" :user="row.user_id" /></template>
       <template #rights="{ row }">
-        {{ row.permissions.map(permissionName).join(common('separator')) || '—' }}
+        {{ permissionNames(row.effective_permissions ?? []) || '—' }}
+        <div v-if="stateOf(row) === 'active' && withheld(row).length" class="muted">
+          {{ t('withheld', { names: permissionNames(withheld(row)) }) }}
+        </div>
         <div v-if="row.queues" class="muted">{{ t('queueScope') }}: {{ row.queues.join(', ') || '—' }}</div>
       </template>
       <template #expires="{ row }">{{ formatTime(row.expires_at) || '—' }}</template>
@@ -74,7 +81,7 @@ const revoke = useRemoval<Credential>({
       </template>
     </ListTable>
     <template #dialogs>
-      <CredentialDialog v-if="adding" @made="made" @close="adding = false" />
+      <CredentialDialog v-if="adding" @created="token = $event" @close="closeDialog" />
       <SecretDialog v-else-if="token" :title="t('token')" :secret="token" @close="token = undefined" />
     </template>
   </TablePage>

@@ -7,7 +7,12 @@ import { describeError } from './feedback'
 import type { Loading } from './loading'
 import { common } from './messages'
 
-const props = defineProps<{ of: Loading & { hasMore?: boolean; more?: () => Promise<void> }; empty?: string }>()
+const props = defineProps<{
+  of: Loading & { hasMore?: boolean; more?: () => Promise<void> }
+  empty?: string
+  /** Whether a filter is set. An empty list then says only that nothing matches it. */
+  filtered?: boolean
+}>()
 const isEmpty = computed(() => Array.isArray(props.of.data) && !props.of.data.length && !props.of.hasMore)
 </script>
 
@@ -29,7 +34,7 @@ const isEmpty = computed(() => Array.isArray(props.of.data) && !props.of.data.le
   </div>
   <a-empty v-else-if="isEmpty" :image="Empty.PRESENTED_IMAGE_SIMPLE">
     <template #description>
-      <span class="muted">{{ empty ?? common('empty') }}</span>
+      <span class="muted">{{ filtered ? common('noMatch') : (empty ?? common('empty')) }}</span>
     </template>
     <slot name="empty" />
   </a-empty>

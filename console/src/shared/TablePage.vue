@@ -5,7 +5,7 @@ import LoadState from './LoadState.vue'
 import PageFrame from './PageFrame.vue'
 import RefreshButton from './RefreshButton.vue'
 
-defineProps<{ title: string; subtitle?: string; back?: string; of: Loading; empty?: string }>()
+defineProps<{ title: string; subtitle?: string; back?: string; of: Loading; empty?: string; filtered?: boolean }>()
 </script>
 
 <template>
@@ -13,7 +13,7 @@ defineProps<{ title: string; subtitle?: string; back?: string; of: Loading; empt
     <template #actions><slot name="actions" /><RefreshButton :of="of" /></template>
     <div class="card">
       <div v-if="$slots.tools" style="margin-bottom: 16px"><slot name="tools" /></div>
-      <LoadState :of="of" :empty="empty"><slot /></LoadState>
+      <LoadState :of="of" :empty="empty" :filtered="filtered"><slot /></LoadState>
     </div>
     <slot name="dialogs" />
   </PageFrame>

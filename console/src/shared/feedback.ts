@@ -1,5 +1,5 @@
 import { App } from 'ant-design-vue'
-import { ref } from 'vue'
+import { ref, type VNode } from 'vue'
 
 import { ApiError } from '@/api/errors'
 import { describe, type Names } from '@/wording/describe'
@@ -16,7 +16,7 @@ export function describeError(error: unknown, names?: Names): string {
 
 interface Question {
   title: string
-  content?: string
+  content?: string | VNode
   okText: string
   danger?: boolean
 }

@@ -1,3 +1,4 @@
+import { reloadingOnClash } from './editing'
 import { useAction, useFeedback } from './feedback'
 
 interface Removal<Row> {
@@ -13,7 +14,7 @@ export function useRemoval<Row>({ title, consequence, okText, remove, then }: Re
   const { confirm } = useFeedback()
   return useAction(async (row: Row) => {
     if (!(await confirm({ title: title(row), content: consequence(), okText: okText(), danger: true }))) return
-    await remove(row)
+    await reloadingOnClash(remove(row), then)
     await then()
   }).run
 }

@@ -5,15 +5,16 @@ import { useRouter } from 'vue-router'
 import { api, type Schemas } from '@/api/client'
 import { ApiError } from '@/api/errors'
 import { objectOf, patched } from '@/api/json'
+import { readDrawing } from '@/graph/drawing'
 import GraphViewer from '@/graph/GraphViewer.vue'
 import { useAction } from '@/shared/feedback'
 import { useLoad } from '@/shared/loading'
 import { common } from '@/shared/messages'
 import TextRow from '@/shared/TextRow.vue'
+import ProblemList from '../ProblemList.vue'
 import ConversionReport from './ConversionReport.vue'
 import ImportFailure from './ImportFailure.vue'
 import { t } from './messages'
-import ProblemList from './ProblemList.vue'
 
 const { model } = defineProps<{ model: { name: string; source: string } }>()
 const router = useRouter()
@@ -57,7 +58,10 @@ const create = useAction(async () => {
   <ImportFailure :error="conversion.error" />
   <template v-if="conversion.data && !conversion.error">
     <GraphViewer :graph="body.graph" :height="400" />
-    <ProblemList :problems="[...conversion.data.problems, ...conversion.data.warnings]" />
+    <ProblemList
+      :problems="[...conversion.data.problems, ...conversion.data.warnings]"
+      :drawing="readDrawing(body.graph)"
+    />
     <a-alert v-if="!report.length" type="success" show-icon :message="t('faithful')" />
   </template>
   <ConversionReport v-if="report.length" :notes="report" />

@@ -4,12 +4,12 @@ import { useRouter } from 'vue-router'
 
 import { api, type Schemas } from '@/api/client'
 import { useAction, useFeedback } from '@/shared/feedback'
-import FieldRow from '@/shared/FieldRow.vue'
 import { common } from '@/shared/messages'
+import TextRow from '@/shared/TextRow.vue'
 
+import ProblemList from '../ProblemList.vue'
 import ImportFailure from './ImportFailure.vue'
 import { t } from './messages'
-import ProblemList from './ProblemList.vue'
 
 const CHOICES = ['keep_existing', 'rename', 'overwrite'] as const
 
@@ -20,6 +20,7 @@ const action = ref<'create' | (typeof CHOICES)[number]>(
   inspection.conflict.state === 'none' ? 'create' : 'keep_existing',
 )
 const newKey = ref(`${inspection.workflow.source_id}-2`)
+const newName = ref(`${inspection.workflow.name} 2`)
 const failure = shallowRef<unknown>()
 
 /** The key outlives a reload, so that an import whose answer was lost gives its result again. */
@@ -35,7 +36,8 @@ const apply = useAction(async () => {
   const title = t('overwrite.title', { key: inspection.workflow.source_id })
   if (overwrites && !(await confirm({ title, content: t('overwrite.text'), okText: t('overwrite.ok'), danger: true })))
     return
-  const resolution = { action: action.value, new_workflow_id: action.value === 'rename' ? newKey.value : '' }
+  const renamed = { new_workflow_id: newKey.value, new_name: newName.value }
+  const resolution = { action: action.value, ...(action.value === 'rename' && renamed) }
   const body = { inspection_id: inspection.id, resolution, confirm_overwrite: overwrites }
   await api.post('/api/workflow-package-imports', { body, headers: { 'Idempotency-Key': keyFor(body) } }).then(
     (reply) => router.replace({ query: { result: reply.import.id } }),
@@ -71,12 +73,18 @@ const apply = useAction(async () => {
   >
     <a-radio v-for="choice in CHOICES" :key="choice" :value="choice">{{ t(`action.${choice}`) }}</a-radio>
   </a-radio-group>
-  <FieldRow v-if="action === 'rename'" v-slot="{ id }" :label="t('newKey')">
-    <a-input :id="id" v-model:value="newKey" :maxlength="128" />
-  </FieldRow>
+  <template v-if="action === 'rename'">
+    <TextRow v-model="newKey" :label="t('newKey')" :help="t('ownForms')" required :maxlength="128" />
+    <TextRow v-model="newName" :label="t('newName')" required :maxlength="256" />
+  </template>
   <ImportFailure :error="failure" />
   <div class="row">
-    <a-button type="primary" @click="apply.run()">{{ t('import') }}</a-button>
+    <a-button
+      type="primary"
+      :disabled="action === 'rename' && !(newKey.trim() && newName.trim())"
+      @click="apply.run()"
+      >{{ t('import') }}</a-button
+    >
     <slot />
   </div>
 </template>

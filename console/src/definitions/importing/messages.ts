@@ -31,13 +31,17 @@ export const t = defineMessages('import', {
   'action.rename': ['Import under another key', '使用新标识导入'],
   'action.overwrite': ['Overwrite its draft', '覆盖现有草稿'],
   newKey: ['New key', '新标识'],
+  newName: ['New name', '新名称'],
+  ownForms: [
+    'It gets forms of its own, so the process that is here does not change.',
+    '导入的流程会使用自己的表单，现有流程不受影响。',
+  ],
   'overwrite.title': ['Overwrite {key}?', '确定覆盖 {key}？'],
   'overwrite.text': [
     'Its name, description and draft are replaced, and this cannot be undone. Published versions stay.',
     '名称、描述和草稿将被替换，且无法撤销。已发布的版本不受影响。',
   ],
   'overwrite.ok': ['Overwrite', '覆盖'],
-  toMend: ['To look at before publishing', '发布前需要留意'],
   'result.created': ['{key} was created', '已创建 {key}'],
   'result.overwritten': ['{key} was overwritten', '已覆盖 {key}'],
   'result.renamed': ['It was imported as {key}', '已导入为 {key}'],

@@ -1,10 +1,10 @@
 <script setup lang="ts">
-import { useEventListener } from '@vueuse/core'
-import { computed, ref, shallowRef, watch } from 'vue'
-import { onBeforeRouteLeave } from 'vue-router'
+import { computed, ref, toRef } from 'vue'
 import { api } from '@/api/client'
 import { objectOf, type JsonObject } from '@/api/json'
 import { can } from '@/session/session'
+import { useEditing } from '@/shared/editing'
+import EditingNotice from '@/shared/EditingNotice.vue'
 import { useAction, useFeedback } from '@/shared/feedback'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
@@ -13,45 +13,40 @@ import PageFrame from '@/shared/PageFrame.vue'
 import StateTag from '@/shared/StateTag.vue'
 import TextRow from '@/shared/TextRow.vue'
 import FieldEditor from '../FieldEditor.vue'
-import { same } from '../schema'
 import FormVersions from './FormVersions.vue'
 import { t } from './messages'
 
 const props = defineProps<{ name: string }>()
-const { message, confirm } = useFeedback()
+const { message } = useFeedback()
 const path = computed(() => ({ name: props.name }))
 const read = () => api.get('/v1/forms/{name}', { path: path.value })
 const form = useLoad(read, path)
 
-const title = ref('')
-const description = ref('')
-const schema = shallowRef<JsonObject>({})
-watch(
-  () => form.data,
-  (saved) =>
-    ([title.value, description.value, schema.value] = [
-      saved?.title ?? '',
-      saved?.description ?? '',
-      objectOf(saved?.schema),
-    ]),
-)
+const { draft, save, editing } = useEditing({
+  name: () => `form:${props.name}`,
+  resource: toRef(form, 'data'),
+  draftOf: (saved) => ({
+    title: saved?.title ?? '',
+    description: saved?.description ?? '',
+    schema: objectOf(saved?.schema),
+  }),
+  read,
+  update: (body, headers) => api.put('/v1/forms/{name}', { path: path.value, body, headers }),
+})
+const unsaved = computed(() => editing.unsent.changed)
+const fields = () => ({
+  title: { title: t('title') },
+  description: { title: common('description') },
+  schema: t('itsFields'),
+})
 
-const body = computed(() => ({ title: title.value, description: description.value, schema: schema.value }))
-const unsaved = computed(() => form.data && !same({ ...objectOf(form.data), ...body.value }, objectOf(form.data)))
-onBeforeRouteLeave(() => !unsaved.value || confirm({ title: t('leave'), okText: t('discard'), danger: true }))
-useEventListener('beforeunload', (event) => unsaved.value && event.preventDefault())
-
-const { run: save, busy } = useAction(async () => {
-  const { version } = await read()
-  if (version !== form.data?.version && !(await confirm({ title: t('stale', { n: version }), okText: common('save') })))
-    return
-  form.data = await api.put('/v1/forms/{name}', { path: path.value, body: body.value })
-  void message.success(common('saved'))
+const { run: submit, busy } = useAction(async () => {
+  if (await save()) void message.success(common('saved'))
 })
 
 const browsing = ref(false)
 function restore(earlier: JsonObject) {
-  schema.value = earlier
+  draft.value.schema = earlier
   browsing.value = false
 }
 </script>
@@ -72,13 +67,14 @@ function restore(earlier: JsonObject) {
         type="primary"
         :disabled="!unsaved"
         :loading="busy"
-        @click="save()"
+        @click="submit()"
       >
         {{ common('save') }}
       </a-button>
     </template>
     <LoadState :of="form">
       <div class="stack">
+        <EditingNotice :of="editing" :fields="fields()" />
         <a-alert
           v-if="form.data?.collections.length"
           type="info"
@@ -86,10 +82,10 @@ function restore(earlier: JsonObject) {
           :message="t('live', { names: form.data.collections.join(', ') })"
         />
         <div class="card about">
-          <TextRow v-model="title" :label="t('title')" required />
-          <TextRow v-model="description" :label="common('description')" />
+          <TextRow v-model="draft.title" :label="t('title')" required />
+          <TextRow v-model="draft.description" :label="common('description')" />
         </div>
-        <div class="card"><FieldEditor v-model="schema" /></div>
+        <div class="card"><FieldEditor v-model="draft.schema" /></div>
       </div>
     </LoadState>
     <FormVersions v-if="browsing" :name="name" @pick="restore" @close="browsing = false" />

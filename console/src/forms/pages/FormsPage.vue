@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import { useRouter } from 'vue-router'
-import { api, type Schemas } from '@/api/client'
+import { api, ifMatch, type Schemas } from '@/api/client'
 import { can } from '@/session/session'
 import { formatTime } from '@/shared/format'
 import FormDialog from '@/shared/FormDialog.vue'
@@ -29,7 +29,7 @@ const remove = useRemoval<Schemas['FormSummary']>({
   title: ({ title }) => t('deleteAsk', { name: title }),
   consequence: () => t('deleteFormHelp'),
   okText: () => common('delete'),
-  remove: ({ name }) => api.delete('/v1/forms/{name}', { path: { name } }),
+  remove: (form) => api.delete('/v1/forms/{name}', { path: { name: form.name }, headers: ifMatch(form) }),
   then: forms.reload,
 })
 </script>

@@ -1,10 +1,9 @@
 <script setup lang="ts">
-import { computed, shallowRef, useTemplateRef } from 'vue'
-import { api, type Schemas } from '@/api/client'
-import { objectOf, type JsonObject } from '@/api/json'
+import { computed, shallowRef } from 'vue'
+import { api, ifMatch, type Schemas } from '@/api/client'
+import { objectOf } from '@/api/json'
 import { t as desk } from '@/desk/messages'
 import { can } from '@/session/session'
-import FormDialog from '@/shared/FormDialog.vue'
 import ListTable from '@/shared/ListTable.vue'
 import { useLoad, usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
@@ -14,9 +13,9 @@ import StateTag from '@/shared/StateTag.vue'
 import TablePage from '@/shared/TablePage.vue'
 import DataView from '../DataView.vue'
 import { displayed } from '../display'
-import { fieldsOf, flattened, mergePatch, withDefaults } from '../schema'
-import SchemaForm from '../SchemaForm.vue'
+import { fieldsOf, flattened } from '../schema'
 import { t } from './messages'
+import RecordDialog from './RecordDialog.vue'
 
 type Row = Schemas['Record']
 const STATUSES = { 1: 'running', 2: 'approved', 3: 'rejected', 4: 'cancelled', 5: 'failed' } as const
@@ -47,30 +46,16 @@ const mayChange = (row: Row) =>
 
 const viewing = shallowRef<Row>()
 const editing = shallowRef<{ row?: Row }>()
-const draft = shallowRef<JsonObject>({})
-const form = useTemplateRef('form')
-
-function edit(row?: Row) {
-  draft.value = row ? objectOf(row.data) : withDefaults(schema.value)
-  editing.value = { row }
-}
-
-async function save() {
-  if (!(await form.value?.validate())) return false
-  const row = editing.value?.row
-  const body = { data: row ? mergePatch(objectOf(row.data), draft.value) : draft.value }
-  if (row)
-    await api.patch('/v1/collections/{name}/records/{record_id}', { path: { ...path.value, record_id: row.id }, body })
-  else await api.post('/v1/collections/{name}/records', { path: path.value, body })
-  await records.reload()
-}
 
 const remove = useRemoval<Row>({
   title: ({ id }) => t('deleteAsk', { name: id }),
   consequence: () => t('deleteRecordHelp'),
   okText: () => common('delete'),
-  remove: ({ id }) =>
-    api.delete('/v1/collections/{name}/records/{record_id}', { path: { ...path.value, record_id: id } }),
+  remove: (row) =>
+    api.delete('/v1/collections/{name}/records/{record_id}', {
+      path: { ...path.value, record_id: row.id },
+      headers: ifMatch(row),
+    }),
   then: records.reload,
 })
 </script>
@@ -83,7 +68,7 @@ const remove = useRemoval<Row>({
     :empty="t('noRecords')"
   >
     <template v-if="can('instances:manage') && collection.data" #actions>
-      <a-button type="primary" @click="edit()">{{ t('newRecord') }}</a-button>
+      <a-button type="primary" @click="editing = {}">{{ t('newRecord') }}</a-button>
     </template>
 
     <ListTable :rows="records.data" :row-key="(row) => row.id" :columns="columns">
@@ -98,7 +83,7 @@ const remove = useRemoval<Row>({
       <template #actions="{ row }">
         <a-button size="small" @click="viewing = row">{{ t('view') }}</a-button>
         <template v-if="mayChange(row)">
-          <a-button size="small" @click="edit(row)">{{ common('edit') }}</a-button>
+          <a-button size="small" @click="editing = { row }">{{ common('edit') }}</a-button>
           <a-button size="small" danger @click="remove(row)">{{ common('delete') }}</a-button>
         </template>
       </template>
@@ -108,16 +93,14 @@ const remove = useRemoval<Row>({
         <p class="muted mono">{{ viewing.id }}</p>
         <DataView :data="objectOf(viewing.data)" :schema="schema" />
       </OpenDialog>
-      <FormDialog
+      <RecordDialog
         v-if="editing"
-        :title="t(editing.row ? 'record' : 'newRecord')"
-        :ok-text="common('save')"
-        :width="640"
-        :submit="save"
+        :collection="name"
+        :schema="schema"
+        :record="editing.row"
+        :then="records.reload"
         @close="editing = undefined"
-      >
-        <SchemaForm ref="form" v-model="draft" :schema="schema" />
-      </FormDialog>
+      />
     </template>
   </TablePage>
 </template>

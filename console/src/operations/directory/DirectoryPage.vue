@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { refDebounced } from '@vueuse/core'
-import { ref } from 'vue'
-import type { DirectoryKind } from '@/shared/directory'
+import { computed } from 'vue'
 import FilterChips from '@/shared/FilterChips.vue'
+import { useFilter } from '@/shared/listState'
 import { common } from '@/shared/messages'
 import PageFrame from '@/shared/PageFrame.vue'
 import { t } from '../messages'
@@ -12,8 +12,9 @@ import UserList from './UserList.vue'
 
 const KINDS = ['user', 'dept', 'role', 'post', 'group'] as const
 
-const kind = ref<DirectoryKind>('user')
-const typed = ref('')
+const tab = useFilter('tab', KINDS)
+const kind = computed({ get: () => tab.value || 'user', set: (value) => (tab.value = value) })
+const typed = useFilter('q')
 const query = refDebounced(typed, 250)
 </script>
 

@@ -18,7 +18,7 @@ const opened = ref<string>()
 </script>
 
 <template>
-  <LoadState :of="labels" :empty="common(q ? 'noMatch' : 'empty')">
+  <LoadState :of="labels" :filtered="Boolean(q)">
     <ListTable :rows="labels.data" :row-key="(row) => row.id" :columns="{ id: common('name') }">
       <template #actions="{ row }">
         <a-button size="small" @click="opened = row.id">{{ t('members') }}</a-button>

@@ -1,42 +1,91 @@
 <script setup lang="ts">
-import { reactive } from 'vue'
+import { h, shallowRef } from 'vue'
 import { api, type Schemas } from '@/api/client'
+import { useEditing } from '@/shared/editing'
+import EditingNotice from '@/shared/EditingNotice.vue'
+import { useFeedback } from '@/shared/feedback'
 import FormDialog from '@/shared/FormDialog.vue'
 import { common } from '@/shared/messages'
 import PickRow from '@/shared/PickRow.vue'
 import TextRow from '@/shared/TextRow.vue'
 import { t } from '../messages'
+import { permissionName } from '../permissions'
 import PermissionsRow from '../PermissionsRow.vue'
-import { requireFree } from './saving'
+import { consequencesOf } from './consequences'
 
-const { user, then } = defineProps<{ user?: Schemas['UserView']; then: () => Promise<void> }>()
+const props = defineProps<{ user?: Schemas['UserView']; then: () => Promise<void> }>()
+const { confirm } = useFeedback()
 
-const draft = reactive({
-  id: user?.id ?? '',
-  name: user?.name ?? '',
-  email: user?.email ?? '',
-  department: user?.department ? [user.department] : [],
-  roles: user?.roles ?? [],
-  posts: user?.posts ?? [],
-  groups: user?.groups ?? [],
-  permissions: user?.permissions ?? [],
-  active: user?.active ?? true,
+const stored = shallowRef(props.user)
+const { draft, save, editing } = useEditing({
+  name: `user:${props.user?.id ?? ''}`,
+  resource: stored,
+  draftOf: (user) => ({
+    id: user?.id ?? '',
+    name: user?.name ?? '',
+    email: user?.email ?? '',
+    department: user?.department ?? '',
+    roles: user?.roles ?? [],
+    posts: user?.posts ?? [],
+    groups: user?.groups ?? [],
+    permissions: user?.permissions ?? [],
+    active: user?.active ?? true,
+  }),
+  read: ({ id }) => api.get('/v1/users/{user_id}', { path: { user_id: id } }),
+  update: (body, headers, { id }) => api.patch('/v1/users/{user_id}', { path: { user_id: id }, body, headers }),
+  create: (user) => api.post('/v1/users', { body: { ...user, id: user.id.trim() } }),
 })
 
-async function save() {
-  const id = user?.id ?? draft.id.trim()
-  if (!user) await requireFree(id, api.get('/v1/users/{user_id}', { path: { user_id: id } }))
-  await api.post('/v1/directory/import', { body: { users: [{ ...draft, id, department: draft.department[0] ?? '' }] } })
-  await then()
+const fields = () => ({
+  name: { title: t('personName') },
+  email: { title: t('email') },
+  department: { title: t('department'), format: 'department' },
+  roles: { title: t('tab.role') },
+  posts: { title: t('tab.post') },
+  groups: { title: t('tab.group') },
+  permissions: {
+    title: t('permissions'),
+    items: { oneOf: stored.value?.permissions?.map((each) => ({ const: each, title: permissionName(each) })) },
+  },
+  active: {
+    title: t('status'),
+    oneOf: [true, false].map((active) => ({ const: active, title: t(active ? 'state.active' : 'state.inactive') })),
+  },
+})
+
+async function isConfirmed(user: Schemas['UserView']) {
+  const items = (await consequencesOf(user, draft.value)).map((text) => h('li', text))
+  if (!items.length) return true
+  const leaves = user.active && !draft.value.active
+  return confirm({
+    title: leaves ? t('deactivateAsk', { name: user.name }) : t('giveUpAsk'),
+    content: h('ul', { class: 'bullets' }, items),
+    okText: t(leaves ? 'deactivate' : 'giveUp'),
+    danger: true,
+  })
+}
+
+async function submit() {
+  if (stored.value && !(await isConfirmed(stored.value))) return false
+  const saved = await save()
+  await props.then()
+  return saved
 }
 </script>
 
 <template>
-  <FormDialog :title="user?.name ?? t('addUser')" :ok-text="common('save')" :submit="save">
-    <TextRow v-if="!user" v-model="draft.id" :label="t('id')" required />
-    <TextRow v-model="draft.name" :label="t('personName')" required />
-    <TextRow v-model="draft.email" :label="t('email')" type="email" />
-    <PickRow v-model="draft.department" :label="t('department')" kind="dept" single />
+  <FormDialog :title="stored?.name ?? t('addUser')" :ok-text="common('save')" :submit="submit">
+    <EditingNotice :of="editing" :fields="fields()" />
+    <TextRow v-if="!stored" v-model="draft.id" name="id" :label="t('id')" required />
+    <TextRow v-model="draft.name" name="name" :label="t('personName')" required />
+    <TextRow v-model="draft.email" name="email" :label="t('email')" type="email" />
+    <PickRow
+      :model-value="draft.department ? [draft.department] : []"
+      :label="t('department')"
+      kind="dept"
+      single
+      @update:model-value="draft.department = $event[0] ?? ''"
+    />
     <PickRow
       v-for="kind in ['role', 'post', 'group'] as const"
       :key="kind"

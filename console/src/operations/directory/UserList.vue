@@ -25,7 +25,7 @@ const leaver = ref<string>()
   <Teleport v-if="can('directory:write')" to="#directory-add" defer>
     <a-button type="primary" @click="editing = {}">{{ t('addUser') }}</a-button>
   </Teleport>
-  <LoadState :of="users" :empty="common(q ? 'noMatch' : 'empty')">
+  <LoadState :of="users" :filtered="Boolean(q)">
     <ListTable
       :rows="users.data"
       :row-key="(row) => row.id"

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useIntervalFn } from '@vueuse/core'
-import { computed } from 'vue'
+import { computed, defineAsyncComponent } from 'vue'
 import { api } from '@/api/client'
 import { useAction } from '@/shared/feedback'
 import { formatTime } from '@/shared/format'
@@ -14,6 +14,7 @@ import { t } from '../messages'
 import { outcomeName, subjectOf } from './describe'
 import JobReport from './JobReport.vue'
 
+const MigrationPlan = defineAsyncComponent(() => import('./MigrationPlan.vue'))
 const WATCH_EVERY_MS = 1500
 
 const props = defineProps<{ id: string }>()
@@ -44,7 +45,7 @@ const { run: change, busy } = useAction(async (action: 'resume' | 'cancel') => {
       <a-button v-else type="primary" :loading="busy" @click="change('resume')">{{ t('resume') }}</a-button>
     </template>
     <LoadState :of="job">
-      <div v-if="job.data" class="stack">
+      <div v-if="job.data" :key="job.data.id" class="stack">
         <a-alert
           v-if="job.data.error"
           type="error"
@@ -61,6 +62,7 @@ const { run: change, busy } = useAction(async (action: 'resume' | 'cancel') => {
             <dd>{{ count }}</dd>
           </div>
         </dl>
+        <MigrationPlan v-if="job.data.kind === 'migration'" :job="job.data" />
         <JobReport v-if="job.data.kind !== 'archive'" :job="job.data" />
       </div>
     </LoadState>

@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { computed, ref, watch } from 'vue'
+import { computed, watch } from 'vue'
 import { api, type Schemas } from '@/api/client'
 import FilterChips from '@/shared/FilterChips.vue'
+import { useFilter } from '@/shared/listState'
 import ListTable from '@/shared/ListTable.vue'
 import { usePages } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
@@ -17,7 +18,7 @@ const TROUBLE = ['unresolved', 'different', 'refused']
 
 const props = defineProps<{ job: Job }>()
 
-const outcome = ref('')
+const outcome = useFilter('outcome', TROUBLE)
 const outcomes = computed(() => [
   { value: '', label: common('all') },
   ...TROUBLE.filter((each) => props.job.counts[each]).map((value) => ({ value, label: outcomeName(value) })),
@@ -40,7 +41,7 @@ watch(() => props.job.state, findings.reload)
     <template #actions>
       <FilterChips v-if="outcomes.length > 1" v-model="outcome" :label="t('outcome')" :options="outcomes" />
     </template>
-    <LoadState :of="findings" :empty="t('noFindings')">
+    <LoadState :of="findings" :empty="t('noFindings')" :filtered="Boolean(outcome)">
       <ListTable
         :rows="findings.data"
         :row-key="(row) => row.instance_id"

@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
-import { api, type Schemas } from '@/api/client'
+import { computed } from 'vue'
+import { api } from '@/api/client'
 import { useAction, useFeedback } from '@/shared/feedback'
 import FilterChips from '@/shared/FilterChips.vue'
 import { formatTime } from '@/shared/format'
+import { useFilter } from '@/shared/listState'
 import ListTable from '@/shared/ListTable.vue'
 import { useLoad, usePages } from '@/shared/loading'
 import { common } from '@/shared/messages'
@@ -18,7 +19,7 @@ const props = defineProps<{ id: string }>()
 const path = computed(() => ({ webhook_id: props.id }))
 const webhook = useLoad(() => api.get('/v1/webhooks/{webhook_id}', { path: path.value }), path)
 
-const state = ref<Schemas['DeliveryView']['state'] | ''>('')
+const state = useFilter('state', STATES)
 const states = computed(() => [
   { value: '' as const, label: common('all') },
   ...STATES.map((value) => ({ value, label: t(`delivery.${value}`) })),
@@ -47,6 +48,7 @@ const { run: replay } = useAction(async (delivery_id: string) => {
     back="/webhooks"
     :of="deliveries"
     :empty="t('noDeliveries')"
+    :filtered="Boolean(state)"
   >
     <template #tools><FilterChips v-model="state" :label="t('status')" :options="states" /></template>
     <ListTable

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import { api, type Schemas } from '@/api/client'
+import { api, ifMatch, type Schemas } from '@/api/client'
 import { t as desk } from '@/desk/messages'
+import { reloadingOnClash } from '@/shared/editing'
 import { useAction } from '@/shared/feedback'
 import FieldRow from '@/shared/FieldRow.vue'
 import FormDialog from '@/shared/FormDialog.vue'
@@ -17,6 +18,7 @@ import TextRow from '@/shared/TextRow.vue'
 import { describe } from '@/wording/describe'
 import { t } from '../messages'
 import SecretDialog from '../SecretDialog.vue'
+import { requireSecret } from '../secrets'
 
 type Webhook = Schemas['WebhookView']
 const SUGGESTED = [
@@ -35,20 +37,28 @@ const { titleOf } = useProcesses()
 const draft = ref<Required<Schemas['WebhookRequest']>>()
 const secret = ref<string>()
 
+const deleteWebhook = (webhook: Webhook) =>
+  api.delete('/v1/webhooks/{webhook_id}', { path: { webhook_id: webhook.id }, headers: ifMatch(webhook) })
+
 async function create() {
-  secret.value = (await api.post('/v1/webhooks', { body: draft.value })).secret
+  const created = await api.post('/v1/webhooks', { body: draft.value })
+  secret.value = await requireSecret(created.secret, () => deleteWebhook(created.webhook), t('secretLost'))
   await webhooks.reload()
 }
 
-const { run: toggle } = useAction(async ({ id, enabled }: Webhook) => {
-  await api.post(`/v1/webhooks/{webhook_id}/${enabled ? 'disable' : 'enable'}`, { path: { webhook_id: id } })
+const { run: toggle } = useAction(async (webhook: Webhook) => {
+  const call = { path: { webhook_id: webhook.id }, headers: ifMatch(webhook) }
+  await reloadingOnClash(
+    api.post(`/v1/webhooks/{webhook_id}/${webhook.enabled ? 'disable' : 'enable'}`, call),
+    webhooks.reload,
+  )
   await webhooks.reload()
 })
 const remove = useRemoval<Webhook>({
   title: () => t('deleteWebhook'),
   consequence: () => t('deleteWebhookHelp'),
   okText: () => common('delete'),
-  remove: ({ id }) => api.delete('/v1/webhooks/{webhook_id}', { path: { webhook_id: id } }),
+  remove: deleteWebhook,
   then: webhooks.reload,
 })
 </script>

@@ -35,6 +35,8 @@ class CredentialView(Struct):
     revoked_at: datetime | None
     effective_permissions: list[Permission] = []
     """What the token can use now: only what its user holds too, and nothing once it is revoked or expired."""
+    user_active: bool | None = None
+    """Null for a credential with no user. The token of an inactive user is refused."""
 
 
 class CredentialResult(Struct):

@@ -4,7 +4,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from signoff_core.model.errors import InvalidArgument, NotFound, PermissionDenied
-from signoff_core.model.people import Permission
+from signoff_core.model.people import Permission, User
 from signoff_core.model.times import to_datetime, to_ms
 from signoff_core.services import audit
 from signoff_core.services.access import permissions, tokens
@@ -104,18 +104,16 @@ def _existing(call: Call, credential_id: str) -> Credential:
     return credential
 
 
-def _effective_permissions(session: Session, credential: Credential) -> list[Permission]:
-    if credential.revoked_at is not None or (
-        credential.expires_at is not None and credential.expires_at <= session.now
-    ):
+def _effective_permissions(credential: Credential, user: User | None, now: int) -> list[Permission]:
+    if credential.revoked_at is not None or (credential.expires_at is not None and credential.expires_at <= now):
         return []
     if credential.user_id is None:
         return list(credential.permissions)
-    user = DirectoryReader(session).user(credential.user_id)
     return [each for each in credential.permissions if user and user.active and each in user.permissions]
 
 
 def _view(session: Session, credential: Credential) -> CredentialView:
+    user = DirectoryReader(session).user(credential.user_id) if credential.user_id else None
     return CredentialView(
         id=credential.id,
         name=credential.name,
@@ -125,5 +123,6 @@ def _view(session: Session, credential: Credential) -> CredentialView:
         created_at=to_datetime(credential.created_at),
         expires_at=None if credential.expires_at is None else to_datetime(credential.expires_at),
         revoked_at=None if credential.revoked_at is None else to_datetime(credential.revoked_at),
-        effective_permissions=_effective_permissions(session, credential),
+        effective_permissions=_effective_permissions(credential, user, session.now),
+        user_active=user.active if user else None,
     )
