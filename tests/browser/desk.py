@@ -54,3 +54,13 @@ def submit(page):
     button(page, "Submit").click()
     expect(page).to_have_url(re.compile("/requests/"))
     return page.url.rpartition("/")[2]
+
+
+def lose_reply(page, pattern):
+    """The next call to a matching address reaches the server, but its reply does not come back."""
+
+    def lose(route):
+        route.fetch()
+        route.abort()
+
+    page.route(pattern, lose, times=1)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designing import Designer, choose, create, stored
-from tests.browser.desk import button, card, confirm, field
+from tests.browser.desk import button, card, confirm, field, pick
 from tests.host.processes import eventually
 from tests.support.graphs import Graph
 
@@ -129,17 +129,60 @@ def test_a_denial_set_in_the_console_stops_that_person_starting(visit, demo):
     assert demo.start({}, "granted", "wei")
 
 
-def test_running_requests_migrate_by_a_node_map_after_a_dry_run_that_moves_none(visit, demo):
-    publish(demo, "moving", step("old"), step("new"))
+def test_a_migration_runs_the_versions_and_step_mapping_that_its_dry_run_tried(visit, demo):
+    publish(demo, "moving", step("old"), step("new"), step("newest"))
     request = demo.start({}, "moving", "alex", version="1")
-    for label, outcome, at in (("Try it", "migratable", "old"), ("Migrate", "migrated", "new")):
-        page = visit("/definitions/moving/migration")
-        choose(page.get_by_role("combobox", name="old"), "new")
-        page.get_by_role("button", name=label).click()
-        if outcome == "migrated":
-            page.get_by_role("dialog").get_by_role("button", name="Migrate").click()
-        assert [finding["outcome"] for finding in report(page, demo)] == [outcome]
-        assert demo.open_tasks(request) == [f"{at}:sofia"]
+    page = visit("/definitions/moving/migration")
+    pick(page, "From", "Version 1")
+    pick(page, "To", "Version 2")
+    choose(page.get_by_role("combobox", name="old"), "new")
+    page.get_by_role("button", name="Try it").click()
+    assert [finding["outcome"] for finding in report(page, demo)] == ["migratable"]
+    button(page, "Change and try again").click()
+    page.get_by_role("button", name="Try it").click()
+    assert [finding["outcome"] for finding in report(page, demo)] == ["migratable"]
+    assert demo.open_tasks(request) == ["old:sofia"]
+
+    page.reload()
+    expect(card(page, "What was tried")).to_contain_text(re.compile(r"From version 1 to version 2\.\s*old → new"))
+    button(page, "Migrate").click()
+    confirm(page, "Migrate")
+    expect(card(page, "Versions and steps")).to_be_visible()
+    assert [finding["outcome"] for finding in report(page, demo)] == ["migrated"]
+    assert (demo.instance(request)["version"], demo.open_tasks(request)) == ("2", ["new:sofia"])
+
+
+def test_publishing_from_the_list_shows_each_warning_and_problem_in_full(visit, demo):
+    create(demo, "warned", step("Sign-off", "ghost"))
+    page = visit("/definitions/warned")
+    act(page, "warned", "Publish")
+    warning = page.get_by_role("dialog").get_by_role("listitem")
+    expect(warning).to_have_text(re.compile("Sign-off.*ghost"))
+    assert demo.put("/workflow-definitions/warned", {"definitionJson": step("Sign-off", "phantom")}).data
+    button(page, "Publish").click()
+    expect(warning).to_have_text(re.compile("Sign-off.*phantom"))
+    confirm(page, "Publish")
+    assert stored(demo, "warned")["version"] == 1
+
+    create(demo, "blocked", Graph().node("Unstaffed", "approval").line().drawing())
+    page.goto("/#/definitions/blocked")
+    act(page, "blocked", "Publish")
+    expect(page.get_by_role("alert")).to_contain_text("These problems stop publishing")
+    button(page, "Open in the designer").click()
+    page.wait_for_url(re.compile("/design$"))
+
+
+def test_a_package_imported_under_another_key_gets_the_name_that_was_typed(visit, demo):
+    create(demo, "twin", step("packed"))
+    archive = demo.get("/api/workflows/twin/package").content
+    assert demo.put("/workflow-definitions/twin", {"definitionJson": step("local")}).data
+    page = visit("/definitions/import")
+    upload(page, "twin.zip", archive)
+    page.get_by_label("Import under another key").check()
+    field(page, "New name").fill("Twin for Berlin")
+    button(page, "Import").click()
+    expect(page.get_by_text("It was imported as twin-2")).to_be_visible()
+    assert [stored(demo, key)["name"] for key in ("twin", "twin-2")] == ["twin", "Twin for Berlin"]
 
 
 def test_insight_colours_the_slow_step_and_a_draft_is_back_tested(visit, demo):

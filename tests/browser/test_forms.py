@@ -137,7 +137,8 @@ def test_the_editor_builds_a_form_keeps_what_it_has_no_box_for_and_restores_a_ve
     button(page, "Move Price up").click()
     expect(card(page, "Preview").locator("label")).to_have_text(["Price", "code"])
     page.get_by_role("link", name="Collections").click()
-    confirm(page, "Cancel")
+    expect(button(page, "New collection")).to_be_visible()
+    page.go_back()
     button(page, "Save").click()
     expect(page.get_by_text("edited · Version 2")).to_be_visible()
     price = AMOUNT | {"title": "Price", "maximum": Decimal("99999999999999999.99")}

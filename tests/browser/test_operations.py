@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desk import button, card, confirm, field, pick, row
+from tests.browser.desk import button, card, confirm, field, lose_reply, pick, row
 from tests.events.server import Server
 from tests.host.processes import served
 from tests.support.graphs import Graph, one_step
@@ -29,6 +29,9 @@ def test_incidents_are_retried_with_mended_data_assigned_or_cancelled(visit, dem
     page = visit("/incidents")
     expect(row(page, "Mend")).to_contain_text(re.compile("Owner signs.*A field that the step needs is not filled in"))
     button(row(page, "Mend"), "Retry").click()
+    button(page.get_by_role("dialog"), "Retry").click()
+    expect(page.get_by_role("alert")).to_contain_text("The step stopped again")
+    assert page.locator(".ant-message-success").count() == 0
     button(page, "Add a field").click()
     field(page, "Field name").fill("owner")
     field(page, "Value").fill("tom")
@@ -49,7 +52,7 @@ def test_a_person_is_added_deactivated_and_handed_over(visit, demo):
     field(page, "Name").fill("Priya Nair")
     pick(page, "Department", "Finance")
     button(page, "Save").click()
-    expect(page.get_by_role("alert")).to_have_text("The ID alex is already in use")
+    expect(page.get_by_role("alert").first).to_have_text("The ID alex is already in use.")
     field(page, "ID").fill("priya")
     confirm(page, "Save")
     assert demo.get("/v1/users/priya").data["department"] == "finance"
@@ -58,7 +61,9 @@ def test_a_person_is_added_deactivated_and_handed_over(visit, demo):
     request = demo.start({}, "left-behind", "alex", title="Left behind")
     button(row(page, "Priya"), "Edit").click()
     page.get_by_label("Active").uncheck()
-    confirm(page, "Save")
+    button(page, "Save").click()
+    button(page, "Deactivate").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
     button(row(page, "Inactive"), "Hand over").click()
     pick(page, "Successor", "Tom")
     confirm(page, "Hand over")
@@ -145,6 +150,10 @@ def test_a_webhook_s_delivery_is_listed_and_sent_again(visit, demo):
         demo.settle()
         page.get_by_role("link", name="Deliveries").click()
         expect(row(page, "instance.started")).to_contain_text("HTTP 200")
+        button(page, "Failed").click()
+        page.reload()
+        expect(page.get_by_text("Nothing matches")).to_be_visible()
+        button(page, "All").click()
         button(page, "Send again").click()
         expect(page.get_by_text("It will be sent again")).to_be_visible()
         demo.settle()
@@ -162,3 +171,56 @@ def test_rotating_the_evidence_key_keeps_the_old_one_listed(visit, demo):
     confirm(page, "Rotate the key")
     expect(row(page, old["fingerprint"])).to_contain_text("Retired")
     expect(row(page, "Active")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "label", "secret"), [("credential", "Name", "Token"), ("webhook", "Address", "Signing secret")]
+)
+def test_a_lost_secret_is_explained_and_what_it_belonged_to_is_removed(visit, demo, kind, label, secret):
+    with Server() as receiver:
+        page = visit(f"/{kind}s")
+        button(page, f"New {kind}").click()
+        field(page, label).fill(receiver.url)
+        lose_reply(page, f"**/v1/{kind}s")
+        button(page, "Create").click()
+        expect(page.get_by_role("alert")).to_contain_text("was lost on its way here")
+        confirm(page, "Create")
+        expect(page.get_by_role("textbox", name=secret)).not_to_be_empty()
+        named = [each for each in demo.items(f"/v1/{kind}s") if receiver.url in (each.get("name"), each.get("url"))]
+        [usable] = [each for each in named if not each.get("revoked_at")]
+        assert demo.delete(f"/v1/{kind}s/{usable['id']}").status == 200
+
+
+def test_a_credential_lists_only_the_permissions_that_its_token_has(visit, demo):
+    demo.hire([{"id": "reader", "name": "Rita Reader", "permissions": ["instances:read"]}], [])
+    page = visit("/credentials")
+    button(page, "New credential").click()
+    field(page, "Name").fill("Rita's laptop")
+    pick(page, "Acts as", "Rita")
+    for permission in ("Read every request", "Administer"):
+        field(page, permission).check()
+    expect(page.get_by_role("alert")).to_contain_text("the token will not have them: Administer")
+    confirm(page, "Create")
+    expect(row(page, "laptop")).to_contain_text(re.compile(r"Read every request\s*Not in effect.*: Administer"))
+    assert demo.patch("/v1/users/reader", {"active": False}).data
+    page.reload()
+    expect(row(page, "laptop")).to_contain_text("Person inactive")
+    expect(row(page, "laptop")).not_to_contain_text("Read every request")
+
+
+def test_deactivating_oneself_an_only_leader_or_a_named_person_asks_first(visit, demo):
+    led = {"alone": ["lina"], "shared": ["lina", "tom"], "nominal": ["lina", "gone"]}
+    departments = [{"id": key, "name": f"Team {key}", "leaders": leaders} for key, leaders in led.items()]
+    demo.hire([{"id": "gone", "name": "Gone", "active": False}], departments)
+    demo.publish(one_step("lina", title="Lina signs"), "names-lina")
+    page = visit("/directory?q=lina")
+    button(row(page, "Lina"), "Edit").click()
+    page.get_by_label("Active").uncheck()
+    button(page, "Save").click()
+    question = page.get_by_role("dialog").filter(has_text="Deactivate Lina")
+    for warning in ("your own account", "Team alone", "Team nominal", "“names-lina” names this person at: Lina signs"):
+        expect(question).to_contain_text(warning)
+    expect(question).not_to_contain_text("Team shared")
+    button(question, "Cancel").click()
+    expect(question).to_be_hidden()
+    assert demo.get("/v1/users/lina").data["active"]

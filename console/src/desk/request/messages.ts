@@ -38,6 +38,14 @@ export const t = defineMessages('request', {
     'The request and its sub-processes end. This cannot be undone.',
     '申请及其子流程将结束，且无法恢复。',
   ],
+  assignReasonHelp: [
+    'Needed only for someone who is not eligible for this step',
+    '仅在所选人员不具备该节点的审批资格时需要填写',
+  ],
+  retried: ['The step was run again', '已重新执行该节点'],
+  stoppedAgain: ['The step stopped again', '该节点再次中断'],
+  stoppedLater: ['The request went on, but has now stopped at “{step}”', '申请已继续，但又在“{step}”中断'],
+  endedInFailure: ['The step was run again, and the request failed', '已重新执行该节点，但申请以失败结束'],
   'help.retry': [
     'The step runs again. Mend the data first if it was the cause.',
     '将重新执行该节点；如因数据有误，请先修改。',
