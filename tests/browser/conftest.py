@@ -44,13 +44,13 @@ def visit(browser, demo):
     tokens = {user["id"]: user["token"] for user in demo.get("/_dev/demo").json["users"]}
     windows, errors = [], []
 
-    def visit(path="/", user="lina", *, phone=False, language="en", moving=False):
+    def visit(path="/", user="lina", *, phone=False, language="en", moving=False, locale=None):
         stored = {"signoff.token": tokens[user], "signoff.graph": "false"} if user else {}
         entries = [{"name": name, "value": value} for name, value in stored.items()]
         window = browser.new_context(
             base_url=demo.url,
             viewport=PHONE if phone else DESKTOP,
-            locale="zh-CN" if language == "zh" else "en-GB",
+            locale=locale or ("zh-CN" if language == "zh" else "en-GB"),
             reduced_motion=None if moving else "reduce",
             storage_state={"origins": [{"origin": demo.url, "localStorage": entries}]},
         )

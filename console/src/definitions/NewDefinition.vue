@@ -8,6 +8,7 @@ import FieldRow from '@/shared/FieldRow.vue'
 import FormDialog from '@/shared/FormDialog.vue'
 import { common } from '@/shared/messages'
 import TextRow from '@/shared/TextRow.vue'
+import { useUnsent } from '@/shared/unsent'
 import { t } from './messages'
 
 const props = defineProps<{ original?: Schemas['DesignSummary']; categories?: { value: string; label: string }[] }>()
@@ -18,6 +19,7 @@ const keyFor = (text: string) => (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ??
 const name = ref(props.original ? `${props.original.name} 2` : '')
 const code = ref(props.original ? `${props.original.code}-2` : '')
 const category = ref<string>()
+const unsent = useUnsent(`definition:${props.original?.id ?? ''}`, { name, code, category })
 watch(name, (now, before) => {
   if (code.value === keyFor(before)) code.value = keyFor(now)
 })
@@ -50,6 +52,7 @@ async function create() {
     :title="original ? t('ask', { action: t('do.copy'), name: original.name }) : t('new')"
     :ok-text="common('create')"
     :submit="create"
+    :unsent="unsent"
   >
     <TextRow v-model="name" :label="common('name')" required :maxlength="256" />
     <TextRow v-model="code" :label="t('key')" :help="t('keyHelp')" required :maxlength="128" />

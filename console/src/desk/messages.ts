@@ -19,6 +19,7 @@ export const t = defineMessages('desk', {
   'kind.resubmit': ['Returned to you', '退回给你'],
   'kind.loan': ['Opinion wanted', '征求意见'],
   'kind.before': ['Added signer', '加签'],
+  'kind.alongside': ['Added signer', '加签'],
   'kind.after': ['Added signer', '加签'],
 
   todo: ['To do', '待办'],
@@ -81,11 +82,6 @@ export const t = defineMessages('desk', {
   choosePeople: ['Choose who should handle “{step}”.', '请选择“{step}”的处理人。'],
 
   attachments: ['Attachments', '附件'],
-  attach: ['Attach files', '添加附件'],
-  detach: ['Remove {name}', '移除 {name}'],
-  fileSize: ['{name} is empty or larger than 25 MiB', '{name} 是空文件或超过 25 MiB'],
-  uploadRefused: ['The storage answered {status}', '存储服务返回 {status}'],
-  notAttached: ['{name} was not attached. {reason}', '{name} 未能上传。{reason}'],
 
   away: ['Out of office', '外出代理'],
   awayHelp: [

@@ -2,8 +2,9 @@
 /** Data to read, labelled by its schema where there is one. `only` narrows an object to some of its fields. */
 import { computed } from 'vue'
 import { isExact, isObject, objectOf, type Json, type JsonObject } from '@/api/json'
+import FileChip from '@/files/FileChip.vue'
 import { displayed } from './display'
-import { fieldsWith, flattened } from './schema'
+import { fieldsWith, flattened, kindOf } from './schema'
 
 const props = defineProps<{ data: Json | undefined; schema?: JsonObject | null; only?: string[] }>()
 
@@ -14,6 +15,8 @@ const fields = computed(() => {
 })
 const rows = computed(() => (Array.isArray(props.data) && props.data.every(isObject) ? props.data : []))
 const columns = computed(() => fieldsWith(objectOf(flat.value.items), Object.assign({}, ...rows.value)))
+const holdsFiles = (schema: JsonObject) => kindOf(schema).startsWith('attachment')
+const files = computed(() => (holdsFiles(flat.value) ? [props.data].flat().filter((id) => typeof id === 'string') : []))
 const isFigure = (name: string) => rows.value.some((row) => isExact(row[name]))
 </script>
 
@@ -36,12 +39,14 @@ const isFigure = (name: string) => rows.value.some((row) => isExact(row[name]))
       <tbody>
         <tr v-for="(row, index) in rows" :key="index">
           <td v-for="column in columns" :key="column.name" :class="{ figure: isFigure(column.name) }">
-            {{ displayed(row[column.name], column.schema) }}
+            <DataView v-if="holdsFiles(column.schema)" :data="row[column.name]" :schema="column.schema" />
+            <template v-else>{{ displayed(row[column.name], column.schema) }}</template>
           </td>
         </tr>
       </tbody>
     </table>
   </div>
+  <div v-else-if="files.length" class="files"><FileChip v-for="id in files" :id="id" :key="id" /></div>
   <span v-else class="text">{{ displayed(data, flat) }}</span>
 </template>
 
@@ -70,6 +75,11 @@ dt {
 }
 dd {
   margin: 0;
+}
+.files {
+  display: grid;
+  gap: 4px;
+  min-width: 160px;
 }
 .text {
   overflow-wrap: anywhere;

@@ -2,13 +2,24 @@
 /** Builds a form's JSON Schema field by field, beside a preview that can be tried out. */
 import { ref, shallowRef, useTemplateRef, watch } from 'vue'
 import { objectOf, type JsonObject } from '@/api/json'
+import { boxesAreValid } from '@/shared/validity'
 import FieldList from './editor/FieldList.vue'
+import { provideNaming } from './editor/naming'
 import JsonInput from './inputs/JsonInput.vue'
 import { t } from './messages'
 import { fieldsOf, flattened, withDefaults } from './schema'
 import SchemaForm from './SchemaForm.vue'
 
 const schema = defineModel<JsonObject>({ default: () => ({}) })
+
+/** `rename` follows the update that holds the new name. A table's rows add no step to a path. */
+const emit = defineEmits<{ rename: [from: string[], to: string[]] }>()
+provideNaming((from, to) => emit('rename', from, to))
+
+const boxes = useTemplateRef('boxes')
+/** Whether all that was typed is in the schema. Otherwise the first box that is not says why. */
+const validate = () => boxesAreValid(boxes.value)
+defineExpose({ validate })
 
 const asJson = ref(false)
 const preview = useTemplateRef('preview')
@@ -25,10 +36,10 @@ async function tryOut() {
 
 <template>
   <div class="editor">
-    <section class="stack" :aria-label="t('fields')">
+    <section ref="boxes" class="stack" :aria-label="t('fields')">
       <div class="row">
         <strong class="grow">{{ t('fields') }}</strong>
-        <a-checkbox v-model:checked="asJson">{{ t('asJson') }}</a-checkbox>
+        <a-checkbox :checked="asJson" @update:checked="validate() && (asJson = $event)">{{ t('asJson') }}</a-checkbox>
       </div>
       <JsonInput
         v-if="asJson"

@@ -4,11 +4,13 @@ import { UPDATE_DATA, type Middleware } from '@jsonforms/core'
 import { JsonForms } from '@jsonforms/vue'
 import { computed, nextTick, provide, ref, useTemplateRef, watch } from 'vue'
 import { objectOf, type JsonObject } from '@/api/json'
+import { uploadsEnded } from '@/files/transfer'
+import { boxesAreValid } from '@/shared/validity'
 import { useDataRefusal } from '@/wording/refusal'
 import FreeFields from './inputs/FreeFields.vue'
 import { decodeData, encodeData, encodeSchema } from './keys'
 import { RENDERERS, WHOLE } from './renderers'
-import { fieldsOf, flattened } from './schema'
+import { fieldsOf, flattened, withNewDefaults } from './schema'
 import { MISTAKES, mistakesIn, pathOf } from './validation'
 
 const props = defineProps<{ schema?: JsonObject | null; extensible?: boolean }>()
@@ -21,7 +23,8 @@ const encodedData = computed(() => encodeData(data.value))
 
 const keepModel: Middleware = (state, action, reduce) => {
   const next = reduce(state, action)
-  if (action.type === UPDATE_DATA) data.value = objectOf(decodeData(next.data))
+  if (action.type === UPDATE_DATA)
+    data.value = objectOf(withNewDefaults(flat.value, objectOf(decodeData(next.data)), data.value))
   return next
 }
 
@@ -40,15 +43,15 @@ watch(refused, (now) => now && root.value?.querySelector('.mistaken')?.scrollInt
   flush: 'post',
 })
 
-/** Shows the mistakes from now on, and moves to the first. */
+/** Waits for uploads, shows the mistakes from now on, and moves to the first. */
 async function validate(): Promise<boolean> {
+  await uploadsEnded()
   tried.value = true
   await nextTick()
   const first = root.value?.querySelector('.mistaken')
   first?.scrollIntoView({ block: 'center' })
   first?.querySelector<HTMLElement>('input, textarea, button')?.focus()
-  const boxes = root.value?.querySelectorAll<HTMLInputElement>('input, textarea') ?? []
-  return !mistakes.value.size && [...boxes].every((box) => box.reportValidity())
+  return !mistakes.value.size && boxesAreValid(root.value)
 }
 defineExpose({ validate })
 </script>

@@ -1,21 +1,21 @@
 import { isExact, isObject, objectOf, textOf, type Exact, type Json, type JsonObject } from '@/api/json'
+import { fileName } from '@/files/known'
 import { nameOf } from '@/shared/directory'
 import { formatTime } from '@/shared/format'
 import { language } from '@/shared/i18n'
+import { same } from '@/shared/merging'
 import { common } from '@/shared/messages'
-import { choicesOf, fieldsWith, kindOf, same } from './schema'
+import { formatNumber } from '@/shared/numbers'
+import { choicesOf, fieldsWith, kindOf } from './schema'
 
 const NOTHING = '—'
 
-/** Intl formats a string of digits without rounding it to a float. Whole numbers may be years or codes. */
-function formatNumber(value: Exact, schema: JsonObject): string {
-  const decimals = textOf(schema.multipleOf).split('.')[1]?.length ?? 0
-  return new Intl.NumberFormat('en', {
+/** Whole numbers may be years or codes. */
+const formatFigure = (value: Exact, schema: JsonObject) =>
+  formatNumber(value, {
     useGrouping: kindOf(schema) === 'number' ? 'always' : 'min2',
-    minimumFractionDigits: decimals,
-    maximumFractionDigits: 100,
-  }).format(String(value) as `${number}`)
-}
+    minimumFractionDigits: textOf(schema.multipleOf).split('.')[1]?.length ?? 0,
+  })
 
 function formatDate(day: string): string {
   if (!/^\d{4}-\d\d-\d\d$/.test(day)) return day
@@ -29,7 +29,7 @@ export function displayed(value: Json | undefined, schema: JsonObject = {}): str
   if (value === undefined || value === null || value === '') return NOTHING
   if (typeof value === 'boolean') return common(value ? 'yes' : 'no')
   if (choice) return choice.label
-  if (isExact(value)) return formatNumber(value, schema)
+  if (isExact(value)) return formatFigure(value, schema)
   if (Array.isArray(value)) {
     const items = value.map((item) => displayed(item, objectOf(schema.items)))
     return items.join(value.some(isObject) ? '; ' : ', ') || NOTHING
@@ -41,6 +41,7 @@ export function displayed(value: Json | undefined, schema: JsonObject = {}): str
   if (schema.format === 'user' || schema.format === 'department') {
     return nameOf(schema.format === 'user' ? 'user' : 'dept', value)
   }
+  if (schema.format === 'attachment') return fileName(value)
   if (schema.format === 'date-time') return formatTime(value)
   return schema.format === 'date' ? formatDate(value) : value
 }

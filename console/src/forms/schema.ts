@@ -2,7 +2,7 @@
 import { isObject, listOf, objectOf, stringifyJson, textOf, type Json, type JsonObject } from '@/api/json'
 import { same } from '@/shared/merging'
 
-const PICKED = ['user', 'department'] as const
+const PICKED = ['user', 'department', 'attachment'] as const
 const TEXT_FORMATS = [...PICKED, 'multiline', 'date', 'date-time', 'email'] as const
 const PLAIN_TYPES = ['number', 'integer', 'boolean'] as const
 
@@ -89,14 +89,26 @@ export function kindOf(schema: JsonObject): Kind {
   if (type === 'object') return fieldsOf(schema).length ? 'group' : 'any'
   if (type !== 'array') return PLAIN_TYPES.find((plain) => plain === type) ?? 'any'
   const item = kindOf(objectOf(schema.items))
-  return item === 'user' || item === 'department' || item === 'choice' ? `${item}s` : 'list'
+  return item === 'user' || item === 'department' || item === 'attachment' || item === 'choice' ? `${item}s` : 'list'
 }
 
-/** The data with the schema's defaults filled in, as the server will fill them. */
-export function withDefaults(schema: JsonObject, data: JsonObject = {}): JsonObject {
-  const defaults = fieldsOf(schema).filter((field) => field.schema.default !== undefined)
-  return { ...Object.fromEntries(defaults.map((field) => [field.name, field.schema.default])), ...data }
+/** The value with the defaults of each object that `before` did not have, as the server will fill them. */
+export function withNewDefaults(schema: JsonObject, value: Json, before?: Json): Json {
+  if (Array.isArray(value)) {
+    // A row is added with its defaults, and removing one moves the others.
+    if (Array.isArray(before) && before.length !== value.length) return value
+    return value.map((item, index) => withNewDefaults(objectOf(schema.items), item, listOf(before)[index]))
+  }
+  if (!isObject(value)) return value
+  const filled = fieldsOf(schema).flatMap(({ name, schema: part }) => {
+    const own = value[name]
+    if (own !== undefined) return [[name, withNewDefaults(part, own, objectOf(before)[name])]]
+    return isObject(before) || part.default === undefined ? [] : [[name, part.default]]
+  })
+  return { ...value, ...Object.fromEntries(filled) }
 }
+
+export const withDefaults = (schema: JsonObject, data: JsonObject = {}) => objectOf(withNewDefaults(schema, data))
 
 export { same }
 
@@ -110,3 +122,6 @@ export function mergePatch(before: JsonObject, after: JsonObject): JsonObject {
     }),
   )
 }
+
+/** Whether a field is asked for by several controls, which its label names together. */
+export const isGrouped = (schema: JsonObject) => ['boolean', 'attachment', 'attachments'].includes(kindOf(schema))

@@ -6,9 +6,10 @@ import { Validator, type OutputUnit } from '@cfworker/json-schema'
 import type { InjectionKey, Ref } from 'vue'
 import { isExact, isObject, objectOf, stringifyJson, textOf, type Json, type JsonObject } from '@/api/json'
 import { word } from '@/wording/describe'
+import { isBlank } from './blanks'
 import { encodeKey } from './keys'
 import { t } from './messages'
-import { fieldsOf } from './schema'
+import { fieldsOf, type Field } from './schema'
 
 /** By JSON Forms path. */
 export type Mistakes = Map<string, string>
@@ -18,7 +19,6 @@ const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'] as
 const RULES = [...BOUNDS, 'minLength', 'maxLength', 'minItems', 'maxItems', 'enum'] as const
 
 const rounded = (value: Json) => JSON.parse(stringifyJson(value))
-const isBlank = (value: Json | undefined) => value === undefined || value === ''
 
 const IDS: Record<string, [id: string, limit?: string]> = {
   minimum: ['value.too_small', 'least'],
@@ -57,6 +57,13 @@ function brokenRule(schema: JsonObject, value: Json, field: Json): string | unde
   return word(id, { field, [limit]: schema[error.keyword] })
 }
 
+function whyUnfilled({ required, schema }: Field, value: Json | undefined) {
+  if (schema.readOnly) return required && value === undefined && !('default' in schema) && t('rule.required')
+  if (required && isBlank(value)) return t('rule.required')
+  // Left out, it would be stored as its default.
+  return value === undefined && schema.default !== undefined && t('rule.hasDefault')
+}
+
 function* check(schema: JsonObject, value: Json, path: string[], title: string): Generator<[string, string]> {
   const broken = brokenRule(schema, value, { title }) ?? offStep(schema, value, { title })
   if (broken) yield [path.join('.'), broken]
@@ -66,8 +73,8 @@ function* check(schema: JsonObject, value: Json, path: string[], title: string):
   } else if (isObject(value)) {
     for (const field of fieldsOf(schema)) {
       const [part, at] = [value[field.name], [...path, encodeKey(field.name)]]
-      if (field.required && isBlank(part) && field.schema.default === undefined)
-        yield [at.join('.'), t('rule.required')]
+      const unfilled = whyUnfilled(field, part)
+      if (unfilled) yield [at.join('.'), unfilled]
       else if (part !== undefined) yield* check(field.schema, part, at, field.title)
     }
   }

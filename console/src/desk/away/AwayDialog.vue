@@ -8,10 +8,12 @@ import FormDialog from '@/shared/FormDialog.vue'
 import { common } from '@/shared/messages'
 import PickRow from '@/shared/PickRow.vue'
 import ProcessSelect from '@/shared/ProcessSelect.vue'
+import { useUnsent } from '@/shared/unsent'
 import { t } from '../messages'
 
 const props = defineProps<{ forAnyone: boolean; then: () => Promise<void> }>()
 const rule = ref({ user: [] as string[], deputy: [] as string[], from: '', until: '', definitions: [] as string[] })
+const unsent = useUnsent(`away:${props.forAnyone}`, { rule })
 
 async function save() {
   const { user, deputy, from, until, definitions } = rule.value
@@ -26,6 +28,7 @@ async function save() {
     :title="t('addAway')"
     :ok-text="common('save')"
     :submit="save"
+    :unsent="unsent"
     :incomplete="!rule.deputy.length || (forAnyone && !rule.user.length)"
   >
     <PickRow v-if="forAnyone" v-model="rule.user" :label="t('person')" :except="rule.deputy" single required />

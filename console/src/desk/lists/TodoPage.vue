@@ -10,6 +10,7 @@ import PageFrame from '@/shared/PageFrame.vue'
 import RefreshButton from '@/shared/RefreshButton.vue'
 import StateTag from '@/shared/StateTag.vue'
 import TextRow from '@/shared/TextRow.vue'
+import { useUnsent } from '@/shared/unsent'
 import { t } from '../messages'
 import { t as say } from '../request/messages'
 import EntryList from './EntryList.vue'
@@ -34,6 +35,7 @@ const tickAll = (on: boolean) => (ticked.value = new Set(on ? votes.value.map((t
 
 const deciding = ref<'approve' | 'reject'>()
 const comment = ref('')
+const unsent = useUnsent(() => deciding.value && `batch:${deciding.value}`, { comment })
 const refused = shallowRef<{ task: Task; reason: string }[]>([])
 
 async function decide(action: 'approve' | 'reject') {
@@ -116,6 +118,7 @@ async function decide(action: 'approve' | 'reject') {
       :danger="deciding === 'reject'"
       :incomplete="!chosen.length"
       :submit="() => decide(deciding!)"
+      :unsent="unsent"
       @close="deciding = undefined"
     >
       <TextRow v-model="comment" :label="say('comment')" multiline />

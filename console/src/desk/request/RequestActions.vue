@@ -6,10 +6,12 @@ import { useRouter } from 'vue-router'
 
 import { api } from '@/api/client'
 import { stringifyJson, type JsonObject } from '@/api/json'
+import { uploadsEnded } from '@/files/transfer'
 import { me } from '@/session/session'
 import { isPhone } from '@/shared/browser'
 import { useFeedback } from '@/shared/feedback'
 import { common } from '@/shared/messages'
+import { boxesAreValid } from '@/shared/validity'
 
 import ActionBar from '../parts/ActionBar.vue'
 import type { InstanceDetail, Task } from './instanceDetail'
@@ -92,6 +94,9 @@ async function choose(offer: Offer) {
   if (offer.action === 'again') return router.push({ path: `/start/${definition_id}`, query: { like: id } })
   if (!(await isStillOffered(offer))) return void message.warning(t('movedOn'), 6)
   const sendsForm = offer.action === 'approve' || offer.action === 'resubmit'
+  // These send the edits too, but do not need the form to be complete.
+  const sendsEdits = offer.action === 'reject' || offer.action === 'add-signers'
+  if (sendsEdits && !(await uploadsEnded().then(() => boxesAreValid()))) return
   if (!sendsForm || (await props.validate())) chosen.value = offer
 }
 

@@ -7,6 +7,7 @@ import FormDialog from '@/shared/FormDialog.vue'
 import PickRow from '@/shared/PickRow.vue'
 import RadioRow from '@/shared/RadioRow.vue'
 import TextRow from '@/shared/TextRow.vue'
+import { useUnsent } from '@/shared/unsent'
 import { stepTitle, type InstanceDetail } from './instanceDetail'
 import { t } from './messages'
 
@@ -19,6 +20,7 @@ const { action, detail, then } = defineProps<{
 const text = ref('')
 const task = ref(detail.request.tasks[0]?.id)
 const users = ref<string[]>([])
+const unsent = useUnsent(`${action}:${detail.request.id}`, { text, users })
 const ends = computed(() => action === 'withdraw' || action === 'cancel')
 const tasks = computed(() =>
   detail.request.tasks.map(({ id, assignee, node_id }) => ({
@@ -46,6 +48,7 @@ function send() {
     :danger="ends"
     :incomplete="action === 'reassign' && !users.length"
     :submit="() => send().then(then)"
+    :unsent="unsent"
   >
     <template v-if="action === 'reassign'">
       <RadioRow v-model="task" :label="t('task')" :options="tasks" />

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useStorage } from '@vueuse/core'
-import { computed, defineAsyncComponent, shallowRef, useTemplateRef, watch } from 'vue'
+import { computed, defineAsyncComponent, shallowRef, useTemplateRef } from 'vue'
 import { useRoute, useRouter } from 'vue-router'
 import { isObject, objectOf, stringifyJson, type Json, type JsonObject } from '@/api/json'
 import DataView from '@/forms/DataView.vue'
@@ -9,6 +9,8 @@ import { mergePatch, withDefaults } from '@/forms/schema'
 import { isPhone } from '@/shared/browser'
 import FilterChips from '@/shared/FilterChips.vue'
 import SectionCard from '@/shared/SectionCard.vue'
+import { useUnsent } from '@/shared/unsent'
+import UnsentNotice from '@/shared/UnsentNotice.vue'
 import { useRefusal } from '@/wording/refusal'
 import { t as desk } from '../messages'
 import TwoColumns from '../parts/TwoColumns.vue'
@@ -43,13 +45,13 @@ const view = computed((): { writable?: JsonObject; readable?: string[] } => {
 })
 
 const draft = shallowRef<JsonObject>({})
-const patch = computed(() => (view.value.writable ? mergePatch(objectOf(data.value), draft.value) : {}))
-// A reload that brings the same data keeps what was typed.
-watch(
-  () => stringifyJson([task.value?.id, task.value?.state, data.value]),
-  () => (draft.value = withDefaults(resubmitting.value ? {} : (view.value.writable ?? {}), objectOf(data.value))),
-  { immediate: true },
+const saved = () => withDefaults(resubmitting.value ? {} : (view.value.writable ?? {}), objectOf(data.value))
+const unsent = useUnsent(
+  () => view.value.writable && `task:${task.value?.id}`,
+  { draft },
+  () => ({ draft: saved() }),
 )
+const patch = computed(() => (view.value.writable ? mergePatch(objectOf(data.value), draft.value) : {}))
 const undeclared = computed(() =>
   Object.keys(objectOf(data.value)).some((name) => !(name in objectOf(props.detail.schema.properties))),
 )
@@ -78,6 +80,7 @@ useRefusal()
       <DataView v-else :data="data" :schema="detail.schema" :only="view.readable" />
     </SectionCard>
     <SectionCard v-if="view.writable" :title="resubmitting ? desk('details') : t('toFill')">
+      <UnsentNotice :of="unsent" />
       <SchemaForm
         ref="form"
         :key="task?.id"

@@ -9,6 +9,7 @@ import FormDialog from '@/shared/FormDialog.vue'
 import PickRow from '@/shared/PickRow.vue'
 import RadioRow from '@/shared/RadioRow.vue'
 import TextRow from '@/shared/TextRow.vue'
+import { useUnsent } from '@/shared/unsent'
 import { t as desk } from '../messages'
 import { stated, type Assignees } from '../parts/assignees'
 import { isStart, stepTitle, type InstanceDetail, type Task } from './instanceDetail'
@@ -29,6 +30,7 @@ const users = ref<string[]>([])
 const position = ref<(typeof POSITIONS)[number]>('before')
 const target = ref(task.return_targets[0])
 const choices = ref<Assignees>({})
+const unsent = useUnsent(`${action}:${task.id}`, { comment, users, position, target, choices })
 
 const takesOne = computed(() => action === 'transfer' || action === 'delegate')
 const takesSeveral = computed(() => action === 'add-signers' || action === 'remove-signers' || action === 'copy')
@@ -57,6 +59,7 @@ async function act() {
     ...(action === 'return' && { target: target.value }),
   }
   await api.post('/v1/tasks/{task_id}/{action}', { path: { task_id: task.id, action }, body })
+  unsent.forget()
   await then()
 }
 </script>
@@ -68,6 +71,7 @@ async function act() {
     :danger="action === 'reject'"
     :incomplete="(takesOne || takesSeveral) && !users.length"
     :submit="act"
+    :unsent="unsent"
   >
     <span class="muted">{{ t.or(`help.${action}`, detail.request.title) }}</span>
     <FieldRow v-if="action === 'remove-signers'" :label="t('people')" group required>

@@ -6,6 +6,7 @@ import { formatTime } from '@/shared/format'
 import { namesOf } from '@/shared/people'
 import PersonChip from '@/shared/PersonChip.vue'
 import SectionCard from '@/shared/SectionCard.vue'
+import { useUnsent } from '@/shared/unsent'
 import { t as desk } from '../messages'
 import TimelineItem from '../parts/TimelineItem.vue'
 import ChangeList from './ChangeList.vue'
@@ -41,10 +42,13 @@ const current = computed(() =>
 )
 
 const comment = ref('')
+useUnsent(() => `comment:${props.detail.request.id}`, { comment })
 const { run: send, busy } = useAction(async () => {
   const path = { instance_id: props.detail.request.id }
-  await api.post('/v1/instances/{instance_id}/comments', { path, body: { comment: comment.value } })
-  comment.value = ''
+  const sent = comment.value
+  await api.post('/v1/instances/{instance_id}/comments', { path, body: { comment: sent } })
+  // What was typed while it was being sent stays.
+  comment.value = comment.value.replace(sent, '')
   await props.reload()
 })
 </script>

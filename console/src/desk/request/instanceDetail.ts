@@ -1,6 +1,7 @@
 /** Everything that a request's page shows. */
 import { api, type Schemas } from '@/api/client'
 import { objectOf, textOf, type JsonObject } from '@/api/json'
+import { rememberHistory } from '@/files/known'
 import { flattened } from '@/forms/schema'
 import { dataOf, findCell, labelOf, readDrawing, type Drawing } from '@/graph/drawing'
 import { t as shapes } from '@/graph/messages'
@@ -38,6 +39,7 @@ export async function loadInstanceDetail(instance_id: string): Promise<InstanceD
     api.get('/v1/instances/{instance_id}/progress', { path }),
     allPages((cursor) => api.get('/v1/instances/{instance_id}/history', { path, query: { cursor } })),
   ])
+  rememberHistory(instance_id, events)
   const [drawing, schema] = [readDrawing(progress.graph), flattened(objectOf(progress.schema))]
   return { request, progress, events, drawing, schema, tasks: await ownTasks(request, events) }
 }

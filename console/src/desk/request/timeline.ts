@@ -40,6 +40,7 @@ function closesForAnother({ events }: InstanceDetail, event: HistoryEvent) {
 
 function variantOf(detail: InstanceDetail, event: HistoryEvent) {
   if (closesForAnother(detail, event)) return 'signer'
+  if (event.type.startsWith('attachment.') && !event.name) return 'hidden'
   if (event.deputy_for) return 'deputy'
   if (event.type === 'instance.copied' && !event.actor) return 'automatic'
   if (event.type === 'task.cancelled') return undefined

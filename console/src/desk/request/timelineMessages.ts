@@ -22,6 +22,9 @@ export const sentences = defineMessages('timeline', {
   'separation.noted': ['Noted as deciders, to keep duties separate: {users}', '为职责分离记录审批人：{users}'],
   'comment.added': ['{actor} commented', '{actor} 发表了评论'],
   'attachment.added': ['{actor} attached {name}', '{actor} 上传了 {name}'],
+  'attachment.added/hidden': ['{actor} attached a file that is hidden from you', '{actor} 上传了一个对你隐藏的文件'],
+  'attachment.removed': ['{actor} removed {name}', '{actor} 删除了 {name}'],
+  'attachment.removed/hidden': ['{actor} removed a file that is hidden from you', '{actor} 删除了一个对你隐藏的文件'],
 
   'task.created': ['{assignee} got a task', '{assignee} 收到任务'],
   'task.created/deputy': ['{assignee} stands in for {deputyFor}', '{assignee} 代理 {deputyFor} 处理'],

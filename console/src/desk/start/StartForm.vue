@@ -1,27 +1,27 @@
 <script setup lang="ts">
-import { CloseOutlined } from '@ant-design/icons-vue'
 import { computed, ref, shallowRef, useTemplateRef } from 'vue'
 import { useRouter } from 'vue-router'
 import { api, type Schemas } from '@/api/client'
 import { hasStatus } from '@/api/errors'
 import { objectOf, textOf, type Json, type JsonObject } from '@/api/json'
+import FilesInput from '@/files/FilesInput.vue'
 import { fieldsOf, flattened, withDefaults } from '@/forms/schema'
 import SchemaForm from '@/forms/SchemaForm.vue'
 import { useAction, useFeedback } from '@/shared/feedback'
-import IconButton from '@/shared/IconButton.vue'
 import PickRow from '@/shared/PickRow.vue'
 import SectionCard from '@/shared/SectionCard.vue'
 import TextRow from '@/shared/TextRow.vue'
+import { useUnsent } from '@/shared/unsent'
+import UnsentNotice from '@/shared/UnsentNotice.vue'
+import { boxesAreValid } from '@/shared/validity'
 import { useRefusal } from '@/wording/refusal'
-import { formatSize, useAttaching } from '../attaching'
 import { t } from '../messages'
 import ActionBar from '../parts/ActionBar.vue'
 import { stated, type Assignees } from '../parts/assignees'
-import FileButton from '../parts/FileButton.vue'
 import TwoColumns from '../parts/TwoColumns.vue'
 import RoutePreview from './RoutePreview.vue'
 
-const props = defineProps<{ form: Schemas['StartForm']; earlier?: unknown }>()
+const props = defineProps<{ form: Schemas['StartForm']; earlier?: unknown; like?: string }>()
 
 /** A read-only field with no default is for a later step to fill. */
 function askable(whole: JsonObject): JsonObject {
@@ -47,12 +47,12 @@ const data = shallowRef(initial())
 const choices = ref<Assignees>({})
 const title = ref('')
 const businessKey = ref('')
-const files = shallowRef<File[]>([])
+const files = ref<string[]>([])
+const unsent = useUnsent(`start:${props.form.id}:${props.like ?? ''}`, { data, choices, title, businessKey, files })
 const request = computed(() => ({ input: isWrapped ? data.value.value : data.value, assignees: stated(choices.value) }))
 
 const router = useRouter()
 const { message } = useFeedback()
-const attach = useAttaching()
 const fields = useTemplateRef('fields')
 const { refusal, refusalText } = useRefusal()
 const holder = computed(() => (hasStatus(refusal.value, 409) ? textOf(refusal.value.details.instance_id) : ''))
@@ -71,21 +71,25 @@ async function start() {
   if (unstaffed) throw new Error(t('choosePeople', { step: unstaffed.title }))
   const { id: definition, version } = props.form
   const named = { title: title.value.trim(), business_key: businessKey.value.trim() || undefined }
-  const { instance } = await api.post('/v1/instances', { body: { definition, version, ...request.value, ...named } })
-  await attach(instance.id, files.value)
+  const { instance } = await api.post('/v1/instances', {
+    body: { definition, version, ...request.value, ...named, attachments: files.value },
+  })
+  unsent.forget()
   void message.success(t('submitted'))
   await router.replace(`/requests/${instance.id}`)
 }
 
 const { run: submit, busy } = useAction(async () => {
   refusal.value = undefined
-  if (await fields.value?.validate()) await start().catch((error: unknown) => (refusal.value = error))
+  if ((await fields.value?.validate()) && boxesAreValid())
+    await start().catch((error: unknown) => (refusal.value = error))
 })
 </script>
 
 <template>
   <TwoColumns>
     <SectionCard :title="t('details')">
+      <UnsentNotice :of="unsent" />
       <span v-if="!declared.length" class="muted">{{ t('freeForm') }}</span>
       <SchemaForm ref="fields" v-model="data" :schema="schema" />
       <details>
@@ -97,16 +101,7 @@ const { run: submit, busy } = useAction(async () => {
       </details>
     </SectionCard>
     <SectionCard :title="t('attachments')">
-      <template #actions><FileButton @pick="files = [...files, ...$event]" /></template>
-      <div v-for="(file, index) in files" :key="index" class="row">
-        <span class="grow ellipsis">{{ file.name }}</span>
-        <span class="muted">{{ formatSize(file.size) }}</span>
-        <IconButton
-          :icon="CloseOutlined"
-          :label="t('detach', { name: file.name })"
-          @click="files = files.toSpliced(index, 1)"
-        />
-      </div>
+      <FilesInput v-model="files" />
     </SectionCard>
     <template #side>
       <SectionCard :title="t('route')">

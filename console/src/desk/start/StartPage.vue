@@ -2,6 +2,7 @@
 import { useRoute } from 'vue-router'
 
 import { api } from '@/api/client'
+import { rememberAttachments } from '@/files/known'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
 import PageFrame from '@/shared/PageFrame.vue'
@@ -19,7 +20,14 @@ async function load() {
     api.get('/v1/startable/{definition_id}', { path: { definition_id: props.id } }),
     like ? api.get('/v1/instances/{instance_id}', { path: { instance_id: String(like) } }) : undefined,
   ])
-  return { form, earlier: earlier?.data }
+  if (earlier) {
+    const files = await api.get('/v1/instances/{instance_id}/attachments', {
+      path: { instance_id: earlier.id },
+      query: { limit: 100 },
+    })
+    rememberAttachments(earlier.id, files.items)
+  }
+  return { form, earlier: earlier?.data, like: earlier?.id }
 }
 const start = useLoad(load, () => props.id)
 </script>

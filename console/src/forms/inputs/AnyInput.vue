@@ -1,9 +1,10 @@
 <script setup lang="ts">
 /** A value that no schema describes. Its type is chosen, never guessed, so "007" stays text. */
 import { ref } from 'vue'
-import { exact, isExact, textOf, type Json } from '@/api/json'
+import { isExact, textOf, type Json } from '@/api/json'
 import ExactInput from '@/shared/ExactInput.vue'
 import { common } from '@/shared/messages'
+import { readNumber, writeNumber } from '@/shared/numbers'
 import { t } from '../messages'
 import JsonInput from './JsonInput.vue'
 
@@ -21,9 +22,16 @@ function typeOf(given: Json | undefined): Type {
 
 const type = ref(typeOf(value.value))
 
-function convert() {
-  const text = textOf(value.value)
-  value.value = { text: text || undefined, number: exact(text), boolean: false, any: value.value }[type.value]
+/** What the box held under each type, so that choosing a type by mistake loses nothing. */
+const earlier: Partial<Record<Type, Json>> = {}
+
+function convert(next: Type) {
+  const now = (earlier[type.value] = value.value)
+  const text = isExact(now) ? writeNumber(now) : textOf(now)
+  const reading = readNumber(text)
+  const converted = { text: text || undefined, number: 'value' in reading ? reading.value : undefined, any: now }
+  value.value = next === 'boolean' ? (earlier.boolean ?? false) : (converted[next] ?? earlier[next])
+  type.value = next
 }
 </script>
 
@@ -49,11 +57,11 @@ function convert() {
     <JsonInput v-else-if="type === 'any'" :id="id" v-model="value" :disabled="disabled" />
     <a-input v-else :id="id" :disabled="disabled" :value="textOf(value)" @update:value="value = $event || undefined" />
     <a-select
-      v-model:value="type"
+      :value="type"
       :aria-label="t('type')"
       :disabled="disabled"
       :options="TYPES.map((each) => ({ value: each, label: t(`kind.${each}`) }))"
-      @change="convert"
+      @change="convert($event as Type)"
     />
   </div>
 </template>

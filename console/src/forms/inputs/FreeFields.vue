@@ -6,9 +6,9 @@ import { ref, useId, watch, type Ref } from 'vue'
 import type { Json, JsonObject } from '@/api/json'
 import FieldRow from '@/shared/FieldRow.vue'
 import IconButton from '@/shared/IconButton.vue'
+import { same } from '@/shared/merging'
 
 import { t } from '../messages'
-import { same } from '../schema'
 import AnyInput from './AnyInput.vue'
 
 interface Row {

@@ -3,9 +3,9 @@
 import { ref, watch } from 'vue'
 
 import { isObject, parseJson, stringifyJson, type Json } from '@/api/json'
+import { same } from '@/shared/merging'
 
 import { t } from '../messages'
-import { same } from '../schema'
 
 defineOptions({ inheritAttrs: false })
 const { minRows = 3, object } = defineProps<{ minRows?: number; object?: boolean }>()

@@ -1,18 +1,23 @@
 <script setup lang="ts">
 /** The box for one value. An emptied box gives undefined. */
-import { computed } from 'vue'
+import { computed, inject } from 'vue'
 import { isExact, listOf, objectOf, textOf, type Json, type JsonObject } from '@/api/json'
+import FilesInput from '@/files/FilesInput.vue'
+import { t as files } from '@/files/messages'
 import DirectorySelect from '@/shared/DirectorySelect.vue'
 import ExactInput from '@/shared/ExactInput.vue'
+import { same } from '@/shared/merging'
 import { common } from '@/shared/messages'
 import { t } from '../messages'
-import { choicesOf, kindOf, same } from '../schema'
+import { choicesOf, kindOf } from '../schema'
+import { WITHOUT_UPLOADS } from '../uploads'
 import AnyInput from './AnyInput.vue'
 import TimeInput from './TimeInput.vue'
 
 const props = defineProps<{ id: string; schema: JsonObject; disabled?: boolean; invalid?: boolean }>()
 const value = defineModel<Json>()
 
+const withoutUploads = inject(WITHOUT_UPLOADS, false)
 const kind = computed(() => kindOf(props.schema))
 const several = computed(() => props.schema.type === 'array' || listOf(props.schema.type).includes('array'))
 const box = computed(() => ({
@@ -37,7 +42,6 @@ const choose = (indexes: unknown) => (picked.value = [indexes ?? []].flat().map(
   <ExactInput
     v-if="kind === 'number' || kind === 'integer'"
     v-bind="box"
-    inputmode="decimal"
     :model-value="isExact(value) ? value : undefined"
     @update:model-value="value = $event"
   />
@@ -65,6 +69,16 @@ const choose = (indexes: unknown) => (picked.value = [indexes ?? []].flat().map(
     :model-value="picked.map(textOf)"
     @update:model-value="picked = $event"
   />
+  <div v-else-if="kind.startsWith('attachment')">
+    <FilesInput
+      :id="id"
+      :single="!several"
+      :disabled="disabled || withoutUploads"
+      :model-value="picked.map(textOf)"
+      @update:model-value="picked = $event"
+    />
+    <span v-if="withoutUploads" class="muted">{{ files('onlyInRequests') }}</span>
+  </div>
   <a-textarea
     v-else-if="kind === 'multiline'"
     v-model:value="text"

@@ -2,21 +2,26 @@
 import type { ControlElement } from '@jsonforms/core'
 import { DispatchRenderer, rendererProps } from '@jsonforms/vue'
 import { computed, watch } from 'vue'
-import { isObject } from '@/api/json'
+import { isObject, type Json } from '@/api/json'
 import FieldRow from '@/shared/FieldRow.vue'
+import { isBlank } from '../blanks'
 import { useField } from './control'
 
 const props = defineProps(rendererProps<ControlElement>())
-const { control, value, frame } = useField(props)
+const { control, schema, value, frame } = useField(props)
 
 const parts = computed(() =>
   Object.keys(control.value.schema.properties ?? {}).map((key) => ({ type: 'Control', scope: `#/properties/${key}` })),
 )
 const nested = computed(() => props.uischema.scope !== '#')
 
+// A space may be the start of a text.
+const isEmpty = (part: Json | undefined) => (typeof part === 'string' ? !part : isBlank(part))
+
 // An optional group that was emptied is absent, so that its required parts stop being asked for.
 watch(value, (now) => {
-  if (nested.value && !control.value.required && isObject(now) && !Object.keys(now).length) value.value = undefined
+  const isOptional = nested.value && !control.value.required && schema.value.default === undefined
+  if (isOptional && isObject(now) && Object.values(now).every(isEmpty)) value.value = undefined
 })
 </script>
 

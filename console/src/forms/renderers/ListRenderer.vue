@@ -2,7 +2,7 @@
 import { DeleteOutlined, PlusOutlined } from '@ant-design/icons-vue'
 import type { ControlElement, JsonSchema } from '@jsonforms/core'
 import { DispatchRenderer, rendererProps } from '@jsonforms/vue'
-import { computed, ref } from 'vue'
+import { computed, ref, watch } from 'vue'
 import { listOf, objectOf } from '@/api/json'
 import FieldRow from '@/shared/FieldRow.vue'
 import IconButton from '@/shared/IconButton.vue'
@@ -20,19 +20,25 @@ const encodedItem = computed(() => encodeSchema(itemSchema.value))
 const isTable = computed(() => kindOf(itemSchema.value) === 'group')
 const numbered = (index: number) => ({ ...encodedItem.value, title: t('row', { n: index + 1 }) }) as JsonSchema
 
-// Boxes keep half-typed text, which must not slide to the next row when one is removed.
-const removals = ref(0)
+// A row's boxes hold half-typed text and uploads, so each row keeps its key when another is removed.
+const keys = ref<number[]>([])
+let lastKey = 0
+watch(
+  () => items.value.length,
+  (length) => (keys.value = Array.from({ length }, (_, index) => keys.value[index] ?? ++lastKey)),
+  { immediate: true },
+)
 
 function remove(index: number) {
   const rest = items.value.toSpliced(index, 1)
   value.value = rest.length ? rest : undefined
-  removals.value++
+  keys.value.splice(index, 1)
 }
 </script>
 
 <template>
   <FieldRow v-bind="frame" group>
-    <div v-for="(_, index) in items" :key="`${removals}:${index}`" class="item" :class="{ table: isTable }">
+    <div v-for="(_, index) in items" :key="keys[index]" class="item" :class="{ table: isTable }">
       <DispatchRenderer
         class="grow"
         :schema="numbered(index)"

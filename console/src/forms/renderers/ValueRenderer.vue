@@ -3,7 +3,7 @@ import type { ControlElement } from '@jsonforms/core'
 import { rendererProps } from '@jsonforms/vue'
 import FieldRow from '@/shared/FieldRow.vue'
 import ValueInput from '../inputs/ValueInput.vue'
-import { kindOf } from '../schema'
+import { isGrouped } from '../schema'
 import { useField } from './control'
 
 const props = defineProps(rendererProps<ControlElement>())
@@ -11,7 +11,7 @@ const { control, schema, value, frame } = useField(props)
 </script>
 
 <template>
-  <FieldRow v-slot="{ id }" v-bind="frame" :group="kindOf(schema) === 'boolean'">
+  <FieldRow v-slot="{ id }" v-bind="frame" :group="isGrouped(schema)">
     <ValueInput :id="id" v-model="value" :schema="schema" :disabled="!control.enabled" :invalid="!!frame.mistake" />
   </FieldRow>
 </template>

@@ -2,6 +2,7 @@ import type { ControlElement } from '@jsonforms/core'
 import { useJsonFormsControl, type ControlProps } from '@jsonforms/vue'
 import { computed, inject } from 'vue'
 import { objectOf, textOf, type Json } from '@/api/json'
+import { emptied } from '../blanks'
 import { decodeData, encodeData } from '../keys'
 import { MISTAKES } from '../validation'
 
@@ -16,7 +17,8 @@ export function useField(props: ControlProps) {
   const schema = computed(() => sourceOf(control.value.schema))
   const value = computed({
     get: () => decodeData(control.value.data),
-    set: (next: Json | undefined) => handleChange(control.value.path, encodeData(next)),
+    set: (next: Json | undefined) =>
+      handleChange(control.value.path, encodeData(next === undefined ? emptied(schema.value) : next)),
   })
   const frame = computed(() => ({
     label: textOf(control.value.schema.title),

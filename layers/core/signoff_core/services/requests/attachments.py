@@ -1,7 +1,7 @@
 """The routes for a request's files. A file in a field is shown only to those who see that field."""
 
 from signoff_core.engine.events.lifecycle import AttachmentAdded, AttachmentRemoved
-from signoff_core.engine.events.tasks import SignersAdded, TaskApproved
+from signoff_core.engine.events.tasks import ApprovalPending, SignersAdded, TaskApproved
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Request
 from signoff_core.model import files
@@ -122,7 +122,7 @@ def _unapproved(session: Session, instance_id: str) -> set[str]:
             match event:
                 case AttachmentAdded():
                     since.add(event.attachment_id)
-                case TaskApproved() | SignersAdded(position="after"):
+                case TaskApproved() | ApprovalPending() | SignersAdded(position="after"):
                     since.clear()
     return since
 

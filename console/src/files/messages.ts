@@ -1,0 +1,30 @@
+import { defineMessages } from '@/shared/i18n'
+
+export const t = defineMessages('files', {
+  attach: ['Attach files', '添加附件'],
+  choose: ['Choose a file', '选择文件'],
+  replace: ['Choose another file', '更换文件'],
+  unnamed: ['A file', '文件'],
+  remove: ['Remove {name}', '移除 {name}'],
+  removeAsk: ['Remove {name}?', '删除 {name}？'],
+  removeHelp: [
+    'Nobody will be able to open it. The history will still show its name, and that you removed it.',
+    '删除后任何人都无法再打开它。历史记录仍会保留文件名和你的删除操作。',
+  ],
+  removeOk: ['Remove', '删除'],
+  replaced: ['Replaced', '已被替换'],
+  uploading: ['Uploading…', '正在上传…'],
+  retry: ['Try again', '重试'],
+  badSize: ['{name} is empty or larger than 25 MiB', '{name} 是空文件或超过 25 MiB'],
+  storageRefused: ['The file store answered {status}.', '文件存储返回 {status}。'],
+  storageUnreachable: ['The file store could not be reached.', '无法连接文件存储。'],
+  notUploaded: ['{name} was not uploaded. {reason}', '{name} 未能上传。{reason}'],
+  settleFirst: ['Try {name} again, or remove it', '请重新上传或移除 {name}'],
+  onlyInRequests: ['Files are attached in a request', '文件只能在申请中添加'],
+  preview: ['Preview {name}', '预览 {name}'],
+  download: ['Download', '下载'],
+  noPreview: ['This file cannot be previewed. Download it to open it.', '无法预览此文件，请下载后打开。'],
+  page: ['Page {n} of {pages}', '第 {n} 页，共 {pages} 页'],
+  previous: ['Previous', '上一页'],
+  next: ['Next', '下一页'],
+})
