@@ -53,8 +53,9 @@ pytest: setup $(TEST_TOOLS) ## Run the Python and browser tests
 bench: .tools/bench/installed $(CONSOLE) ## Measure Signoff beside SpiffWorkflow and DBOS
 	.tools/bench/bin/python -m benchmarks $(ARGS)
 
-openapi: .venv/installed console/node_modules/.package-lock.json ## Write the OpenAPI document and the console's types
+openapi: .venv/installed console/node_modules/.package-lock.json ## Write the OpenAPI document and the console's types and tables
 	$(BIN)/python -m signoff.openapi
+	$(BIN)/python -m signoff.tables
 	cd console && npm run types
 
 sam-local: setup .tools/sam/installed .tools/ministack/installed ## Serve the API from Lambda containers (needs Docker)

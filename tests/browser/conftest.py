@@ -51,6 +51,7 @@ def visit(browser, demo):
             base_url=demo.url,
             viewport=PHONE if phone else DESKTOP,
             locale=locale or ("zh-CN" if language == "zh" else "en-GB"),
+            has_touch=phone,
             reduced_motion=None if moving else "reduce",
             storage_state={"origins": [{"origin": demo.url, "localStorage": entries}]},
         )

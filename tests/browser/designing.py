@@ -10,6 +10,18 @@ def create(demo, code, graph, **fields):
     return demo.by("lina").post("/workflow-definitions", body).data
 
 
+def drawing(graph):
+    """With no positions, as a program would write it, and each node titled by its id."""
+    nodes = [{"id": n["id"], "shape": n["shape"], "data": {"title": n["id"], **n["data"]}} for n in graph.nodes]
+    return {"nodes": nodes, "edges": graph.edges}
+
+
+def stored_data(demo, code):
+    """The `data` of each node and edge, by id."""
+    graph = stored(demo, code)["definitionJson"]
+    return {cell["id"]: cell.get("data") for cell in graph["nodes"] + graph["edges"]}
+
+
 def stored(demo, code):
     return demo.get(f"/workflow-definitions/{code}").data
 
@@ -39,9 +51,9 @@ class Designer:
         expect(self.canvas).to_be_visible()
 
     @classmethod
-    def on(cls, visit, demo, code, graph, **fields):
+    def on(cls, visit, demo, code, graph, *, phone=False, **fields):
         create(demo, code, graph, **fields)
-        return cls(visit(f"/definitions/{code}/design"))
+        return cls(visit(f"/definitions/{code}/design", phone=phone))
 
     def node(self, title):
         return self.canvas.locator(".x6-node").filter(has=self.page.locator(".title").get_by_text(title, exact=True))
@@ -78,7 +90,7 @@ class Designer:
         self.drawer.get_by_role("button", name=f"→ {target}").click()
 
     def open_problem(self, headline):
-        self.problems.get_by_role("button", name=re.compile(r"\d+ problem")).click()
+        self.problems.get_by_role("button", name=re.compile(r"\d+ (problem|warning)")).click()
         self.problems.get_by_role("button", name=headline).click()
 
     def expect_sound(self):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from signoff_core.model import exact
 from signoff_core.model.drawing import normalise
-from tests.browser.designing import Designer, centre, choose, stored
+from tests.browser.designing import Designer, centre, choose, drawing, stored
 from tests.support.graphs import Graph
 
 pytestmark = pytest.mark.browser
@@ -20,12 +20,6 @@ AMOUNT = {
         "properties": {"amount": {"type": "number", "title": "Amount"}},
     },
 }
-
-
-def drawing(graph):
-    """With no positions, as a program would write it, and each node titled by its id."""
-    nodes = [{"id": n["id"], "shape": n["shape"], "data": {"title": n["id"], **n["data"]}} for n in graph.nodes]
-    return {"nodes": nodes, "edges": graph.edges}
 
 
 def one_step():
@@ -198,27 +192,3 @@ def test_the_pointer_moves_and_removes_an_edge_but_draws_no_loop(visit, demo):
     designer.save()
     [edge] = stored(demo, "edges")["definitionJson"]["edges"]
     assert edge["target"] == {"cell": "end", "port": "left"}
-
-
-def test_leaving_with_unsaved_changes_asks_first(visit, demo):
-    designer = Designer.on(visit, demo, "unsaved", one_step())
-    designer.node("check").click()
-    designer.button("Timer").click()
-    designer.page.get_by_role("link", name="Back").click()
-    designer.button("Cancel").click()
-    expect(designer.node("Timer")).to_be_visible()
-    designer.save()
-    designer.page.get_by_role("link", name="Back").click()
-    expect(designer.page.get_by_role("tab", name="Versions")).to_be_visible()
-
-
-def test_a_save_never_overwrites_another_persons_without_asking(visit, demo):
-    designer = Designer.on(visit, demo, "stale", one_step())
-    assert demo.put("/workflow-definitions/stale", {"name": "Theirs"}).data
-    designer.button("Timer").click()
-    designer.button("Save").click()
-    expect(designer.page.get_by_text("Someone else has changed this process")).to_be_visible()
-    assert stored(demo, "stale")["name"] == "Theirs"
-    designer.button("Replace with mine").click()
-    expect(designer.page.get_by_text("Unsaved changes")).to_be_hidden()
-    assert len(stored(demo, "stale")["definitionJson"]["nodes"]) == 4

@@ -18,6 +18,7 @@ EVERY_KEY = [
             "approveType": "human",
             "assigneeRule": "user:omar",
             "assigneeRules": [form.example for form in FORMS.values()],
+            "eligible": ["post:cfo"],
             "approvalMode": "countersign",
             "minApprovals": 2,
             "veto": True,
@@ -76,7 +77,7 @@ def test_every_key_and_rule_that_the_server_takes_has_a_control_and_looking_chan
         expect(designer.drawer.get_by_role("alert")).to_have_count(0)
 
     designer.node("n1").click()
-    expect(designer.field("Kind of rule")).to_have_count(len(FORMS) + 2)
+    expect(designer.field("Kind of rule")).to_have_count(len(FORMS) + 3)
     # A rule that the picker does not know is shown as its text.
     expect(designer.drawer.locator(".ant-select-selection-item", has_text=":")).to_have_count(0)
     assert saved_data(designer, demo, "every-key") == [data for _, data in EVERY_KEY]
@@ -135,7 +136,8 @@ def test_the_settings_panel_writes_the_rest_of_the_specification(visit, demo):
         ("What the starter fills in", "A stored form"),
         ("A stored form", "totals"),
         ("Insert a field", "Total"),
-        ("Material fields", "Total"),
+        ("Material fields", "Only the fields"),
+        ("Fields to pick", "Total"),
         ("Kind of rule", "The starter"),
         ("Steps that need different people", "n0"),
         ("Steps that need different people", "n1"),

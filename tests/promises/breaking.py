@@ -52,8 +52,9 @@ class _Documents:
 
     def _schema(self, where, old, new, sent):
         """`sent` is true of what the caller sends."""
-        if "$ref" in old and "$ref" in new:
-            if (pair := (old["$ref"], new["$ref"], sent)) in self.compared:
+        # A type can hold itself, directly or through a tagged union.
+        if all("$ref" in side or "discriminator" in side for side in (old, new)):
+            if (pair := (*(side.get("$ref") or str(side) for side in (old, new)), sent)) in self.compared:
                 return
             self.compared.add(pair)
         before, after = _choices(self.old, old), _choices(self.new, new)

@@ -4,9 +4,9 @@ import { computed, toRef } from 'vue'
 import { api, type Schemas } from '@/api/client'
 import ListInput from '@/designer/controls/ListInput.vue'
 import RuleInput from '@/designer/controls/RuleInput.vue'
-import type { Strategy } from '@/graph/rules'
 import { useEditing } from '@/shared/editing'
 import EditingNotice from '@/shared/EditingNotice.vue'
+import { GRANT_STRATEGIES } from '@/graph/rules'
 import { useAction, useFeedback } from '@/shared/feedback'
 import { allPages, useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
@@ -17,7 +17,6 @@ import { t } from './messages'
 type Grant = Schemas['Grant']
 
 const RIGHTS = ['START', 'DESIGN', 'MANAGE', 'CALL'] as const
-const STRATEGIES: Strategy[] = ['user', 'role', 'post', 'group', 'dept', 'dept-leader', 'dept-leaders']
 const CALLER = 'definition:'
 const BLANK = { everyone: 'everyone', people: 'user:', definition: CALLER }
 type Kind = keyof typeof BLANK
@@ -89,7 +88,7 @@ const submit = useAction(async () => {
               <RuleInput
                 v-if="kindOf(item) === 'people'"
                 :model-value="item.subject"
-                :strategies="STRATEGIES"
+                :strategies="GRANT_STRATEGIES"
                 @update:model-value="set({ ...item, subject: $event ?? '' })"
               />
               <a-select

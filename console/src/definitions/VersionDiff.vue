@@ -1,11 +1,11 @@
 <script setup lang="ts">
-/** One version on the canvas, with what differs from another marked. */
+/** A version or a draft on the canvas, with what differs from another version highlighted. */
 import { computed, useTemplateRef } from 'vue'
 
 import { api, type Schemas } from '@/api/client'
-import { stringifyJson } from '@/api/json'
+import { listOf, objectOf, stringifyJson, type JsonObject } from '@/api/json'
 import { t as settingText } from '@/designer/settings/messages'
-import { findCell, idOf, nodeAt, type Cell, type Drawing } from '@/graph/drawing'
+import { findCell, idOf, nodeAt, readDrawing, type Cell, type Drawing } from '@/graph/drawing'
 import GraphViewer from '@/graph/GraphViewer.vue'
 import { laidOut } from '@/graph/layout'
 import { TONES, type Highlights } from '@/graph/highlights'
@@ -19,9 +19,10 @@ import { loadDrawing } from './versions'
 
 type Change = Schemas['VersionChange']
 
-const RULE_KEYS = ['assigneeRule', 'assigneeRules', 'recipients', 'escalateTo']
+const RULE_KEYS = ['assigneeRule', 'assigneeRules', 'recipients', 'escalateTo', 'eligible', 'separation.exclude']
 
-const props = defineProps<{ definitionId: string; newer: string; older?: string }>()
+/** `newer` is a version's name, or a draft's specification. */
+const props = defineProps<{ definitionId: string; newer: string | JsonObject; older?: string; height?: number }>()
 const viewer = useTemplateRef('viewer')
 
 /** The newer graph with what was removed put back. Removed nodes need room, so then it is laid out afresh. */
@@ -37,18 +38,19 @@ function overlay(now: Drawing, before: Drawing): Drawing {
 const view = useLoad(
   async () => {
     const { definitionId, newer, older } = props
-    if (!older) return { drawing: await loadDrawing(definitionId, newer), diff: undefined }
-    const [now, before, diff] = await Promise.all([
-      loadDrawing(definitionId, newer),
+    const [route, path] = ['/v1/workflow-definitions/{definition_id}/diff', { definition_id: definitionId }] as const
+    const now =
+      typeof newer === 'string' ? await loadDrawing(definitionId, newer) : readDrawing(objectOf(newer.body).graph)
+    if (!older) return { drawing: now, diff: undefined }
+    const [before, diff] = await Promise.all([
       loadDrawing(definitionId, older),
-      api.get('/v1/workflow-definitions/{definition_id}/diff', {
-        path: { definition_id: definitionId },
-        query: { from: older, to: newer },
-      }),
+      typeof newer === 'string'
+        ? api.get(route, { path, query: { from: older, to: newer } })
+        : api.post(route, { path, body: { from: older, specification: newer } }),
     ])
     return { drawing: overlay(now, before), diff }
   },
-  () => [props.newer, props.older],
+  () => stringifyJson([props.newer, props.older]),
 )
 
 const toneOf = (change: Change) => (change.field ? 'changed' : change.kind)
@@ -73,6 +75,7 @@ function subjectOf({ target, id }: Change) {
 function detailOf({ field, before, after }: Change) {
   const key = field?.replace(/^(data|settings)\./, '') ?? ''
   const shown = (value: unknown): string => {
+    if (key === 'material_fields' && !listOf(value).length) return settingText(`${key}.${value ? 'none' : 'all'}`)
     if (Array.isArray(value)) return value.map(shown).join(', ')
     if (typeof value !== 'string') return value === null ? '–' : stringifyJson(value)
     return RULE_KEYS.includes(key) ? describeRule(value) : settingText.or(`${key}.${value}`, nodeTitle(value))
@@ -83,7 +86,7 @@ function detailOf({ field, before, after }: Change) {
 
 <template>
   <LoadState :of="view">
-    <GraphViewer ref="viewer" :graph="view.data?.drawing" :highlights="highlights" :height="520" />
+    <GraphViewer ref="viewer" :graph="view.data?.drawing" :highlights="highlights" :height="height ?? 520" />
     <section v-if="view.data?.diff" class="stack" :aria-label="t('behaviour')">
       <h2 class="subheading">{{ t('behaviour') }}</h2>
       <span v-if="!view.data.diff.behaviour.length">{{ t('sameBehaviour') }}</span>

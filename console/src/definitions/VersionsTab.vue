@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { DownloadOutlined } from '@ant-design/icons-vue'
-import { ref, watch } from 'vue'
+import { computed, ref, watch } from 'vue'
 
 import type { Schemas } from '@/api/client'
+import { draftOf, specificationOf } from '@/designer/draft'
 import { nameOf } from '@/shared/directory'
 import { useAction } from '@/shared/feedback'
 import { formatTime } from '@/shared/format'
@@ -17,7 +18,10 @@ import { loadVersions, versionOptions } from './versions'
 
 const props = defineProps<{ design: Schemas['Design'] }>()
 const versions = useLoad(() => loadVersions(props.design.id))
+const draft = computed(() => (props.design.status === 0 ? specificationOf(draftOf(props.design)) : undefined))
+/** The version that is shown. With none, it is the draft. */
 const newer = ref<string>()
+const shown = computed(() => newer.value ?? draft.value)
 const older = ref<string>()
 const download = useAction((version: string) => exportPackage(props.design, version))
 
@@ -35,6 +39,12 @@ watch(
   <LoadState :of="versions" :empty="t('noVersions')">
     <div class="split">
       <ul>
+        <li v-if="draft" class="row" :class="{ chosen: !newer }">
+          <button type="button" class="version grow" :aria-pressed="!newer" @click="show(-1)">
+            <strong>{{ t('draftVersion') }}</strong>
+            <div class="muted" style="font-size: 12px">{{ formatTime(design.updatedAt) }}</div>
+          </button>
+        </li>
         <li v-for="(one, index) in versions.data" :key="one.id" class="row" :class="{ chosen: one.version === newer }">
           <button type="button" class="version grow" :aria-pressed="one.version === newer" @click="show(index)">
             <strong>{{ t('version', { version: one.version }) }}</strong>
@@ -50,7 +60,7 @@ watch(
           />
         </li>
       </ul>
-      <div v-if="newer" class="stack" style="min-width: 0">
+      <div v-if="shown" class="stack" style="min-width: 0">
         <label class="row">
           {{ t('compareWith') }}
           <a-select
@@ -61,7 +71,7 @@ watch(
             :options="versionOptions(versions.data).filter(({ value }) => value !== newer)"
           />
         </label>
-        <VersionDiff :definition-id="design.id" :newer="newer" :older="older" />
+        <VersionDiff :definition-id="design.id" :newer="shown" :older="older" />
       </div>
     </div>
   </LoadState>

@@ -61,6 +61,7 @@ export const t = defineMessages('definitions', {
   noVersions: ['Nothing is published yet.', '尚未发布任何版本。'],
   version: ['Version {version}', '版本 {version}'],
   exportVersion: ['Export version {version}', '导出版本 {version}'],
+  draftVersion: ['The draft', '当前草稿'],
   compareWith: ['Compare with', '对比版本'],
   noComparison: ['No comparison', '不对比'],
   behaviour: ['Changes to behaviour', '行为变更'],

@@ -19,7 +19,7 @@ import { useStudio } from './studio'
 
 const props = defineProps<{ highlights: Highlights }>()
 const studio = useStudio()
-const { drawing, editable, selection, spotlight, history } = studio
+const { drawing, editable, selection, spotlight, history, effective } = studio
 const commands = makeCommands(studio)
 
 const frame = useTemplateRef('frame')
@@ -40,7 +40,7 @@ onMounted(() => {
   if (!surface.value) return
   const made = (board.value = makeBoard(surface.value, studio))
   watchEffect(() =>
-    made.canvas.show(drawing.value, spotlight.value ?? props.highlights, editable.value ? 'edit' : 'read'),
+    made.canvas.show(effective.value.drawing, spotlight.value ?? props.highlights, editable.value ? 'edit' : 'inspect'),
   )
   resize()
   open()
@@ -59,7 +59,9 @@ watch(
 
 function add(shape: Shape) {
   const { x = 0, y = 0 } = board.value?.canvas.graph.getGraphArea().center ?? {}
-  commands.add(shape, { x: Math.round(x / 10) * 10 - 90, y: Math.round(y / 10) * 10 - 30 })
+  commands.add(shape, { x: Math.round(x / 10) * 10 - 90, y: Math.round(y / 10) * 10 - 30 }, (box) =>
+    board.value?.canvas.edgeUnder(box),
+  )
 }
 
 function drag(shape: Shape, event: MouseEvent) {
@@ -76,37 +78,46 @@ async function tidy() {
 
 <template>
   <StencilPanel v-if="editable" @add="add" @drag="drag" />
-  <div class="stage">
-    <div
-      ref="frame"
-      class="board"
-      :class="{ editable }"
-      data-canvas
-      role="application"
-      tabindex="0"
-      :aria-label="t('canvas')"
-      @pointerdown="frame?.focus()"
-    >
-      <div ref="surface" />
+  <div class="column">
+    <div class="stage">
+      <div
+        ref="frame"
+        class="board"
+        :class="{ editable }"
+        data-canvas
+        role="application"
+        tabindex="0"
+        :aria-label="t('canvas')"
+        @pointerdown="frame?.focus()"
+      >
+        <div ref="surface" />
+      </div>
+      <div v-if="editable" class="tools">
+        <IconButton :icon="UndoOutlined" :label="t('undo')" :disabled="!history.canUndo.value" @click="history.undo" />
+        <IconButton :icon="RedoOutlined" :label="t('redo')" :disabled="!history.canRedo.value" @click="history.redo" />
+        <IconButton :icon="CopyOutlined" :label="t('copy')" :disabled="!selection.length" @click="commands.copy" />
+        <IconButton
+          :icon="SnippetsOutlined"
+          :label="t('paste')"
+          :disabled="!commands.canPaste()"
+          @click="commands.paste"
+        />
+        <IconButton :icon="PartitionOutlined" :label="t('layout')" @click="tidy" />
+      </div>
+      <ZoomButtons v-if="board" :canvas="board.canvas" style="top: 12px; bottom: auto" />
     </div>
-    <div v-if="editable" class="tools">
-      <IconButton :icon="UndoOutlined" :label="t('undo')" :disabled="!history.canUndo.value" @click="history.undo" />
-      <IconButton :icon="RedoOutlined" :label="t('redo')" :disabled="!history.canRedo.value" @click="history.redo" />
-      <IconButton :icon="CopyOutlined" :label="t('copy')" :disabled="!selection.length" @click="commands.copy" />
-      <IconButton
-        :icon="SnippetsOutlined"
-        :label="t('paste')"
-        :disabled="!commands.canPaste()"
-        @click="commands.paste"
-      />
-      <IconButton :icon="PartitionOutlined" :label="t('layout')" @click="tidy" />
-    </div>
-    <ZoomButtons v-if="board" :canvas="board.canvas" style="top: 12px; bottom: auto" />
     <slot />
   </div>
 </template>
 
 <style scoped>
+.column {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-width: 0;
+  min-height: 0;
+}
 .stage {
   position: relative;
   flex: 1;
@@ -116,8 +127,12 @@ async function tidy() {
 .board {
   position: absolute;
   inset: 0;
-  overflow: hidden;
   outline: none;
+}
+/* With `hidden`, focusing a step that is out of view would scroll the layers apart. */
+.board,
+.board :deep(.x6-graph) {
+  overflow: clip;
 }
 .tools {
   position: absolute;

@@ -1,37 +1,46 @@
 <script setup lang="ts">
-import { ArrowLeftOutlined, PlayCircleOutlined, SettingOutlined } from '@ant-design/icons-vue'
+import { ArrowLeftOutlined, DiffOutlined, PlayCircleOutlined, SettingOutlined } from '@ant-design/icons-vue'
 import { useTitle } from '@vueuse/core'
 import { computed, ref, shallowRef } from 'vue'
 
 import { api, type Schemas } from '@/api/client'
 import { hasStatus } from '@/api/errors'
 import StatusTag from '@/definitions/StatusTag.vue'
+import VersionDiff from '@/definitions/VersionDiff.vue'
 import { useAction, useFeedback } from '@/shared/feedback'
 import FieldRow from '@/shared/FieldRow.vue'
 import { common } from '@/shared/messages'
+import OpenDialog from '@/shared/OpenDialog.vue'
+import { boxesAreValid } from '@/shared/validity'
 
 import { useChecking } from './checking'
+import ClashDialog from './ClashDialog.vue'
 import { useShortcuts } from './commands'
 import DesignerCanvas from './DesignerCanvas.vue'
+import { specificationOf } from './draft'
 import { t } from './messages'
+import OtherWorkList from './OtherWorkList.vue'
 import ProblemsPanel from './ProblemsPanel.vue'
 import { useSaving } from './saving'
 import SideDrawer from './SideDrawer.vue'
 import { provideStudio, type Panel } from './studio'
+import { useUnsaved } from './unsaved'
 
 const props = defineProps<{ loaded: Schemas['Design'] }>()
 const emit = defineEmits<{ reload: [] }>()
 
 const studio = provideStudio(shallowRef(props.loaded))
-const { design, draft, editable, panel } = studio
+const { design, draft, effective, dirty, editable, panel } = studio
+const saving = useSaving(studio)
+const { clash, joined } = saving
+const { restored, abandon } = useUnsaved(studio, saving)
 const checking = useChecking(studio)
 const { errors, findings, highlights } = checking
-const saving = useSaving(studio)
-const { dirty, stale } = saving
 const { message } = useFeedback()
 useTitle(() => `${draft.value.name} · ${t('designer')}`, { restoreOnUnmount: false })
 
 const problemsOpen = ref(false)
+const comparing = ref(false)
 const confirming = ref(false)
 const reason = ref('')
 const lock = computed(() =>
@@ -39,8 +48,7 @@ const lock = computed(() =>
 )
 const toggle = (name: Panel) => (panel.value = panel.value === name ? undefined : name)
 
-const save = useAction(async () => (await saving.save()) && void message.success(common('saved')))
-const overwrite = useAction(async () => (await saving.overwrite()) && void message.success(common('saved')))
+const save = useAction(async () => boxesAreValid() && (await saving.save()) && void message.success(common('saved')))
 useShortcuts(studio, () => editable.value && void save.run())
 
 function showProblems() {
@@ -50,6 +58,7 @@ function showProblems() {
 }
 
 const askToPublish = useAction(async () => {
+  if (!boxesAreValid()) return
   await checking.check()
   if (errors.value) showProblems()
   else confirming.value = true
@@ -59,14 +68,20 @@ const publish = useAction(async () => {
   try {
     if (await saving.publish(reason.value))
       void message.success(t('publish.done', { version: design.value.latestVersion }))
+    else if (!clash.value) void message.warning(t('other.unpublished'), 6)
     confirming.value = false
-    reason.value = ''
+    if (!editable.value) reason.value = ''
   } catch (error) {
     if (!hasStatus(error, 400) || !error.details.problems) throw error
     await checking.check()
     showProblems()
   }
 })
+
+function discardRestored() {
+  abandon()
+  emit('reload')
+}
 
 const reopen = useAction(async () => {
   await api.post('/workflow-definitions/{definition_id}/draft', { path: { definition_id: design.value.id } })
@@ -87,10 +102,14 @@ const reopen = useAction(async () => {
       </div>
       <div class="row actions">
         <a-button type="text" :aria-pressed="panel === 'settings'" @click="toggle('settings')">
-          <template #icon><SettingOutlined aria-hidden="true" /></template>{{ t('settings') }}
+          <template #icon><SettingOutlined aria-hidden="true" /></template><span class="word">{{ t('settings') }}</span>
         </a-button>
         <a-button type="text" :aria-pressed="panel === 'preview'" @click="toggle('preview')">
-          <template #icon><PlayCircleOutlined aria-hidden="true" /></template>{{ t('preview') }}
+          <template #icon><PlayCircleOutlined aria-hidden="true" /></template
+          ><span class="word">{{ t('preview') }}</span>
+        </a-button>
+        <a-button v-if="design.latestVersion && design.status === 0" type="text" @click="comparing = true">
+          <template #icon><DiffOutlined aria-hidden="true" /></template><span class="word">{{ t('compare') }}</span>
         </a-button>
         <template v-if="editable">
           <a-button :loading="save.busy.value" @click="save.run()">{{ common('save') }}</a-button>
@@ -104,6 +123,17 @@ const reopen = useAction(async () => {
       </div>
     </header>
     <a-alert v-if="!editable" banner type="info" :message="t(`locked.${lock}`)" />
+    <a-alert v-if="restored" banner type="info" :message="t('restored')">
+      <template #action>
+        <a-button size="small" @click="discardRestored">{{ t('restored.discard') }}</a-button>
+      </template>
+    </a-alert>
+    <a-alert v-if="joined" banner type="info" :message="t('other.merged')">
+      <template #description><OtherWorkList :work="joined" /></template>
+      <template #action>
+        <a-button size="small" @click="joined = undefined">{{ common('close') }}</a-button>
+      </template>
+    </a-alert>
     <div class="workspace">
       <DesignerCanvas :highlights="highlights"
         ><ProblemsPanel v-model:open="problemsOpen" :checking="checking"
@@ -131,13 +161,22 @@ const reopen = useAction(async () => {
         </FieldRow>
       </div>
     </a-modal>
-    <a-modal v-model:open="stale" :title="t('stale.title')">
-      {{ t('stale.text') }}
-      <template #footer>
-        <a-button @click="emit('reload')">{{ t('stale.reload') }}</a-button>
-        <a-button danger :loading="overwrite.busy.value" @click="overwrite.run()">{{ t('stale.overwrite') }}</a-button>
-      </template>
-    </a-modal>
+    <ClashDialog v-if="clash" :work="clash" :saving="saving" :abandon="abandon" @close="clash = undefined" />
+    <OpenDialog
+      v-if="comparing && design.latestVersion"
+      :title="t('compare.title', { version: design.latestVersion })"
+      :width="960"
+      @close="comparing = false"
+    >
+      <div class="stack">
+        <VersionDiff
+          :definition-id="design.id"
+          :newer="specificationOf(effective)"
+          :older="design.latestVersion"
+          :height="380"
+        />
+      </div>
+    </OpenDialog>
   </div>
 </template>
 
@@ -184,6 +223,13 @@ h1 {
   }
   .actions > * {
     padding-inline: 10px;
+  }
+  /* The icon stands for the word, which stays for screen readers. */
+  .word {
+    position: absolute;
+    width: 1px;
+    overflow: hidden;
+    clip-path: inset(50%);
   }
   .workspace {
     flex-direction: column;

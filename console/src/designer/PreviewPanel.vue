@@ -1,17 +1,18 @@
 <script setup lang="ts">
 /** Runs the draft on sample data, and lights up its route and people. */
-import { computed, onUnmounted, ref, shallowRef, watch } from 'vue'
+import { computed, onUnmounted, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import { api, type Schemas } from '@/api/client'
-import { objectOf, textOf, type JsonObject } from '@/api/json'
+import { objectOf, stringifyJson, textOf, type JsonObject } from '@/api/json'
 import SchemaForm from '@/forms/SchemaForm.vue'
 import { dataOf, idOf } from '@/graph/drawing'
 import type { Highlights } from '@/graph/highlights'
-import { assigneeRulesOf } from '@/graph/summaries'
+import { assigneeRulesOf } from '@/graph/keys'
 import { me } from '@/session/session'
 import { nameOf } from '@/shared/directory'
 import DirectorySelect from '@/shared/DirectorySelect.vue'
 import { describeError } from '@/shared/feedback'
 import FieldRow from '@/shared/FieldRow.vue'
+import { boxesAreValid } from '@/shared/validity'
 import { meaningOf } from './checking'
 import { specificationOf } from './draft'
 import { t } from './messages'
@@ -20,7 +21,8 @@ import { sampleSchema } from './sampleSchema'
 import { useStudio } from './studio'
 
 defineProps<{ blocked: boolean }>()
-const { design, draft, drawing, schema, spotlight, titleOf } = useStudio()
+const { design, effective: draft, schema, spotlight, titleOf } = useStudio()
+const drawing = computed(() => draft.value.drawing)
 
 const data = ref<JsonObject>({})
 const starter = ref(me.value?.user ? [me.value.user.id] : [])
@@ -40,9 +42,21 @@ const chosenByStarter = computed(() =>
 )
 const namesOf = (ids: string[]) => ids.map((id) => nameOf('user', id)).join(', ')
 
-async function run() {
-  busy.value = true
+const inputs = useTemplateRef('inputs')
+let turn = 0
+
+/** A route is shown only beside the draft and the inputs that gave it, so an answer still on its way is dropped too. */
+function forget() {
+  turn++
+  busy.value = false
   result.value = failure.value = undefined
+}
+
+async function run() {
+  forget()
+  if (!boxesAreValid(inputs.value)) return
+  const mine = turn
+  busy.value = true
   const body = {
     input: kind.value === 'OBJECT' ? data.value : (data.value.value ?? null),
     specification: specificationOf(draft.value),
@@ -54,10 +68,10 @@ async function run() {
   await api
     .post('/v1/workflow-definitions/{definition_id}/preview', { path: { definition_id: design.value.id }, body })
     .then(
-      (preview) => (result.value = preview),
-      (error: unknown) => (failure.value = error),
+      (preview) => mine === turn && (result.value = preview),
+      (error: unknown) => mine === turn && (failure.value = error),
     )
-  busy.value = false
+  if (mine === turn) busy.value = false
 }
 
 function highlightsOf({ nodes, edges, steps, problems }: Schemas['Preview']): Highlights {
@@ -72,10 +86,7 @@ watch(
   () => result.value && highlightsOf(result.value),
   (highlights) => (spotlight.value = highlights),
 )
-watch(
-  () => meaningOf(draft.value),
-  () => (result.value = undefined),
-)
+watch(() => meaningOf(draft.value) + stringifyJson([data.value, starter.value, assignees.value]), forget)
 onUnmounted(() => (spotlight.value = undefined))
 </script>
 
@@ -84,7 +95,7 @@ onUnmounted(() => (spotlight.value = undefined))
   <FieldRow v-slot="{ id }" :label="t('preview.starter')">
     <DirectorySelect :id="id" v-model="starter" kind="user" single />
   </FieldRow>
-  <SchemaForm v-model="data" :schema="form" />
+  <div ref="inputs" @input="forget"><SchemaForm v-model="data" :schema="form" /></div>
   <FieldRow v-for="nodeId in chosenByStarter" :key="nodeId" v-slot="{ id }" :label="titleOf(nodeId)">
     <DirectorySelect :id="id" v-model="assignees[nodeId]" kind="user" />
   </FieldRow>

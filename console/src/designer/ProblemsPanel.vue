@@ -6,6 +6,7 @@ import {
   LoadingOutlined,
   WarningFilled,
 } from '@ant-design/icons-vue'
+import { useMediaQuery } from '@vueuse/core'
 import { computed, shallowRef, watch } from 'vue'
 import { findCell, nodeAt } from '@/graph/drawing'
 import { describeError } from '@/shared/feedback'
@@ -23,6 +24,8 @@ const { findings, failure, pending, errors, check } = props.checking
 const studio = useStudio()
 const { drawing, titleOf, panel } = studio
 const { step, play, stop } = usePlayback(studio)
+// A phone has room for the canvas and for either the list or the drawer.
+const isPhone = useMediaQuery('(max-width: 767px)')
 const chosen = shallowRef<Finding>()
 
 const summary = computed(() => {
@@ -40,6 +43,7 @@ function placeOf({ node_id, edge_id }: Finding) {
 function choose(finding?: Finding) {
   chosen.value = finding
   if (!finding) return stop()
+  if (isPhone.value) panel.value = undefined
   play(finding.path ?? [], highlightsOf(finding))
   studio.sought.value = { id: finding.node_id ?? finding.edge_id ?? '' }
 }
@@ -51,6 +55,7 @@ function mend({ node_id, edge_id, path }: Finding) {
   else panel.value = 'settings'
 }
 
+watch(panel, (shown) => shown && isPhone.value && (open.value = false))
 // What was played no longer describes the graph.
 watch([pending, open], () => choose())
 </script>
@@ -108,19 +113,13 @@ watch([pending, open], () => choose())
 
 <style scoped>
 .problems {
-  position: absolute;
-  bottom: 12px;
-  left: 12px;
   display: flex;
+  flex: none;
   flex-direction: column;
-  max-width: min(340px, 100% - 24px);
-  max-height: 60%;
-  overflow: hidden;
+  max-height: 45%;
   font-size: 13px;
   background: #fff;
-  border: 1px solid var(--line);
-  border-radius: 10px;
-  box-shadow: 0 4px 16px rgb(31 35 41 / 10%);
+  border-top: 1px solid var(--line);
 }
 li > button,
 .summary {
@@ -133,8 +132,6 @@ li > button,
   outline-offset: -2px;
 }
 ul {
-  width: 340px;
-  max-width: 100%;
   padding: 0;
   margin: 0;
   overflow: auto;

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 /** The settings of the selected cell or of the process, or the preview. The canvas stays usable beside it. */
 import { CloseOutlined, DeleteOutlined } from '@ant-design/icons-vue'
-import { computed } from 'vue'
+import { computed, useTemplateRef, watch } from 'vue'
 
 import { findCell } from '@/graph/drawing'
 import { t as graphText } from '@/graph/messages'
@@ -22,7 +22,7 @@ import { useStudio } from './studio'
 const LEGIBLE = { token: { colorTextDisabled: '#454b54' } }
 
 defineProps<{ hasProblems: boolean }>()
-const { drawing, draw, editable, panel, selection } = useStudio()
+const { drawing, draw, editable, panel, selection, openedByKey } = useStudio()
 
 const id = computed(() => (panel.value === 'cell' && selection.value.length === 1 ? (selection.value[0] ?? '') : ''))
 const node = computed(() => (id.value ? findCell(drawing.value.nodes, id.value) : undefined))
@@ -32,6 +32,23 @@ const title = computed(() => {
   return node.value ? graphText(shapeOf(node.value)) : edge.value && t('edge')
 })
 const removable = computed(() => editable.value && (node.value ? isRemovable(node.value, drawing.value) : edge.value))
+
+const body = useTemplateRef('body')
+let opener: Element | null = null
+watch(
+  openedByKey,
+  () => {
+    opener = document.activeElement
+    body.value?.focus()
+  },
+  { flush: 'post' },
+)
+
+function close() {
+  panel.value = undefined
+  if (opener instanceof HTMLElement) opener.focus()
+  opener = null
+}
 </script>
 
 <template>
@@ -44,9 +61,9 @@ const removable = computed(() => editable.value && (node.value ? isRemovable(nod
         :label="common('delete')"
         @click="draw(removed(drawing, [id]))"
       />
-      <IconButton :icon="CloseOutlined" :label="common('close')" @click="panel = undefined" />
+      <IconButton :icon="CloseOutlined" :label="common('close')" @click="close" />
     </header>
-    <div :key="`${panel}:${id}`" class="body stack">
+    <div :key="`${panel}:${id}`" ref="body" tabindex="-1" class="body stack">
       <PreviewPanel v-if="panel === 'preview'" :blocked="hasProblems" />
       <a-config-provider v-else :component-disabled="!editable" :theme="editable ? undefined : LEGIBLE">
         <NodeEditor v-if="node" :node="node" />
@@ -80,6 +97,7 @@ h2 {
   gap: 14px;
   padding: 16px 16px 40px;
   overflow-y: auto;
+  outline: none;
 }
 .body > :deep(*) {
   flex: none;

@@ -2,7 +2,7 @@
 import { Dnd, Selection, Snapline, type Edge, type Graph } from '@antv/x6'
 
 import { Canvas } from '@/graph/canvas'
-import { bent, boxOf, findCell, idOf, type Point, type Side } from '@/graph/drawing'
+import { bent, boxOf, findCell, idOf, nodeAt, type Point, type Side } from '@/graph/drawing'
 import type { Card } from '@/graph/projection'
 
 import * as edits from './edits'
@@ -39,7 +39,8 @@ function makeCanvas(container: HTMLElement, { drawing, editable }: Studio): Canv
   return canvas
 }
 
-function followPointer(graph: Graph, studio: Studio) {
+function followPointer(canvas: Canvas, studio: Studio) {
+  const { graph } = canvas
   const { drawing, draw } = studio
   graph.on('node:moved', () => {
     const places = new Map<string, Point>()
@@ -47,7 +48,12 @@ function followPointer(graph: Graph, studio: Studio) {
       const [shown, stored] = [graph.getCellById(idOf(node))?.getBBox(), boxOf(node)]
       if (shown && (shown.x !== stored.x || shown.y !== stored.y)) places.set(idOf(node), { x: shown.x, y: shown.y })
     }
-    if (places.size) draw(edits.moved(drawing.value, places))
+    if (!places.size) return
+    const { nodes, edges } = edits.moved(drawing.value, places)
+    const node = places.size === 1 ? nodes.find((one) => places.has(idOf(one))) : undefined
+    const isLoose = node && !edges.some((edge) => [nodeAt(edge, 'source'), nodeAt(edge, 'target')].includes(idOf(node)))
+    if (!isLoose || !canvas.edgeUnder(boxOf(node))) return draw({ nodes, edges })
+    draw(edits.dropped({ nodes: nodes.filter((one) => one !== node), edges }, node, (box) => canvas.edgeUnder(box)))
   })
   graph.on('edge:connected', ({ edge, isNew }) => {
     const link = linkOf(edge)
@@ -64,6 +70,19 @@ function followPointer(graph: Graph, studio: Studio) {
     draw(next, `bend:${edge.id}`)
   })
   graph.on('card:remove', (id: string) => draw(edits.removed(drawing.value, [id])))
+}
+
+function followKeyboard(graph: Graph, { selection, sought, inspect, openedByKey }: Studio) {
+  graph.on('card:focus', (id: string) => ([selection.value, sought.value] = [[id], { id }]))
+  graph.on('card:open', (id: string) => {
+    inspect(id)
+    openedByKey.value++
+  })
+}
+
+/** X6 reports a tap as the finger lifts. The browser's own click follows, and would press what has opened there since. */
+function swallowLateClick(event: TouchEvent) {
+  if (event.cancelable && (event.target as Element).closest('.x6-cell')) event.preventDefault()
 }
 
 function offerEdgeTools(graph: Graph, { drawing, draw, editable }: Studio) {
@@ -91,8 +110,11 @@ function offerEdgeTools(graph: Graph, { drawing, draw, editable }: Studio) {
 export function makeBoard(container: HTMLElement, studio: Studio) {
   const canvas = makeCanvas(container, studio)
   const { graph } = canvas
-  followPointer(graph, studio)
+  followPointer(canvas, studio)
+  followKeyboard(graph, studio)
   offerEdgeTools(graph, studio)
+
+  container.addEventListener('touchend', swallowLateClick)
 
   let echoing = false
   graph.on('selection:changed', ({ selected }) => {
@@ -109,7 +131,7 @@ export function makeBoard(container: HTMLElement, studio: Studio) {
     // The drawing gets the node, and the canvas follows the drawing.
     validateNode(dropped) {
       const node = edits.newNode(dropped.shape, dropped.getData<Card>().title, dropped.position())
-      studio.draw(edits.withNode(studio.drawing.value, node))
+      studio.draw(edits.dropped(studio.drawing.value, node, (box) => canvas.edgeUnder(box)))
       studio.selection.value = [idOf(node)]
       return false
     },

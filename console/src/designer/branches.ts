@@ -20,8 +20,9 @@ export function ordered(drawing: Drawing, branches: Cell[]): Drawing {
   }, drawing)
 }
 
+/** A branch keeps its order while its condition is cleared and entered again. A new condition is tried last. */
 export function withCondition(drawing: Drawing, edge: Cell, condition: Json | undefined): Drawing {
-  const next = changed(drawing, idOf(edge), (cell) => withData(cell, { condition }))
-  const keepsItsPlace = isDefaultCondition(condition) === isOtherwise(edge)
-  return keepsItsPlace ? next : ordered(next, branchesOf(next, nodeAt(edge, 'source')))
+  const orders = outgoing(drawing, nodeAt(edge, 'source')).map((branch) => Number(dataOf(branch).order ?? 0))
+  const order = dataOf(edge).order ?? (isDefaultCondition(condition) ? undefined : Math.max(0, ...orders) + 1)
+  return changed(drawing, idOf(edge), (cell) => withData(cell, { condition, order }))
 }

@@ -29,7 +29,7 @@ export function highlightsOf(finding: Finding): Highlights {
   return Object.fromEntries(ids.map((id) => [id, { tone: finding.severity, label: headlineOf(finding) }]))
 }
 
-export function useChecking({ draft, design }: Studio) {
+export function useChecking({ effective, design }: Studio) {
   const findings = shallowRef<Finding[]>([])
   const failure = shallowRef<unknown>()
   const pending = ref(true)
@@ -39,7 +39,7 @@ export function useChecking({ draft, design }: Studio) {
     soon.stop()
     const mine = ++turn
     pending.value = true
-    const body = { specification: specificationOf(draft.value), definition: design.value.id }
+    const body = { specification: specificationOf(effective.value), definition: design.value.id }
     try {
       const { problems, warnings } = await api.post('/v1/validate', { body })
       if (mine !== turn) return
@@ -58,7 +58,7 @@ export function useChecking({ draft, design }: Studio) {
 
   const soon = useTimeoutFn(check, PAUSE_MS, { immediate: false })
   watch(
-    () => meaningOf(draft.value),
+    () => meaningOf(effective.value),
     () => {
       turn++
       pending.value = true

@@ -2,7 +2,17 @@
 import { useEventListener } from '@vueuse/core'
 import { shallowRef } from 'vue'
 
-import { boxOf, findCell, idOf, isGateway, outgoing, type Drawing, type Point } from '@/graph/drawing'
+import {
+  boxOf,
+  defaultSize,
+  findCell,
+  idOf,
+  isGateway,
+  outgoing,
+  type Box,
+  type Drawing,
+  type Point,
+} from '@/graph/drawing'
 import { t as graphText } from '@/graph/messages'
 import type { Shape } from '@/graph/shapes'
 
@@ -23,15 +33,21 @@ export function makeCommands(studio: Studio) {
   const { drawing, draw, selection } = studio
   const selectedNodes = () => drawing.value.nodes.filter((node) => selection.value.includes(idOf(node)))
 
-  /** Adds a step after the selected one, into the selected edge, or else at `place`. */
-  function add(shape: Shape, place: Point) {
+  /**
+   * Adds a step after the selected one, into the selected edge, or else before the end. Where none of these says where,
+   * it stands alone near `place`, clear of every edge.
+   */
+  function add(shape: Shape, place: Point, edgeUnder: (box: Box) => string | undefined) {
     const [id = ''] = selection.value
-    const before = shape === 'wf-start' ? undefined : findCell(drawing.value.nodes, id)
+    const selected = findCell(drawing.value.nodes, id)
+    const before = shape === 'wf-start' || selected?.shape === 'wf-end' ? undefined : selected
     const branches = isGateway(before) || before?.shape === 'wf-parallel' || shape === 'wf-end'
-    const edge = findCell(drawing.value.edges, id) ?? (branches ? undefined : outgoing(drawing.value, id)[0])
+    const onward = before ? outgoing(drawing.value, id)[0] : edits.lastEdge(drawing.value)
+    const edge = findCell(drawing.value.edges, id) ?? (branches ? undefined : onward)
     const box = before && boxOf(before)
     const wanted = box ? { x: box.x, y: box.y + box.height + 60 } : place
-    const node = edits.newNode(shape, graphText(shape), edits.freePlace(drawing.value, wanted))
+    const isCrossed = (at: Point) => Boolean(edgeUnder({ ...at, ...defaultSize(shape) }))
+    const node = edits.newNode(shape, graphText(shape), edits.freePlace(drawing.value, wanted, isCrossed))
     const added = edits.withNode(drawing.value, node)
     const link = { source: id, target: idOf(node) }
     if (edge && shape !== 'wf-start') draw(edits.spliced(drawing.value, edge, node))
@@ -92,6 +108,8 @@ export function useShortcuts(studio: Studio, save: () => void) {
       (studio.editable.value && !target.closest('input, textarea, [role=dialog]') && outsideText[keys])
     if (!action) return
     event.preventDefault()
+    // The step that has the focus may be about to go.
+    if (['delete', 'backspace', 'mod+x', 'escape'].includes(keys)) target.closest<HTMLElement>('[data-canvas]')?.focus()
     action()
   })
 }

@@ -4,6 +4,8 @@ import type { Schemas } from '@/api/client'
 import { objectOf, type JsonObject } from '@/api/json'
 import { readDrawing, type Drawing } from '@/graph/drawing'
 import { drawable } from '@/graph/layout'
+import tables from '@/graph/tables.json'
+import { same } from '@/shared/merging'
 
 const UNDO_STEPS = 200
 const TYPING_PAUSE_MS = 1000
@@ -25,10 +27,12 @@ export const draftOf = (design: Schemas['Design']): Draft => ({
   options: objectOf(design.options),
 })
 
+export const sameDraft = (one: Draft, other: Draft) =>
+  same({ ...one, drawing: { ...one.drawing } }, { ...other, drawing: { ...other.drawing } })
+
 /** The specification that publishing would make of it. */
 export const specificationOf = ({ options, drawing }: Draft): JsonObject => ({
-  schema_version: 1,
-  input_type: { kind: 'OBJECT' },
+  ...tables.draftDefaults,
   ...options,
   body: { ...objectOf(options.body), graph: { ...drawing } },
 })
@@ -61,6 +65,10 @@ export function useHistory<T>(first: T) {
     canUndo: computed(() => past.value.length > 0),
     canRedo: computed(() => future.value.length > 0),
     commit,
+    /** Finishes the latest change, so that one undo takes back both. */
+    amend: (next: T) => void (current.value = next),
+    /** Starts afresh, with nothing to undo. */
+    reset: (next: T) => void ([current.value, past.value, future.value, latest.topic] = [next, [], [], '']),
     undo: () => travel(past, future),
     redo: () => travel(future, past),
   }

@@ -5,9 +5,7 @@ import { boxOf, dataOf, idOf, nodeAt, type Drawing } from '@/graph/drawing'
 import { laidOut } from '@/graph/layout'
 import { routeHighlights } from '@/graph/highlights'
 
-import { withCondition } from './branches'
 import { canLink, duplicate, excerpt, linked, relinked, removed, spliced } from './edits'
-import { withSetting } from './settings/table'
 
 /** Each node is named for its shape, and may have a digit after that. */
 function graph(...links: [string, string, JsonObject?][]): Drawing {
@@ -29,12 +27,6 @@ test('an approval gets a second edge for rejection, and no third', () => {
 test('the start and the last end cannot be deleted', () => {
   const twoEnds = graph(['start', 'condition'], ['condition', 'end1'], ['condition', 'end2'])
   expect(removed(twoEnds, twoEnds.nodes.map(idOf)).nodes.map(idOf)).toEqual(['start', 'end2'])
-})
-
-test('a new condition is tried before a default edge that had a number', () => {
-  const drawing = graph(['condition', 'end1', { condition: 'true', order: 1 }], ['condition', 'end2'])
-  const orders = withCondition(drawing, drawing.edges[1] ?? {}, 'a > 1').edges.map((edge) => dataOf(edge).order)
-  expect(orders).toEqual([undefined, 1])
 })
 
 test('an edge that is moved off a gateway loses its condition', () => {
@@ -59,11 +51,6 @@ test('a pasted step returns to the copy of its target', () => {
   const [first, second] = copy.nodes.map(idOf)
   expect(ends(copy)).toEqual([`${first}-${second}`])
   expect(dataOf(copy.nodes[1]).rejectPolicy).toBe(`return:${first}`)
-})
-
-test('actions that a mode makes pointless go with it', () => {
-  const data = { actions: ['approve', 'claim', 'release'] }
-  expect(withSetting('wf-approval', data, 'approvalMode', 'any')).toEqual({ approvalMode: 'any', actions: ['approve'] })
 })
 
 test('the layout runs down from the start, through a loop and past a loose edge', () => {

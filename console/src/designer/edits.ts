@@ -16,7 +16,7 @@ import {
   terminal,
   verticesOf,
 } from '@/graph/drawing'
-import type { Cell, Drawing, End, Point, Side } from '@/graph/drawing'
+import type { Box, Cell, Drawing, End, Point, Side } from '@/graph/drawing'
 import { isRemovable } from '@/graph/projection'
 
 export interface Link {
@@ -105,8 +105,8 @@ export function relinked(drawing: Drawing, id: string, link: Link): Drawing {
     const joined = { ...edge, ...ends(drawing, link) }
     const [before, after] = [findCell(drawing.nodes, nodeAt(edge, 'source')), findCell(drawing.nodes, link.source)]
     if (before === after || (isGateway(before) && isGateway(after))) return joined
-    const dropped = { edgeType: undefined, condition: undefined, order: undefined }
-    return withData(joined, { ...dropped, ...exitData(drawing, link.source) })
+    const cleared = { edgeType: undefined, condition: undefined, order: undefined }
+    return withData(joined, { ...cleared, ...exitData(drawing, link.source) })
   })
 }
 
@@ -122,16 +122,52 @@ export function spliced(drawing: Drawing, edge: Cell, node: Cell): Drawing {
     nodes: drawing.nodes.map((one) => (shift && boxOf(one).y > floor ? placed(one, lowered(boxOf(one))) : one)),
     edges: drawing.edges.map((one) => bent(one, one === edge ? [] : verticesOf(one).map(lowered))),
   }
-  const added = withNode(roomy, placed(node, freePlace(roomy, place)))
-  const entered = relinked(added, idOf(edge), { source, target: idOf(node) })
-  return node.shape === 'wf-end' ? entered : linked(entered, { source: idOf(node), target })
+  return inserted(withNode(roomy, placed(node, freePlace(roomy, place))), edge, node)
 }
 
-/** The first place from `wanted` rightwards where a node would cover no other. */
-export function freePlace(drawing: Drawing, wanted: Point): Point {
+/** Leads an edge through a node that is already drawn. */
+function inserted(drawing: Drawing, edge: Cell, node: Cell): Drawing {
+  const straight = changed(drawing, idOf(edge), (one) => bent(one, []))
+  const entered = relinked(straight, idOf(edge), { source: nodeAt(edge, 'source'), target: idOf(node) })
+  return node.shape === 'wf-end' ? entered : linked(entered, { source: idOf(node), target: nodeAt(edge, 'target') })
+}
+
+/**
+ * Puts down a node that has no edges. On an edge it would look connected, so it becomes part of that edge. A start or
+ * an end cannot, and moves aside. `edgeUnder` gives the id of the edge that crosses a box.
+ */
+export function dropped(drawing: Drawing, node: Cell, edgeUnder: (box: Box) => string | undefined): Drawing {
+  const box = boxOf(node)
+  const edge = findCell(drawing.edges, edgeUnder(box) ?? '')
+  if (!edge) return withNode(drawing, node)
+  if (node.shape === 'wf-start' || node.shape === 'wf-end')
+    return withNode(
+      drawing,
+      placed(
+        node,
+        freePlace(drawing, box, (place) => Boolean(edgeUnder({ ...box, ...place }))),
+      ),
+    )
+  return freePlace(drawing, box).x === box.x
+    ? inserted(withNode(drawing, node), edge, node)
+    : spliced(drawing, edge, node)
+}
+
+/** The edge that a new step belongs in when none is selected: the only one that leads to an end. */
+export function lastEdge(drawing: Drawing): Cell | undefined {
+  const last = drawing.edges.filter(
+    (edge) =>
+      findCell(drawing.nodes, nodeAt(edge, 'target'))?.shape === 'wf-end' &&
+      dataOf(edge).edgeType !== EdgeType.rejected,
+  )
+  return last.length === 1 ? last[0] : undefined
+}
+
+/** The first place from `wanted` rightwards where a node would cover no other, and that is not taken otherwise. */
+export function freePlace(drawing: Drawing, wanted: Point, isTaken?: (place: Point) => boolean): Point {
   const boxes = drawing.nodes.map(boxOf).filter((box) => Math.abs(box.y - wanted.y) < 70)
   let x = wanted.x
-  while (boxes.some((box) => Math.abs(box.x - x) < 200)) x += 220
+  while (boxes.some((box) => Math.abs(box.x - x) < 200) || isTaken?.({ x, y: wanted.y })) x += 220
   return { x, y: wanted.y }
 }
 

@@ -1,15 +1,23 @@
 /** The fields that a request's data is known to have. */
 import { objectOf, textOf, type Json, type JsonObject } from '@/api/json'
 import { choicesOf } from '@/forms/schema'
+import type { DirectoryKind } from '@/shared/directory'
 
 const DEEPEST = 4
+const DIRECTORY = new Map<unknown, DirectoryKind>([
+  ['user', 'user'],
+  ['department', 'dept'],
+])
 
 export interface Field {
   path: string
+  steps: string[]
   title: string
   /** A JSON Schema type, `date` or `date-time`; empty when unknown. */
   type: string
-  choices: Json[]
+  choices: { value: Json; label: string }[]
+  /** What its value, or each item of its list, is the id of. */
+  directory?: DirectoryKind
 }
 
 function resolved(root: JsonObject, schema: Json | undefined): JsonObject {
@@ -24,11 +32,14 @@ export function fieldsOf(root: JsonObject, schema = resolved(root, root), above:
     const parent = above.at(-1)
     const title = textOf(part.title) || name
     const isDate = part.format === 'date' || part.format === 'date-time'
+    const item = part.items ? resolved(root, part.items) : part
     const field = {
+      steps: [...(parent?.steps ?? []), name],
       path: parent ? `${parent.path}.${name}` : name,
       title: parent ? `${parent.title} / ${title}` : title,
       type: textOf(isDate ? part.format : [part.type].flat().find((type) => type !== 'null')),
-      choices: choicesOf(part.items ? resolved(root, part.items) : part).map((choice) => choice.value),
+      choices: choicesOf(item),
+      directory: DIRECTORY.get(item.format),
     }
     return [field, ...(above.length < DEEPEST ? fieldsOf(root, part, [...above, field]) : [])]
   })

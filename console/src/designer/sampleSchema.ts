@@ -1,8 +1,8 @@
 import { isExact, objectOf, type Json, type JsonObject } from '@/api/json'
-import { isGroup, readCondition, type Clause, type Comparison } from '@/graph/conditions'
+import { isGroup, parsedCondition, type Clause, type Comparison } from '@/graph/conditions'
 import { dataOf, type Drawing } from '@/graph/drawing'
 
-const comparisons = (clause: Clause | undefined): Comparison[] =>
+const comparisons = (clause: Clause | null | undefined): Comparison[] =>
   !clause ? [] : isGroup(clause) ? clause.parts.flatMap(comparisons) : [clause]
 
 function typeOf(value: Json | undefined): string {
@@ -19,7 +19,7 @@ function withField(schema: JsonObject, [name, ...rest]: string[], type: string):
 /** For free-form data, a form of the fields that the conditions compare. */
 export function sampleSchema({ nodes, edges }: Drawing): JsonObject {
   return [...edges.map((edge) => dataOf(edge).condition), ...nodes.map((node) => dataOf(node).skipWhen)]
-    .flatMap((condition) => comparisons(readCondition(condition)))
+    .flatMap((condition) => (condition ? comparisons(parsedCondition(condition)?.group) : []))
     .filter(({ field, value }) => !field.startsWith('$') && value !== null)
     .reduce((schema, { field, value }) => withField(schema, field.split('.'), typeOf(value)), {
       type: 'object',

@@ -6,8 +6,9 @@ import { dataOf, findCell, idOf, type Drawing } from '@/graph/drawing'
 import type { Highlights } from '@/graph/highlights'
 import { titleOf } from '@/graph/shapes'
 import { makeCatalog } from './catalog'
-import { draftOf, useHistory, type Draft } from './draft'
+import { draftOf, sameDraft, useHistory, type Draft } from './draft'
 import { fieldsOf, type Field } from './fields'
+import { pruned } from './pruning'
 
 export type Panel = 'cell' | 'settings' | 'preview'
 
@@ -15,12 +16,19 @@ function makeStudio(design: Ref<Schemas['Design']>) {
   const history = useHistory(draftOf(design.value))
   const draft = history.current
   const drawing = computed(() => draft.value.drawing)
+  /** The draft as the server holds it. */
+  const stored = shallowRef(draft.value)
+  /** The draft as it would be saved. */
+  const effective = computed(() => ({ ...draft.value, drawing: pruned(drawing.value, stored.value.drawing) }))
+  const dirty = computed(() => !sameDraft(effective.value, stored.value))
   const editable = computed(() => design.value.status === 0 && design.value.rights.includes('design'))
   const catalog = makeCatalog(design.value)
   const selection = shallowRef<string[]>([])
   const panel = ref<Panel>()
   /** The cell that the canvas should bring into view. */
   const sought = shallowRef<{ id: string }>()
+  /** Counts the times that the keyboard opened a cell's settings, which then take the focus. */
+  const openedByKey = ref(0)
 
   function edit(changes: Partial<Draft>, topic?: string) {
     if (editable.value) history.commit({ ...draft.value, ...changes }, topic)
@@ -32,7 +40,7 @@ function makeStudio(design: Ref<Schemas['Design']>) {
       const form = textOf(data.formDefinitionId)
       const written = [textOf(data.outputField), ...Object.keys(objectOf(data.outputs))].filter(Boolean)
       const filled = form ? fieldsOf(catalog.formSchema(form) ?? {}) : []
-      return [...filled, ...written.map((path) => ({ path, title: path, type: '', choices: [] }))]
+      return [...filled, ...written.map((path) => ({ path, steps: [path], title: path, type: '', choices: [] }))]
     })
     const all = [...fieldsOf(schema.value ?? {}), ...added]
     return all.filter((field, index) => all.findIndex((one) => one.path === field.path) === index)
@@ -43,6 +51,9 @@ function makeStudio(design: Ref<Schemas['Design']>) {
     history,
     draft,
     drawing,
+    stored,
+    effective,
+    dirty,
     editable,
     catalog,
     schema,
@@ -50,6 +61,7 @@ function makeStudio(design: Ref<Schemas['Design']>) {
     selection,
     panel,
     sought,
+    openedByKey,
     /** What a problem or a preview is showing, in place of the problems' own highlights. */
     spotlight: shallowRef<Highlights>(),
     edit,

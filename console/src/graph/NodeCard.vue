@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { CloseOutlined } from '@ant-design/icons-vue'
+import { ClockCircleOutlined, CloseOutlined } from '@ant-design/icons-vue'
 import type { Graph, Node } from '@antv/x6'
 import { onUnmounted, shallowRef } from 'vue'
 import { isSlim } from './drawing'
@@ -13,6 +13,10 @@ const card = shallowRef(props.node.getData<Card>())
 const follow = () => (card.value = props.node.getData<Card>())
 props.node.on('change:data', follow)
 onUnmounted(() => props.node.off('change:data', follow))
+
+// A click gives the focus too, but selects by itself, so that Ctrl-click can select several.
+const selectByKey = (event: FocusEvent) =>
+  (event.target as Element).matches(':focus-visible') && props.graph.trigger('card:focus', props.node.id)
 </script>
 
 <template>
@@ -21,12 +25,22 @@ onUnmounted(() => props.node.off('change:data', follow))
     :class="[card.fit, { slim: isSlim(card.shape) }]"
     :data-tone="card.highlight?.tone"
     :style="{ '--shape': SHAPES[card.shape].colour, '--tone': card.highlight && TONES[card.highlight.tone] }"
-    :title="[card.title, card.summary].filter(Boolean).join('\n')"
+    :title="
+      [card.title, card.summary, card.timeLimit && t('timeLimit', { limit: card.timeLimit })].filter(Boolean).join('\n')
+    "
   >
     <span class="icon"><component :is="SHAPES[card.shape].icon" aria-hidden="true" /></span>
-    <div class="text">
+    <div
+      class="text"
+      v-bind="card.selectable ? { role: 'button', tabindex: 0 } : {}"
+      @focus="selectByKey"
+      @keydown.enter.space.prevent="graph.trigger('card:open', node.id)"
+    >
       <div class="title ellipsis">{{ card.title }}</div>
       <div v-if="card.summary !== undefined" class="summary muted ellipsis">{{ card.summary || t('unset') }}</div>
+      <div v-if="card.timeLimit && !card.fit" class="limit muted ellipsis">
+        <ClockCircleOutlined aria-hidden="true" /> {{ t('timeLimit', { limit: card.timeLimit }) }}
+      </div>
     </div>
     <span v-if="card.highlight?.label" class="badge ellipsis">{{ card.highlight.label }}</span>
     <button
@@ -89,6 +103,7 @@ onUnmounted(() => props.node.off('change:data', follow))
 }
 .node-card > .text {
   grid-area: 1 / 2;
+  outline: none;
 }
 .node-card > :is(.badge, button) {
   grid-area: 1 / 1 / 2 / -1;
@@ -98,6 +113,14 @@ onUnmounted(() => props.node.off('change:data', follow))
 }
 .node-card .summary {
   font-size: 12px;
+}
+.node-card .limit {
+  font-size: 11px;
+  line-height: 14px;
+}
+.node-card:has(.text:focus-visible) {
+  outline: 2px solid var(--primary);
+  outline-offset: 5px;
 }
 .node-card .badge {
   place-self: start;
@@ -160,8 +183,11 @@ onUnmounted(() => props.node.off('change:data', follow))
   height: 0;
   margin-bottom: -6px;
 }
-.x6-node:hover .node-card button {
-  visibility: visible;
+/* On a touch screen, the tap that counts as hovering would also press the button. */
+@media (hover: hover) {
+  .x6-node:hover .node-card button {
+    visibility: visible;
+  }
 }
 .x6-node foreignObject {
   overflow: visible;

@@ -1,6 +1,6 @@
-import { Graph, type Edge, type Node } from '@antv/x6'
+import { Graph, type Edge, type EdgeView as DrawnEdge, type Node } from '@antv/x6'
 
-import { SIDES, type Drawing } from './drawing'
+import { SIDES, type Box, type Drawing } from './drawing'
 import type { Highlights } from './highlights'
 import { project, type EdgeView, type NodeView, type Purpose } from './projection'
 import { LINE, registerShapes } from './register'
@@ -105,6 +105,17 @@ export class Canvas {
   /** Brings a cell into view, if it is not there already. */
   reveal(id: string) {
     const cell = this.graph.getCellById(id)
-    if (cell && !this.graph.getGraphArea().containsRect(cell.getBBox())) this.graph.centerCell(cell)
+    if (cell && !this.graph.getGraphArea().containsRect(cell.getBBox().inflate(10))) this.graph.centerCell(cell)
+  }
+
+  /** The id of the edge that runs through a box, and nearest to its centre. */
+  edgeUnder({ x, y, width, height }: Box): string | undefined {
+    const centre = { x: x + width / 2, y: y + height / 2 }
+    const crossings = this.graph.getEdges().flatMap((edge) => {
+      const point = (this.graph.findViewByCell(edge) as DrawnEdge | null)?.getClosestPoint(centre)
+      const isInside = point && Math.abs(point.x - centre.x) < width / 2 && Math.abs(point.y - centre.y) < height / 2
+      return isInside ? [{ id: edge.id, distance: point.distance(centre) }] : []
+    })
+    return crossings.toSorted((a, b) => a.distance - b.distance)[0]?.id
   }
 }

@@ -4,22 +4,25 @@ import { boxOf, dataOf, EdgeType, facingSides, idOf, nodeAt, SIDES, verticesOf }
 import type { Box, Cell, Drawing, End, Point, Side } from './drawing'
 import { TONES, type Highlight, type Highlights } from './highlights'
 import { shapeOf, titleOf, type Shape } from './shapes'
-import { captionOf, summaryOf } from './summaries'
+import { captionOf, summaryOf, timeLimitOf } from './summaries'
 
 const LONGEST_CAPTION = 28
 const ROUTERS = ['orth', 'manhattan', 'metro', 'er', 'oneSide']
 
 /** A request's graph comes without its settings, so in `outline` their absence says nothing. */
-export type Purpose = 'edit' | 'read' | 'outline'
+export type Purpose = 'edit' | 'inspect' | 'read' | 'outline'
 
 export interface Card {
   shape: Shape
   title: string
   summary?: string
+  timeLimit?: string
   /** BPMN draws a task narrow, and an event or gateway as a small sign. */
   fit?: 'narrow' | 'sign'
   highlight?: Highlight
   removable: boolean
+  /** Whether the keyboard can reach it, as in the designer. */
+  selectable?: boolean
 }
 
 export interface NodeView {
@@ -86,8 +89,9 @@ export function project(drawing: Drawing, highlights: Highlights, purpose: Purpo
       highlight: highlightOf(id),
       removable,
     }
+    const more = { timeLimit: timeLimitOf(node), selectable: editable || purpose === 'inspect' }
     drawn.set(id, node)
-    nodes.set(id, { box, card, linked: [] })
+    nodes.set(id, { box, card: { ...card, ...more }, linked: [] })
   }
   const edges = new Map<string, EdgeView>()
   for (const edge of drawing.edges) {

@@ -1,31 +1,23 @@
-/** Assignee rules, such as `dept-leader:sales:2`, taken apart and put together. */
+/** Assignee rules, such as `dept-leader:sales:2`, taken apart and put together. Their forms come from the server. */
 import type { DirectoryKind } from '@/shared/directory'
 
+import tables from './tables.json'
+
 interface Form {
-  ids?: DirectoryKind | 'field'
-  level?: 'optional' | 'required'
+  ids: DirectoryKind | 'field' | null
+  level: 'never' | 'optional' | 'required'
+  grantSubject: boolean
+  /** Whether it gives the leaders of every level up to its own. */
+  chain: boolean
+  /** Whether a person picks its people while the request runs. */
+  chosen: boolean
+  fromData: boolean
 }
 
-const forms = {
-  user: { ids: 'user' },
-  'starter-leader': { level: 'optional' },
-  'starter-leaders': { level: 'required' },
-  role: { ids: 'role' },
-  post: { ids: 'post' },
-  group: { ids: 'group' },
-  dept: { ids: 'dept' },
-  'dept-leader': { ids: 'dept', level: 'optional' },
-  'dept-leaders': { ids: 'dept', level: 'required' },
-  starter: {},
-  'starter-choice': {},
-  'approver-choice': {},
-  field: { ids: 'field' },
-  'field-dept-leader': { ids: 'field', level: 'optional' },
-  expr: {},
-} satisfies Record<string, Form>
-
-export type Strategy = keyof typeof forms
-export const FORMS: Record<Strategy, Form> = forms
+export type Strategy = keyof typeof tables.rules
+export const FORMS = tables.rules as Record<Strategy, Form>
+export const STRATEGIES = Object.keys(FORMS) as Strategy[]
+export const GRANT_STRATEGIES = STRATEGIES.filter((strategy) => FORMS[strategy].grantSubject)
 
 export interface Rule {
   strategy: Strategy
@@ -42,14 +34,19 @@ export function readRule(text: string): Rule | undefined {
   const rule = blankRule(name.trim() as Strategy)
   if (rule.strategy === 'expr') return { ...rule, expression: parts.join(':') }
   const form = FORMS[rule.strategy]
-  const names = !form.ids ? '' : form.level ? (parts.shift() ?? '') : parts.splice(0).join(':')
+  const names = !form.ids ? '' : form.level === 'never' ? parts.splice(0).join(':') : (parts.shift() ?? '')
   const ids = names.split(',').map((id) => id.trim())
   return { ...rule, ids: ids.filter(Boolean), level: Number(parts[0]) || 1 }
+}
+
+export function spansLevels(text: string): boolean {
+  const rule = readRule(text)
+  return Boolean(rule && FORMS[rule.strategy].chain && rule.level > 1)
 }
 
 export function writeRule({ strategy, ids, level, expression }: Rule): string {
   if (strategy === 'expr') return `expr:${expression}`
   const form = FORMS[strategy]
-  const levelStated = form.level === 'required' || (form.level && level > 1)
+  const levelStated = form.level === 'required' || (form.level === 'optional' && level > 1)
   return [strategy, ...(form.ids ? [ids.join(',')] : []), ...(levelStated ? [level] : [])].join(':')
 }

@@ -4,6 +4,7 @@ import { nameOf } from '@/shared/directory'
 import { formatDuration } from '@/shared/format'
 import { conditionText } from './conditions'
 import { dataOf, EdgeType, isDefaultCondition, isGateway, labelOf, type Cell } from './drawing'
+import { assigneeRulesOf, valueOf } from './keys'
 import { t } from './messages'
 import { FORMS, readRule } from './rules'
 
@@ -17,14 +18,13 @@ export function describeRule(text: string): string {
   return rule.level > 1 ? t('withLevel', { rule: named, level: rule.level }) : named
 }
 
-export const assigneeRulesOf = (data: JsonObject) =>
-  [data.assigneeRule, ...listOf(data.assigneeRules)].filter((rule) => typeof rule === 'string')
-
 function describeApproval(data: JsonObject) {
   if (data.approveType === 'auto-approve' || data.approveType === 'auto-reject') return t(data.approveType)
   const people = assigneeRulesOf(data).map(describeRule).join('; ')
   const quorum = data.approveRatio ? `${textOf(data.approveRatio)}%` : textOf(data.minApprovals)
-  const mode = quorum ? t('quorum', { quorum }) : t.or(`mode.${textOf(data.approvalMode)}`, '')
+  const mode = quorum
+    ? t('quorum', { quorum })
+    : t.or(`mode.${textOf(valueOf('wf-approval', data, 'approvalMode'))}`, '')
   return people && mode ? `${mode} · ${people}` : people
 }
 
@@ -43,6 +43,11 @@ export function summaryOf(node: Cell): string | undefined {
     case 'wf-task':
       return textOf(data.queue)
   }
+}
+
+export function timeLimitOf(node: Cell): string | undefined {
+  const minutes = Number(textOf(dataOf(node).timeoutMinutes))
+  return minutes ? formatDuration(minutes * 60_000) : undefined
 }
 
 export function captionOf(edge: Cell, source: Cell | undefined): string {

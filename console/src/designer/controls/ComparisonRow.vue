@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 
-import { OPERATORS, type Comparison, type Operator } from '@/graph/conditions'
+import { OPERATORS, type Comparison } from '@/graph/conditions'
+import tables from '@/graph/tables.json'
 
 import { fieldOptions, type Field } from '../fields'
 import { useStudio } from '../studio'
@@ -9,8 +10,14 @@ import { t } from './messages'
 import NameSelect from './NameSelect.vue'
 import ValueInput from './ValueInput.vue'
 
-type Test = Operator | 'empty' | 'filled'
+/** An operator, `empty` or `filled`. */
+type Test = string
 
+const STARTER: Record<string, Pick<Field, 'type' | 'directory'>> = {
+  id: { type: 'string', directory: 'user' },
+  department: { type: 'string', directory: 'dept' },
+  roles: { type: 'array', directory: 'role' },
+}
 const ORDERED: Test[] = ['>', '>=', '<', '<=', '==', '!=', 'in', 'not in']
 const TESTS: Record<string, Test[]> = {
   number: ORDERED,
@@ -28,15 +35,28 @@ const studio = useStudio()
 
 const fields = computed<Field[]>(() => [
   ...studio.fields.value,
-  ...(['id', 'department', 'roles'] as const).map((fact) => ({
+  ...tables.starterFacts.map((fact) => ({
     path: `$starter.${fact}`,
-    title: t(`starter.${fact}`),
-    type: fact === 'roles' ? 'array' : 'string',
+    steps: ['$starter', fact],
+    title: t.or(`starter.${fact}`, fact),
+    type: '',
     choices: [],
+    ...STARTER[fact],
   })),
 ])
 const fieldAt = (path: string) => fields.value.find((one) => one.path === path)
-const testsFor = (path: string): Test[] => [...(TESTS[fieldAt(path)?.type ?? ''] ?? OPERATORS), 'empty', 'filled']
+const isPicked = (field?: Field) => Boolean(field?.directory ?? field?.choices.length)
+
+function testsFor(path: string): Test[] {
+  const field = fieldAt(path)
+  const tests = TESTS[field?.type ?? ''] ?? OPERATORS
+  // Part of an id or of a choice cannot be picked.
+  return [
+    ...(isPicked(field) && field?.type === 'string' ? tests.filter((one) => one !== 'contains') : tests),
+    'empty',
+    'filled',
+  ]
+}
 
 const test = computed<Test>(() =>
   row.value.value !== null ? row.value.op : row.value.op === '==' ? 'empty' : 'filled',
@@ -50,8 +70,10 @@ function withTest(field: string, next: Test, keepValue: boolean): Comparison {
 }
 
 function setField(path = '') {
-  const sameType = fieldAt(path)?.type === fieldAt(row.value.field)?.type
-  row.value = withTest(path, sameType ? test.value : (testsFor(path)[0] ?? '=='), sameType)
+  const [before, after] = [fieldAt(row.value.field), fieldAt(path)]
+  const sameType = before?.type === after?.type && testsFor(path).includes(test.value)
+  const sameValues = before === after || (before?.directory === after?.directory && !after?.choices.length)
+  row.value = withTest(path, sameType ? test.value : (testsFor(path)[0] ?? '=='), sameType && sameValues)
 }
 </script>
 
@@ -67,7 +89,9 @@ function setField(path = '') {
     />
     <a-select
       :value="test"
-      :options="[...new Set([...testsFor(row.field), test])].map((value) => ({ value, label: t(`op.${value}`) }))"
+      :options="
+        [...new Set([...testsFor(row.field), test])].map((value) => ({ value, label: t.or(`op.${value}`, value) }))
+      "
       :aria-label="t('operator')"
       :virtual="false"
       @change="row = withTest(row.field, $event as Test, true)"

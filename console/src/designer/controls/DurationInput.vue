@@ -1,5 +1,9 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed, ref, shallowRef } from 'vue'
+
+import type { Exact } from '@/api/json'
+import ExactInput from '@/shared/ExactInput.vue'
+import { writeNumber } from '@/shared/numbers'
 
 import { t } from './messages'
 
@@ -17,12 +21,17 @@ const shownIn = ref<Unit>(units.find((unit) => first && first % MS[unit] === 0) 
 
 const shown = (value: number | undefined) =>
   value === undefined ? undefined : Number(((value * storedMs) / MS[shownIn.value]).toPrecision(10))
-const amount = computed(() => shown(stored.value))
+// The box keeps the number as typed, even where storing it rounds to a whole second.
+const typed = shallowRef<{ amount: Exact | undefined; stored: number | undefined }>()
+const amount = computed(() =>
+  typed.value && typed.value.stored === stored.value ? typed.value.amount : shown(stored.value),
+)
 
-function store(value: unknown) {
-  const ms = Math.round(Number(value) * MS[shownIn.value])
-  if (typeof value !== 'number') stored.value = undefined
-  else stored.value = props.unit === 'minute' ? ms / storedMs : Math.round(ms / storedMs)
+function store(value: Exact | undefined) {
+  const ms = Math.round(Number(String(value)) * MS[shownIn.value])
+  const next = value === undefined ? undefined : props.unit === 'minute' ? ms / storedMs : Math.round(ms / storedMs)
+  typed.value = { amount: value, stored: next }
+  stored.value = next
 }
 
 function changeUnit(unit: unknown) {
@@ -33,14 +42,14 @@ function changeUnit(unit: unknown) {
 </script>
 
 <template>
-  <div class="row">
-    <a-input-number
+  <div class="row" style="align-items: flex-start">
+    <ExactInput
       :id="id"
       class="grow"
       :min="0"
-      :value="amount"
-      :placeholder="shown(usual)?.toString()"
-      @change="store"
+      :model-value="amount"
+      :placeholder="usual === undefined ? undefined : writeNumber(shown(usual))"
+      @update:model-value="store"
     />
     <a-select
       :value="shownIn"

@@ -1,10 +1,12 @@
 <script setup lang="ts">
 /** Field names, each with an expression. */
-import { computed } from 'vue'
+import { computed, shallowRef, useTemplateRef, watch } from 'vue'
 
 import type { Json, JsonObject } from '@/api/json'
 import { conditionText } from '@/graph/conditions'
+import { same } from '@/shared/merging'
 import { common } from '@/shared/messages'
+import { useValidity } from '@/shared/validity'
 
 import ListInput from './ListInput.vue'
 import { t } from './messages'
@@ -12,31 +14,53 @@ import { t } from './messages'
 type Row = [string, Json | undefined]
 
 const mapping = defineModel<JsonObject>()
-const rows = computed<Row[]>(() => Object.entries(mapping.value ?? {}))
+// The rows are kept apart from the object, which cannot hold a name twice: `cost` may be on its way to `cost_net`.
+const rows = shallowRef<Row[]>(Object.entries(mapping.value ?? {}))
+watch(mapping, (now = {}) => same(now, Object.fromEntries(rows.value)) || (rows.value = Object.entries(now)))
 
-function unused(name: string): string {
-  return Object.hasOwn(mapping.value ?? {}, name) ? unused(`${name}_`) : name
+const names = computed(() => rows.value.map(([name]) => name))
+const repeated = computed(() => names.value.find((name, index) => names.value.indexOf(name) < index))
+const mistake = computed(() => (repeated.value === undefined ? '' : t('namedTwice', { name: repeated.value })))
+const root = useTemplateRef('root')
+useValidity(
+  () => root.value?.querySelector('input'),
+  () => mistake.value,
+)
+
+const unused = (name: string): string => (names.value.includes(name) ? unused(`${name}_`) : name)
+
+function change(next: Row[] = []) {
+  rows.value = next
+  if (!mistake.value) mapping.value = next.length ? Object.fromEntries(next) : undefined
 }
 </script>
 
 <template>
-  <ListInput
-    v-slot="{ item: [name, formula], set }"
-    :items="rows"
-    :blank="(): Row => [unused('field'), '']"
-    :add-label="common('add')"
-    @change="mapping = $event && Object.fromEntries($event)"
-  >
-    <div class="row">
-      <a-input :value="name" :aria-label="t('field')" @update:value="set([unused($event), formula])" />
-      =
-      <a-input
-        class="mono"
-        :value="conditionText(formula)"
-        :aria-label="t('expression')"
-        :placeholder="t('expression')"
-        @update:value="set([name, $event])"
-      />
-    </div>
-  </ListInput>
+  <div ref="root">
+    <ListInput
+      v-slot="{ item: [name, formula], set }"
+      :items="rows"
+      :blank="(): Row => [unused('field'), '']"
+      :add-label="common('add')"
+      @change="change"
+    >
+      <div class="row">
+        <a-input
+          :value="name"
+          :status="name === repeated ? 'error' : undefined"
+          :aria-label="t('field')"
+          @update:value="set([$event, formula])"
+        />
+        =
+        <a-input
+          class="mono"
+          :value="conditionText(formula)"
+          :aria-label="t('expression')"
+          :placeholder="t('expression')"
+          @update:value="set([name, $event])"
+        />
+      </div>
+    </ListInput>
+    <div v-if="mistake" role="alert" style="font-size: 12px; color: var(--danger)">{{ mistake }}</div>
+  </div>
 </template>

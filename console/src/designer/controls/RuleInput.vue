@@ -1,10 +1,13 @@
 <script setup lang="ts">
 /** One assignee rule. */
-import { computed } from 'vue'
+import { computed, ref } from 'vue'
 
+import type { Exact } from '@/api/json'
 import { t as graphText } from '@/graph/messages'
-import { blankRule, FORMS, readRule, writeRule, type Rule, type Strategy } from '@/graph/rules'
+import { blankRule, FORMS, readRule, STRATEGIES, writeRule, type Rule, type Strategy } from '@/graph/rules'
+import tables from '@/graph/tables.json'
 import DirectorySelect from '@/shared/DirectorySelect.vue'
+import ExactInput from '@/shared/ExactInput.vue'
 
 import ExpressionInput from './ExpressionInput.vue'
 import { t } from './messages'
@@ -13,9 +16,9 @@ const props = defineProps<{ id?: string; strategies?: Strategy[]; fields?: { val
 const text = defineModel<string>()
 
 const rule = computed(() => readRule(text.value ?? ''))
-const form = computed(() => (rule.value ? FORMS[rule.value.strategy] : {}))
+const form = computed(() => rule.value && FORMS[rule.value.strategy])
 const options = computed(() =>
-  (props.strategies ?? (Object.keys(FORMS) as Strategy[])).map((value) => ({
+  (props.strategies ?? STRATEGIES).map((value) => ({
     value,
     label: graphText(`rule.${value}`),
   })),
@@ -23,9 +26,18 @@ const options = computed(() =>
 
 const change = (changes: Partial<Rule>) => rule.value && (text.value = writeRule({ ...rule.value, ...changes }))
 
+// An emptied box means the first level, and stays empty while the next number is typed.
+const emptied = ref(false)
+const levelIsBlank = computed(() => emptied.value && rule.value?.level === 1)
+
+function setLevel(level: Exact | undefined) {
+  emptied.value = level === undefined
+  change({ level: Number(level ?? 1) })
+}
+
 function setStrategy(value: unknown) {
   const strategy = value as Strategy
-  if (rule.value && FORMS[strategy].ids === form.value.ids) change({ strategy })
+  if (rule.value && FORMS[strategy].ids === form.value?.ids) change({ strategy })
   else text.value = writeRule(blankRule(strategy))
 }
 </script>
@@ -41,7 +53,7 @@ function setStrategy(value: unknown) {
       :aria-label="id ? undefined : t('ruleKind')"
       @change="setStrategy"
     />
-    <template v-if="rule">
+    <template v-if="rule && form">
       <a-select
         v-if="form.ids === 'field'"
         mode="tags"
@@ -59,15 +71,16 @@ function setStrategy(value: unknown) {
         :aria-label="t('who')"
         @update:model-value="change({ ids: $event })"
       />
-      <label v-if="form.level" class="row" style="white-space: nowrap">
-        {{ t(form.level === 'required' || form.ids === 'field' ? 'level.upTo' : 'level.one') }}
-        <a-input-number
-          :value="rule.level"
+      <label v-if="form.level !== 'never'" class="row" style="white-space: nowrap">
+        {{ t(form.chain ? 'level.upTo' : 'level.one') }}
+        <ExactInput
+          whole
+          :model-value="levelIsBlank ? undefined : rule.level"
+          placeholder="1"
           :min="1"
-          :max="32"
-          :precision="0"
-          style="flex: none; width: 60px"
-          @change="$event && change({ level: Number($event) })"
+          :max="tables.highestLevel"
+          style="flex: none; width: 72px"
+          @update:model-value="setLevel"
         />
         <span class="muted ellipsis" style="font-size: 12px">{{ t('levelHelp') }}</span>
       </label>

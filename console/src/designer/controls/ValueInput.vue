@@ -7,21 +7,23 @@ import ExactInput from '@/shared/ExactInput.vue'
 import { common } from '@/shared/messages'
 import type { Field } from '../fields'
 
-const DIRECTORY = { '$starter.id': 'user', '$starter.department': 'dept', '$starter.roles': 'role' } as const
-
 const props = defineProps<{ field?: Field; many: boolean }>()
 // A prop that may be a boolean would otherwise default to false.
 const value = defineModel<Json | undefined>({ type: null, default: undefined })
 
 const type = computed(() => props.field?.type ?? '')
 const isText = computed(() => type.value === 'string' || type.value.startsWith('date'))
-const kind = computed(() => DIRECTORY[props.field?.path as keyof typeof DIRECTORY])
-const choices = computed(() => (type.value === 'boolean' ? [true, false] : (props.field?.choices ?? [])))
+const kind = computed(() => props.field?.directory)
+const choices = computed(() =>
+  type.value === 'boolean'
+    ? [true, false].map((one) => ({ value: one, label: common(one ? 'yes' : 'no') }))
+    : (props.field?.choices ?? []),
+)
 
 /** Where the type is not known, 5 is a number and "5" is text. */
 function read(text: string): Json {
-  const choice = choices.value.find((one) => write(one) === text)
-  if (choice !== undefined) return choice
+  const choice = choices.value.find((one) => write(one.value) === text)
+  if (choice) return choice.value
   if (isText.value) return text
   if (text === 'true' || text === 'false') return text === 'true'
   return exact(text) ?? /^"(.*)"$/.exec(text)?.[1] ?? text
@@ -32,12 +34,7 @@ function write(one: Json | undefined): string {
   return !isText.value && (exact(one) !== undefined || one === 'true' || one === 'false') ? `"${one}"` : one
 }
 
-const options = computed(() =>
-  choices.value.map((one) => ({
-    value: write(one),
-    label: typeof one === 'boolean' ? common(one ? 'yes' : 'no') : textOf(one),
-  })),
-)
+const options = computed(() => choices.value.map((one) => ({ value: write(one.value), label: one.label })))
 
 // The text stays as typed: "5.0" is on its way to "5.05".
 const typed = ref('')
@@ -57,7 +54,6 @@ function enter(text: string) {
 <template>
   <DirectorySelect
     v-if="kind"
-    open-ended
     :kind="kind"
     :single="!many"
     :model-value="[value ?? []].flat().map(textOf)"
@@ -65,7 +61,8 @@ function enter(text: string) {
   />
   <a-select
     v-else-if="many"
-    mode="tags"
+    :mode="options.length ? 'multiple' : 'tags'"
+    option-filter-prop="label"
     :value="listOf(value).map(write)"
     :options="options"
     @change="value = ($event as string[]).map(read)"

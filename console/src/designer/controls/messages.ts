@@ -59,5 +59,12 @@ export const t = defineMessages('control', {
   'kind.ARRAY': ['A list', '列表'],
   editFields: ['Edit the fields ({n})', '编辑字段（{n}）'],
   fields: ['Fields', '表单字段'],
+  discardFields: ['Discard its {n} field? | Discard its {n} fields?', '放弃已有的 {n} 个字段？'],
+  'discardFields.text': [
+    'The fields that were made here go when the source changes. Undo brings them back.',
+    '更换来源后，在此创建的字段将被删除。可通过撤销恢复。',
+  ],
+  'discardFields.ok': ['Discard', '放弃'],
+  namedTwice: ['Two rows are named {name}. Rename one.', '有两行都名为 {name}，请修改其中一个。'],
   done: ['Done', '完成'],
 })

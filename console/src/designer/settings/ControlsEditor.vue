@@ -2,22 +2,23 @@
 /** Policies, material fields and separation of duties. */
 import { computed } from 'vue'
 import { listOf, objectOf, textOf, type JsonObject } from '@/api/json'
-import { FORMS, type Strategy } from '@/graph/rules'
+import { isDefaultCondition } from '@/graph/drawing'
+import { FORMS, STRATEGIES } from '@/graph/rules'
 import FieldRow from '@/shared/FieldRow.vue'
 import { common } from '@/shared/messages'
 import ConditionInput from '../controls/ConditionInput.vue'
 import ListInput from '../controls/ListInput.vue'
 import RulesInput from '../controls/RulesInput.vue'
-import { fieldOptions } from '../fields'
 import { t as designerText } from '../messages'
 import { useStudio } from '../studio'
+import MaterialFields from './MaterialFields.vue'
 import { t } from './messages'
 import { useOptions } from './options'
 
 // Excluding whoever is chosen to decide would exclude everyone who could.
-const EXCLUDABLE = (Object.keys(FORMS) as Strategy[]).filter((strategy) => !strategy.endsWith('-choice'))
+const EXCLUDABLE = STRATEGIES.filter((strategy) => !FORMS[strategy].chosen)
 
-const { fields, nodeOptions } = useStudio()
+const { nodeOptions } = useStudio()
 const { get, set } = useOptions()
 const texts = (value: unknown) => listOf(value).map(textOf)
 const policies = computed(() => listOf(get('settings.policies')).map(objectOf))
@@ -51,7 +52,8 @@ const newPolicy = (): JsonObject => ({
           :help="item.when === 'true' ? designerText('policy.always') : ''"
         >
           <ConditionInput
-            :model-value="item.when === 'true' ? undefined : item.when"
+            :model-value="item.when"
+            :always="isDefaultCondition"
             @update:model-value="setPolicy({ ...item, when: $event ?? 'true' })"
           />
         </FieldRow>
@@ -68,15 +70,7 @@ const newPolicy = (): JsonObject => ({
       </div>
     </ListInput>
   </FieldRow>
-  <FieldRow v-slot="{ id }" :label="t('material_fields')" :help="t('material_fields.help')">
-    <a-select
-      :id="id"
-      mode="tags"
-      :value="texts(get('settings.material_fields'))"
-      :options="fieldOptions(fields)"
-      @change="set('settings.material_fields', $event)"
-    />
-  </FieldRow>
+  <MaterialFields />
   <FieldRow :label="t('exclude')">
     <RulesInput
       :model-value="texts(get('settings.separation.exclude'))"

@@ -7,6 +7,7 @@ import {
   dataOf,
   findCell,
   idOf,
+  isDefaultCondition,
   isGateway,
   labelled,
   labelOf,
@@ -29,7 +30,7 @@ import StrayKeys from './StrayKeys.vue'
 import { isFreeKey } from './table'
 
 const props = defineProps<{ edge: Cell }>()
-const { drawing, draw, titleOf, nodeOptions } = useStudio()
+const { drawing, draw, effective, titleOf, nodeOptions } = useStudio()
 
 const edgeId = computed(() => idOf(props.edge))
 const data = computed(() => dataOf(props.edge))
@@ -47,6 +48,11 @@ const stray = computed(() => {
     (key === 'edgeType' && data.value[key] === 0) ||
     (key === 'condition' && isOtherwise(props.edge))
   return Object.keys(data.value).filter((key) => !isFreeKey(key) && heeded.value[key] !== true && !saysNothing(key))
+})
+// The default branch needs no order, and shows one only if an import gave it one.
+const isLast = computed(() => {
+  const saved = findCell(effective.value.drawing.edges, edgeId.value)
+  return heeded.value.condition && isOtherwise(props.edge) && dataOf(saved).order === undefined
 })
 const targets = computed(() =>
   nodeOptions().filter(({ value }) => canLink(drawing.value, { source: from.value, target: value }, edgeId.value)),
@@ -79,11 +85,12 @@ const set = (key: string, value: Json | undefined) => change(key, (edge) => with
   </FieldRow>
   <FieldRow v-if="heeded.condition" :label="t('condition')" :help="isOtherwise(edge) ? t('condition.help') : ''">
     <ConditionInput
-      :model-value="isOtherwise(edge) ? undefined : data.condition"
+      :model-value="data.condition"
+      :always="isDefaultCondition"
       @update:model-value="draw(withCondition(drawing, edge, $event), `${edgeId}:condition`)"
     />
   </FieldRow>
-  <FieldRow v-if="heeded.order" v-slot="{ id }" :label="t('order')" :help="t('order.help')">
+  <FieldRow v-if="heeded.order && !isLast" v-slot="{ id }" :label="t('order')" :help="t('order.help')">
     <ExactInput
       :id="id"
       whole

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { textOf, type Json } from '@/api/json'
-import { dataOf, idOf, type Cell } from '@/graph/drawing'
+import { dataOf, findCell, idOf, type Cell } from '@/graph/drawing'
 import { t as graphText } from '@/graph/messages'
 import { shapeOf } from '@/graph/shapes'
 import FieldRow from '@/shared/FieldRow.vue'
@@ -14,18 +14,19 @@ import NodeExits from './NodeExits.vue'
 import NoteFields from './NoteFields.vue'
 import SettingField from './SettingField.vue'
 import StrayKeys from './StrayKeys.vue'
-import { settingsOf, strayKeys, withSetting, type Section } from './table'
+import { offeredSettings, strayKeys, withSetting, type Section } from './table'
 
 const FOLDED = ['people', 'decision', 'fields', 'time', 'hooks'] as const
 
 const props = defineProps<{ node: Cell }>()
-const { drawing, draw } = useStudio()
+const { drawing, draw, effective } = useStudio()
 
 const nodeId = computed(() => idOf(props.node))
 const shape = computed(() => shapeOf(props.node))
 const data = computed(() => dataOf(props.node))
-const shownIn = (section: Section) =>
-  settingsOf(shape.value).filter((one) => one.section === section && one.applies(data.value))
+const offered = computed(() => offeredSettings(shape.value, data.value))
+const shownIn = (section: Section) => offered.value.filter((one) => one.section === section)
+const stray = computed(() => strayKeys(shape.value, dataOf(findCell(effective.value.drawing.nodes, nodeId.value))))
 const hint = computed(() => designerText.or(`hint.${shape.value}`, ''))
 
 function set(key: string, value: Json | undefined) {
@@ -39,7 +40,7 @@ function set(key: string, value: Json | undefined) {
 
 <template>
   <p v-if="hint" class="muted" style="margin: 0">{{ hint }}</p>
-  <StrayKeys :keys="strayKeys(shape, data)" :data="data" @remove="set($event, undefined)" />
+  <StrayKeys :keys="stray" :data="data" @remove="set($event, undefined)" />
   <FieldRow v-slot="{ id }" :label="t('title')">
     <a-input
       :id="id"
@@ -52,6 +53,7 @@ function set(key: string, value: Json | undefined) {
   <SettingField
     v-for="one in shownIn('main')"
     :key="one.key"
+    :shape="shape"
     :setting="one"
     :data="data"
     :node-id="nodeId"
@@ -67,6 +69,7 @@ function set(key: string, value: Json | undefined) {
       <SettingField
         v-for="one in shownIn(section)"
         :key="one.key"
+        :shape="shape"
         :setting="one"
         :data="data"
         :node-id="nodeId"

@@ -15,10 +15,10 @@ import { t } from '../messages'
 import { useStudio } from '../studio'
 
 const props = defineProps<{ node: Cell }>()
-const { drawing, draw, editable, inspect, titleOf, nodeOptions } = useStudio()
+const { drawing, draw, editable, effective, inspect, titleOf, nodeOptions } = useStudio()
 
 const source = computed(() => idOf(props.node))
-const exits = computed(() => branchesOf(drawing.value, source.value))
+const exits = computed(() => branchesOf(effective.value.drawing, source.value))
 const targets = computed(() =>
   nodeOptions().filter(({ value }) => canLink(drawing.value, { source: source.value, target: value })),
 )

@@ -2,6 +2,7 @@
 /** What belongs to the whole definition. */
 import { computed } from 'vue'
 import { objectOf, textOf } from '@/api/json'
+import tables from '@/graph/tables.json'
 import FieldRow from '@/shared/FieldRow.vue'
 import { common } from '@/shared/messages'
 import DurationInput from '../controls/DurationInput.vue'
@@ -17,7 +18,7 @@ import { useOptions } from './options'
 import OutputEditor from './OutputEditor.vue'
 import StrayKeys from './StrayKeys.vue'
 
-const KNOWN = ['schema_version', 'input_type', 'body', 'timeout_ms', 'failure_policy', 'settings']
+const FAILURE = tables.specification.failure_policy
 const CONTROLS = ['policies', 'material_fields', 'separation']
 const ZONES = [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])].map((value) => ({ value, label: value }))
 
@@ -31,13 +32,17 @@ const placeholders = computed(() => [
   ...fieldOptions(fields.value),
 ])
 const insert = (field: unknown) => set('settings.title_template', `${template.value}{${String(field)}}`)
-const others = (object: object, known: string[]) => Object.keys(object).filter((key) => !known.includes(key))
+const others = (object: object, known: object) => Object.keys(object).filter((key) => !Object.hasOwn(known, key))
 </script>
 
 <template>
-  <StrayKeys :keys="others(draft.options, KNOWN)" :data="draft.options" @remove="set($event, undefined)" />
   <StrayKeys
-    :keys="others(settings, [...CONTROLS, 'timezone', 'title_template'])"
+    :keys="others(draft.options, tables.specification)"
+    :data="draft.options"
+    @remove="set($event, undefined)"
+  />
+  <StrayKeys
+    :keys="others(settings, tables.settings)"
     :data="settings"
     @remove="set(`settings.${$event}`, undefined)"
   />
@@ -65,7 +70,7 @@ const others = (object: object, known: string[]) => Object.keys(object).filter((
   <FieldRow v-slot="{ id }" :label="t('input_type')">
     <TypeInput
       :id="id"
-      with-collections
+      input
       :model-value="objectOf(get('input_type'))"
       @update:model-value="set('input_type', $event)"
     />
@@ -98,9 +103,9 @@ const others = (object: object, known: string[]) => Object.keys(object).filter((
     <FieldRow v-slot="{ id }" :label="t('failure_policy')">
       <a-select
         :id="id"
-        :value="textOf(get('failure_policy')) || 'REVIEW'"
-        :options="(['REVIEW', 'FAIL'] as const).map((value) => ({ value, label: t(`failure_policy.${value}`) }))"
-        @change="set('failure_policy', $event === 'REVIEW' ? undefined : $event)"
+        :value="textOf(get('failure_policy')) || FAILURE.default"
+        :options="FAILURE.choices.map((value) => ({ value, label: t.or(`failure_policy.${value}`, value) }))"
+        @change="set('failure_policy', $event === FAILURE.default ? undefined : $event)"
       />
     </FieldRow>
     <FieldRow v-slot="{ id }" :label="t('timezone')">

@@ -2,7 +2,9 @@
 /** One key of a node's data, in the control that its row of the table names. */
 import { computed } from 'vue'
 import { isExact, isObject, listOf, textOf, type Json, type JsonObject } from '@/api/json'
-import { assigneeRulesOf } from '@/graph/summaries'
+import { assigneeRulesOf, defaultOf, keysOf, possibleActions } from '@/graph/keys'
+import type { Shape } from '@/graph/shapes'
+import tables from '@/graph/tables.json'
 import ExactInput from '@/shared/ExactInput.vue'
 import FieldRow from '@/shared/FieldRow.vue'
 import ConditionInput from '../controls/ConditionInput.vue'
@@ -16,19 +18,22 @@ import RulesInput from '../controls/RulesInput.vue'
 import { fieldOptions } from '../fields'
 import { useStudio } from '../studio'
 import { t } from './messages'
-import { possibleActions, type Setting } from './table'
+import type { Setting } from './table'
 import { returnTargets } from './upstream'
 
-const FALLBACKS = ['incident', 'managers', 'approve', 'reject']
+const FALLBACKS = tables.emptyAssigneeWords
 
-const props = defineProps<{ setting: Setting; data: JsonObject; nodeId: string }>()
+const props = defineProps<{ shape: Shape; setting: Setting; data: JsonObject; nodeId: string }>()
 const emit = defineEmits<{ set: [value: Json | undefined] }>()
 const { catalog, fields, drawing, titleOf } = useStudio()
 
 const key = computed(() => props.setting.key)
 const control = computed(() => props.setting.control)
 const value = computed(() => props.data[key.value] ?? undefined)
-const text = computed(() => textOf(value.value ?? props.setting.usual))
+const facts = computed(() => keysOf(props.shape)[key.value] ?? {})
+const usual = computed(() => defaultOf(props.shape, props.data, key.value))
+const choices = computed(() => facts.value.choices ?? [])
+const text = computed(() => textOf(value.value ?? usual.value))
 const object = computed(() => (isObject(value.value) ? value.value : undefined))
 const set = (next: unknown) => emit('set', next as Json | undefined)
 const optionsOf = (choices: string[]) => choices.map((one) => ({ value: one, label: t.or(`${key.value}.${one}`, one) }))
@@ -60,19 +65,19 @@ function setActions(chosen: unknown[]) {
     <a-select
       v-if="control.kind === 'choice'"
       :id="id"
-      :value="text"
-      :options="optionsOf(control.choices)"
-      @change="set"
+      :value="text || 'usual'"
+      :options="optionsOf(usual === undefined ? ['usual', ...choices] : choices)"
+      @change="set($event === 'usual' ? undefined : $event)"
     />
     <a-input v-else-if="control.kind === 'text'" :id="id" :value="text" :maxlength="128" @update:value="set" />
     <ExactInput
-      v-else-if="control.kind === 'number'"
+      v-else-if="control.kind === 'count' || control.kind === 'percentage'"
       :id="id"
       :model-value="isExact(value) ? value : undefined"
-      :min="control.min"
-      :max="control.max"
-      :whole="control.whole"
-      :placeholder="textOf(setting.usual)"
+      :min="facts.min ?? 0"
+      :max="facts.max ?? 100"
+      :whole="control.kind === 'count'"
+      :placeholder="textOf(usual)"
       @update:model-value="set"
     />
     <DurationInput
@@ -80,7 +85,7 @@ function setActions(chosen: unknown[]) {
       :id="id"
       :model-value="isExact(value) ? Number(String(value)) : undefined"
       :unit="control.unit"
-      :usual="Number(setting.usual) || undefined"
+      :usual="Number(usual) || undefined"
       @update:model-value="set"
     />
     <MomentInput v-else-if="control.kind === 'moment'" :id="id" :model-value="text" @update:model-value="set" />
@@ -135,7 +140,7 @@ function setActions(chosen: unknown[]) {
     <PermissionGrid
       v-else-if="control.kind === 'permissions'"
       :model-value="object"
-      :choices="control.choices"
+      :choices="choices"
       @update:model-value="set"
     />
     <template v-else-if="control.kind === 'inputs'">

@@ -13,9 +13,12 @@ export function useOptions() {
   const { draft, edit } = useStudio()
   const get = (path: string) =>
     path.split('.').reduce<Json | undefined>((part, key) => objectOf(part)[key], draft.value.options)
+  const put = (path: string, value: Json | undefined) =>
+    edit({ options: withNested(draft.value.options, path.split('.'), value) }, path)
+  /** Like `put`, for a key where empty means the same as left out. */
   function set(path: string, value: unknown) {
     const isEmpty = value === '' || (Array.isArray(value) && !value.length)
-    edit({ options: withNested(draft.value.options, path.split('.'), isEmpty ? undefined : (value as Json)) }, path)
+    put(path, isEmpty ? undefined : (value as Json))
   }
-  return { get, set }
+  return { get, put, set }
 }

@@ -13,7 +13,7 @@ from signoff_core.model.exact import Json, JsonObject
 from signoff_core.process import titles
 from signoff_core.process.formula import Formula
 from signoff_core.process.nodes import SHAPES, Data, EdgeData
-from signoff_core.process.rules import Rule, Strategy
+from signoff_core.process.rules import FROM_DATA, Rule, Strategy
 
 _Change = Callable[[Json], Json]
 
@@ -94,7 +94,7 @@ class _Renamer:
         head, colon, rest = value.partition(":")
         if head.strip() == Strategy.EXPR:
             return f"{head}{colon}{self.formula(rest)}"
-        if head.strip() not in (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER):
+        if head.strip() not in FROM_DATA:
             return value
         paths, mark, level = rest.partition(":")
         renamed = (path.replace(path.strip(), self.dotted(path.strip())) for path in paths.split(","))
