@@ -21,11 +21,12 @@ Parameters:
   ConsoleUrl:
     Type: String
     Default: ""
-    Description: Where links in mail point. Empty for the CloudFront address of this stack.
+    Description: Where links in mail point. Empty for the console of this stack.
   MailFrom:
     Type: String
     Default: ""
-    AllowedPattern: "|[^@<>\\s]+@[^@<>\\s]+"
+    AllowedPattern: "|[^@<>\\s]+@[A-Za-z0-9.-]+"
+    ConstraintDescription: must be one mail address, with an international domain in its xn-- form
     Description: An address that SES has verified, itself or by its domain. Empty for no mail.
   AllowPrivateWebhooks:
     Type: String
@@ -41,6 +42,23 @@ Parameters:
     Default: ""
     AllowedPattern: "(https://[A-Za-z0-9.:-]+ ?)*"
     Description: The origins of those issuers and of their token endpoints, with spaces between. The console may call them.
+  UseCloudFront:
+    Type: String
+    Default: "true"
+    AllowedValues: ["true", "false"]
+    Description: With false, the API serves the console. For an account that may not create CloudFront distributions.
+  StepConcurrency:
+    Type: Number
+    Default: 3
+    MinValue: 2
+    MaxValue: 1000
+    Description: Timers, child requests, webhooks and mails that run at once. A new account may have ten executions in all.
+  JobConcurrency:
+    Type: Number
+    Default: 2
+    MinValue: 1
+    MaxValue: 100
+    Description: Long jobs that run at once. Others wait for their turn.
   LogRetentionDays:
     Type: Number
     Default: 30
@@ -53,8 +71,16 @@ Parameters:
 
 Conditions:
   HasConsoleUrl: !Not [!Equals [!Ref ConsoleUrl, ""]]
+  HasCloudFront: !Equals [!Ref UseCloudFront, "true"]
 
 Mappings:
+  Console:
+    Headers:
+      # Whatever serves the console, the embedded host included, appends the origins that the page may call.
+      Policy: >-
+        default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:;
+        font-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none';
+        connect-src 'self'
   CloudFront:
     Managed:
       CachingDisabled: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
@@ -96,7 +122,7 @@ Resources:
 
   Table:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -126,7 +152,7 @@ Resources:
 
   Bucket:
     Type: AWS::S3::Bucket
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       PublicAccessBlockConfiguration:
@@ -154,6 +180,8 @@ Resources:
             Condition: {Bool: {aws:SecureTransport: "false"}}
 
   # The API. Each function routes below its own prefixes and checks credentials itself.
+  # An HTTP API allows one variable name at each level of a path, and SAM drops a route that breaks this without a word.
+  # 1,769 MB is one whole core. Functions that check a definition need it to finish before the gateway's timeout.
 
   CoreLayer:
     Type: AWS::Serverless::LayerVersion
@@ -171,6 +199,7 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/designer/
+      MemorySize: 1769
       Events:
         WorkflowDefinitions: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/workflow-definitions"}}
         WorkflowDefinitionsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/workflow-definitions/{proxy+}"}}
@@ -188,9 +217,11 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/definitions/
+      MemorySize: 1769
       Events:
         WorkflowDefinitions: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/workflow-definitions"}}
         WorkflowDefinitionsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/workflow-definitions/{proxy+}"}}
+        Migrate: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/instances/{id}/migrate"}}
         Startable: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/startable"}}
         StartableBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/startable/{proxy+}"}}
         Validate: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/validate"}}
@@ -222,6 +253,7 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/packages/
+      MemorySize: 1769
       Events:
         Api: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/api"}}
         ApiBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/api/{proxy+}"}}
@@ -246,7 +278,8 @@ Resources:
       CodeUri: functions/instances/
       Events:
         Instances: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/instances"}}
-        InstancesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/instances/{proxy+}"}}
+        Instance: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/instances/{id}"}}
+        InstanceBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/instances/{id}/{proxy+}"}}
         Uploads: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/uploads"}}
         UploadsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/uploads/{proxy+}"}}
         Incidents: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/incidents"}}
@@ -344,6 +377,7 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/admin/
+      MemorySize: 1769
       Events:
         Credentials: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/credentials"}}
         CredentialsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/credentials/{proxy+}"}}
@@ -395,6 +429,17 @@ Resources:
       CodeUri: functions/meta/
       Events:
         Default: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "$default"}}
+      Environment:
+        Variables:
+          SIGNOFF_CONSOLE_BUCKET: !If [HasCloudFront, "", !Ref ConsoleBucket]
+          SIGNOFF_CONSOLE_POLICY: !Join
+            - " "
+            - [!FindInMap [Console, Headers, Policy], !Sub "https://${Bucket.RegionalDomainName}", !Ref SignInOrigins]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [s3:GetObject, s3:ListBucket]
+              Resource: [!GetAtt ConsoleBucket.Arn, !Sub "${ConsoleBucket.Arn}/*"]
 
   # Delivery: table stream -> relay -> Scheduler, step queue and bus; step queue -> step; the sweep finds what was lost.
 
@@ -482,7 +527,11 @@ Resources:
       BatchSize: 25
       FilterCriteria:
         Filters:
-          - Pattern: '{"eventName": ["INSERT"], "dynamodb": {"Keys": {"sk": {"S": [{"prefix": "outbox|"}]}}}}'
+          # Other items have a free-form id as their sort key, so the partition is matched too.
+          - Pattern: >-
+              {"eventName": ["INSERT"], "dynamodb": {"Keys": {"sk": {"S": [{"prefix": "outbox|"}]}, "pk": {"S": [
+              {"suffix": "|outbox|0"}, {"suffix": "|outbox|1"}, {"suffix": "|outbox|2"}, {"suffix": "|outbox|3"},
+              {"suffix": "|outbox|4"}, {"suffix": "|outbox|5"}, {"suffix": "|outbox|6"}, {"suffix": "|outbox|7"}]}}}}
       FunctionResponseTypes: [ReportBatchItemFailures]
       BisectBatchOnFunctionError: true
       MaximumRetryAttempts: 5
@@ -497,7 +546,13 @@ Resources:
       Timeout: 60
       Environment:
         Variables:
-          SIGNOFF_CONSOLE_URL: !If [HasConsoleUrl, !Ref ConsoleUrl, !Sub "https://${Distribution.DomainName}"]
+          SIGNOFF_CONSOLE_URL: !If
+            - HasConsoleUrl
+            - !Ref ConsoleUrl
+            - !If
+              - HasCloudFront
+              - !Sub "https://${Distribution.DomainName}"
+              - !Sub "https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}"
           SIGNOFF_JOB_HANDOVER: !Ref HandoverMachine
           SIGNOFF_JOB_ARCHIVE: !Ref ArchiveMachine
           SIGNOFF_JOB_BACKTEST: !Ref BacktestMachine
@@ -531,6 +586,7 @@ Resources:
       EventSourceArn: !GetAtt StepQueue.Arn
       # One at a time, so that a slow webhook receiver holds up no timer.
       BatchSize: 1
+      ScalingConfig: {MaximumConcurrency: !Ref StepConcurrency}
       FunctionResponseTypes: [ReportBatchItemFailures]
 
   SweepFunction:
@@ -574,6 +630,9 @@ Resources:
     Properties:
       CodeUri: functions/jobs/
       Timeout: 300
+      Environment:
+        Variables:
+          SIGNOFF_JOB_CONCURRENCY: !Ref JobConcurrency
       Policies:
         - Statement:
             - Effect: Allow
@@ -647,6 +706,7 @@ Resources:
 
   ConsoleBucketPolicy:
     Type: AWS::S3::BucketPolicy
+    Condition: HasCloudFront
     Properties:
       Bucket: !Ref ConsoleBucket
       PolicyDocument:
@@ -662,6 +722,7 @@ Resources:
 
   ConsoleAccess:
     Type: AWS::CloudFront::OriginAccessControl
+    Condition: HasCloudFront
     Properties:
       OriginAccessControlConfig:
         Name: !Sub ${AWS::StackName}-${AWS::Region}
@@ -671,23 +732,23 @@ Resources:
 
   ConsoleHeaders:
     Type: AWS::CloudFront::ResponseHeadersPolicy
+    Condition: HasCloudFront
     Properties:
       ResponseHeadersPolicyConfig:
         Name: !Sub ${AWS::StackName}-${AWS::Region}
         SecurityHeadersConfig:
           ContentSecurityPolicy:
             Override: true
-            # The embedded host sends this same policy, with its own `connect-src`.
-            ContentSecurityPolicy: !Sub >-
-              default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:;
-              font-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none';
-              connect-src 'self' https://${Bucket.RegionalDomainName} ${SignInOrigins}
+            ContentSecurityPolicy: !Join
+              - " "
+              - [!FindInMap [Console, Headers, Policy], !Sub "https://${Bucket.RegionalDomainName}", !Ref SignInOrigins]
           ContentTypeOptions: {Override: true}
           ReferrerPolicy: {Override: true, ReferrerPolicy: no-referrer}
           StrictTransportSecurity: {Override: true, AccessControlMaxAgeSec: 31536000}
 
   Distribution:
     Type: AWS::CloudFront::Distribution
+    Condition: HasCloudFront
     Properties:
       DistributionConfig:
         Enabled: true
@@ -785,6 +846,21 @@ Resources:
       AlarmDescription: A request cannot go on without an operator.
       Namespace: Signoff
       MetricName: Incidents
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  MailDroppedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A mail was given up on. In the SES sandbox, that happens to every address that is not verified.
+      Namespace: Signoff
+      MetricName: MailDropped
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
       Statistic: Sum
       Period: 300
@@ -902,7 +978,10 @@ Resources:
 Outputs:
   ConsoleUrl:
     Description: The console, and the API on the same origin.
-    Value: !Sub https://${Distribution.DomainName}
+    Value: !If
+      - HasCloudFront
+      - !Sub "https://${Distribution.DomainName}"
+      - !Sub "https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}"
   ApiUrl:
     Description: The API without CloudFront, for programs.
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}

@@ -19,7 +19,8 @@ from signoff_core.services.definitions import (
 )
 from signoff_core.services.forms import editing as forms
 from signoff_core.services.forms.library import FORMS
-from signoff_core.services.requests import candidates
+from signoff_core.services.migration import migrating
+from signoff_core.services.requests import candidates, storage
 from signoff_core.services.requests.preview import preview
 from signoff_core.wire.candidates import Candidates, ChoiceQuery
 from signoff_core.wire.categories import Category, CategoryResult, CreateCategoryRequest, UpdateCategoryRequest
@@ -67,6 +68,7 @@ from signoff_core.wire.expressions import (
 )
 from signoff_core.wire.forms import CreateFormRequest, Form, FormResult, FormSummary, FormVersion, UpdateFormRequest
 from signoff_core.wire.grants import Grants, SetGrantsRequest
+from signoff_core.wire.migration import MigrationRequest, MigrationResult
 from signoff_core.wire.requests import Preview, PreviewRequest
 
 PUBLISH = Permission.DEFINITIONS_PUBLISH
@@ -352,3 +354,10 @@ def delete_expression(call: Call, name: str) -> Empty:
     """Delete a saved expression."""
     expressions.delete(call, name)
     return Empty()
+
+
+# Here and not with the other routes of an instance, because its proofs need this function's whole core.
+@api.post("/v1/instances/{instance_id}/migrate", prefetch=storage.slots_of)
+def migrate_instance(call: Call, instance_id: str, body: MigrationRequest) -> MigrationResult:
+    """As a manager, move a running request to another version."""
+    return migrating.migrate(call, instance_id, body)

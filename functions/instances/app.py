@@ -6,7 +6,6 @@ from signoff_core.http import Api
 from signoff_core.services import uploads
 from signoff_core.services.archive import restoring
 from signoff_core.services.call import Call
-from signoff_core.services.migration import migrating
 from signoff_core.services.requests import (
     attachments,
     candidates,
@@ -24,7 +23,6 @@ from signoff_core.wire.attachments import Attachment, AttachmentResult, Download
 from signoff_core.wire.candidates import CandidateQuery, Candidates
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.jobs import Restoration
-from signoff_core.wire.migration import MigrationRequest, MigrationResult
 
 handler = api = Api()
 
@@ -85,12 +83,6 @@ def urge_instance(call: Call, instance_id: str, body: wire.Urging) -> wire.Insta
 def comment_on_instance(call: Call, instance_id: str, body: wire.NewComment) -> wire.InstanceResult:
     """Add a comment to a running request's history."""
     return commands.add_comment(call, instance_id, body.comment)
-
-
-@api.post("/v1/instances/{instance_id}/migrate", prefetch=the_request)
-def migrate_instance(call: Call, instance_id: str, body: MigrationRequest) -> MigrationResult:
-    """As a manager, move a running request to another version."""
-    return migrating.migrate(call, instance_id, body)
 
 
 @api.post("/v1/instances/{instance_id}/restore")

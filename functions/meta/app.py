@@ -1,14 +1,17 @@
-"""Routes that need no token, and the 404 for every path that no other function serves."""
+"""Routes that need no token, the console if there is no CloudFront, and the 404 for every other path."""
 
+import os
 from pathlib import Path
 
-from signoff_core.http import Api, File
+from signoff_core.http import File
+from signoff_core.http.console import ApiWithConsole
 from signoff_core.http.replies import JSON
 from signoff_core.ports.runtime import Runtime
 from signoff_core.services.access import issuers
 from signoff_core.wire.access import SignIn
+from signoff_core.wiring import console_file
 
-handler = api = Api()
+handler = api = ApiWithConsole(console_file, os.environ.get("SIGNOFF_CONSOLE_POLICY", ""))
 
 
 @api.get("/healthz", public=True, produces=(JSON,))

@@ -15,6 +15,7 @@ from signoff_core.adapters.embedded.blobs import FileBlobs
 from signoff_core.adapters.embedded.mail import FolderMailer
 from signoff_core.adapters.embedded.messaging import MemoryBus, MemoryJobRunner, MemoryQueue, MemoryScheduler
 from signoff_core.adapters.embedded.stream import StreamedTable
+from signoff_core.checks.soundness.budget import Budget
 
 # What the AWS adapter needs for each port call, as "action on resource". test_privileges.py holds this to the adapters.
 NEEDS = {
@@ -43,8 +44,13 @@ NEEDS = {
     "mailer.send": {"ses:SendEmail on SES", "ses:SendRawEmail on SES"},
 }
 
-# What Lambda itself does under the function's role, to feed it.
+# Not a port call: the function ran a proof, as a publish check or a migration does.
+_PROOF = "proof"
+_WHOLE_CORE_MB = 1769
+
+# What Lambda itself does under the function's role, to feed it, and what happens only on AWS.
 _FEEDING = {
+    "meta": {"s3:GetObject on ConsoleBucket", "s3:ListBucket on ConsoleBucket"},
     "relay": {
         *(f"dynamodb:{name} on Table" for name in ("DescribeStream", "GetRecords", "GetShardIterator", "ListStreams")),
         "sqs:SendMessage on FailureQueue",
@@ -78,15 +84,23 @@ def granted(function):
 
 def _resource(expression):
     text = json.dumps(expression)
-    named = re.search(r"Table|Bucket|Timers|SchedulerRole|StepQueue|FailureQueue|Bus|Machine|:ses:", text)
+    named = re.search(r"Table|ConsoleBucket|Bucket|Timers|SchedulerRole|StepQueue|FailureQueue|Bus|Machine|:ses:", text)
     return named[0].replace(":ses:", "SES") + "/index" * ("/index/" in text) if named else text
 
 
 def differences(function, calls):
-    needed = _FEEDING.get(function, set()).union(*(NEEDS[call] for call in calls))
+    needed = _FEEDING.get(function, set()).union(*(NEEDS[call] for call in calls if call != _PROOF))
+    if _PROOF in calls and not _has_time_for_a_proof(function):
+        needed.add(f"a whole core (MemorySize: {_WHOLE_CORE_MB})")
     return [f"{function} lacks {right}" for right in sorted(needed - granted(function))] + [
         f"{function} never uses {right}" for right in sorted(granted(function) - needed)
     ]
+
+
+def _has_time_for_a_proof(function):
+    document = template.template()
+    properties = document["Globals"]["Function"] | document["Resources"][template.functions()[function]]["Properties"]
+    return properties["MemorySize"] * properties["Timeout"] >= _WHOLE_CORE_MB * 29
 
 
 def findings(made):
@@ -118,6 +132,7 @@ def record(monkeypatch, made):
 
     monkeypatch.setattr(Installation, "invoke", invoke_as)
     watch(StreamedTable, "transact", lambda writes: [f"table.{type(write).__name__}" for write in writes])
+    watch(Budget, "__init__", lambda _: [_PROOF])
     for call in NEEDS:
         port, method = call.split(".")
         if method.islower():

@@ -48,6 +48,7 @@ class Stack:
             Parameters=[
                 {"ParameterKey": "AllowPrivateWebhooks", "ParameterValue": "true"},
                 {"ParameterKey": "RetentionDays", "ParameterValue": "0"},
+                {"ParameterKey": "UseCloudFront", "ParameterValue": "false"},
             ],
         )
 

@@ -108,12 +108,15 @@ def test_a_lost_errand_is_found_by_the_sweep(site, sent):
 
 
 @pytest.mark.parametrize(("failures", "mails"), [(8, 1), (9, 0)])
-def test_a_refused_mail_is_retried_but_not_for_ever(site, sent, refusals, failures, mails):
+def test_a_refused_mail_is_retried_and_then_dropped_with_an_alarm(site, sent, refusals, failures, mails, monkeypatch):
+    measured = []
+    monkeypatch.setattr("signoff_core.telemetry.measure", lambda name, _: measured.append(name))
     refusals += [DeliveryFault("the server is down")] * failures
     site.start()
     for _ in range(12):
         site.pass_minutes(24 * 60)
     assert (refusals, len(sent)) == ([], mails)
+    assert measured.count("MailDropped") == 1 - mails
 
 
 def test_someone_with_no_address_costs_no_errand(site):

@@ -1,6 +1,7 @@
 """The partial failures and limits of AWS that no emulator produces, as stubbed replies."""
 
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 from botocore.exceptions import ReadTimeoutError
@@ -15,6 +16,7 @@ from signoff_core.adapters.aws.queue import SqsQueue
 from signoff_core.adapters.aws.scheduler import EventBridgeScheduler
 from signoff_core.adapters.aws.service import Service
 from signoff_core.adapters.aws.table import DynamoTable
+from signoff_core.ports import deadline
 from signoff_core.ports.messaging import BusEvent, DeliveryFault, JobRef, Mail
 from signoff_core.ports.table import Contention, Item, Key, OverLimit, Put, Range, StoreFault
 
@@ -116,8 +118,35 @@ def test_unprocessed_keys_are_asked_for_again_consistently(dynamodb):
     assert dynamodb.table.batch_get([A, B]).keys() == {A, B}
 
 
+def test_partial_replies_are_followed_for_as_long_as_they_make_progress(dynamodb):
+    keys = [Key("p", str(number)) for number in range(12)]
+    for number, key in enumerate(keys):
+        for given, left in [([], keys[number:]), ([stored(key)], keys[number + 1 :])]:
+            unprocessed = {"UnprocessedKeys": {"items": {"Keys": [*map(key_attributes, left)]}}} if left else {}
+            dynamodb.add_response("batch_get_item", {"Responses": {"items": given}, **unprocessed})
+    assert list(dynamodb.table.batch_get(keys)) == keys
+
+
+@pytest.mark.parametrize(("remaining_ms", "requests"), [(7_000, 1), (600_000, 4)])
+@pytest.mark.parametrize("name", ["dynamodb", "s3"])
+def test_neither_we_nor_botocore_retry_when_the_invocation_is_about_to_end(name, remaining_ms, requests, monkeypatch):
+    service, sent = Service(name), []
+
+    def time_out(request, **_):
+        sent.append(request)
+        raise ReadTimeoutError(endpoint_url=request.url)
+
+    service.client.meta.events.register_first("before-send", time_out)
+    monkeypatch.setattr("botocore.endpoint.time.sleep", no_pause)
+    table, blobs = DynamoTable(service, "items", no_pause), S3Blobs(service, "blobs")
+    context = SimpleNamespace(get_remaining_time_in_millis=lambda: remaining_ms)
+    with deadline.of_invocation(context), pytest.raises(StoreFault):
+        blobs.get("a") if name == "s3" else table.batch_get([A])
+    assert len(sent) == requests
+
+
 def test_keys_that_stay_unprocessed_are_never_taken_for_absent(dynamodb):
-    for _ in range(4):
+    for _ in range(1 + 4):
         left = {"items": {"Keys": [key_attributes(B)]}}
         dynamodb.add_response("batch_get_item", {"Responses": {}, "UnprocessedKeys": left})
     with pytest.raises(Contention):
@@ -127,7 +156,7 @@ def test_keys_that_stay_unprocessed_are_never_taken_for_absent(dynamodb):
 def test_unprocessed_deletes_are_sent_again_and_never_taken_for_done(dynamodb):
     left = {"items": [{"DeleteRequest": {"Key": key_attributes(B)}}]}
     dynamodb.add_response("batch_write_item", {"UnprocessedItems": left})
-    for _ in range(3):
+    for _ in range(4):
         dynamodb.add_response("batch_write_item", {"UnprocessedItems": left}, {"RequestItems": left})
     with pytest.raises(StoreFault):
         dynamodb.table.discard([A, B])
@@ -254,6 +283,15 @@ def test_a_run_that_has_already_closed_is_harmless_and_a_spent_quota_is_not(stub
     [name] = {request["name"] for request in states.requests}
     assert name.isalnum()
     assert len(name) <= 80
+
+
+def test_ses_is_given_an_international_domain_in_idna(stub):
+    ses = stub("sesv2")
+    ses.add_response("send_email", {})
+    SesMailer(ses.service, "signoff@example.com").send(Mail("1", "a@München.de", "subject", "text"))
+    [request] = ses.requests
+    assert request["Destination"] == {"ToAddresses": ["a@xn--mnchen-3ya.de"]}
+    assert b"To: a@xn--mnchen-3ya.de\r\n" in request["Content"]["Raw"]["Data"]
 
 
 def test_a_refused_mail_is_a_delivery_fault(stub):

@@ -38,3 +38,15 @@ def test_nothing_is_sent_in_the_clear_when_tls_was_asked_for(server):
     with pytest.raises(DeliveryFault, match="STARTTLS"):
         mailer.send(MAIL)
     assert [line.split()[0].upper() for line in server.heard] == ["EHLO", "QUIT"]
+
+
+def test_international_domains_go_out_in_idna(server):
+    mailer = SmtpMailer(f"smtp://127.0.0.1:{server.server_address[1]}", "审批 <signoff@例子.中国>")
+    mailer.send(Mail("1", "a@straße.de", "To approve", "A request waits."))
+    assert {"mail FROM:<signoff@xn--fsqu00a.xn--fiqs8s>", "rcpt TO:<a@xn--strae-oqa.de>"} <= set(server.heard)
+
+
+@pytest.mark.parametrize("address", ["张伟@example.com", "a@mün chen.de", "a@ü..de"])
+def test_an_address_that_has_no_ascii_form_is_a_delivery_fault(server, address):
+    with pytest.raises(DeliveryFault, match=address):
+        SmtpMailer(f"smtp://127.0.0.1:{server.server_address[1]}", "a@example.com").send(Mail("1", address, "", ""))

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pytest
 
+from signoff_core.adapters.embedded.files import write_durably
 from signoff_core.adapters.embedded.table import SqliteTable
 from signoff_core.ports.table import Contention, Item, Key, Put, Range, StoreFault
 
@@ -44,3 +45,12 @@ def test_a_database_error_is_a_store_fault():
         table.batch_get([Key("p", "s")])
     with pytest.raises(StoreFault):
         table.transact([Put(Item(Key("p", "s"), b"", 1, 1))])
+
+
+def test_writes_are_flushed_past_the_drives_cache_on_macos(tmp_path, monkeypatch):
+    assert SqliteTable(tmp_path / "items.db")._rows("PRAGMA fullfsync", ()) == [(1,)]
+    asked = []
+    monkeypatch.setattr("fcntl.F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr("fcntl.fcntl", lambda _, command: asked.append(command))
+    write_durably(tmp_path / "file", b"content")
+    assert asked == [51, 51]

@@ -17,6 +17,10 @@ _DATA = Path(".signoff")
 _DATA_HELP = "The data directory of an embedded installation."
 _WORKFLOW_ACCESS = {Permission.DEFINITIONS_READ, Permission.DEFINITIONS_PUBLISH}
 
+_Region = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The AWS region.", show_default="AWS_REGION, or your profile's")
+]
+
 
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1. 0 takes a free one.")] = 8080,
@@ -42,6 +46,7 @@ def bootstrap(
     workflow_access: Annotated[
         bool, typer.Option("--workflow-access", help="Also allow reading and publishing definitions.")
     ] = False,
+    region: _Region = None,
 ) -> None:
     """Create a namespace and a credential for it, and print the token."""
     from signoff.host.stack import stack_runtime
@@ -50,9 +55,11 @@ def bootstrap(
 
     if stack and data:
         raise typer.BadParameter("give either --stack or --data")
+    if region and not stack:
+        raise typer.BadParameter("--region needs --stack")
     permissions = [each for each in Permission if workflow_access or each not in _WORKFLOW_ACCESS]
     with _explained():
-        runtime = stack_runtime(stack) if stack else embedded_runtime(data or _DATA)
+        runtime = stack_runtime(stack, region) if stack else embedded_runtime(data or _DATA)
         token = namespaces.bootstrap(runtime, namespace, permissions)
     typer.echo(f"A credential for the namespace {namespace}. Its token is not shown again:", err=True)
     typer.echo(token)
@@ -75,17 +82,20 @@ def deploy(
     parameter: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A stack parameter. May be repeated.")
     ] = None,
+    region: _Region = None,
 ) -> None:
-    """Deploy the stack and the console to the AWS account and region of your AWS profile."""
+    """Deploy the stack and the console to the account of your AWS credentials."""
     from signoff.host.stack import deploy as deploy_stack
 
     pairs = [each.partition("=") for each in parameter or []]
     if not all(equals for _, equals, _ in pairs):
         raise typer.BadParameter("write each as NAME=VALUE", param_hint="--parameter")
+    parameters = {name: value for name, _, value in pairs}
     with _explained():
-        outputs = deploy_stack(stack, {name: value for name, _, value in pairs})
+        outputs = deploy_stack(stack, parameters, region, lambda to: typer.echo(f"Deploying {stack} to {to}"))
     typer.echo(f"Signoff is at {outputs['ConsoleUrl']}")
-    typer.echo(f"For a first token: signoff bootstrap --stack {stack} --workflow-access")
+    where = f"--stack {stack} --region {region}" if region else f"--stack {stack}"
+    typer.echo(f"For a first token: signoff bootstrap {where} --workflow-access")
 
 
 @contextmanager

@@ -76,10 +76,11 @@ class Connection:
             headers["Idempotency-Key"] = uuid.uuid4().hex if key is None else key
         if "body" in parts:
             headers["Content-Type"] = "application/json"
+        path, moved = encoding.path(template, values)
         return self.http.build_request(
             method,
-            encoding.path(template, values),
-            params=encoding.query(parts.get("query", {})),
+            path,
+            params=encoding.query(parts.get("query", {})) | moved,
             headers=[(name.encode(), encoding.header(name, text)) for name, text in encoding.given(**headers).items()],
             content=encoding.body(parts["body"]) if "body" in parts else None,
             files=parts.get("files"),

@@ -14,6 +14,7 @@ import msgspec
 from signoff.client.errors import UsageError
 from signoff_core.model import exact
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.wire import paths
 
 
 def given(**arguments: Any) -> JsonObject:
@@ -21,12 +22,17 @@ def given(**arguments: Any) -> JsonObject:
     return {name: value for name, value in arguments.items() if value is not None}
 
 
-def path(template: str, values: Sequence[str]) -> str:
-    """Each value stays one segment, whatever it holds."""
-    for value in values:
+def path(template: str, values: Sequence[str]) -> tuple[str, dict[str, str]]:
+    """The path, and the query parameters that carry the values which a path cannot."""
+    segments, moved = {}, {}
+    for name, value in zip(re.findall(r"\{(\w+)\}", template), values, strict=True):
         if value in ("", ".", "..") or not _is_unicode(value):
             raise UsageError(f"{value!r} cannot be an id or a name")
-    return re.sub(r"\{\w+\}", "{}", template).format(*(quote(value, safe="") for value in values))
+        if paths.fits_a_path(value):
+            segments[name] = quote(value, safe="")
+        else:
+            segments[name], moved[paths.QUERY_PREFIX + name] = paths.PLACEHOLDER, value
+    return template.format_map(segments), moved
 
 
 def header(name: str, value: str) -> bytes:

@@ -41,7 +41,9 @@ def joined(pairs: Iterable[tuple[str, str]], separator: str) -> dict[str, str]:
 
 def http_event(method: str, target: str, headers: Mapping[str, str], body: bytes, now: int) -> tuple[str, Any]:
     """The function that serves the request, and its event."""
-    path, _, query = target.partition("?")
+    encoded, _, query = target.partition("?")
+    # Despite its name, the gateway's `rawPath` is decoded, and routes are chosen after that.
+    path = unquote(encoded)
     route, parameters = route_for(method, path)
     event: dict[str, Any] = {
         "version": "2.0",
@@ -50,7 +52,7 @@ def http_event(method: str, target: str, headers: Mapping[str, str], body: bytes
         "rawQueryString": query,
         "headers": headers,
         "requestContext": {
-            "http": {"method": method, "path": unquote(path), "protocol": "HTTP/1.1", "sourceIp": "127.0.0.1"},
+            "http": {"method": method, "path": path, "protocol": "HTTP/1.1", "sourceIp": "127.0.0.1"},
             "requestId": uuid4().hex,
             "routeKey": route.key,
             "stage": "$default",
@@ -61,7 +63,7 @@ def http_event(method: str, target: str, headers: Mapping[str, str], body: bytes
     if query:
         event["queryStringParameters"] = joined(parse_qsl(query, keep_blank_values=True), ",")
     if parameters:
-        event["pathParameters"] = {name: unquote(value) for name, value in parameters.items()}
+        event["pathParameters"] = parameters
     if body:
         as_text = body.isascii() and headers.get("content-type", "").startswith(_TEXT_TYPES)
         event["body"] = (body if as_text else base64.b64encode(body)).decode()

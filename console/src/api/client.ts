@@ -25,8 +25,14 @@ interface Options<M extends Method, P extends keyof paths> {
 }
 
 function callOf<M extends Method, P extends keyof paths>(method: M, route: P, options: Options<M, P>): Call {
-  const path = route.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(options.path?.[name] ?? ''))
   const stated = Object.entries(options.query ?? {}).filter(([, value]) => (value ?? '') !== '')
+  const path = route.replace(/\{(\w+)\}/g, (_, name: string) => {
+    const value = String(options.path?.[name] ?? '')
+    // The gateway decodes a path before routing it, and a browser resolves dots, so such an id goes in the query.
+    if (!/[/?#%]|^\.\.?$/.test(value)) return encodeURIComponent(value)
+    stated.push([`path.${name}`, value])
+    return '-'
+  })
   const query = String(new URLSearchParams(stated.map(([name, value]) => [name, String(value)])))
   const url = query ? `${path}?${query}` : path
   return { method: method.toUpperCase(), url, body: options.body, headers: options.headers }

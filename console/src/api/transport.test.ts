@@ -60,5 +60,5 @@ test.each([
 
 test('an id cannot change the route that it is put into', async () => {
   await api.get('/v1/users/{user_id}', { path: { user_id: '../a?b#c' } })
-  expect(server.mock.calls[0]?.[0]).toBe('/v1/users/..%2Fa%3Fb%23c')
+  expect(server.mock.calls[0]?.[0]).toBe('/v1/users/-?path.user_id=..%2Fa%3Fb%23c')
 })

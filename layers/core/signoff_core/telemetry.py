@@ -7,7 +7,7 @@ from typing import Literal
 from aws_lambda_powertools import Logger
 from aws_lambda_powertools.metrics import MetricUnit, single_metric
 
-_UNITS = {"OutboxAge": MetricUnit.Milliseconds, "Incidents": MetricUnit.Count, "Conflicts": MetricUnit.Count}
+_UNITS = {"OutboxAge": MetricUnit.Milliseconds}
 
 
 @cache
@@ -15,9 +15,9 @@ def log() -> Logger:
     return Logger()
 
 
-def measure(name: Literal["OutboxAge", "Incidents", "Conflicts"], value: int) -> None:
+def measure(name: Literal["OutboxAge", "Incidents", "Conflicts", "MailDropped"], value: int) -> None:
     # Powertools honours this too, but only after doing the work.
     if os.environ.get("POWERTOOLS_METRICS_DISABLED") == "true":
         return
-    with single_metric(name=name, unit=_UNITS[name], value=value, namespace="Signoff"):
+    with single_metric(name=name, unit=_UNITS.get(name, MetricUnit.Count), value=value, namespace="Signoff"):
         pass

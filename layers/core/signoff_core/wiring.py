@@ -3,6 +3,7 @@
 import os
 from functools import cache
 
+from signoff_core.ports.blobs import Blobs
 from signoff_core.ports.runtime import Runtime
 
 
@@ -17,3 +18,17 @@ def _on_aws() -> Runtime:
     from signoff_core.adapters.aws.runtime import aws_runtime
 
     return aws_runtime(os.environ)
+
+
+def console_file(name: str) -> bytes | None:
+    """None for every name unless this is a stack without CloudFront."""
+    bucket = os.environ.get("SIGNOFF_CONSOLE_BUCKET")
+    return _bucket(bucket).get(name) if bucket else None
+
+
+@cache
+def _bucket(name: str) -> Blobs:
+    from signoff_core.adapters.aws.blobs import S3Blobs
+    from signoff_core.adapters.aws.service import Service
+
+    return S3Blobs(Service("s3", os.environ.get("SIGNOFF_AWS_ENDPOINT")), name)

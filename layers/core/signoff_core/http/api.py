@@ -11,6 +11,7 @@ from signoff_core.http.routes import Options, Route
 from signoff_core.model.errors import MethodNotAllowed, NotFound, SignoffError, Unauthenticated, Unavailable
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
+from signoff_core.ports import deadline
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.table import Contention, StoreFault
 from signoff_core.services.access.authenticate import authenticate
@@ -48,9 +49,10 @@ class Api:
         headers = {"X-Request-Id": request_id, "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
         method, path = event["requestContext"]["http"]["method"], event["rawPath"]
         try:
-            route, parameters = self._find(method, path)
+            route, parameters = self._find(method, path, event.get("rawQueryString", ""))
             dialect = route.dialect
-            result = route.handler(**parameters, **_arguments(route, parameters, event, context, request_id))
+            with deadline.of_invocation(context):
+                result = route.handler(**parameters, **_arguments(route, parameters, event, context, request_id))
             response = _render(route, result, request_id, headers)
         except Exception as caught:
             error = _refusal(caught, request_id)
@@ -68,10 +70,11 @@ class Api:
 
         return register
 
-    def _find(self, method: str, path: str) -> tuple[Route, dict[str, str]]:
-        segments, allowed = path.split("/"), []
+    def _find(self, method: str, path: str, query: str) -> tuple[Route, dict[str, str]]:
+        """The gateway has decoded `path`, so it is not decoded again."""
+        segments, stated, allowed = path.split("/"), parsing.path_values(query), []
         for route in self.routes:
-            if (parameters := route.match(segments)) is not None:
+            if (parameters := route.match(segments, stated)) is not None:
                 if route.method == method:
                     return route, parameters
                 allowed.append(route.method)
@@ -91,7 +94,8 @@ def _arguments(
     session, caller = authenticate(runtime, headers.get("authorization", ""), headers.get("act-as-user"), also)
     if route.needs:
         caller.require(route.needs)
-    arguments = {"query": parsing.typed_query(event.get("rawQueryString", ""), route.hints.get("query", Strict))}
+    query = parsing.typed_query(event.get("rawQueryString", ""), route.hints.get("query", Strict), parameters)
+    arguments = {"query": query}
     idempotency = None
     if route.consumes:
         arguments["body"] = parsing.raw_body(event)

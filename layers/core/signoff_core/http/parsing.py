@@ -14,6 +14,7 @@ from signoff_core.model.choices import with_choices
 from signoff_core.model.errors import BodyTooLarge, InvalidArgument, UnsupportedMediaType
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import msg
+from signoff_core.wire.paths import QUERY_PREFIX
 from signoff_core.wire.patterns import IN_WORDS, explained
 
 KEY_PATTERN = "^[!-~]{1,128}$"
@@ -44,13 +45,21 @@ def typed_body(document: Json, kind: Any) -> Any:
         raise _invalid("body", explained(error), error) from None
 
 
-def typed_query(text: str, kind: Any) -> Any:
-    """A parameter with an empty value counts as absent, as a form sends it."""
+def path_values(query: str) -> dict[str, str]:
+    """The path parameters that were sent in the query."""
+    pairs = parse_qsl(query, keep_blank_values=True)
+    return {name.removeprefix(QUERY_PREFIX): value for name, value in pairs if name.startswith(QUERY_PREFIX)}
+
+
+def typed_query(text: str, kind: Any, parameters: Mapping[str, str]) -> Any:
+    """A parameter with an empty value counts as absent, as a form sends it. The path's `parameters` are left out."""
     values: dict[str, str] = {}
     for name, value in parse_qsl(text, keep_blank_values=True):
         if name in values:
             raise InvalidArgument(msg("http.parameter_twice", name=name[:100]))
         values[name] = value
+    used = {(QUERY_PREFIX + name, value) for name, value in parameters.items()}
+    values = {name: value for name, value in values.items() if (name, value) not in used}
     known = kind.__struct_encode_fields__
     try:
         return msgspec.convert({n: v for n, v in values.items() if v or n not in known}, kind, strict=False)

@@ -1,17 +1,17 @@
 """A route, and what its handler's signature says about it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypedDict, get_args, get_type_hints
-from urllib.parse import unquote
 
 from signoff_core.http.dialects import Dialect
 from signoff_core.model import limits
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.people import Permission
 from signoff_core.store.slots import Slot
+from signoff_core.wire.paths import PLACEHOLDER
 
 _PARAMETER = re.compile(r"\{(\w+)\}")
 
@@ -66,15 +66,16 @@ class Route:
     def needs_key(self) -> bool:
         return self.method == "POST" and self.changes and self.dialect.needs_key
 
-    def match(self, segments: list[str]) -> dict[str, str] | None:
-        """The path's parameters, if the path is this route's."""
+    def match(self, segments: list[str], stated: Mapping[str, str]) -> dict[str, str] | None:
+        """The path's parameters, if the path is this route's. Segments are decoded; `stated` came in the query."""
         pattern = self.path.split("/")
         if len(pattern) != len(segments):
             return None
         values = {}
         for expected, segment in zip(pattern, segments, strict=True):
             if expected.startswith("{"):
-                values[expected[1:-1]] = unquote(segment)
+                name = expected[1:-1]
+                values[name] = stated.get(name, segment) if segment == PLACEHOLDER else segment
             elif expected != segment:
                 return None
         return values if all(self._accepts(name, value) for name, value in values.items()) else None

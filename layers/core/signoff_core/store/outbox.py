@@ -6,6 +6,7 @@ import zlib
 from msgspec import Raw, Struct
 
 from signoff_core.model.times import sortable
+from signoff_core.ports.table import Key
 from signoff_core.store.slots import Slot, ordered_id
 
 SHARDS = 8
@@ -62,6 +63,11 @@ def errand_name(namespace: str, identity: str) -> str:
 def outbox_slot(now: int) -> Slot[Outbox]:
     entry = ordered_id(now)
     return Slot(f"outbox|{_shard(entry)}", OUTBOX_PREFIX + entry, Outbox)
+
+
+def is_outbox_key(key: Key) -> bool:
+    """The sort key alone does not tell: elsewhere it is an id that someone chose."""
+    return key.sk.startswith(OUTBOX_PREFIX) and key.pk.partition("|")[2].startswith(OUTBOX_PREFIX)
 
 
 def pending_slot(name: str, due: int) -> Slot[Dispatch]:

@@ -8,6 +8,7 @@ from typing import TypeVar
 from signoff_core import telemetry
 from signoff_core.model.errors import Unavailable
 from signoff_core.model.messages import msg
+from signoff_core.ports import deadline
 from signoff_core.ports.table import Contention, StoreFault
 from signoff_core.store.session import Session
 
@@ -25,9 +26,10 @@ def transact(session: Session, work: Callable[[], T], *, repeatable: bool = Fals
     commit whose fate is unknown.
     """
     began, paused, attempts = time.monotonic(), 0.0, 0
+    patience = min(_PATIENCE_SECONDS, deadline.seconds_left())
     try:
         while True:
-            committing = False
+            committing, tried_at = False, time.monotonic()
             try:
                 result = work()
                 committing = True
@@ -35,9 +37,11 @@ def transact(session: Session, work: Callable[[], T], *, repeatable: bool = Fals
                 return result
             except (Contention, StoreFault) as error:
                 unsafe = committing and isinstance(error, StoreFault) and not repeatable
-                if unsafe or max(paused, time.monotonic() - began) > _PATIENCE_SECONDS:
+                pause = random.uniform(0, min(_LONGEST_PAUSE, _FIRST_PAUSE * 2**attempts))
+                now = time.monotonic()
+                # The next attempt is taken to last as long as this one, which may have been a slow publish check.
+                if unsafe or max(paused, now - began) + pause + (now - tried_at) > patience:
                     raise Unavailable(msg("store.unconfirmed")) from error
-            pause = random.uniform(0, min(_LONGEST_PAUSE, _FIRST_PAUSE * 2**attempts))
             session.runtime.pause(pause)
             paused, attempts = paused + pause, attempts + 1
             session.reset()

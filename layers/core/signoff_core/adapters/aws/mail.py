@@ -12,10 +12,10 @@ class SesMailer:
 
     def send(self, mail: Mail) -> None:
         # Only `step` sends mail, and no other function's cold start should pay for the mail library.
-        from signoff_core.adapters.mail_message import compose
+        from signoff_core.adapters.mail_message import compose, in_ascii
 
         content = {"Raw": {"Data": compose(self._sender, mail).as_bytes()}}
         with delivering():
             self._service.client.send_email(
-                FromEmailAddress=self._sender, Destination={"ToAddresses": [mail.to]}, Content=content
+                FromEmailAddress=self._sender, Destination={"ToAddresses": [in_ascii(mail.to)]}, Content=content
             )

@@ -10,6 +10,8 @@ import botocore.session
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
+from signoff_core.ports import deadline
+
 AWS_ERRORS = (ClientError, BotoCoreError)
 
 _ATTEMPTS = 4
@@ -30,6 +32,8 @@ class Service:
         with _making:
             if self._client is None:
                 self._client = _session().create_client(self._name, config=self._config(), **self._emulator())
+                service_id = self._client.meta.service_model.service_id.hyphenize()
+                self._client.meta.events.register_first(f"needs-retry.{service_id}", _veto_late_retry)
             return self._client
 
     def _config(self) -> Config:
@@ -56,6 +60,11 @@ class Service:
         }
 
 
+def _veto_late_retry(**_: Any) -> bool | None:
+    """botocore obeys the first handler that does not answer None."""
+    return None if deadline.seconds_left() > 0 else False
+
+
 def error_code(error: Exception) -> str:
     return error.response.get("Error", {}).get("Code", "") if isinstance(error, ClientError) else ""
 
@@ -64,5 +73,7 @@ def attempts(pause: Callable[[float], None]) -> Iterator[int]:
     """A few turns, with a growing random pause between them."""
     for attempt in range(_ATTEMPTS):
         if attempt:
+            if deadline.seconds_left() <= 0:
+                return
             pause(random.uniform(0, _FIRST_PAUSE_SECONDS * 2**attempt))
         yield attempt

@@ -1,6 +1,6 @@
 """The item table on DynamoDB."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from botocore.exceptions import ClientError
@@ -60,22 +60,36 @@ class DynamoTable:
             self._write_all(deletes[start : start + _BATCH_WRITES])
 
     def _write_all(self, requests: list[Any]) -> None:
-        for _ in attempts(self._pause):
+        def write(requests: list[Any]) -> Any:
             reply = self._retried("batch_write_item", RequestItems={self._name: requests})
-            requests = reply.get("UnprocessedItems", {}).get(self._name)
-            if not requests:
-                return
-        raise StoreFault(f"{len(requests)} items were still there after several attempts")
+            return reply.get("UnprocessedItems", {}).get(self._name, [])
 
-    def _get_all(self, keys: list[items.Attributes]) -> Iterator[items.Attributes]:
-        """A reply leaves keys out when it is throttled or reaches 16 MB."""
-        for _ in attempts(self._pause):
+        if left := self._while_progressing(write, requests):
+            raise StoreFault(f"{len(left)} items were still there after several attempts")
+
+    def _get_all(self, keys: list[items.Attributes]) -> list[items.Attributes]:
+        """A reply leaves keys out when it is throttled, reaches 16 MB, or takes 1 MB from one partition."""
+        found: list[items.Attributes] = []
+
+        def read(keys: list[Any]) -> Any:
             reply = self._retried("batch_get_item", RequestItems={self._name: {"Keys": keys, "ConsistentRead": True}})
-            yield from reply["Responses"].get(self._name, [])
-            keys = reply.get("UnprocessedKeys", {}).get(self._name, {}).get("Keys")
-            if not keys:
-                return
-        raise Contention(f"{len(keys)} keys were still unread after several attempts")
+            found.extend(reply["Responses"].get(self._name, []))
+            return reply.get("UnprocessedKeys", {}).get(self._name, {}).get("Keys", [])
+
+        if left := self._while_progressing(read, keys):
+            raise Contention(f"{len(left)} keys were still unread after several attempts")
+        return found
+
+    def _while_progressing(self, send: Callable[[list[Any]], list[Any]], entries: list[Any]) -> list[Any]:
+        """Send again what a reply left unprocessed. Return what remains after several replies in a row did nothing."""
+        while entries:
+            for _ in attempts(self._pause):
+                if len(left := send(entries)) < len(entries):
+                    break
+            else:
+                break
+            entries = left
+        return entries
 
     def _range(self, span: Range, limit: int, index: str, **request: Any) -> list[items.Attributes]:
         bounds = Bounds.of(span)

@@ -27,11 +27,13 @@ _PURGE_PAGE = 2000
 _KEYS_PER_READ = 8
 
 # A commit costs what its dirty pages cost. So pages are small, and rows are appended to a heap, where those of one
-# transaction share a page and only their keys are scattered.
+# transaction share a page and only their keys are scattered. `fullfsync` is for macOS, whose plain fsync leaves data in
+# the drive's cache.
 _SCHEMA = """
 PRAGMA page_size = 2048;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
+PRAGMA fullfsync = ON;
 PRAGMA cache_size = -32768;
 PRAGMA wal_autocheckpoint = 2000;
 BEGIN IMMEDIATE;

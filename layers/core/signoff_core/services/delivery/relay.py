@@ -9,7 +9,7 @@ from signoff_core.ports.runtime import Runtime
 from signoff_core.ports.table import TRANSACTION_ITEMS, Key
 from signoff_core.services.delivery.messages import message_for
 from signoff_core.services.events import payloads, subscribers
-from signoff_core.store.outbox import Announcement, Dispatch, Outbox, Revocation, pending_slot
+from signoff_core.store.outbox import Announcement, Dispatch, Outbox, Revocation, is_outbox_key, pending_slot
 from signoff_core.store.retry import transact
 from signoff_core.store.session import Session
 from signoff_core.store.slots import Slot
@@ -23,12 +23,14 @@ class Relay:
 
     def __init__(self, runtime: Runtime, keys: Iterable[Key]) -> None:
         self._unread: dict[str, list[Slot[Outbox]]] = defaultdict(list)
-        for namespace, slot in map(_place, keys):
+        for namespace, slot in map(_place, filter(is_outbox_key, keys)):
             self._unread[namespace].append(slot)
         self._sessions = {namespace: Session(runtime, namespace) for namespace in self._unread}
         self._done: dict[str, dict[Key, Slot[Outbox]]] = defaultdict(dict)
 
     def hand_on(self, key: Key) -> None:
+        if not is_outbox_key(key):
+            return
         namespace, slot = _place(key)
         session = self._sessions[namespace]
         session.prefetch(self._unread.pop(namespace, ()))

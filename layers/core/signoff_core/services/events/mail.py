@@ -53,6 +53,11 @@ def notify(session: Session, errand: Notify) -> None:
         retry = replace(errand, failures=errand.failures + 1)
         if due := backoff.retry_at(session.now, retry.failures):
             transact(session, lambda: dispatch(session, retry, due), repeatable=True)
+        else:
+            telemetry.log().error(
+                "mail dropped", instance_id=errand.instance_id, user_id=errand.user_id, reason=str(error)
+            )
+            telemetry.measure("MailDropped", 1)
     else:
         transact(session, lambda: session.put(sent, True, expires=session.now + backoff.REMEMBERED_MS), repeatable=True)
 

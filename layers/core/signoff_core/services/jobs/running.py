@@ -8,6 +8,7 @@ from signoff_core.model.messages import Message
 from signoff_core.ports.messaging import JobRef
 from signoff_core.ports.runtime import Runtime
 from signoff_core.services.jobs.kinds import KINDS
+from signoff_core.services.jobs.launching import launch
 from signoff_core.services.jobs.records import KEPT_MS, StoredJob, finding_slot, job_slot, keep
 from signoff_core.store.retry import transact
 from signoff_core.store.session import Session
@@ -46,6 +47,22 @@ def give_up(runtime: Runtime, ref: JobRef, reason: Message) -> None:
 
     telemetry.log().error("job failed", namespace=ref.namespace, job_id=ref.id, reason=str(reason))
     transact(session, work, repeatable=True)
+
+
+def continue_in_new_run(runtime: Runtime, ref: JobRef) -> None:
+    """End this run, and launch another that goes on from the job's cursor."""
+    session = Session(runtime, ref.namespace)
+
+    def work() -> None:
+        if job := _current(session, ref):
+            job.run += 1
+            launch(session, job)
+
+    transact(session, work, repeatable=True)
+
+
+def is_current(runtime: Runtime, ref: JobRef) -> bool:
+    return _current(Session(runtime, ref.namespace), ref) is not None
 
 
 def _current(session: Session, ref: JobRef) -> StoredJob | None:
