@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 from signoff_core.adapters.embedded.table import SqliteTable
+from signoff_core.model.messages import msg
 from signoff_core.ports.runtime import Config
 from signoff_core.ports.table import Key
 from signoff_core.services.jobs import running
@@ -120,4 +121,4 @@ def _jobs(site, ids):
     while site.host.triggers.relay() or site.host.triggers.step():
         pass
     with site.runtime.jobs.take(1) as (job,):
-        running.give_up(site.runtime, job, "acme outage")
+        running.give_up(site.runtime, job, msg("job.kept_failing", error="acme outage"))
