@@ -118,7 +118,8 @@ def test_without_cloudfront_nothing_is_left_that_needs_it():
             return without(part["Fn::If"][2])
         return None if part.get("Condition") == "HasCloudFront" else {key: without(each) for key, each in part.items()}
 
-    assert not re.search("AWS::CloudFront|Distribution", json.dumps(without([RESOURCES, DOCUMENT["Outputs"]])))
+    left = without([*RESOURCES.values(), DOCUMENT["Outputs"]])
+    assert not re.search("AWS::CloudFront|Distribution", json.dumps(left))
     assert without(variables("meta"))["SIGNOFF_CONSOLE_BUCKET"] == {"Ref": "ConsoleBucket"}
     headers = RESOURCES["ConsoleHeaders"]["Properties"]["ResponseHeadersPolicyConfig"]["SecurityHeadersConfig"]
     assert variables("meta")["SIGNOFF_CONSOLE_POLICY"] == headers["ContentSecurityPolicy"]["ContentSecurityPolicy"]

@@ -41,6 +41,7 @@ def test_fields_and_choices_of_a_newer_service_are_tolerated():
         "namespace_id": "n",
         "credential_id": None,
         "queues": None,
+        "rights": [],
     }
     grants = {"grants": [{"right": "AUDIT", "subject": "everyone", "effect": "ask", "added": 1}], "can_change": True}
     client = answering(lambda request: httpx.Response(200, json={"data": me if "/me" in request.url.path else grants}))

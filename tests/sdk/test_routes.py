@@ -12,15 +12,12 @@ from signoff import openapi
 from signoff.client import models
 
 
-def shape(route):
-    return re.sub(r"\{\w+\}", "{}", route)
-
-
 def test_the_sdk_calls_every_route_and_no_other():
+    """Parameters have the names of the document, since an id that a path cannot carry is sent under its name."""
     paths = json.loads(openapi.generate())["paths"]
-    served = {shape(f"{method.upper()} {path}") for path, methods in paths.items() for method in methods}
+    served = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
     source = "".join(file.read_text() for file in Path(signoff.client.__file__).parent.glob("*.py"))
-    called = {shape(route) for route in re.findall(r'"((?:GET|POST|PUT|PATCH|DELETE) /[^" ]*)"', source)}
+    called = set(re.findall(r'"((?:GET|POST|PUT|PATCH|DELETE) /[^" ]*)"', source))
     assert called == served
 
 

@@ -17,9 +17,11 @@ class Attachments(Resource):
         """Three calls under one key, so that repeating it after any of them attaches the file once."""
         key = uuid.uuid4().hex if idempotency_key is None else idempotency_key
         body = {"name": name, "size": len(content)}
-        place = self._api.call("POST /v1/instances/{id}/attachments", models.Upload, instance_id, body=body, key=key)
+        place = self._api.call(
+            "POST /v1/instances/{instance_id}/attachments", models.Upload, instance_id, body=body, key=key
+        )
         self._send(place, content, key)
-        route = "POST /v1/instances/{id}/attachments/{attachment_id}/complete"
+        route = "POST /v1/instances/{instance_id}/attachments/{attachment_id}/complete"
         return self._api.call(route, models.AttachmentResult, instance_id, place.id, key=key)
 
     def stage(self, name: str, content: bytes, *, idempotency_key: str | None = None) -> models.UploadedFile:
@@ -27,7 +29,7 @@ class Attachments(Resource):
         key = uuid.uuid4().hex if idempotency_key is None else idempotency_key
         place = self._api.call("POST /v1/uploads", models.Upload, body={"name": name, "size": len(content)}, key=key)
         self._send(place, content, key)
-        staged = self._api.call("POST /v1/uploads/{id}/complete", models.UploadedFile, place.id, key=key)
+        staged = self._api.call("POST /v1/uploads/{upload_id}/complete", models.UploadedFile, place.id, key=key)
         if staged.sha256 != hashlib.sha256(content).hexdigest():
             raise InvalidArgument(f"This idempotency key was used to upload other content as {name!r}")
         return staged
@@ -36,12 +38,12 @@ class Attachments(Resource):
         self, instance_id: str, attachment_id: str, *, idempotency_key: str | None = None
     ) -> models.InstanceResult:
         """As its uploader, until someone has approved."""
-        route = "DELETE /v1/instances/{id}/attachments/{attachment_id}"
+        route = "DELETE /v1/instances/{instance_id}/attachments/{attachment_id}"
         return self._api.call(route, models.InstanceResult, instance_id, attachment_id, key=idempotency_key)
 
     def link(self, instance_id: str, attachment_id: str) -> models.Download:
         """An address that needs no token, and works for five minutes."""
-        route = "GET /v1/instances/{id}/attachments/{attachment_id}"
+        route = "GET /v1/instances/{instance_id}/attachments/{attachment_id}"
         return self._api.call(route, models.Download, instance_id, attachment_id)
 
     def download(self, instance_id: str, attachment_id: str) -> bytes:
@@ -52,7 +54,7 @@ class Attachments(Resource):
         return content
 
     def list(self, instance_id: str) -> Listing[models.Attachment]:
-        return self._api.listing("GET /v1/instances/{id}/attachments", models.Attachment, instance_id)
+        return self._api.listing("GET /v1/instances/{instance_id}/attachments", models.Attachment, instance_id)
 
     def _send(self, place: models.Upload, content: bytes, key: str) -> None:
         try:

@@ -29,15 +29,17 @@ class Records(Resource):
         return self._api.call(route, models.RecordResult, collection, body=body, key=idempotency_key)
 
     def get(self, collection: str, record_id: str) -> models.Record:
-        return self._api.call("GET /v1/collections/{name}/records/{id}", models.Record, collection, record_id)
+        return self._api.call("GET /v1/collections/{name}/records/{record_id}", models.Record, collection, record_id)
 
     def update(self, collection: str, record_id: str, data: JsonObject, *, etag: str | None = None) -> models.Record:
         """The fields left out stay, and None removes one."""
-        route = "PATCH /v1/collections/{name}/records/{id}"
+        route = "PATCH /v1/collections/{name}/records/{record_id}"
         return self._api.call(route, models.Record, collection, record_id, body={"data": data}, etag=etag)
 
     def delete(self, collection: str, record_id: str, *, etag: str | None = None) -> None:
-        self._api.call("DELETE /v1/collections/{name}/records/{id}", models.Empty, collection, record_id, etag=etag)
+        self._api.call(
+            "DELETE /v1/collections/{name}/records/{record_id}", models.Empty, collection, record_id, etag=etag
+        )
 
     def list(self, collection: str) -> Listing[models.Record]:
         return self._api.listing("GET /v1/collections/{name}/records", models.Record, collection)

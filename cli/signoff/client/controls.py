@@ -11,11 +11,11 @@ from signoff.client.paging import Listing
 class Evidence(Resource):
     def export(self, instance_id: str) -> bytes:
         """The signed file, which `signoff verify` checks."""
-        return self._api.content("GET /v1/instances/{id}/evidence", instance_id)
+        return self._api.content("GET /v1/instances/{instance_id}/evidence", instance_id)
 
     def page(self, instance_id: str) -> bytes:
         """HTML to print, in UTF-8."""
-        return self._api.content("GET /v1/instances/{id}/evidence", instance_id, query={"format": "html"})
+        return self._api.content("GET /v1/instances/{instance_id}/evidence", instance_id, query={"format": "html"})
 
     def keys(self) -> Listing[models.EvidenceKey]:
         return self._api.listing("GET /v1/evidence-keys", models.EvidenceKey)
@@ -35,7 +35,10 @@ class Migrations(Resource):
         idempotency_key: str | None = None,
     ) -> models.MigrationResult:
         """A refusal, in a dry run too, is a `Conflict` whose `problems` say why."""
-        route, body = "POST /v1/instances/{id}/migrate", given(version=version, node_map=node_map, dry_run=dry_run)
+        route, body = (
+            "POST /v1/instances/{instance_id}/migrate",
+            given(version=version, node_map=node_map, dry_run=dry_run),
+        )
         return self._api.call(route, models.MigrationResult, instance_id, body=body, key=idempotency_key)
 
 

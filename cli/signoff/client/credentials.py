@@ -25,10 +25,10 @@ class Credentials(Resource):
         return self._api.call("POST /v1/credentials", models.CredentialResult, body=body, key=idempotency_key)
 
     def get(self, credential_id: str) -> models.CredentialView:
-        return self._api.call("GET /v1/credentials/{id}", models.CredentialView, credential_id)
+        return self._api.call("GET /v1/credentials/{credential_id}", models.CredentialView, credential_id)
 
     def revoke(self, credential_id: str) -> models.CredentialView:
-        return self._api.call("DELETE /v1/credentials/{id}", models.CredentialView, credential_id)
+        return self._api.call("DELETE /v1/credentials/{credential_id}", models.CredentialView, credential_id)
 
     def list(self) -> Listing[models.CredentialView]:
         return self._api.listing("GET /v1/credentials", models.CredentialView)

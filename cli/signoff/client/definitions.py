@@ -25,7 +25,7 @@ class Definitions(Resource):
         )
 
     def get(self, definition: str) -> models.WorkflowDefinition:
-        return self._api.call("GET /v1/workflow-definitions/{id}", models.WorkflowDefinition, definition)
+        return self._api.call("GET /v1/workflow-definitions/{definition_id}", models.WorkflowDefinition, definition)
 
     def publish(
         self,
@@ -37,27 +37,29 @@ class Definitions(Resource):
         idempotency_key: str | None = None,
     ) -> models.WorkflowVersionResult:
         """A refusal is an `InvalidArgument` with `problems`."""
-        route = "POST /v1/workflow-definitions/{id}/versions"
+        route = "POST /v1/workflow-definitions/{definition_id}/versions"
         body = given(version=version, specification=specification, reason=reason)
         return self._api.call(route, models.WorkflowVersionResult, definition, body=body, key=idempotency_key)
 
     def version(self, definition: str, version: str) -> models.WorkflowVersion:
-        route = "GET /v1/workflow-definitions/{id}/versions/{version}"
+        route = "GET /v1/workflow-definitions/{definition_id}/versions/{version}"
         return self._api.call(route, models.WorkflowVersion, definition, version)
 
     def versions(self, definition: str) -> Listing[models.VersionSummary]:
         """Newest first."""
-        return self._api.listing("GET /v1/workflow-definitions/{id}/versions", models.VersionSummary, definition)
+        return self._api.listing(
+            "GET /v1/workflow-definitions/{definition_id}/versions", models.VersionSummary, definition
+        )
 
     def retire(
         self, definition: str, version: str, *, reason: str | None = None, idempotency_key: str | None = None
     ) -> models.RetiredVersion:
         """No request can start on the version afterwards, or move to it. This cannot be undone."""
-        route, body = "POST /v1/workflow-definitions/{id}/versions/{version}/retire", given(reason=reason)
+        route, body = "POST /v1/workflow-definitions/{definition_id}/versions/{version}/retire", given(reason=reason)
         return self._api.call(route, models.RetiredVersion, definition, version, body=body, key=idempotency_key)
 
     def diff(self, definition: str, older: str, newer: str) -> models.VersionDiff:
-        route = "GET /v1/workflow-definitions/{id}/diff"
+        route = "GET /v1/workflow-definitions/{definition_id}/diff"
         return self._api.call(route, models.VersionDiff, definition, query={"from": older, "to": newer})
 
     def diff_draft(
@@ -65,13 +67,15 @@ class Definitions(Resource):
     ) -> models.VersionDiff:
         """What publishing the specification would change, against a version."""
         body = {"from": older, "specification": specification}
-        return self._api.call("POST /v1/workflow-definitions/{id}/diff", models.VersionDiff, definition, body=body)
+        return self._api.call(
+            "POST /v1/workflow-definitions/{definition_id}/diff", models.VersionDiff, definition, body=body
+        )
 
     def rename_fields(
         self, definition: str, specification: models.Specification | JsonObject, renames: Sequence[models.FieldRename]
     ) -> JsonObject:
         """The specification with the new names in every setting that mentions the fields. Nothing is stored."""
-        route = "POST /v1/workflow-definitions/{id}/rename-fields"
+        route = "POST /v1/workflow-definitions/{definition_id}/rename-fields"
         body = {"specification": specification, "renames": renames}
         return self._api.call(route, models.RenamedFields, definition, body=body).specification
 
@@ -79,11 +83,11 @@ class Definitions(Resource):
         return self._api.call("POST /v1/validate/conditions", models.ParsedConditions, body={"conditions": conditions})
 
     def grants(self, definition: str) -> models.Grants:
-        return self._api.call("GET /v1/workflow-definitions/{id}/grants", models.Grants, definition)
+        return self._api.call("GET /v1/workflow-definitions/{definition_id}/grants", models.Grants, definition)
 
     def set_grants(self, definition: str, grants: Sequence[models.Grant], *, etag: str | None = None) -> models.Grants:
         """They replace all that it had."""
-        route = "PUT /v1/workflow-definitions/{id}/grants"
+        route = "PUT /v1/workflow-definitions/{definition_id}/grants"
         return self._api.call(route, models.Grants, definition, body={"grants": grants}, etag=etag)
 
     def validate(
@@ -105,7 +109,7 @@ class Definitions(Resource):
     ) -> models.Preview:
         """The route and the people of a request with this input, if everyone approves."""
         options = given(version=version, specification=specification, starter=starter, assignees=assignees)
-        route = "POST /v1/workflow-definitions/{id}/preview"
+        route = "POST /v1/workflow-definitions/{definition_id}/preview"
         return self._api.call(route, models.Preview, definition, body={"input": data, **options})
 
     def constraints(self) -> models.Constraints:
@@ -115,11 +119,11 @@ class Definitions(Resource):
         return self._api.call("GET /v1/startable", models.StartableGroups)
 
     def start_form(self, definition: str) -> models.StartForm:
-        return self._api.call("GET /v1/startable/{id}", models.StartForm, definition)
+        return self._api.call("GET /v1/startable/{definition_id}", models.StartForm, definition)
 
     def candidates(self, definition: str, node: str, *, q: str | None = None) -> models.Candidates:
         """The people whom a starter may choose for the step."""
-        route = "GET /v1/startable/{id}/candidates"
+        route = "GET /v1/startable/{definition_id}/candidates"
         return self._api.call(route, models.Candidates, definition, query=given(node=node, q=q))
 
     def list(self, *, keyword: str | None = None, category: str | None = None) -> Listing[models.WorkflowDefinition]:

@@ -25,7 +25,7 @@ class Delegations(Resource):
         return self._api.call("POST /v1/delegations", models.DelegationResult, body=body, key=idempotency_key)
 
     def delete(self, delegation_id: str) -> None:
-        self._api.call("DELETE /v1/delegations/{id}", models.Empty, delegation_id)
+        self._api.call("DELETE /v1/delegations/{delegation_id}", models.Empty, delegation_id)
 
     def list(self, *, user: str | None = None, everyone: bool = False) -> Listing[models.DelegationView]:
         return self._api.listing("GET /v1/delegations", models.DelegationView, user=user, everyone=everyone)

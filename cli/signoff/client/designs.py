@@ -15,17 +15,17 @@ class Designs(Resource):
 
     def get(self, definition: str) -> models.Design:
         """With its open draft, or else its latest version."""
-        return self._api.call("GET /workflow-definitions/{id}", models.Design, definition)
+        return self._api.call("GET /workflow-definitions/{definition_id}", models.Design, definition)
 
     def save(self, definition: str, changes: models.SaveDesignRequest, *, etag: str | None = None) -> models.Design:
-        route = "PUT /workflow-definitions/{id}"
+        route = "PUT /workflow-definitions/{definition_id}"
         return self._api.call(route, models.Design, definition, body=changes, etag=etag)
 
     def publish(
         self, definition: str, *, reason: str | None = None, etag: str | None = None, idempotency_key: str | None = None
     ) -> models.PublishedDesign:
         return self._api.call(
-            "POST /workflow-definitions/{id}/publish",
+            "POST /workflow-definitions/{definition_id}/publish",
             models.PublishedDesign,
             definition,
             body=given(reason=reason),
@@ -35,29 +35,29 @@ class Designs(Resource):
 
     def reopen(self, definition: str, *, version: str | None = None, etag: str | None = None) -> models.Design:
         """Open a draft from the latest version, or from the one named."""
-        route, body = "POST /workflow-definitions/{id}/draft", given(version=version)
+        route, body = "POST /workflow-definitions/{definition_id}/draft", given(version=version)
         return self._api.call(route, models.Design, definition, body=body, etag=etag)
 
     def discard_draft(self, definition: str, *, etag: str | None = None) -> models.Design:
-        route = "DELETE /workflow-definitions/{id}/draft"
+        route = "DELETE /workflow-definitions/{definition_id}/draft"
         return self._api.call(route, models.Design, definition, etag=etag)
 
     def copy(
         self, definition: str, *, code: str | None = None, name: str | None = None, idempotency_key: str | None = None
     ) -> models.Design:
-        route, body = "POST /workflow-definitions/{id}/copy", given(code=code, name=name)
+        route, body = "POST /workflow-definitions/{definition_id}/copy", given(code=code, name=name)
         return self._api.call(route, models.Design, definition, body=body, key=idempotency_key)
 
     def disable(self, definition: str, *, etag: str | None = None) -> models.Design:
-        route = "POST /workflow-definitions/{id}/disable"
+        route = "POST /workflow-definitions/{definition_id}/disable"
         return self._api.call(route, models.Design, definition, etag=etag)
 
     def enable(self, definition: str, *, etag: str | None = None) -> models.Design:
-        route = "POST /workflow-definitions/{id}/enable"
+        route = "POST /workflow-definitions/{definition_id}/enable"
         return self._api.call(route, models.Design, definition, etag=etag)
 
     def delete(self, definition: str, *, etag: str | None = None) -> None:
-        self._api.call("DELETE /workflow-definitions/{id}", models.Empty, definition, etag=etag)
+        self._api.call("DELETE /workflow-definitions/{definition_id}", models.Empty, definition, etag=etag)
 
     def list(
         self, *, keyword: str | None = None, status: models.DesignStatus | None = None, category: str | None = None

@@ -24,7 +24,7 @@ class Directory(Resource):
         return self._api.call("POST /v1/users", models.UserResult, body=user, key=idempotency_key)
 
     def update_user(self, user_id: str, changes: models.UserChanges, *, etag: str | None = None) -> models.UserView:
-        return self._api.call("PATCH /v1/users/{id}", models.UserView, user_id, body=changes, etag=etag)
+        return self._api.call("PATCH /v1/users/{user_id}", models.UserView, user_id, body=changes, etag=etag)
 
     def create_department(
         self, department: models.DepartmentRecord, *, idempotency_key: str | None = None
@@ -35,11 +35,11 @@ class Directory(Resource):
         self, department_id: str, changes: models.DepartmentChanges, *, etag: str | None = None
     ) -> models.DepartmentView:
         return self._api.call(
-            "PATCH /v1/departments/{id}", models.DepartmentView, department_id, body=changes, etag=etag
+            "PATCH /v1/departments/{department_id}", models.DepartmentView, department_id, body=changes, etag=etag
         )
 
     def user(self, user_id: str) -> models.UserView:
-        return self._api.call("GET /v1/users/{id}", models.UserView, user_id)
+        return self._api.call("GET /v1/users/{user_id}", models.UserView, user_id)
 
     def users(
         self, *, q: str | None = None, active: bool | None = None, ids: Sequence[str] | None = None
@@ -51,31 +51,31 @@ class Directory(Resource):
 
     def mentions(self, user_id: str) -> Listing[models.Mention]:
         """The definitions that name the user."""
-        return self._api.listing("GET /v1/users/{id}/mentions", models.Mention, user_id)
+        return self._api.listing("GET /v1/users/{user_id}/mentions", models.Mention, user_id)
 
     def department(self, department_id: str) -> models.DepartmentView:
-        return self._api.call("GET /v1/departments/{id}", models.DepartmentView, department_id)
+        return self._api.call("GET /v1/departments/{department_id}", models.DepartmentView, department_id)
 
     def departments(self, *, q: str | None = None) -> Listing[models.DepartmentView]:
         return self._api.listing("GET /v1/departments", models.DepartmentView, q=q)
 
     def department_members(self, department_id: str) -> Listing[models.UserView]:
-        return self._api.listing("GET /v1/departments/{id}/members", models.UserView, department_id)
+        return self._api.listing("GET /v1/departments/{department_id}/members", models.UserView, department_id)
 
     def roles(self, *, q: str | None = None) -> Listing[models.LabelView]:
         return self._api.listing("GET /v1/roles", models.LabelView, q=q)
 
     def role_members(self, role: str) -> Listing[models.UserView]:
-        return self._api.listing("GET /v1/roles/{id}/members", models.UserView, role)
+        return self._api.listing("GET /v1/roles/{role_id}/members", models.UserView, role)
 
     def posts(self, *, q: str | None = None) -> Listing[models.LabelView]:
         return self._api.listing("GET /v1/posts", models.LabelView, q=q)
 
     def post_members(self, post: str) -> Listing[models.UserView]:
-        return self._api.listing("GET /v1/posts/{id}/members", models.UserView, post)
+        return self._api.listing("GET /v1/posts/{post_id}/members", models.UserView, post)
 
     def groups(self, *, q: str | None = None) -> Listing[models.LabelView]:
         return self._api.listing("GET /v1/groups", models.LabelView, q=q)
 
     def group_members(self, group: str) -> Listing[models.UserView]:
-        return self._api.listing("GET /v1/groups/{id}/members", models.UserView, group)
+        return self._api.listing("GET /v1/groups/{group_id}/members", models.UserView, group)

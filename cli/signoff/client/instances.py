@@ -41,41 +41,49 @@ class Instances(Resource):
         return self._command("POST /v1/instances", {"input": data, **body}, idempotency_key)
 
     def get(self, instance_id: str) -> models.Instance:
-        return self._api.call("GET /v1/instances/{id}", models.Instance, instance_id)
+        return self._api.call("GET /v1/instances/{instance_id}", models.Instance, instance_id)
 
     def history(self, instance_id: str) -> Listing[models.HistoryEvent]:
-        return self._api.listing("GET /v1/instances/{id}/history", models.HistoryEvent, instance_id)
+        return self._api.listing("GET /v1/instances/{instance_id}/history", models.HistoryEvent, instance_id)
 
     def progress(self, instance_id: str) -> models.Progress:
         """Its drawing and form, and where it stands."""
-        return self._api.call("GET /v1/instances/{id}/progress", models.Progress, instance_id)
+        return self._api.call("GET /v1/instances/{instance_id}/progress", models.Progress, instance_id)
 
     def withdraw(
         self, instance_id: str, *, reason: str | None = None, idempotency_key: str | None = None
     ) -> models.InstanceResult:
         """As its starter."""
-        return self._command("POST /v1/instances/{id}/withdraw", given(reason=reason), idempotency_key, instance_id)
+        return self._command(
+            "POST /v1/instances/{instance_id}/withdraw", given(reason=reason), idempotency_key, instance_id
+        )
 
     def cancel(
         self, instance_id: str, *, reason: str | None = None, idempotency_key: str | None = None
     ) -> models.InstanceResult:
         """As a manager."""
-        return self._command("POST /v1/instances/{id}/cancel", given(reason=reason), idempotency_key, instance_id)
+        return self._command(
+            "POST /v1/instances/{instance_id}/cancel", given(reason=reason), idempotency_key, instance_id
+        )
 
     def urge(
         self, instance_id: str, *, comment: str | None = None, idempotency_key: str | None = None
     ) -> models.InstanceResult:
-        return self._command("POST /v1/instances/{id}/urge", given(comment=comment), idempotency_key, instance_id)
+        return self._command(
+            "POST /v1/instances/{instance_id}/urge", given(comment=comment), idempotency_key, instance_id
+        )
 
     def comment(self, instance_id: str, comment: str, *, idempotency_key: str | None = None) -> models.InstanceResult:
-        return self._command("POST /v1/instances/{id}/comments", {"comment": comment}, idempotency_key, instance_id)
+        return self._command(
+            "POST /v1/instances/{instance_id}/comments", {"comment": comment}, idempotency_key, instance_id
+        )
 
     def restore(
         self, instance_id: str, *, retain_until: datetime | None = None, idempotency_key: str | None = None
     ) -> models.InstanceResult:
         """As a manager, bring it back from the archive."""
         body = given(retain_until=retain_until)
-        return self._command("POST /v1/instances/{id}/restore", body, idempotency_key, instance_id)
+        return self._command("POST /v1/instances/{instance_id}/restore", body, idempotency_key, instance_id)
 
     def list(
         self,

@@ -13,7 +13,7 @@ class Jobs(Resource):
         return self._api.call("POST /v1/jobs", models.JobResult, body=job, key=idempotency_key)
 
     def get(self, job_id: str) -> models.Job:
-        return self._api.call("GET /v1/jobs/{id}", models.Job, job_id)
+        return self._api.call("GET /v1/jobs/{job_id}", models.Job, job_id)
 
     def wait(
         self,
@@ -35,14 +35,14 @@ class Jobs(Resource):
 
     def report(self, job_id: str, *, outcome: str | None = None) -> Listing[models.Finding]:
         """What it has found so far."""
-        return self._api.listing("GET /v1/jobs/{id}/report", models.Finding, job_id, outcome=outcome)
+        return self._api.listing("GET /v1/jobs/{job_id}/report", models.Finding, job_id, outcome=outcome)
 
     def resume(self, job_id: str, *, idempotency_key: str | None = None) -> models.JobResult:
-        return self._api.call("POST /v1/jobs/{id}/resume", models.JobResult, job_id, key=idempotency_key)
+        return self._api.call("POST /v1/jobs/{job_id}/resume", models.JobResult, job_id, key=idempotency_key)
 
     def cancel(self, job_id: str, *, idempotency_key: str | None = None) -> models.JobResult:
         """What it has done stays done."""
-        return self._api.call("POST /v1/jobs/{id}/cancel", models.JobResult, job_id, key=idempotency_key)
+        return self._api.call("POST /v1/jobs/{job_id}/cancel", models.JobResult, job_id, key=idempotency_key)
 
     def list(self) -> Listing[models.Job]:
         return self._api.listing("GET /v1/jobs", models.Job)

@@ -18,19 +18,19 @@ class Queues(Resource):
     def complete(
         self, work: models.Work, output: Json = None, *, idempotency_key: str | None = None
     ) -> models.WorkResult:
-        return self._leased("POST /v1/work/{id}/complete", work, given(output=output), idempotency_key)
+        return self._leased("POST /v1/work/{work_id}/complete", work, given(output=output), idempotency_key)
 
     def fail(
         self, work: models.Work, message: str, *, retry: bool = True, idempotency_key: str | None = None
     ) -> models.WorkResult:
         """With `retry` false, the remaining attempts are given up."""
-        return self._leased("POST /v1/work/{id}/fail", work, given(message=message, retry=retry), idempotency_key)
+        return self._leased("POST /v1/work/{work_id}/fail", work, given(message=message, retry=retry), idempotency_key)
 
     def extend(
         self, work: models.Work, *, seconds: int | None = None, idempotency_key: str | None = None
     ) -> models.WorkResult:
         """From now; by default for the step's `leaseSeconds`."""
-        return self._leased("POST /v1/work/{id}/extend", work, given(seconds=seconds), idempotency_key)
+        return self._leased("POST /v1/work/{work_id}/extend", work, given(seconds=seconds), idempotency_key)
 
     def list(self) -> Listing[models.Queue]:
         return self._api.listing("GET /v1/queues", models.Queue)

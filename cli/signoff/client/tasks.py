@@ -32,7 +32,7 @@ class Details(Decision, total=False):
 
 class Tasks(Resource):
     def get(self, task_id: str) -> models.TaskDetail:
-        return self._api.call("GET /v1/tasks/{id}", models.TaskDetail, task_id)
+        return self._api.call("GET /v1/tasks/{task_id}", models.TaskDetail, task_id)
 
     def approve(self, task_id: str, **decision: Unpack[Decision]) -> models.InstanceResult:
         return self.act(task_id, "approve", **decision)
@@ -45,7 +45,7 @@ class Tasks(Resource):
         body = given(**details)
         key = body.pop("idempotency_key", None)
         return self._api.call(
-            "POST /v1/tasks/{id}/{action}", models.InstanceResult, task_id, action, body=body, key=key
+            "POST /v1/tasks/{task_id}/{action}", models.InstanceResult, task_id, action, body=body, key=key
         )
 
     def batch(self, items: Sequence[models.BatchItem], *, idempotency_key: str | None = None) -> models.BatchResult:
@@ -62,7 +62,7 @@ class Tasks(Resource):
         idempotency_key: str | None = None,
     ) -> models.InstanceResult:
         """Reassign as a manager. A `reason` lets the task go to someone who is not eligible."""
-        route, body = "POST /v1/tasks/{id}/reassign", given(user=user, comment=comment, reason=reason)
+        route, body = "POST /v1/tasks/{task_id}/reassign", given(user=user, comment=comment, reason=reason)
         return self._api.call(route, models.InstanceResult, task_id, body=body, key=idempotency_key)
 
     def candidates(
@@ -70,7 +70,7 @@ class Tasks(Resource):
     ) -> models.Candidates:
         """The people whom the action accepts."""
         query = given(action=action, node=node, q=q)
-        return self._api.call("GET /v1/tasks/{id}/candidates", models.Candidates, task_id, query=query)
+        return self._api.call("GET /v1/tasks/{task_id}/candidates", models.Candidates, task_id, query=query)
 
     def list(self, *, state: Literal["open", "waiting", "done"] = "open") -> Listing[models.Task]:
         return self._api.listing("GET /v1/tasks", models.Task, state=state)

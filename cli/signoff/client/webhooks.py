@@ -22,30 +22,32 @@ class Webhooks(Resource):
         return self._api.call("POST /v1/webhooks", models.WebhookResult, body=body, key=idempotency_key)
 
     def get(self, webhook_id: str) -> models.WebhookView:
-        return self._api.call("GET /v1/webhooks/{id}", models.WebhookView, webhook_id)
+        return self._api.call("GET /v1/webhooks/{webhook_id}", models.WebhookView, webhook_id)
 
     def disable(
         self, webhook_id: str, *, idempotency_key: str | None = None, etag: str | None = None
     ) -> models.WebhookResult:
         return self._api.call(
-            "POST /v1/webhooks/{id}/disable", models.WebhookResult, webhook_id, key=idempotency_key, etag=etag
+            "POST /v1/webhooks/{webhook_id}/disable", models.WebhookResult, webhook_id, key=idempotency_key, etag=etag
         )
 
     def enable(
         self, webhook_id: str, *, idempotency_key: str | None = None, etag: str | None = None
     ) -> models.WebhookResult:
         return self._api.call(
-            "POST /v1/webhooks/{id}/enable", models.WebhookResult, webhook_id, key=idempotency_key, etag=etag
+            "POST /v1/webhooks/{webhook_id}/enable", models.WebhookResult, webhook_id, key=idempotency_key, etag=etag
         )
 
     def delete(self, webhook_id: str, *, etag: str | None = None) -> None:
-        self._api.call("DELETE /v1/webhooks/{id}", models.Empty, webhook_id, etag=etag)
+        self._api.call("DELETE /v1/webhooks/{webhook_id}", models.Empty, webhook_id, etag=etag)
 
     def deliveries(self, webhook_id: str, *, state: models.DeliveryState | None = None) -> Listing[models.DeliveryView]:
-        return self._api.listing("GET /v1/webhooks/{id}/deliveries", models.DeliveryView, webhook_id, state=state)
+        return self._api.listing(
+            "GET /v1/webhooks/{webhook_id}/deliveries", models.DeliveryView, webhook_id, state=state
+        )
 
     def replay(self, webhook_id: str, delivery_id: str, *, idempotency_key: str | None = None) -> models.DeliveryResult:
-        route = "POST /v1/webhooks/{id}/deliveries/{delivery_id}/replay"
+        route = "POST /v1/webhooks/{webhook_id}/deliveries/{delivery_id}/replay"
         return self._api.call(route, models.DeliveryResult, webhook_id, delivery_id, key=idempotency_key)
 
     def list(self) -> Listing[models.WebhookView]:
