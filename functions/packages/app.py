@@ -1,6 +1,10 @@
 """Workflows moving in and out: packages, and other engines' models."""
 
+from msgspec import UNSET
+
 from signoff_core.http import PACKAGES, V1, Api, File, Reply
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.services.call import Call
 from signoff_core.services.definitions import access
@@ -60,9 +64,14 @@ def get_package_import(call: Call, import_id: str) -> PackageImportReply:
 def convert_model(call: Call, body: ConvertRequest) -> Conversion:
     """A yudao or BPMN model as a specification, with a report of what changed. Nothing is stored.
 
-    A model that cannot be converted is 422 NOT_CONVERTIBLE, with `details.report`.
+    A model that cannot be converted is 422 NOT_CONVERTIBLE, with `details.report` and `details.questions`.
+    While only questions are open, `details.graph` is the drawing so far.
     """
     from signoff_core.convert import convert
 
     access.require_browsing(call, WRITE)
-    return convert(body.source, timezone=body.timezone or None, process=body.process or None)
+    given = [each for each in (body.content, body.source) if each is not UNSET]
+    if len(given) != 1:
+        raise InvalidArgument(msg("convert.one_source"), field="content")
+    zone, process, encoding = body.timezone or None, body.process or None, body.encoding or None
+    return convert(given[0], timezone=zone, process=process, encoding=encoding, answers=body.answers)

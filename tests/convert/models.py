@@ -6,6 +6,8 @@ from xml.sax.saxutils import escape
 import pytest
 
 from signoff_core.convert import NotConvertible, convert
+from signoff_core.engine.flow import advance
+from signoff_core.engine.steps import work
 from tests.support.engine import Case
 
 NAMESPACES = {
@@ -25,7 +27,9 @@ def simple(*nodes, **envelope):
     tree = None
     for node in reversed([{"id": "StartUserNode", "type": 10}, *nodes, {"id": "EndEvent", "type": 1}]):
         tree = {**node, "childNode": tree}
-    return json.dumps({"key": "leave", "name": "Leave", "type": 20, "simpleModel": tree, **envelope})
+    return json.dumps(
+        {"key": "leave", "name": "Leave", "type": 20, "simpleModel": tree, **envelope}, ensure_ascii=False
+    )
 
 
 def approver(node_id, users=None, **settings):
@@ -73,8 +77,8 @@ def converted(source, **options):
     return conversion
 
 
-def run(source, data=None, **options):
-    return Case(converted(source).specification, data, **options)
+def run(source, data=None, *, answers=None, **options):
+    return Case(converted(source, answers=answers).specification, data, **options)
 
 
 def node(source, node_id, **options):
@@ -82,8 +86,22 @@ def node(source, node_id, **options):
     return next(each for each in nodes if each["id"] == node_id)
 
 
-def notes(source, element):
-    return " | ".join(note.message for note in converted(source).report if note.element == element)
+def notes(source, element, **options):
+    return " | ".join(note.message for note in converted(source, **options).report if note.element == element)
+
+
+def questions(source, **options):
+    """The open ones, by id."""
+    with pytest.raises(NotConvertible) as refusal:
+        convert(source, **options)
+    return {question.id: question for question in refusal.value.details["questions"] if question.answer is None}
+
+
+def finish_work(case, output=None):
+    """Complete every worker task, and those that follow it."""
+    while waiting := [token.id for token in case.state.tokens if token.work]:
+        case.command(lambda run: (work.complete(run, run.state.token(waiting[0]), output), advance(run)))
+    return case
 
 
 def obstacles(source):

@@ -81,7 +81,7 @@ def outcome(source):
     [
         (b"", "neither a yudao model"),
         (b"\xff\x00", "neither a yudao model"),
-        ("{", "not valid UTF-8 JSON"),
+        ("{", "not valid JSON"),
         ("[]", "not a yudao model"),
         ('{"nodes": [], "edges": []}', "not a yudao model"),
         ('{"simpleModel": null}', "empty"),

@@ -145,7 +145,9 @@ def test_a_multi_instance_task_needs_as_many_people_as_it_did(model, approvals):
 def test_a_boundary_timer_becomes_the_timeout():
     to_end = boundary() + '<endEvent id="expired"/>' + flow("late", "expired")
     assert run(bpmn(task("ann"), LINE, to_end)).pass_minutes(60).status == "rejected"
-    assert run(bpmn(task("ann"), LINE, boundary(), flow("late", "end"))).pass_minutes(60).status == "approved"
+    for outcome in ("approved", "rejected"):
+        shared = run(bpmn(task("ann"), LINE, boundary(), flow("late", "end")), answers={"timeout:ann": outcome})
+        assert shared.pass_minutes(60).status == outcome
     nudge = boundary('cancelActivity="false"', "<timeCycle>R3/P1W</timeCycle>") + '<sendTask id="mail"/>'
     model = bpmn(task("ann"), LINE, nudge, flow("late", "mail"))
     assert node(model, "ann")["data"].items() >= {"timeoutMinutes": 10080, "maxReminders": 3}.items()
@@ -186,7 +188,7 @@ def test_timers_services_and_calls():
     assert [node(model, each)["data"] for each in "TWS"] == [
         {"delayMinutes": 1.5},
         {"queue": "erp", "outputField": "posted"},
-        {"definitionId": "pay", "inputs": {"b": "a"}, "outputs": {"d": "c + 1"}},
+        {"definitionId": "pay", "inputs": {"b": "a == null ? null : a"}, "outputs": {"d": "c + 1"}},
     ]
 
 
@@ -209,18 +211,10 @@ def test_whatever_is_not_carried_over_is_named():
 @pytest.mark.parametrize(
     ("model", "element"),
     [
-        (bpmn(task("ann", ""), LINE), "ann"),
-        (bpmn(task("ann", 'xmlns:x="urn:other" x:assignee="ann"'), LINE), "ann"),
-        (bpmn(task("ann", 'f:candidateGroups="${groups}"'), LINE), "ann"),
-        (bpmn(task("ann", 'f:assignee="${ldap.bossOf(me)}"'), LINE), "ann"),
-        (bpmn(task("ann", extensions='<f:taskListener event="create" class="SetAssignee"/>'), LINE), "ann"),
         (bpmn(task("ann"), task("bob"), LINE, boundary(), chain("late", "bob", "end")), "late"),
         (bpmn('<eventBasedGateway id="g"/>', chain("start", "g", "end")), "g"),
         (bpmn(task("ann"), LINE, '<startEvent id="second"/>'), "p"),
         (bpmn(task("ann"), LINE, task("bob"), STOP, chain("start", "bob", "stop")), "stop"),
-        (looped("${vetoed}"), "ann"),
-        (decided("${rules.allow(order)}", ""), "g-bob"),
-        (decided("", ""), "g"),
     ],
 )
 def test_a_loss_that_would_change_who_approves_stops_the_conversion(model, element):

@@ -1,8 +1,11 @@
 """Other people's models, converted by the route, published and run."""
 
+import base64
+
 import pytest
 
-from tests.convert.models import bpmn, chain, obstacles, task
+from tests.convert.models import bpmn, chain, task
+from tests.support.graphs import Graph
 
 ASSET_PEOPLE = {
     "departmentLeaderUsers": ["ann"],
@@ -15,8 +18,9 @@ ASSET_PEOPLE = {
 
 @pytest.fixture
 def publish(site, samples):
-    def publish(name):
-        conversion = site.post("/v1/convert", {"source": (samples / name).read_text("utf-8")}).data
+    def publish(name, answers=None):
+        body = {"content": base64.b64encode((samples / name).read_bytes()).decode(), "answers": answers or {}}
+        conversion = site.post("/v1/convert", body).data
         assert site.publish(conversion["specification"])
 
     return publish
@@ -81,21 +85,59 @@ def test_the_interchange_invoice_is_reviewed_and_archived(site, publish, clarifi
     assert site.instance(request)["status"] == ("approved" if clarified else "rejected")
 
 
+def test_a_sales_lead_with_too_little_information_goes_round_again(site, publish):
+    publish("flowable-reviewSalesLead.bpmn20.xml")
+    people = [("ann", "management"), ("bob", "accountancy")]
+    site.hire([{"id": user, "name": user, "groups": [group]} for user, group in people], [])
+    request = site.start()
+    walk(site, request, "stu", data={"customerName": "Acme"})
+    assert site.act(request, "ann", "reject").data
+    site.approve(request, "stu", data={"details": "A large order"})
+    assert site.approve(request, "ann")["status"] == "running"
+    assert walk(site, request, "bob") == "approved"
+
+
+def test_the_camunda_invoice_goes_to_the_groups_that_its_rule_task_gives(site, publish):
+    for queue in ("assignApprover", "ServiceTask_1"):
+        assert site.post("/v1/queues", {"name": queue}).data
+    assert site.publish(Graph().approval("review", "dan").line().specification(), name="ReviewInvoice")
+    publish("camunda-invoice.v2.bpmn", {"assignee:approveInvoice": "keep"})
+    people = [("ann", "sales"), ("bob", "accounting")]
+    site.hire([{"id": user, "name": user, "groups": [group]} for user, group in people], [])
+    request = site.start({"amount": 30})
+    site.settle()
+    work = site.post("/v1/queues/assignApprover/lease", {}).data["work"]
+    assert site.post(f"/v1/work/{work['id']}/complete", {"lease_token": work["lease_token"], "output": ["sales"]}).data
+    assert walk(site, request, "ann", "bob") == "running"
+
+
 @pytest.mark.parametrize(
-    ("name", "elements"),
+    ("name", "data", "moves", "status"),
     [
-        ("camunda-invoice.v2.bpmn", {"approveInvoice"}),
-        ("flowable-reviewSalesLead.bpmn20.xml", {"reviewSalesLeadSubProcess", "catchNotEnoughInformationError"}),
+        ("give-up", {}, [("ann", "reject", {}), ("stu", "reject", {})], "rejected"),
+        ("three", {}, [("ann", "approve", {"outcome": "reject"})], "rejected"),
+        ("three", {}, [("ann", "approve", {"outcome": "approve"})], "approved"),
+        ("auto-refuse", {"amount": 101}, [], "rejected"),
+        ("starter-decides", {"state": 1}, [("ann", "reject", {})], "rejected"),
+        ("pick-form", {}, [("ann", "approve", {"reviewer": "bob"}), ("bob", "approve", {})], "approved"),
     ],
 )
-def test_the_others_are_refused_with_the_elements_that_prevent_it(samples, name, elements):
-    assert obstacles((samples / name).read_bytes()) == elements
+def test_the_small_models_end_as_they_were_drawn(site, publish, name, data, moves, status):
+    publish(f"conversion/{name}.bpmn")
+    request = site.start(data)
+    for user, action, written in moves:
+        assert site.act(request, user, action, data=written).data
+    assert site.instance(request)["status"] == status
 
 
 def test_the_route_refuses_with_the_report_and_needs_a_right_to_definitions(empty_site):
     body = {"source": bpmn(task("ann", ""), chain("start", "ann", "end"))}
     answer = empty_site.post("/v1/convert", body, headers={"Idempotency-Key": None})
     assert answer.refusal == (422, "NOT_CONVERTIBLE")
-    assert [(note["kind"], note["element"]) for note in answer.error["details"]["report"]] == [("blocked", "ann")]
+    details = answer.error["details"]
+    assert ([each["id"] for each in details["questions"]], len(details["graph"]["nodes"])) == (["assignee:ann"], 3)
+    assert empty_site.post("/v1/convert", body | {"answers": {"assignee:ann": "starter"}}).data["problems"] == []
+    for unclear in ({}, body | {"content": "AA=="}, body | {"answers": {"assignee:ann": "ann"}}):
+        assert empty_site.post("/v1/convert", unclear).refusal == (400, "INVALID_ARGUMENT")
     assert empty_site.post("/v1/convert", {"source": "<!DOCTYPE a><a/>"}).refusal == (400, "INVALID_ARGUMENT")
     assert empty_site.credential("work:lease").post("/v1/convert", body).status == 403

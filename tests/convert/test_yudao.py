@@ -5,7 +5,7 @@ from itertools import combinations, product
 import pytest
 
 from signoff_core.model.errors import PermissionDenied
-from tests.convert.models import approver, block, converted, head, node, notes, obstacles, run, simple
+from tests.convert.models import approver, block, converted, head, node, notes, obstacles, questions, run, simple
 
 REMINDERS = {"enable": True, "type": 1, "timeDuration": "PT6H", "maxRemindCount": 3}
 
@@ -175,7 +175,7 @@ def test_delays_copies_triggers_and_children():
         {"delayMinutes": Decimal("0.166667")},
         {"recipients": ["starter"]},
         {"queue": "T"},
-        {"definitionId": "pay", "inputs": {"amount": "total"}},
+        {"definitionId": "pay", "inputs": {"amount": "total == null ? null : total"}},
     ]
 
 
@@ -203,7 +203,11 @@ def test_the_models_own_settings():
         (simple(approver("A", approveMethod=1)), "A", "random"),
         (simple(approver("A", approveMethod=2, approveRatio=50)), "A", "veto"),
         (simple(approver("A", timeoutHandler=REMINDERS | {"maxRemindCount": 999})), "A", "maxRemindCount is now 100"),
-        (simple(approver("A", "boss", candidateStrategy=50, assignEmptyHandler={"type": 1})), "A", "boss is an empty"),
+        (
+            simple(approver("A", "boss", candidateStrategy=50, assignEmptyHandler={"type": 1})),
+            "A",
+            "'boss' is an empty",
+        ),
         (simple(block(51, head("x", groups(("kind", "==", "1"))), head("y", None))), "x", "not the text '1'"),
         (simple(approver("A"), startUserIds=[1]), "(model)", "startUserIds"),
     ],
@@ -223,8 +227,8 @@ def test_every_obstacle_is_named_in_one_run():
         {"id": "async", "type": 20, "childProcessSetting": {"calledProcessDefinitionKey": "x", "async": True}},
         {"id": "strange", "type": 99},
     )
-    named = {"no-parameter", "unknown", "bean", "sets-level", "no-default", "unfilled", "async", "strange"}
-    assert obstacles(model) == named
+    assert obstacles(model) == {"sets-level", "no-default", "async", "strange"}
+    assert {each.element for each in questions(model).values()} == {"no-parameter", "unknown", "bean", "unfilled"}
 
 
 def test_a_bare_tree_a_reply_and_a_tree_in_a_string_convert_alike():

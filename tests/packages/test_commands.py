@@ -109,8 +109,9 @@ def test_convert_prints_the_specification_and_reports_apart_from_it(site):
     ran = run("convert", "-", stdin=model)
     assert (ran.code, ran.err) == (0, "Dropped ann: Not carried over: signEnable\n")
     assert ran.json == client_of(site).packages.convert(model).specification
-    refused = run("convert", "-", stdin=simple(approver("ann", candidateStrategy=99)))
+    assert ran.json == client_of(site).packages.convert(model.encode("utf-16")).specification
+    refused = run("convert", "-", stdin=simple(approver("ann", name="Sign", approveMethod=9, addedByAFork=1)))
     assert (refused.code, refused.out) == (1, "")
-    assert "Blocked ann: candidateStrategy 99 is unknown" in refused.err
+    assert "Blocked Sign: Its approveMethod 9 is unknown\nDropped Sign: Not carried over" in refused.err
     unsound = run("convert", "-", stdin=simple(approver("ann", rejectHandler={"type": 2, "returnNodeId": "x"})))
     assert (unsound.code, "INVALID_RETURN" in unsound.err, "body" in unsound.json) == (1, True, True)

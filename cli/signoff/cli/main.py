@@ -2,7 +2,19 @@
 
 import typer
 
-from signoff.cli import attachments, checking, controls, directory, hosting, jobs, moving, publishing, requests, tasks
+from signoff.cli import (
+    attachments,
+    checking,
+    controls,
+    converting,
+    directory,
+    hosting,
+    jobs,
+    moving,
+    publishing,
+    requests,
+    tasks,
+)
 from signoff.cli.failures import ReportingGroup
 
 app = typer.Typer(
@@ -27,7 +39,7 @@ app.command()(requests.restore)
 app.command()(moving.export)
 app.command("import")(moving.import_package)
 app.command()(moving.import_tables)
-app.command()(moving.convert)
+app.command()(converting.convert)
 app.command()(hosting.bootstrap)
 app.command()(hosting.backup)
 app.command()(hosting.deploy)

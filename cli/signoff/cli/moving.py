@@ -2,27 +2,21 @@
 
 import os
 import sys
-from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from signoff.cli.failures import FAILED
-from signoff.cli.options import AsJson, AsUser, Token, Url, connect
+from signoff.cli.options import AsJson, AsUser, Encoding, Timezone, Token, Url, connect, read_file
 from signoff.cli.output import plain, print_json, print_table, say
 from signoff.cli.problems import describe
 from signoff_core.model.errors import InvalidArgument, StateConflict
 
 if TYPE_CHECKING:
     from signoff.importers.old_moves import Move
-    from signoff_core.wire.conversion import ConversionNote
     from signoff_core.wire.packages import ImportAction, Inspection
-
-Timezone: TypeAlias = Annotated[
-    str | None, typer.Option(metavar="ZONE", help="For times that have no offset, such as Asia/Shanghai.")
-]
 
 NOT_IMPORTED = "Running instances of the old system are not imported: let them finish there, or start them again here."
 OUR_DEFAULTS = "Signoff's defaults now apply: a starter is left out of the approvers of their own request."
@@ -33,29 +27,6 @@ _DONE = {
     "kept_existing": "Kept {} as it is.",
     "skipped_identical": "{} is already the same as the package.",
 }
-
-
-def convert(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A yudao model in JSON, or BPMN 2.0.")],
-    timezone: Timezone = None,
-    process: Annotated[str | None, typer.Option(metavar="ID", help="Which of a BPMN file's processes.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the report along with the specification.")] = False,
-) -> None:
-    """Print a yudao or BPMN model as a specification, offline. The report goes to standard error."""
-    from signoff_core.convert import NotConvertible, conversion
-
-    try:
-        result = conversion.convert(_read(file, conversion.MODEL_BYTES), timezone=timezone, process=process)
-    except NotConvertible as refusal:
-        _say_report([note for note in refusal.details["report"] if note.kind == "blocked"])
-        say(f"Error: {refusal.message}", err=True)
-        raise typer.Exit(FAILED) from None
-    print_json(result if as_json else result.specification)
-    _say_report(result.report)
-    say(*describe(result.warnings, "Warning"), *describe(result.problems), err=True)
-    if result.problems:
-        say("Error: The model was converted, but will not publish until these problems are mended.", err=True)
-        raise typer.Exit(FAILED)
 
 
 def export(
@@ -109,7 +80,7 @@ def import_package(
     stated: dict[ImportAction, bool] = {"overwrite": overwrite, "keep_existing": keep, "rename": rename is not None}
     if sum(stated.values()) > 1:
         raise InvalidArgument("Give only one of --overwrite, --keep and --rename")
-    check_size(len(archive := _read(file, UPLOAD_BYTES)))
+    check_size(len(archive := read_file(file, UPLOAD_BYTES)))
     with connect(url, token, as_user) as client:
         inspection = client.packages.inspect(archive)
         _say_inspection(inspection, err=as_json)
@@ -132,7 +103,7 @@ def import_tables(
         typer.Argument(metavar="PATH...", help="The definition, node and edge tables in CSV or JSON, or their folder."),
     ],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
-    encoding: Annotated[str, typer.Option(metavar="NAME", help="Of the files, such as gbk or utf-16.")] = "utf-8",
+    encoding: Encoding = None,
     timezone: Timezone = None,
     as_user: AsUser = None,
     as_json: AsJson = False,
@@ -143,7 +114,7 @@ def import_tables(
     from signoff.importers.old_moves import Mover
     from signoff.importers.old_tables import read_tables
 
-    tables = read_tables(paths, encoding)
+    tables = read_tables(paths, encoding or "utf-8")
     if offline := dry_run and not (url or os.environ.get("SIGNOFF_URL")):
         tables.notes.append("With no SIGNOFF_URL, existing definitions, forms and sub-processes were not looked up")
     moves = []
@@ -162,22 +133,12 @@ def import_tables(
         raise typer.Exit(FAILED)
 
 
-def _read(file: Path, most_bytes: int) -> bytes:
-    """One byte more than the limit, if there is one, so that it can be refused."""
-    with nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as opened:
-        return opened.read(most_bytes + 1)
-
-
 def _agrees(question: str) -> bool:
     try:
         return typer.confirm(plain(question), err=True)
     except typer.Abort:
         say("", err=True)
         return False
-
-
-def _say_report(report: Sequence["ConversionNote"]) -> None:
-    say(*(f"{note.kind.capitalize()} {note.element}: {note.message}" for note in report), err=True)
 
 
 def _say_inspection(inspection: "Inspection", *, err: bool) -> None:

@@ -1,6 +1,9 @@
 """What the commands that call a service have in common."""
 
+import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import typer
@@ -29,6 +32,18 @@ Assignees: TypeAlias = Annotated[
 NodeMap: TypeAlias = Annotated[
     list[str] | None, typer.Option("--map", metavar="OLD=NEW", help="A renamed node. May be repeated.")
 ]
+Timezone: TypeAlias = Annotated[
+    str | None, typer.Option(metavar="ZONE", help="For times that have no offset, such as Asia/Shanghai.")
+]
+Encoding: TypeAlias = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Of the file, such as gbk or windows-1252.", show_default="detected")
+]
+
+
+def read_file(file: Path, most_bytes: int) -> bytes:
+    """One byte more than the limit, if there is one, so that it can be refused. `-` is standard input."""
+    with nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as opened:
+        return opened.read(most_bytes + 1)
 
 
 def connect(url: str | None, token: str | None, user: str | None = None) -> "Client":

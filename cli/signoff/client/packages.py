@@ -1,6 +1,7 @@
 """Moving workflows in and out: packages, and other engines' models."""
 
 import uuid
+from collections.abc import Mapping
 
 from signoff.client import models
 from signoff.client.connection import Resource
@@ -44,7 +45,19 @@ class Packages(Resource):
             "GET /api/workflow-package-imports/{import_id}", models.PackageImportReply, import_id
         ).applied
 
-    def convert(self, source: str, *, timezone: str | None = None, process: str | None = None) -> models.Conversion:
-        """A yudao or BPMN file's text. A refusal has the code NOT_CONVERTIBLE, and `details["report"]`."""
-        body = given(source=source, timezone=timezone, process=process)
+    def convert(
+        self,
+        source: str | bytes,
+        *,
+        timezone: str | None = None,
+        process: str | None = None,
+        encoding: str | None = None,
+        answers: Mapping[str, str] | None = None,
+    ) -> models.Conversion:
+        """A yudao or BPMN file's bytes, or its text. `answers` maps a question's id to its answer.
+
+        A refusal has the code NOT_CONVERTIBLE, with `details["report"]` and `details["questions"]`.
+        """
+        file = {"content": source} if isinstance(source, bytes) else {"source": source}
+        body = given(**file, timezone=timezone, process=process, encoding=encoding, answers=answers and dict(answers))
         return self._api.call("POST /v1/convert", models.Conversion, body=body)

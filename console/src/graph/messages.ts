@@ -27,6 +27,7 @@ export const t = defineMessages('graph', {
   'rule.starter-choice': ['Chosen by the starter', '发起人自选'],
   'rule.approver-choice': ['Chosen by the last approver', '上一审批人指定'],
   'rule.field': ['People in a form field', '表单内的联系人'],
+  'rule.field-group': ['Members of a group in a field', '表单内用户组的成员'],
   'rule.field-dept-leader': ['Leaders of a department in a field', '表单内部门的负责人'],
   'rule.field-group': ['Members of a group in a field', '表单内用户组的成员'],
   'rule.expr': ['Expression', '表达式'],

@@ -10,9 +10,7 @@ from signoff_core.model.messages import Message, msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Node, Process
 from signoff_core.process.nodes import Approval, Start, Subprocess
-from signoff_core.process.rules import CHOICES, Strategy
-
-_FROM_FIELDS = (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER)
+from signoff_core.process.rules import CHOICES, FROM_FIELDS
 
 
 def check(process: Process) -> tuple[list[Problem], list[Problem]]:
@@ -53,7 +51,7 @@ def _unknown_fields(process: Process, where: Message, fields: tuple[str, ...]) -
 
 
 def _exclusions(process: Process) -> Iterator[Problem]:
-    fields = tuple(field for rule in process.excluded if rule.strategy in _FROM_FIELDS for field in rule.ids)
+    fields = tuple(field for rule in process.excluded if rule.strategy in FROM_FIELDS for field in rule.ids)
     yield from _unknown_fields(process, msg("setting.exclude"), fields)
     for rule in process.excluded:
         if rule.strategy in CHOICES:

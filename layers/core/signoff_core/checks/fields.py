@@ -9,7 +9,7 @@ from signoff_core.model.messages import Message, msg
 from signoff_core.process import titles
 from signoff_core.process.graph import Node, Process
 from signoff_core.process.nodes import Approval, Copy
-from signoff_core.process.rules import Rule, Strategy
+from signoff_core.process.rules import FROM_FIELDS, Rule
 
 _NEED_AN_OBJECT = ("fieldPermissions", "formDefinitionId", "outputField", "outputs")
 _STARTER_FACTS = ("$starter.id", "$starter.name")
@@ -60,7 +60,7 @@ def _field_rules(node: Node) -> Iterator[Rule]:
         rules = node.data.all_rules
     elif isinstance(node.data, Copy):
         rules = node.data.recipients
-    return (rule for rule in rules if rule and rule.strategy in (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER))
+    return (rule for rule in rules if rule and rule.strategy in FROM_FIELDS)
 
 
 def _check_rule(node: Node, rule: Rule, path: tuple[str, ...], shape: DataShape, findings: Findings) -> None:

@@ -2,33 +2,29 @@
 
 from collections import Counter
 
-from signoff_core.conditions import to_text
+from signoff_core.conditions import fields, to_text
 from signoff_core.convert import layout
+from signoff_core.convert.questions import UNANSWERED
+from signoff_core.convert.schema import input_schema
 from signoff_core.convert.sketch import CHOICE, Box, Link, Point, Sketch, Step
 from signoff_core.model.exact import JsonObject
 
 
 def specification_of(sketch: Sketch) -> JsonObject:
+    return {
+        "schema_version": 1,
+        "input_type": {"kind": "OBJECT", **input_schema(sketch)},
+        **({"settings": sketch.settings} if sketch.settings else {}),
+        "body": {"graph": graph_of(sketch)},
+    }
+
+
+def graph_of(sketch: Sketch) -> JsonObject:
     if any(step.box for step in sketch.steps.values()):
         layout.fit_in(sketch)
     else:
         layout.lay_out(sketch)
-    graph = {"nodes": [_node(step) for step in sketch.steps.values()], "edges": _edges(sketch)}
-    return {
-        "schema_version": 1,
-        "input_type": {"kind": "OBJECT", **_schema(sketch)},
-        **({"settings": sketch.settings} if sketch.settings else {}),
-        "body": {"graph": graph},
-    }
-
-
-def _schema(sketch: Sketch) -> JsonObject:
-    if not sketch.declared:
-        return {}
-    # Under a schema, a condition may read only fields that it lists.
-    properties: JsonObject = sketch.declared | {name: {} for name in sketch.read if name not in sketch.declared}
-    required = {"required": sketch.required} if sketch.required else {}
-    return {"schema": {"type": "object", "properties": properties, **required}}
+    return {"nodes": [_node(step) for step in sketch.steps.values()], "edges": _edges(sketch)}
 
 
 def _node(step: Step) -> JsonObject:
@@ -40,7 +36,7 @@ def _edges(sketch: Sketch) -> list[JsonObject]:
     edges, orders = [], Counter[str]()
     for link in sorted(sketch.links, key=lambda link: link.default):
         data: JsonObject = {"edgeType": int(link.kind)}
-        if link.condition is not None:
+        if link.condition is not None and UNANSWERED not in fields(link.condition):
             data["condition"] = to_text(link.condition)
         if sketch.steps[link.source].shape == CHOICE and not link.default and link.condition is not None:
             orders[link.source] += 1

@@ -5,9 +5,12 @@ from decimal import Decimal
 
 from signoff_core import conditions
 from signoff_core.conditions import Expr, tree
-from signoff_core.convert.report import Unsupported
+from signoff_core.convert.reads import tree_with
+from signoff_core.convert.report import Unsupported, excerpt
 from signoff_core.convert.sketch import Sketch
 from signoff_core.model import limits
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 
 NUMERIC = re.compile(r"-?\d{1,30}(\.\d{1,8})?", re.ASCII)
 
@@ -22,7 +25,9 @@ _WORDS = {"eq": "==", "ne": "!=", "lt": "<", "gt": ">", "le": "<=", "ge": ">=", 
 _SPELLINGS = [
     (re.compile(pattern), ours)
     for pattern, ours in (
-        (_TEXT, r"\g<0>"),
+        (rf"({_TEXT})\.equals\(\s*({_NAME})\s*\)", r"(\2 == \1)"),
+        (rf"{_TEXT}|`[^`]*`", r"\g<0>"),
+        (rf"({_NAME})\.equals\({_VALUE}\)", r"(\1 == \2)"),
         (rf"{_VARIABLES}getOrDefault\({_NAMED},{_VALUE}\)", r"(\1 == null ? \2 : \1)"),
         (rf"(?:{_VARIABLES}get|execution\.getVariable)\({_NAMED}\)", r"(\1 == null ? null : \1)"),
         (rf"{_VARIABLES}contains\({_NAMED},{_VALUE}\)", r"(\1 != null && \1 contains \2)"),
@@ -32,11 +37,15 @@ _SPELLINGS = [
         # EL's `not` binds tighter than ours.
         (r"not\b(?!\s+in\b)", "!"),
         *((rf"{word}\b", mark) for word, mark in _WORDS.items()),
+        (r"===?", "=="),
+        (r"!==", "!="),
         (r"[=!<>]=|[\w.$]+", r"\g<0>"),
         ("=", "=="),
         (r"(?s).", r"\g<0>"),
     )
 ]
+_FEEL_WORD = r"(?!(?:and|or|not|in|if|then|else|between|instance|true|false|null|contains|div|mod)\b)\w+"
+_FEEL_NAME = re.compile(rf"{_TEXT}|`[^`]*`|\b((?!\d){_FEEL_WORD}(?: +{_FEEL_WORD})+)\b(?!\s*\()")
 _NOT_KEPT = ("PROCESS_STATUS", "PROCESS_REASON", "PROCESS_START_TIME", "PROCESS_DEFINITION_NAME")
 _STARTER = tree.StarterFact("id")
 
@@ -49,15 +58,12 @@ def parse(source: str) -> Expr:
     """The expression as it is written, with nothing adapted."""
     text = source.strip()
     if len(text) > limits.CONDITION_CHARACTERS:
-        raise Unsupported(f"The expression passes the limit of {limits.CONDITION_CHARACTERS:,} characters")
-    text = text[2:-1] if text.startswith(("${", "#{")) and text.endswith("}") else text.removeprefix("=")
+        raise Unsupported(msg("convert.expression_too_long", limit=limits.CONDITION_CHARACTERS))
+    is_el = text.startswith(("${", "#{")) and text.endswith("}")
     try:
-        return conditions.parse(_respelled(text))
+        return conditions.parse(_respelled(text[2:-1] if is_el else _with_names_quoted(text)))
     except conditions.ParseError:
-        raise Unsupported(
-            f"The expression {source.strip()[:200]} cannot be converted: "
-            "only fields, values, comparisons, arithmetic and logic can, and no method or bean"
-        ) from None
+        raise Unsupported(msg("convert.expression_is_code", text=excerpt(source))) from None
 
 
 def tolerant(path: tree.Path) -> Expr:
@@ -69,9 +75,34 @@ def translate(sketch: Sketch, element: str, source: str, starter: str | None = N
     return adapt(sketch, element, parse(source), starter)
 
 
+def condition(sketch: Sketch, element: str, source: str, starter: str | None = None) -> Expr:
+    """A branch's condition. A person is asked for one that cannot be converted."""
+    try:
+        return translate(sketch, element, source, starter)
+    except Unsupported as obstacle:
+        return sketch.questions.condition("condition", element, msg("convert.ask_condition", reason=obstacle.reason))
+
+
+def skip_condition(sketch: Sketch, element: str, source: str, starter: str | None = None) -> JsonObject:
+    try:
+        expr = translate(sketch, element, source, starter)
+    except Unsupported as obstacle:
+        expr = sketch.questions.condition("skip", element, msg("convert.ask_skip", reason=obstacle.reason))
+    return {} if expr == tree.Truth(False) else {"skipWhen": conditions.to_text(expr)}
+
+
 def adapt(sketch: Sketch, element: str, expr: Expr, starter: str | None = None) -> Expr:
     """Spell out what EL does by itself: coerce text, and compare with null. `starter` is a variable for their id."""
-    return sketch.reads(_Adapter(sketch, element, ("PROCESS_START_USER_ID", starter)).visit(expr))
+    return _Adapter(sketch, element, ("PROCESS_START_USER_ID", starter)).visit(expr)
+
+
+def _with_names_quoted(text: str) -> str:
+    """A name in FEEL may hold spaces. Text with neither `=` before it nor a comparison in it is only prose."""
+    if not re.search("[=<>]", text):
+        return text
+    return _FEEL_NAME.sub(
+        lambda found: f"`{' '.join(found[1].split())}`" if found[1] else found[0], text.removeprefix("=")
+    )
 
 
 def _respelled(text: str) -> str:
@@ -102,21 +133,11 @@ class _Adapter:
                 return self._field(path)
             case tree.Compare():
                 return self._comparison(expr)
-            case tree.Logic(op, parts):
-                return tree.Logic(op, tuple(map(self.visit, parts)))
-            case tree.Not(operand):
-                return tree.Not(self.visit(operand))
-            case tree.Arithmetic(op, left, right):
-                return tree.Arithmetic(op, self.visit(left), self.visit(right))
-            case tree.Conditional(test, then, otherwise):
-                return tree.Conditional(self.visit(test), self.visit(then), self.visit(otherwise))
-            case tree.Items(parts):
-                return tree.Items(tuple(map(self.visit, parts)))
-        return expr
+        return tree_with(expr, [self.visit(part) for part in tree.children(expr)])
 
     def _field(self, path: tree.Path) -> Expr:
         if path[0] in _NOT_KEPT:
-            raise Unsupported(f"The expression reads the built-in variable {path[0]}, which has no counterpart")
+            raise Unsupported(msg("convert.built_in_variable", name=path[0]))
         return _STARTER if len(path) == 1 and path[0] in self.starter_names else tree.Field(path)
 
     def _comparison(self, expr: tree.Compare) -> Expr:
@@ -141,9 +162,9 @@ class _Adapter:
             case tree.Const(Decimal()) | tree.Truth() if kind == "string" and op in ("==", "!="):
                 return tree.Const(conditions.to_text(value))
             case tree.Const("true" | "false" as word) if kind != "string":
-                if kind is None:
-                    message = f"{conditions.to_text(other)} must now hold true or false, not the text '{word}'"
-                    self.sketch.report.changed(self.element, message)
+                if kind is None and isinstance(other, tree.Field):
+                    message = msg("convert.now_boolean", field=".".join(other.path), text=word)
+                    self.sketch.report.changed(self.element, message, field=other.path[0])
                 return tree.Truth(word == "true")
             case tree.Const(str() as text) if NUMERIC.fullmatch(text):
                 if kind in ("number", "integer") or (kind is None and op not in ("==", "!=")):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from signoff_core.conditions import Expr, tree
 from signoff_core.convert.sketch import CHOICE, END, Link, Sketch
+from signoff_core.model.messages import msg
 
 
 class Branch(NamedTuple):
@@ -19,7 +20,7 @@ def close_fork(sketch: Sketch, fork: str, branches: Sequence[Branch], join: str 
     heads = [branch.head for branch in branches]
     conditions = [head.condition for head in heads if head.condition is not None]
     if conditions:
-        sketch.report.changed(fork, "The inclusive branches became a fork with a choice at the head of each branch")
+        sketch.report.changed(fork, msg("convert.inclusive_rewritten"))
     if len(conditions) == len(heads):
         _require_one(sketch, fork, conditions)
     always = any(head.condition is None and not head.default for head in heads)

@@ -5,9 +5,10 @@ from decimal import ROUND_UP, Decimal
 
 import msgspec
 
-from signoff_core.convert.report import Unsupported
+from signoff_core.convert.report import Unsupported, excerpt
 from signoff_core.convert.sketch import Sketch
 from signoff_core.model.exact import JsonObject, Number
+from signoff_core.model.messages import msg
 
 MOST_REMINDERS = 100
 
@@ -21,7 +22,7 @@ def minutes(duration: str | None) -> Number:
         else:
             length = msgspec.convert(text, timedelta)
     except (msgspec.ValidationError, OverflowError):
-        raise Unsupported(f"The duration {duration!r} is not a fixed length of time, such as PT30M or P2D") from None
+        raise Unsupported(msg("convert.bad_duration", text=excerpt(duration or ""))) from None
     value = (Decimal(length // timedelta(milliseconds=1)) / 60_000).quantize(Decimal("1e-6"), ROUND_UP)
     return int(value) if value == int(value) else value.normalize()
 
@@ -30,10 +31,9 @@ def until(sketch: Sketch, element: str, moment: str | None, usual_zone: str) -> 
     try:
         stated = datetime.fromisoformat((moment or "").strip())
     except ValueError:
-        raise Unsupported(f"The time {moment!r} is not a fixed date and time, such as 2030-01-31T09:00:00") from None
+        raise Unsupported(msg("convert.bad_time", text=excerpt(moment or ""))) from None
     if stated.tzinfo is None:
         zone = sketch.settings.setdefault("timezone", sketch.timezone or usual_zone)
         if sketch.timezone is None:
-            message = f"The time {moment} names no zone, and is read in {zone}. Give a timezone to change that"
-            sketch.report.changed(element, message)
+            sketch.report.changed(element, msg("convert.zone_assumed", time=moment, zone=zone))
     return {"targetTime": stated.isoformat()}

@@ -26,6 +26,7 @@ class Strategy(StrEnum):
     APPROVER_CHOICE = "approver-choice"
     FIELD = "field"
     FIELD_DEPT_LEADER = "field-dept-leader"
+    FIELD_GROUP = "field-group"
     EXPR = "expr"
 
 
@@ -53,12 +54,14 @@ FORMS = {
     Strategy.APPROVER_CHOICE: Form(False, "never", False, "approver-choice"),
     Strategy.FIELD: Form(True, "never", False, "field:reviewers"),
     Strategy.FIELD_DEPT_LEADER: Form(True, "optional", True, "field-dept-leader:cost_centre:2"),
+    Strategy.FIELD_GROUP: Form(True, "never", True, "field-group:reviewing_groups"),
     Strategy.EXPR: Form(False, "never", False, 'expr:amount > 100 ? "ann" : "bob"'),
 }
 
 
 CHOICES = (Strategy.STARTER_CHOICE, Strategy.APPROVER_CHOICE)
-FROM_DATA = (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER, Strategy.EXPR)
+FROM_FIELDS = (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER, Strategy.FIELD_GROUP)
+FROM_DATA = (*FROM_FIELDS, Strategy.EXPR)
 LEADER_CHAINS = (Strategy.DEPT_LEADERS, Strategy.STARTER_LEADERS, Strategy.FIELD_DEPT_LEADER)
 """The rules that give the leaders of every level up to theirs."""
 

@@ -3,41 +3,35 @@
 import re
 from collections.abc import Callable
 
-from signoff_core.conditions import to_text
-from signoff_core.convert import workers
-from signoff_core.convert.bpmn import dialect, people, timers
+from signoff_core.convert import expressions, vocabulary, workers
+from signoff_core.convert.bpmn import dialect, people, quorum, timers
 from signoff_core.convert.bpmn.document import Element
-from signoff_core.convert.bpmn.quorum import mode_of
-from signoff_core.convert.bpmn.reading import INCLUSIVE, PASSAGE, Reading
-from signoff_core.convert.report import Unsupported
-from signoff_core.convert.sketch import APPROVAL, CHOICE, END, PARALLEL, START, Step
+from signoff_core.convert.bpmn.reading import Reading
+from signoff_core.convert.report import Unsupported, excerpt
+from signoff_core.convert.sketch import APPROVAL, CHOICE, END, INCLUSIVE, PARALLEL, PASSAGE, START, Step
 from signoff_core.convert.yudao import approver
 from signoff_core.convert.yudao.automatic import USUAL_ZONE
+from signoff_core.model.messages import msg
 
 _LOOP = "multiInstanceLoopCharacteristics"
-_PICKS_PEOPLE = re.compile(r"assign|candidate|owner|approver|identitylink", re.IGNORECASE)
 _SETS_VARIABLE = re.compile(r"""setVariable(?:Local)?\(\s*['"](\w+)""")
 
 
 def read_element(reading: Reading, element: Element, step: Step) -> None:
     if element.child("standardLoopCharacteristics") or (element.child(_LOOP) and element.tag != "userTask"):
-        raise Unsupported("It repeats, which only a user task can")
+        raise Unsupported(msg("convert.repeats"))
     if element.tag not in READERS:
-        raise Unsupported(f"A {element.tag} has no counterpart")
+        raise Unsupported(msg("convert.no_counterpart", tag=excerpt(element.tag)))
     READERS[element.tag](reading, element, step)
 
 
 def read_code(reading: Reading, element: Element) -> None:
-    """No code runs here, so what it would have done to the request must not matter."""
+    """No code runs here, so something else must set the variables that it would have."""
     sketch = reading.sketch
     for listener in (*element.extensions("taskListener"), *element.extensions("executionListener")):
-        code = " ".join([*(value for key, value in listener.xml.items() if key != "event"), listener.text])
+        code = people.code_of(listener)
         sketch.lost_writes += [(element.id, name) for name in _SETS_VARIABLE.findall(code)]
-        what = f"Its {listener.tag} on {listener.get('event') or 'every event'}"
-        if listener.tag == "taskListener" and listener.get("event") != "complete" and _PICKS_PEOPLE.search(code):
-            sketch.report.blocked(element.id, f"{what} is code that deals with who gets the task")
-        else:
-            sketch.report.dropped(element.id, f"{what} does not run. Make sure that it did not choose approvers")
+        sketch.report.dropped(element.id, msg("convert.listener_dropped", tag=listener.tag, code=excerpt(code)))
     for name, tag, attribute in (("inputOutput", "outputParameter", "name"), ("ioMapping", "output", "target")):
         for mapping in element.extensions(name) if element.tag != "callActivity" else ():
             sketch.lost_writes += [(element.id, output.get(attribute)) for output in mapping.descendants(tag)]
@@ -47,7 +41,7 @@ def read_code(reading: Reading, element: Element) -> None:
 def _start(reading: Reading, event: Element, step: Step) -> None:
     step.shape = START
     for trigger in event.triggers:
-        reading.sketch.report.dropped(event.id, f"Its {trigger.tag}: a request starts when someone starts it")
+        reading.sketch.report.dropped(event.id, msg("convert.start_trigger", tag=trigger.tag))
 
 
 def _end(reading: Reading, event: Element, step: Step) -> None:
@@ -55,9 +49,9 @@ def _end(reading: Reading, event: Element, step: Step) -> None:
     for trigger in event.triggers:
         if trigger.tag in ("errorEventDefinition", "cancelEventDefinition"):
             step.data["outcome"] = "rejected"
-            reading.sketch.report.changed(event.id, f"Its {trigger.tag} ends the request as rejected")
+            reading.sketch.report.changed(event.id, msg("convert.error_end", tag=trigger.tag))
         elif trigger.tag != "terminateEventDefinition":
-            reading.sketch.report.dropped(event.id, f"Its {trigger.tag}: subscribe to the request's last event instead")
+            reading.sketch.report.dropped(event.id, msg("convert.end_trigger", tag=trigger.tag))
 
 
 def _user_task(reading: Reading, task: Element, step: Step) -> None:
@@ -72,16 +66,30 @@ def _user_task(reading: Reading, task: Element, step: Step) -> None:
         approver.make_approval(sketch, step, dialect.approver_of(task, timeout), reading.envelope)
         sketch.report.left_out(task.id, ["signEnable"] if task.setting("signEnable") == "true" else [])
     else:
-        step.shape = APPROVAL
-        reading.plain_tasks.append(task.id)
         loop = task.child(_LOOP)
-        rules = [people.looped_rule(reading, task, loop)] if loop else people.rules_of(reading, task)
-        step.data |= {"assigneeRule": rules[0]} if len(rules) == 1 else {"assigneeRules": rules}
-        step.data |= mode_of(loop) if loop else {}
-        # These engines let starters do their own tasks.
-        step.data["selfApproval"] = "allow"
+        _make_plain_task(step, people.assignees(reading, task, loop))
+        step.data |= quorum.stated_or_asked(sketch, task, loop) if loop else {}
         if skip := task.setting("skipExpression"):
-            step.data["skipWhen"] = to_text(reading.translate(task.id, skip))
+            step.data |= expressions.skip_condition(sketch, task.id, skip, reading.initiator)
+
+
+def _make_plain_task(step: Step, rules: list[str]) -> None:
+    step.shape, step.plain = APPROVAL, True
+    step.fills_in = people.is_starter(rules) or vocabulary.is_filling_in(step.title)
+    step.data |= {"assigneeRule": rules[0]} if len(rules) == 1 else {"assigneeRules": rules}
+    # These engines let starters do their own tasks.
+    step.data["selfApproval"] = "allow"
+
+
+def _unspecified_task(reading: Reading, task: Element, step: Step) -> None:
+    """An engine passes such a task by, but in a model that was only drawn it may be the approval."""
+    if vocabulary.is_deciding(step.title):
+        suggested = people.lane_choice(reading, task) | {"skip": msg("convert.choice_skip")}
+        answer = reading.sketch.questions.assignee(task.id, msg("convert.looks_like_approval"), suggested)
+        if answer != "skip":
+            _make_plain_task(step, [answer] if answer else [])
+            return
+    _passage(reading, task, step)
 
 
 def _service_task(reading: Reading, task: Element, step: Step) -> None:
@@ -96,11 +104,10 @@ def _service_task(reading: Reading, task: Element, step: Step) -> None:
         timers.make_timer(reading.sketch, step, attached.pop(), USUAL_ZONE)
         return
     topic = task.setting("topic") or next((each.get("type") for each in task.extensions("taskDefinition")), "")
-    workers.hand_to_worker(reading.sketch, step, topic or task.id, f"The {task.tag}")
-    if result := task.setting("resultVariable") or task.setting("resultVariableName"):
-        step.data["outputField"] = result
-        reading.sketch.read[result] = None
-    reading.sketch.lost_writes += [(task.id, name) for name in _SETS_VARIABLE.findall(task.child_text("script"))]
+    workers.hand_to_worker(reading.sketch, step, topic or task.id, msg("convert.the_element", tag=task.tag))
+    result = task.setting("resultVariable") or task.setting("resultVariableName")
+    result = result or next((each.get("resultVariable") for each in task.extensions("calledDecision")), "")
+    step.outputs = list(dict.fromkeys(filter(None, (result, *_SETS_VARIABLE.findall(task.child_text("script"))))))
 
 
 def _call(reading: Reading, call: Element, step: Step) -> None:
@@ -109,7 +116,7 @@ def _call(reading: Reading, call: Element, step: Step) -> None:
         return [(each.get("source") or each.get("sourceExpression"), each.get("target")) for each in stated]
 
     if any(each.get("variables") for each in call.extensions("out")):
-        raise Unsupported("It takes back all of the child's variables; list those that the parent needs")
+        raise Unsupported(msg("convert.child_returns_all"))
     everything = call.setting("inheritVariables") == "true" or any(e.get("variables") for e in call.extensions("in"))
     key = call.get("calledElement") or next((each.get("processId") for each in call.extensions("calledElement")), "")
     workers.call_child(reading.sketch, step, key, None if everything else pairs("in") or None, pairs("out"))
@@ -117,15 +124,15 @@ def _call(reading: Reading, call: Element, step: Step) -> None:
 
 def _catch(reading: Reading, event: Element, step: Step) -> None:
     if not timers.is_timer(event):
-        raise Unsupported("It waits for something other than a timer")
+        raise Unsupported(msg("convert.waits_for_event"))
     timers.make_timer(reading.sketch, step, event, "UTC")
 
 
 def _passage(reading: Reading, element: Element, step: Step) -> None:
     step.shape = PASSAGE
     if any(trigger.tag not in ("messageEventDefinition", "signalEventDefinition") for trigger in element.triggers):
-        raise Unsupported("It throws an event that changes the route")
-    reading.sketch.report.dropped(element.id, f"The {element.tag} waits for nobody, so the request goes straight on")
+        raise Unsupported(msg("convert.throws_event"))
+    reading.sketch.report.dropped(element.id, msg("convert.passes_on", tag=element.tag))
 
 
 def _shaped(shape: str) -> Callable[[Reading, Element, Step], None]:
@@ -137,7 +144,8 @@ READERS: dict[str, Callable[[Reading, Element, Step], None]] = {
     "endEvent": _end,
     "userTask": _user_task,
     **dict.fromkeys(("serviceTask", "sendTask", "scriptTask", "businessRuleTask", "receiveTask"), _service_task),
-    **dict.fromkeys(("task", "manualTask", "intermediateThrowEvent"), _passage),
+    **dict.fromkeys(("task", "manualTask"), _unspecified_task),
+    "intermediateThrowEvent": _passage,
     "callActivity": _call,
     "intermediateCatchEvent": _catch,
     "exclusiveGateway": _shaped(CHOICE),

@@ -1,12 +1,13 @@
-"""Boundary events. A timer on a user task becomes its timeout; no other has a counterpart."""
+"""Boundary events. A timer on a user task becomes its timeout, and an error has a route of its own."""
 
 from signoff_core.convert import waits
-from signoff_core.convert.bpmn import timers
+from signoff_core.convert.bpmn import branches, timers
 from signoff_core.convert.bpmn.document import Element
 from signoff_core.convert.bpmn.reading import Reading
 from signoff_core.convert.report import Unsupported
-from signoff_core.convert.routes import forward_links, reachable
-from signoff_core.convert.sketch import APPROVAL, END, SUBPROCESS, Link, Sketch, Step
+from signoff_core.convert.routes import Routes, reachable
+from signoff_core.convert.sketch import APPROVAL, CHOICE, END, SUBPROCESS, Link, Sketch, Step
+from signoff_core.model.messages import msg
 from signoff_core.process.nodes import EdgeType
 
 
@@ -15,38 +16,50 @@ def check_boundaries(reading: Reading) -> None:
         for event in events:
             on_task = activity in reading.elements and reading.elements[activity].tag == "userTask"
             if not (on_task and timers.is_timer(event) and len(events) == 1):
-                reading.sketch.report.blocked(event.id, "The only boundary event supported is a user task's one timer")
+                reading.sketch.report.blocked(event.id, msg("convert.boundary_unsupported"))
 
 
-def apply_timeouts(reading: Reading) -> None:
-    """Call it once the decisions are folded, when a task's own ways out are known."""
+def apply_timeouts(reading: Reading, *, folded: bool) -> None:
+    """Call it before and after the decisions are folded. Most timers need the task's own ways out to be known.
+
+    A reminder does not, and a timer that leads to the test of the task's verdict would be folded with that test.
+    """
     sketch = reading.sketch
     for task_id, events in reading.boundaries.items():
-        for event in events:
-            with sketch.report.about(event.id):
-                _apply(sketch, sketch.steps[task_id], event)
-            sketch.remove(event.id)
+        for event in [event for event in events if {event.id, task_id} <= sketch.steps.keys()]:
+            (way_out,) = sketch.leaving(event.id)
+            same_way = any(link.target == way_out.target for link in sketch.leaving(task_id))
+            if folded or same_way or event.get("cancelActivity") == "false":
+                with sketch.report.about(event.id):
+                    _apply(sketch, sketch.steps[task_id], event, way_out)
+                sketch.remove(event.id)
 
 
-def _apply(sketch: Sketch, task: Step, event: Element) -> None:
+def _apply(sketch: Sketch, task: Step, event: Element, way_out: Link) -> None:
     duration, repeats = timers.interval_of(event)
-    (way_out,) = sketch.leaving(event.id)
+    routes = Routes(sketch)
     if event.get("cancelActivity") == "false":
-        followers = [sketch.steps[step_id] for step_id in reachable([way_out.target], forward_links(sketch))]
+        followers = [sketch.steps[step_id] for step_id in reachable([way_out.target], routes.forward)]
         if any(step.shape in (APPROVAL, SUBPROCESS) for step in followers):
-            raise Unsupported("The timer opens another task while this one stays open")
+            raise Unsupported(msg("convert.timer_opens_task"))
         task.data |= {"timeoutAction": "remind", "maxReminders": repeats}
     else:
-        task.data["timeoutAction"] = _action(sketch, task, way_out)
+        task.data["timeoutAction"] = "approve" if _approves(sketch, routes, task, way_out) else "reject"
     task.data["timeoutMinutes"] = waits.minutes(duration)
-    sketch.report.changed(event.id, f"It became the timeout of {task.id}, with the action {task.data['timeoutAction']}")
+    step, action = sketch.report.title_of(task.id), task.data["timeoutAction"]
+    sketch.report.changed(event.id, msg("convert.became_timeout", step=step, action=action))
 
 
-def _action(sketch: Sketch, task: Step, way_out: Link) -> str:
-    exits = {link.kind is EdgeType.REJECTED: sketch.steps[link.target] for link in sketch.leaving(task.id)}
-    target, rejected = sketch.steps[way_out.target], exits.get(True)
-    if target is exits[False]:
-        return "approve"
-    if target is rejected or (target.shape == END and (rejected is None or rejected.shape == END)):
-        return "reject"
-    raise Unsupported("The timer leads neither where the task's approval does, nor where its rejection does")
+def _approves(sketch: Sketch, routes: Routes, task: Step, way_out: Link) -> bool:
+    exits = {link.kind is EdgeType.REJECTED: sketch.steps[link.target] for link in routes.leaving[task.id]}
+    target, approved, rejected = sketch.steps[way_out.target], exits[False], exits.get(True)
+    said = branches.verdict_of_end(target) if target.shape == END else None
+    if target is approved and target is not rejected:
+        if said or target.shape not in (END, CHOICE):
+            return True
+        return bool(sketch.questions.approves("timeout", task.id, msg("convert.ask_timeout")))
+    if said and approved.shape == END:
+        return True
+    if target is rejected or (target.shape == END and not said and (rejected is None or rejected.shape == END)):
+        return False
+    raise Unsupported(msg("convert.timer_leads_elsewhere"))

@@ -6,6 +6,7 @@ from signoff_core.convert.bpmn.timers import interval_of
 from signoff_core.convert.report import Unsupported
 from signoff_core.convert.yudao import models
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 
 _INITIATOR = "10"
 _METHODS = {"countersign": 2, "any": 3, "sequential": 4}
@@ -57,7 +58,7 @@ def _method(task: Element) -> JsonObject:
         return {"approveMethod": stated or 1}
     mode = mode_of(loop)
     if "minApprovals" in mode:
-        raise Unsupported("Its completion condition counts people, where yudao's takes a ratio")
+        raise Unsupported(msg("convert.count_not_ratio"))
     return {"approveMethod": _METHODS[mode["approvalMode"]], "approveRatio": mode.get("approveRatio", 100)}
 
 

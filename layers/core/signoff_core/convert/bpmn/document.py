@@ -9,8 +9,10 @@ from xml.etree.ElementTree import ParseError, TreeBuilder
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
-from signoff_core.convert.sketch import Box, Point
+from signoff_core.convert.report import excerpt
+from signoff_core.convert.sketch import Box, Point, Sketch
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 
 BPMN = "http://www.omg.org/spec/BPMN/20100524/MODEL"
 _VENDORS = (
@@ -80,22 +82,47 @@ class _CountingBuilder(TreeBuilder):
     def start(self, tag: str, attributes: dict[str, str], /) -> Xml:
         self.tags += 1
         if self.tags > _MOST_TAGS:
-            raise InvalidArgument(f"The XML passes the limit of {_MOST_TAGS:,} elements")
+            raise InvalidArgument(msg("convert.too_many_tags", limit=_MOST_TAGS))
         return super().start(tag, attributes)
 
 
-def parse_definitions(source: str | bytes) -> Element:
-    parser = DefusedXMLParser(target=_CountingBuilder(), forbid_dtd=True)
+def parse_definitions(sketch: Sketch, source: str | bytes) -> Element:
     try:
-        parser.feed(source.lstrip("\ufeff \t\r\n") if isinstance(source, str) else source.lstrip())
-        root = Element(parser.close())
+        root = _parse_bytes(sketch, source) if isinstance(source, bytes) else _parse(_parser(), source)
     except DefusedXmlException:
-        raise InvalidArgument("XML with a DOCTYPE or entities is refused; a BPMN file needs neither") from None
+        raise InvalidArgument(msg("convert.doctype")) from None
     except (ParseError, ValueError, LookupError) as error:
-        raise InvalidArgument(f"The file is neither a yudao model in UTF-8 JSON nor well-formed XML: {error}") from None
+        raise InvalidArgument(msg("convert.not_a_model", detail=excerpt(error))) from None
     if (root.namespace, root.tag) != (BPMN, "definitions"):
-        raise InvalidArgument(f"The XML is not BPMN 2.0: its root is not definitions, in the namespace {BPMN}")
+        raise InvalidArgument(msg("convert.not_bpmn", namespace=BPMN))
     return root
+
+
+def _parse_bytes(sketch: Sketch, source: bytes) -> Element:
+    parser, declared = _parser(), []
+    parser.parser.XmlDeclHandler = lambda _version, encoding, _standalone: declared.append(encoding)
+    try:
+        root = _parse(parser, source)
+    except DefusedXmlException:
+        raise
+    except ValueError:
+        # Expat reads UTF-8, UTF-16 and the one-byte encodings, and leaves those such as GBK to its caller.
+        return _parse(_parser(), sketch.decoded(source, next(iter(declared), None)))
+    except ParseError:
+        # An editor may have saved the file in an encoding other than the one that it declares.
+        return _parse(_parser(), sketch.decoded(source))
+    stated = "utf-16" if b"\0" in source[:4] else (next(iter(declared), None) or "utf-8").lower()
+    sketch.note_encoding(None if stated == "utf-8" else stated)
+    return root
+
+
+def _parser() -> DefusedXMLParser:
+    return DefusedXMLParser(target=_CountingBuilder(), forbid_dtd=True)
+
+
+def _parse(parser: DefusedXMLParser, source: str | bytes) -> Element:
+    parser.feed(source.lstrip("\ufeff \t\r\n") if isinstance(source, str) else source.lstrip())
+    return Element(parser.close())
 
 
 def boxes_of(definitions: Element) -> dict[str, Box]:

@@ -1,11 +1,15 @@
 """BPMN's ways of splitting and joining, rewritten so that only a parallel node does either."""
 
-from signoff_core.convert.bpmn.reading import INCLUSIVE, PASSAGE
+from collections.abc import Iterable
+
+from signoff_core.conditions import tree
+from signoff_core.convert import vocabulary
 from signoff_core.convert.forks import Branch, close_fork
 from signoff_core.convert.overlap import exclude_each_other
 from signoff_core.convert.report import Unsupported
 from signoff_core.convert.routes import forward_links, reachable
-from signoff_core.convert.sketch import CHOICE, END, PARALLEL, START, Link, Sketch, Step
+from signoff_core.convert.sketch import CHOICE, END, INCLUSIVE, PARALLEL, PASSAGE, START, Link, Sketch, Step, field_name
+from signoff_core.model.messages import msg
 
 
 def spell_out(sketch: Sketch) -> None:
@@ -17,18 +21,38 @@ def spell_out(sketch: Sketch) -> None:
         elif step.shape == PARALLEL:
             for link in exits:
                 if link.condition is not None:
-                    sketch.report.dropped(link.id, "Its condition, which a parallel gateway never reads")
+                    sketch.report.dropped(link.id, msg("convert.condition_on_parallel"))
                 link.condition, link.default = None, False
         elif step.shape == CHOICE:
             if sum(link.condition is None for link in exits) > 1:
-                sketch.report.blocked(step.id, "More than one of its flows has no condition")
+                _give_conditions(sketch, step, exits)
             elif any(link.condition is None and not link.default for link in exits[:-1]):
-                sketch.report.changed(step.id, "Its flow with no condition is the default, and so is tried last")
+                sketch.report.changed(step.id, msg("convert.default_last"))
         elif _splits(exits) and (step.shape != INCLUSIVE or len(sketch.entering(step.id)) > 1):
             split = sketch.invent(f"{step.id}_split", INCLUSIVE, step.title or "Split")
             for link in exits:
                 link.lead_from(split.id)
             sketch.link(step.id, split.id)
+
+
+def _give_conditions(sketch: Sketch, gateway: Step, exits: list[Link]) -> None:
+    """A gateway that is only drawn, with labels for conditions, tests which of its branches someone chose."""
+    drawn_only = all(link.condition is None for link in exits)
+    title = gateway.title or ""
+    judged = any(vocabulary.verdict_of_option(link.label) is not None for link in exits)
+    if drawn_only and (judged or vocabulary.verdict_of_name(title) is not None):
+        field = tree.Field((field_name(gateway.id, "decision"),))
+        labels = [" ".join((link.label or "").split()) for link in exits]
+        for link, label in zip(exits, labels, strict=True):
+            link.condition = tree.Compare(
+                "==", field, tree.Const(label if labels.count(label) == 1 and label else link.id)
+            )
+            link.default = False
+        return
+    for link in [link for link in exits if link.condition is None and not link.default]:
+        question = msg("convert.ask_condition", reason=msg("convert.branch_without_condition"))
+        condition = sketch.questions.condition("condition", link.id, question)
+        link.condition = None if condition == tree.Truth(True) else condition
 
 
 def remove_passages(sketch: Sketch) -> None:
@@ -42,14 +66,20 @@ def remove_passages(sketch: Sketch) -> None:
             continue
         for link in arrivals:
             link.lead_to(onward.target)
+            link.label = link.label or onward.label
+            link.verdict = link.verdict if onward.verdict is None or link.verdict is False else onward.verdict
         sketch.remove(step.id)
 
 
-def remove_unreachable(sketch: Sketch) -> None:
+def remove_unreachable(sketch: Sketch, timers: Iterable[str] = ()) -> None:
     leaving = {step_id: sketch.leaving(step_id) for step_id in sketch.steps}
-    live = reachable([start.id for start in sketch.shaped(START)], leaving)
+    live = reachable(
+        [*(start.id for start in sketch.shaped(START)), *(each for each in timers if each in leaving)], leaving
+    )
     for step_id in [step_id for step_id in sketch.steps if step_id not in live]:
-        sketch.report.dropped(step_id, "Nothing leads to it in the converted graph")
+        if sketch.steps[step_id].shape not in (END, PASSAGE):
+            sketch.report.withdraw(step_id)
+            sketch.report.dropped(step_id, msg("convert.unreachable"))
         sketch.remove(step_id)
 
 
@@ -78,7 +108,7 @@ def _rewrite(sketch: Sketch, split: Step) -> None:
     join, branches = _block(sketch, heads)
     if join is not None and join.shape != INCLUSIVE:
         if conditions:
-            raise Unsupported(f"Its branches may run together, but meet at {join.id}, which is no inclusive gateway")
+            raise Unsupported(msg("convert.branches_meet", step=sketch.report.title_of(join.id)))
         join, branches = None, [Branch(head, []) for head in heads]
     split.shape = PARALLEL
     if join is not None:
@@ -99,7 +129,7 @@ def _block(sketch: Sketch, heads: list[Link]) -> tuple[Step | None, list[Branch]
         for head, region in zip(heads, regions, strict=True)
     ]
     if sketch.steps[join].shape == INCLUSIVE and not all(branch.tails for branch in branches):
-        raise Unsupported(f"Only some of its branches reach {join}")
+        raise Unsupported(msg("convert.some_branches_reach", step=sketch.report.title_of(join)))
     return sketch.steps[join], branches
 
 

@@ -5,8 +5,10 @@ from decimal import Decimal
 from signoff_core.conditions import Expr, tree
 from signoff_core.convert import expressions
 from signoff_core.convert.bpmn.document import Element
-from signoff_core.convert.report import Unsupported
+from signoff_core.convert.report import Unsupported, excerpt
+from signoff_core.convert.sketch import Sketch
 from signoff_core.model.exact import JsonObject, with_whole_numbers
+from signoff_core.model.messages import msg
 
 _DONE = (tree.Field(("nrOfCompletedInstances",)), tree.Field(("numberOfCompletedInstances",)))
 _ALL = (tree.Field(("nrOfInstances",)), tree.Field(("numberOfInstances",)))
@@ -18,10 +20,28 @@ def mode_of(loop: Element) -> JsonObject:
     text = loop.child_text("completionCondition")
     quorum = _quorum(expressions.parse(text)) if text else {}
     if quorum is None or (quorum and loop.get("isSequential") == "true"):
-        raise Unsupported(f"The completion condition {text} is not a count or share of people who are asked at once")
+        raise Unsupported(msg("convert.completion_unsupported", text=excerpt(text)))
     if loop.get("isSequential") == "true":
         return {"approvalMode": "sequential"}
     return {"approvalMode": "any"} if quorum == {"minApprovals": 1} else {"approvalMode": "countersign", **quorum}
+
+
+def stated_or_asked(sketch: Sketch, task: Element, loop: Element) -> JsonObject:
+    try:
+        return mode_of(loop)
+    except Unsupported as obstacle:
+        choices = {
+            "countersign": msg("convert.choice_everyone"),
+            "sequential": msg("convert.choice_in_turn"),
+            "majority": msg("convert.choice_majority"),
+            "any": msg("convert.choice_any"),
+        }
+        answer = sketch.questions.choose(
+            f"quorum:{task.id}", task.id, msg("convert.ask_quorum", reason=obstacle.reason), choices
+        )
+    if answer == "majority":
+        return {"approvalMode": "countersign", "approveRatio": 50 + _JUST_OVER}
+    return {"approvalMode": answer or "countersign"}
 
 
 def _quorum(condition: Expr) -> JsonObject | None:

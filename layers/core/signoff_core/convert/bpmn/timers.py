@@ -6,6 +6,7 @@ from signoff_core.convert import waits
 from signoff_core.convert.bpmn.document import Element
 from signoff_core.convert.report import Unsupported
 from signoff_core.convert.sketch import TIMER, Sketch, Step
+from signoff_core.model.messages import msg
 
 
 def is_timer(event: Element) -> bool:
@@ -27,4 +28,4 @@ def interval_of(event: Element) -> tuple[str, int]:
         return cycle[2], min(int(cycle[1] or waits.MOST_REMINDERS), waits.MOST_REMINDERS)
     if duration := timer.child_text("timeDuration"):
         return duration, 1
-    raise Unsupported(f"The timer {event.id} is not a duration such as PT1H, or a cycle such as R3/PT1H")
+    raise Unsupported(msg("convert.timer_not_fixed"))

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from signoff_core.conditions import to_text
 from signoff_core.convert import expressions, waits
-from signoff_core.convert.report import Unsupported
+from signoff_core.convert.report import Unsupported, excerpt
 from signoff_core.convert.sketch import APPROVAL, COPY, Sketch, Step
-from signoff_core.convert.yudao.candidates import FROM_FIELDS, rule_of
+from signoff_core.convert.yudao.candidates import rule_of, unknown_code
 from signoff_core.convert.yudao.envelope import Envelope
 from signoff_core.convert.yudao.models import Approver, Audience
 from signoff_core.model.exact import JsonObject
-from signoff_core.process.rules import Rule, Strategy
+from signoff_core.model.messages import msg
+from signoff_core.process.rules import FROM_FIELDS, Rule, Strategy
 
 T = TypeVar("T")
 
@@ -34,9 +34,9 @@ _USUAL_LABELS = ("通过", "拒绝", "转办", "委派", "加签", "退回", "�
 
 
 def make_approval(sketch: Sketch, step: Step, approver: Approver, envelope: Envelope) -> None:
-    step.shape = APPROVAL
+    step.shape, step.decides = APPROVAL, approver.type != HANDLER
     if approver.approve_type is None:
-        sketch.report.changed(step.id, "It has no approveType, and is taken to be decided by people")
+        sketch.report.changed(step.id, msg("convert.no_approve_type"))
     kind = _coded(_APPROVE_TYPES, approver.approve_type or 1, "approveType")
     if kind != "human":
         step.data["approveType"] = kind
@@ -52,14 +52,13 @@ def make_approval(sketch: Sketch, step: Step, approver: Approver, envelope: Enve
     step.data["selfApproval"] = _self_approval(sketch, step, approver)
     _drop_idle_return(sketch, step)
     if "emptyAssignee" in step.data and (rule := Rule(step.data["assigneeRule"])).strategy in FROM_FIELDS:
-        message = f"Its assignEmptyHandler applies where {rule.ids[0]} is an empty list. Leaving it out is an incident"
-        sketch.report.changed(step.id, message)
+        sketch.report.changed(step.id, msg("convert.empty_handler_on_list", field=rule.ids[0]))
     if permissions := _permissions(approver):
         step.data["fieldPermissions"] = permissions
     if approver.reason_require:
         step.data["commentRequired"] = True
     if approver.skip_expression.strip():
-        step.data["skipWhen"] = to_text(expressions.translate(sketch, step.id, approver.skip_expression))
+        step.data |= expressions.skip_condition(sketch, step.id, approver.skip_expression)
 
 
 def make_copy(sketch: Sketch, step: Step, audience: Audience) -> None:
@@ -70,28 +69,26 @@ def make_copy(sketch: Sketch, step: Step, audience: Audience) -> None:
 
 def _coded(meanings: Mapping[int, T], code: int | None, setting: str) -> T:
     if code is None or code not in meanings:
-        raise Unsupported(f"It has no {setting}" if code is None else f"{setting} {code} is unknown")
+        raise unknown_code(setting, code)
     return meanings[code]
 
 
 def _mode(sketch: Sketch, element: str, approver: Approver) -> JsonObject:
     mode = _coded(_MODES, approver.approve_method, "approveMethod")
     if mode == "single":
-        sketch.report.changed(element, "Nobody is picked at random: the task is offered to every candidate")
+        sketch.report.changed(element, msg("convert.nobody_at_random"))
     if mode != "countersign" or approver.approve_ratio == 100:
         return {"approvalMode": mode}
     if approver.approve_ratio is None or not 0 < approver.approve_ratio < 100:
-        raise Unsupported("approveMethod 2 needs an approveRatio from 1 to 100")
-    sketch.report.changed(element, "Its approveRatio comes with veto, so that one rejection still decides the step")
+        raise Unsupported(msg("convert.ratio_needed"))
+    sketch.report.changed(element, msg("convert.ratio_with_veto"))
     return {"approvalMode": mode, "approveRatio": approver.approve_ratio, "veto": True}
 
 
 def _self_approval(sketch: Sketch, step: Step, approver: Approver) -> str:
     policy = _coded(_SELF_APPROVAL, approver.assign_start_user_handler_type, "assignStartUserHandlerType")
     if policy == "leader":
-        sketch.report.changed(
-            step.id, "A starter who has no leader, or is the leader, is replaced by the next level up, not passed"
-        )
+        sketch.report.changed(step.id, msg("convert.next_leader_up"))
     rule = Rule(step.data["assigneeRule"])
     alone = rule.strategy is Strategy.STARTER or (rule.strategy is Strategy.USER and len(rule.ids) == 1)
     unanimous = step.data["approvalMode"] in ("countersign", "sequential") and "approveRatio" not in step.data
@@ -99,7 +96,7 @@ def _self_approval(sketch: Sketch, step: Step, approver: Approver) -> str:
         return policy
     # yudao drops the starter, where our skip is a vote, and here it could carry the step past the other candidates.
     if step.data.get("emptyAssignee") != "approve":
-        sketch.report.changed(step.id, "Where the starter is the only candidate, emptyAssignee applies, not a pass")
+        sketch.report.changed(step.id, msg("convert.starter_only_candidate"))
     return "exclude"
 
 
@@ -109,7 +106,7 @@ def _when_empty(approver: Approver, envelope: Envelope) -> JsonObject:
         return {}
     users, managers = (",".join(map(str, ids)) for ids in (handler.user_ids, envelope.manager_user_ids))
     if handler.type == 3 and not users:
-        raise Unsupported("assignEmptyHandler 3 names no users")
+        raise Unsupported(msg("convert.empty_handler_no_users"))
     # Grants do not travel in a specification, so managers whom the model lists are named outright.
     choices = {1: "approve", 2: "reject", 3: f"user:{users}", 4: f"user:{managers}" if managers else "managers"}
     return {"emptyAssignee": _coded(choices, handler.type, "assignEmptyHandler")}
@@ -119,14 +116,14 @@ def _rejection(approver: Approver) -> JsonObject:
     handler = approver.reject_handler
     choices: dict[int, JsonObject] = {1: {}, 2: {"rejectPolicy": f"return:{handler.return_node_id}"}}
     if handler.type == 2 and not handler.return_node_id:
-        raise Unsupported("rejectHandler 2 names no node to return to")
+        raise Unsupported(msg("convert.reject_handler_no_node"))
     return _coded(choices, handler.type, "rejectHandler")
 
 
 def _drop_idle_return(sketch: Sketch, step: Step) -> None:
     rejecting = (*step.data.get("actions", ["reject"]), step.data.get("emptyAssignee"), step.data.get("timeoutAction"))
     if "reject" not in rejecting and step.data.pop("rejectPolicy", None):
-        sketch.report.dropped(step.id, "Its rejectHandler, since nothing can reject it")
+        sketch.report.dropped(step.id, msg("convert.reject_handler_idle"))
 
 
 def _timeout(sketch: Sketch, element: str, approver: Approver) -> JsonObject:
@@ -139,17 +136,17 @@ def _timeout(sketch: Sketch, element: str, approver: Approver) -> JsonObject:
         return data
     count = min(max(handler.max_remind_count, 1), waits.MOST_REMINDERS)
     if count != handler.max_remind_count:
-        sketch.report.changed(element, f"Its maxRemindCount is now {count}")
+        sketch.report.changed(element, msg("convert.reminders_now", count=count))
     return data | {"maxReminders": count}
 
 
 def _actions(sketch: Sketch, element: str, approver: Approver, envelope: Envelope) -> JsonObject:
     enabled = {code: code == 1 or approver.type != HANDLER for code in _BUTTONS}
     for button in approver.buttons_setting:
-        _coded(_BUTTONS, button.id, "The button")
+        _coded(_BUTTONS, button.id, "buttonsSetting")
         enabled[button.id] = button.enable
         if button.enable and button.display_name not in _USUAL_LABELS:
-            sketch.report.dropped(element, f"The button label {button.display_name!r}")
+            sketch.report.dropped(element, msg("convert.button_label", label=excerpt(button.display_name)))
     if all(enabled.values()) and envelope.allow_withdraw_task:
         return {}
     actions = [action for code, names in _BUTTONS.items() if enabled[code] for action in names]
@@ -159,4 +156,4 @@ def _actions(sketch: Sketch, element: str, approver: Approver, envelope: Envelop
 
 
 def _permissions(audience: Audience) -> dict[str, str]:
-    return {each.field: _coded(_ACCESS, each.permission, "The permission") for each in audience.fields_permission}
+    return {each.field: _coded(_ACCESS, each.permission, "fieldsPermission") for each in audience.fields_permission}

@@ -1,12 +1,15 @@
 """Delays, triggers and child processes."""
 
 from signoff_core.convert import waits, workers
-from signoff_core.convert.report import Unsupported
 from signoff_core.convert.sketch import TIMER, Sketch, Step
+from signoff_core.convert.yudao.candidates import unknown_code
 from signoff_core.convert.yudao.models import ChildSetting, DelaySetting, TriggerSetting
+from signoff_core.model.messages import msg
 
 USUAL_ZONE = "Asia/Shanghai"
-_TRIGGERS = {1: "The HTTP call", 2: "The HTTP call and callback", 10: "The form update", 11: "The deletion of fields"}
+_TRIGGERS = dict.fromkeys((1, 2), msg("convert.the_http_call")) | dict.fromkeys(
+    (10, 11), msg("convert.the_form_change")
+)
 
 
 def make_delay(sketch: Sketch, step: Step, setting: DelaySetting) -> None:
@@ -16,12 +19,12 @@ def make_delay(sketch: Sketch, step: Step, setting: DelaySetting) -> None:
     elif setting.delay_type == 2:
         step.data |= waits.until(sketch, step.id, setting.delay_time, USUAL_ZONE)
     else:
-        raise Unsupported(f"delayType {setting.delay_type} is unknown")
+        raise unknown_code("delayType", setting.delay_type)
 
 
 def make_trigger(sketch: Sketch, step: Step, setting: TriggerSetting) -> None:
     if setting.type not in _TRIGGERS:
-        raise Unsupported(f"The trigger type {setting.type} is unknown")
+        raise unknown_code("triggerSetting.type", setting.type)
     written = [pair.key for pair in setting.http_request_setting.response]
     written += [
         name for change in setting.form_settings for name in (*change.update_form_fields, *change.delete_fields)
@@ -32,17 +35,17 @@ def make_trigger(sketch: Sketch, step: Step, setting: TriggerSetting) -> None:
 
 def make_child(sketch: Sketch, step: Step, setting: ChildSetting) -> None:
     for stated, obstacle in (
-        (setting.detached, "The parent does not wait for the child (async)"),
-        (setting.start_user_setting.type != 1, "The child's starter comes from a form field"),
-        (setting.timeout_setting.enable, "A timeout ends the child without its approvals"),
-        (setting.multi_instance_setting.enable, "It starts several children (multiInstanceSetting)"),
+        (setting.detached, msg("convert.child_async")),
+        (setting.start_user_setting.type != 1, msg("convert.child_other_starter")),
+        (setting.timeout_setting.enable, msg("convert.child_timeout")),
+        (setting.multi_instance_setting.enable, msg("convert.child_several")),
     ):
         if stated:
             sketch.report.blocked(step.id, obstacle)
     if not setting.skip_start_user_node:
-        sketch.report.changed(step.id, "The child starts at once, without a task for its starter")
+        sketch.report.changed(step.id, msg("convert.child_starts_at_once"))
     if not setting.in_variables:
-        sketch.report.changed(step.id, "It passed no variables; the child now starts with the parent's data")
+        sketch.report.changed(step.id, msg("convert.child_gets_all"))
     workers.call_child(
         sketch,
         step,

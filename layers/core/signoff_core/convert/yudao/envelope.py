@@ -5,18 +5,19 @@ from typing import Any
 
 import msgspec
 
-from signoff_core.convert.report import Unsupported
+from signoff_core.convert.report import MODEL, Unsupported, excerpt
 from signoff_core.convert.sketch import APPROVAL, Sketch
 from signoff_core.convert.yudao.models import HttpRequest, Settings, Switch, read
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.process.titles import placeholders
 
-MODEL = "(model)"
 _BPMN = 10
 _REPEAT_APPROVER = {1: "skip", 2: "skip-adjacent"}
-_JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[{\[]")
+# A byte order mark, and the zeros of UTF-16, may come before the first character.
+_JSON_START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\0\s]*[{\[]")
 
 
 class TitleSetting(Switch, frozen=True):
@@ -44,28 +45,29 @@ class Envelope(Settings, frozen=True):
     task_after_trigger_setting: HttpRequest | None = None
 
 
-def read_envelope(sketch: Sketch, source: str | bytes) -> Envelope | None:
-    """None for a file that is not JSON. A bare tree gets an envelope with nothing else in it."""
-    raw = source.encode() if isinstance(source, str) else source
-    if not _JSON_START.match(raw):
-        return None
-    document = _parse(raw.removeprefix(b"\xef\xbb\xbf"))
+def is_json(source: str | bytes) -> bool:
+    return bool(_JSON_START.match(source.encode(errors="replace") if isinstance(source, str) else source))
+
+
+def read_envelope(sketch: Sketch, source: str) -> Envelope:
+    """A bare tree gets an envelope with nothing else in it."""
+    document = _parse(source)
     if isinstance(document, dict) and "code" in document and isinstance(document.get("data"), dict):
         document = document["data"]
     if isinstance(document, dict) and document.keys() & {"cells", "nodes", "schema_version"}:
-        raise InvalidArgument("The JSON is not a yudao model. An X6 graph or a specification is published as it is")
+        raise InvalidArgument(msg("convert.already_a_graph"))
     if not isinstance(document, dict) or not document.keys() & {"simpleModel", "bpmnXml", "childNode"}:
-        raise InvalidArgument("The JSON is not a yudao model: it has no simpleModel, bpmnXml or childNode")
+        raise InvalidArgument(msg("convert.not_yudao"))
     if "childNode" in document:
         return Envelope(simple_model=document)
     try:
         envelope = read(document, Envelope, sketch.report, MODEL)
     except Unsupported as error:
-        raise InvalidArgument(str(error)) from None
+        raise InvalidArgument(error.reason) from None
     # A Simple model is saved with the BPMN generated from it, and a BPMN model may keep a stale tree.
     tree = None if envelope.type == _BPMN and envelope.bpmn_xml else envelope.simple_model or None
     if tree is None and not envelope.bpmn_xml:
-        raise InvalidArgument("The model is empty: it has neither a simpleModel nor a bpmnXml")
+        raise InvalidArgument(msg("convert.empty_model"))
     return msgspec.structs.replace(envelope, simple_model=_parse(tree) if isinstance(tree, str) else tree)
 
 
@@ -78,28 +80,30 @@ def apply_envelope(sketch: Sketch, envelope: Envelope) -> None:
             if "approveType" not in step.data:
                 step.data["repeatApprover"] = repeat
     elif envelope.auto_approval_type:
-        sketch.report.blocked(MODEL, f"autoApprovalType {envelope.auto_approval_type} is unknown")
+        sketch.report.blocked(
+            MODEL, msg("convert.unknown_code", setting="autoApprovalType", code=envelope.auto_approval_type)
+        )
     if envelope.title_setting.enable and envelope.title_setting.title:
         sketch.settings |= _title(sketch, envelope.title_setting.title)
     _report_triggers(sketch, envelope)
     for applies, message in (
-        (envelope.form_type, "formType: the form is not part of the model, so the data is free-form"),
-        (envelope.start_user_ids, "startUserIds: everyone may start until you give START grants to these users"),
-        (envelope.start_dept_ids, "startDeptIds: everyone may start until you give START grants to these departments"),
-        (envelope.manager_user_ids, "managerUserIds: give these users MANAGE grants"),
-        (not envelope.allow_cancel_running_process, "allowCancelRunningProcess: a starter can always withdraw"),
-        (not envelope.visible, "visible: the definition is listed for everyone who may start it"),
+        (envelope.form_type, msg("convert.form_type")),
+        (envelope.start_user_ids, msg("convert.start_users")),
+        (envelope.start_dept_ids, msg("convert.start_departments")),
+        (envelope.manager_user_ids, msg("convert.manager_users")),
+        (not envelope.allow_cancel_running_process, msg("convert.always_withdraw")),
+        (not envelope.visible, msg("convert.always_visible")),
     ):
         if applies:
             sketch.report.dropped(MODEL, message)
 
 
-def _parse(text: str | bytes) -> Json:
+def _parse(text: str) -> Json:
     # Not parse_strict: each step nests the next, so a model of thirty steps is deeper than that allows.
     try:
         return exact.loads(text)
     except (msgspec.DecodeError, UnicodeError, ArithmeticError) as error:
-        raise InvalidArgument(f"The model is not valid UTF-8 JSON: {error}") from None
+        raise InvalidArgument(msg("convert.not_json", detail=excerpt(error))) from None
 
 
 def _title(sketch: Sketch, template: str) -> JsonObject:
@@ -107,8 +111,9 @@ def _title(sketch: Sketch, template: str) -> JsonObject:
     template = template.replace("{PROCESS_DEFINITION_NAME}", sketch.title or "")
     for name in placeholders(template):
         if name.startswith("PROCESS_"):
-            sketch.report.dropped(MODEL, f"titleSetting: {name} cannot be part of a title")
+            sketch.report.dropped(MODEL, msg("convert.not_in_title", name=name))
             template = template.replace(f"{{{name}}}", "")
+    sketch.titled_fields = [name.partition(".")[0] for name in placeholders(template) if not name.startswith("$")]
     return {"title_template": template.strip()} if template.strip() else {}
 
 
@@ -119,5 +124,5 @@ def _report_triggers(sketch: Sketch, envelope: Envelope) -> None:
         ("taskAfterTriggerSetting", envelope.task_after_trigger_setting),
     ):
         if trigger is not None:
-            sketch.report.dropped(MODEL, f"{key}: subscribe a webhook to the events instead")
+            sketch.report.dropped(MODEL, msg("convert.use_a_webhook", setting=key))
             sketch.lost_writes += [(key, pair.key) for pair in trigger.response]

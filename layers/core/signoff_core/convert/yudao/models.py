@@ -5,8 +5,9 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from signoff_core.convert.report import Report, Unsupported
+from signoff_core.convert.report import Report, Unsupported, excerpt
 from signoff_core.model.exact import Json, JsonObject, Number
+from signoff_core.model.messages import msg
 
 S = TypeVar("S", bound="Settings")
 
@@ -52,6 +53,10 @@ class TimeoutHandler(Switch, frozen=True):
 class EmptyHandler(Settings, frozen=True):
     type: int | None = None
     user_ids: tuple[int | str, ...] = ()
+
+
+class Initiator(Node, frozen=True):
+    fields_permission: tuple[FieldPermission, ...] = ()
 
 
 class Audience(Node, frozen=True):
@@ -174,12 +179,12 @@ def read(stated: JsonObject, kind: type[S], report: Report | None = None, elemen
     """Null counts as absent, and "1" as 1. The report names each other key that is switched on."""
     if report:
         known = kind.__struct_encode_fields__
-        report.left_out(element, (key for key, value in stated.items() if key not in known and _is_on(value)))
+        report.left_out(element, (excerpt(key) for key, value in stated.items() if key not in known and _is_on(value)))
     try:
         settings = {key: value if key in _HOLDS_NODES else _without_nulls(value) for key, value in stated.items()}
         return msgspec.convert({k: v for k, v in settings.items() if v is not None}, kind, strict=False)
     except msgspec.ValidationError as error:
-        raise Unsupported(f"A setting cannot be read: {error}") from None
+        raise Unsupported(msg("convert.setting_unreadable", detail=excerpt(error))) from None
 
 
 def _is_on(value: Json) -> bool:

@@ -2,19 +2,24 @@
 
 from typing import TypeVar
 
+from signoff_core.convert import vocabulary
 from signoff_core.convert.forks import Branch, close_fork
-from signoff_core.convert.report import Unsupported
+from signoff_core.convert.reads import reads_by_field
+from signoff_core.convert.report import MODEL, Unsupported, excerpt
 from signoff_core.convert.sketch import CHOICE, END, PARALLEL, START, Link, Sketch, Step
 from signoff_core.convert.yudao import approver, automatic, models
 from signoff_core.convert.yudao.branch_conditions import condition_of
+from signoff_core.convert.yudao.candidates import unknown_code
 from signoff_core.convert.yudao.envelope import Envelope
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
+from signoff_core.model.messages import msg
 
 N = TypeVar("N", bound=models.Node)
 
 _SERVER_START, _END, _INITIATOR, _APPROVER, _CC, _DELAY, _TRIGGER, _CHILD = 0, 1, 10, 11, 12, 14, 15, 20
 _EXCLUSIVE, _PARALLEL, _INCLUSIVE, _ROUTER = 51, 52, 53, 54
+_WRITE = 2
 
 
 def read_simple(sketch: Sketch, envelope: Envelope) -> None:
@@ -22,7 +27,7 @@ def read_simple(sketch: Sketch, envelope: Envelope) -> None:
     while _is_node(root) and _type_of(root) == _SERVER_START:
         root = root.get("childNode")
     if not _is_node(root):
-        raise InvalidArgument("The Simple model has no root node with an id")
+        raise InvalidArgument(msg("convert.no_root"))
     walker = _Walker(sketch, envelope)
     first = [] if _type_of(root) == _INITIATOR else [sketch.link(sketch.invent("start", START, "Start").id)]
     if loose := walker.chain(root, first):
@@ -32,7 +37,21 @@ def read_simple(sketch: Sketch, envelope: Envelope) -> None:
             link.lead_to(end.id)
     for link in sketch.links:
         if link.target not in sketch.steps:
-            sketch.report.blocked(link.source, f"It leads to {link.target!r}, which is not a node")
+            sketch.report.blocked(link.source, msg("convert.leads_nowhere", target=excerpt(link.target)))
+    # A rejection in yudao ends the request where it is made, so whatever reaches an end was approved.
+    for end in sketch.shaped(END):
+        end.data["outcome"] = "approved"
+    _protect_fields(sketch, walker.closed_to_starter)
+
+
+def _protect_fields(sketch: Sketch, closed_to_starter: set[str]) -> None:
+    """A field that steers the request is not the starter's to set if the model says so, or if it holds a verdict."""
+    for name in dict.fromkeys(path[0] for path in reads_by_field(sketch)):
+        writers = [step for step in sketch.steps.values() if step.writes(name)]
+        verdict = vocabulary.verdict_of_name(name) is not None or vocabulary.names_decision(name)
+        if writers and (verdict or name in closed_to_starter):
+            sketch.protect(name)
+            sketch.report.changed(writers[0].id, msg("convert.not_the_starters", field=name))
 
 
 def _is_node(value: Json) -> bool:
@@ -49,6 +68,7 @@ class _Walker:
 
     def __init__(self, sketch: Sketch, envelope: Envelope) -> None:
         self.sketch, self.envelope = sketch, envelope
+        self.closed_to_starter: set[str] = set()
 
     def chain(self, node: Json, loose: list[Link]) -> list[Link]:
         while _is_node(node):
@@ -65,9 +85,7 @@ class _Walker:
                 loose = self._enter(step, node)
             node = node.get("childNode")
         if node:
-            self.sketch.report.dropped(
-                loose[0].source if loose else "(model)", "What follows it has no id, so no effect"
-            )
+            self.sketch.report.dropped(loose[0].source if loose else MODEL, msg("convert.follower_without_id"))
         return loose
 
     def _enter(self, step: Step, node: JsonObject) -> list[Link]:
@@ -85,7 +103,9 @@ class _Walker:
     def _configure(self, step: Step, node: JsonObject, kind: int | None) -> None:
         if kind == _INITIATOR:
             step.shape = START
-            self._read(node, models.Node)
+            permissions = self._read(node, models.Initiator).fields_permission
+            self.closed_to_starter = {each.field for each in permissions if each.permission != _WRITE}
+            self.sketch.report.left_out(step.id, ["fieldsPermission"] if self.closed_to_starter else [])
         elif kind in (_APPROVER, approver.HANDLER):
             approver.make_approval(self.sketch, step, self._read(node, models.Approver), self.envelope)
         elif kind == _CC:
@@ -97,22 +117,22 @@ class _Walker:
         elif kind == _CHILD:
             automatic.make_child(self.sketch, step, self._read(node, models.Child).child_process_setting)
         else:
-            raise Unsupported(f"The node type {node.get('type')!r} is unknown")
+            raise unknown_code("type", node.get("type"))
 
     def _branches(self, step: Step, block: models.Branches) -> list[Link]:
         heads = [self._read(head, models.Head) for head in block.condition_nodes if _is_node(head)]
         if not heads:
-            raise Unsupported("It has no branches")
+            raise Unsupported(msg("convert.no_branches"))
         if block.type != _PARALLEL and sum(head.condition_setting.default_flow for head in heads) != 1:
-            self.sketch.report.blocked(step.id, "Exactly one of its branches must be the default")
+            self.sketch.report.blocked(step.id, msg("convert.one_default"))
         branches = []
         for head in heads:
             link = self.sketch.link(step.id, link_id=self.sketch.claim(str(head.id)))
             link.label = head.name
+            self.sketch.report.name(link.id, head.name)
             link.default = block.type != _PARALLEL and head.condition_setting.default_flow
             if block.type != _PARALLEL and not link.default:
-                with self.sketch.report.about(link.id):
-                    link.condition = condition_of(self.sketch, link.id, head.condition_setting)
+                link.condition = condition_of(self.sketch, link.id, head.condition_setting)
             branches.append(Branch(link, self.chain(head.child_node, [link])))
         if block.type == _EXCLUSIVE:
             return [tail for branch in branches for tail in branch.tails]
@@ -123,7 +143,9 @@ class _Walker:
 
     def _router(self, step: Step, router: models.Router) -> list[Link]:
         for route in router.router_groups:
-            self.sketch.link(step.id, str(route.node_id)).condition = condition_of(self.sketch, step.id, route)
+            link = self.sketch.link(step.id, str(route.node_id))
+            self.sketch.report.name(link.id, step.title)
+            link.condition = condition_of(self.sketch, link.id, route)
         onward = self.sketch.link(step.id)
         onward.default = True
         return [onward]

@@ -10,12 +10,13 @@ from signoff_core.model import labels, limits
 from signoff_core.model.exact import Json
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Department, Membership, User
-from signoff_core.process.rules import CHOICES, HIGHEST_LEVEL, LEADER_CHAINS, Rule, Strategy
+from signoff_core.process.rules import CHOICES, FROM_FIELDS, HIGHEST_LEVEL, LEADER_CHAINS, Rule, Strategy
 
 MEMBERSHIPS: dict[Strategy, Membership] = {
     Strategy.ROLE: "role",
     Strategy.POST: "post",
     Strategy.GROUP: "group",
+    Strategy.FIELD_GROUP: "group",
     Strategy.DEPT: "dept",
     Strategy.DEPT_TREE: "dept",
 }
@@ -32,7 +33,7 @@ class Resolver:
     def people(self, rule: Rule) -> Iterator[str]:
         """Yield user ids in the rule's order. They can repeat, and can name someone who is inactive or unknown."""
         if kind := MEMBERSHIPS.get(rule.strategy):
-            names = self.directory.subtrees(rule.ids) if rule.strategy is Strategy.DEPT_TREE else rule.ids
+            names = self.directory.subtrees(rule.ids) if rule.strategy is Strategy.DEPT_TREE else self._ids(rule)
             return (user for name in names for user in self.directory.members(kind, name))
         return (user for position in self.positions(rule) for user in position)
 
@@ -55,13 +56,13 @@ class Resolver:
         if kind := MEMBERSHIPS.get(rule.strategy):
             # A role may have thousands of members, so the person is tested and the role is not listed.
             held = {"role": user.roles, "post": user.posts, "group": user.groups, "dept": (user.department,)}
-            return not set(rule.ids).isdisjoint(held[kind])
+            return not set(self._ids(rule)).isdisjoint(held[kind])
         if rule not in self._named:
             self._named[rule] = frozenset(self.people(rule))
         return user.id in self._named[rule]
 
     def _ids(self, rule: Rule) -> Iterable[str]:
-        """Return the users that a rule names, or for a rule on leaders the departments that it starts from."""
+        """Return the users or groups that a rule names, or the departments whose leaders it asks for."""
         return rule.ids
 
     def _chain(self, department_id: str | None, levels: int) -> Iterator[Department]:
@@ -95,7 +96,7 @@ class StepResolver(Resolver):
             return _as_ids(conditions.evaluate(rule.formula.tree, run.scope()), rule)
         if strategy in CHOICES:
             return run.state.choices.get(strategy.value, {}).get(self._node_id, ())
-        if strategy in (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER):
+        if strategy in FROM_FIELDS:
             return [each for field in rule.ids for each in _as_ids(self._field(rule, field), rule)]
         if strategy is Strategy.STARTER:
             return filter(None, [run.state.header.starter])
