@@ -58,19 +58,19 @@ const designs = usePages(
         <a-input v-model:value="typed" allow-clear :placeholder="common('search')" :aria-label="common('search')" />
         <a-select
           :value="status || undefined"
-          @update:value="status = $event as typeof status"
           allow-clear
           :placeholder="t('status')"
           :aria-label="t('status')"
           :options="STATUSES.map((value, number) => ({ value, label: t(`status.${number as 0 | 1 | 2}`) }))"
+          @update:value="status = $event as typeof status"
         />
         <a-select
           :value="category || undefined"
-          @update:value="category = $event as string"
           allow-clear
           :placeholder="t('category')"
           :aria-label="t('category')"
           :options="categories"
+          @update:value="category = $event as string"
         />
       </div>
       <LoadState :of="designs" :empty="t('none')" :filtered="Boolean(keyword || category || status)">

@@ -29,7 +29,6 @@ export const t = defineMessages('graph', {
   'rule.field': ['People in a form field', '表单内的联系人'],
   'rule.field-group': ['Members of a group in a field', '表单内用户组的成员'],
   'rule.field-dept-leader': ['Leaders of a department in a field', '表单内部门的负责人'],
-  'rule.field-group': ['Members of a group in a field', '表单内用户组的成员'],
   'rule.expr': ['Expression', '表达式'],
   withLevel: ['{rule} (level {level})', '{rule}（第 {level} 级）'],
   withIds: ['{rule}: {ids}', '{rule}：{ids}'],

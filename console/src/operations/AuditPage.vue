@@ -50,12 +50,12 @@ const entries = usePages((cursor) => api.get('/v1/audit', { query: { ...filters.
           <a-select
             :id="id"
             :value="typed[name] || undefined"
-            @update:value="typed[name] = $event as string"
             allow-clear
             show-search
             option-filter-prop="label"
             :options="words.options()"
             :placeholder="common('all')"
+            @update:value="typed[name] = $event as string"
           />
         </FieldRow>
         <TextRow v-model="typed.resource" :label="t('resource')" />

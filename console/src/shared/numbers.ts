@@ -41,7 +41,7 @@ function spelt(sign: string, whole: string, fraction: string, locale: string): E
   const digits = whole.replace(/\D/g, '')
   if (!/^\d*$/.test(fraction) || !(digits || fraction)) return undefined
   const integer = BigInt(digits)
-  const grouped = plain(integer.toLocaleString(locale, { numberingSystem: 'latn', useGrouping: 'always' }))
+  const grouped = plain(integer.toLocaleString(locale, { numberingSystem: 'latn', useGrouping: true }))
   if (whole !== digits && whole !== grouped) return undefined
   return exact(`${sign === '-' ? '-' : ''}${integer}${fraction && `.${fraction}`}`)
 }

@@ -148,8 +148,8 @@ const defaultMistake = computed(() =>
     </FieldRow>
     <FieldRow
       v-else-if="takesDefault"
-      :mistake="defaultMistake"
       v-slot="{ id }"
+      :mistake="defaultMistake"
       :label="t('default')"
       :group="isGrouped(schema)"
     >

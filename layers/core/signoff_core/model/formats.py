@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from datetime import date, datetime, time
 from functools import cache, partial
-from uuid import UUID
 
 _TIME = r"\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:[0-5]\d)"
 _ATOM = r"[\w!#$%&'*+/=?^`{|}~-]+"
@@ -56,7 +55,7 @@ def was_accepted(name: str, text: str) -> bool:
             case "date-time":
                 return datetime.fromisoformat(text).tzinfo is not None
             case "uuid":
-                return bool(UUID(text))
+                return _matches(r"(?i)[0-9a-f]{32}", re.sub("urn:|uuid:|[{}-]", "", text))
     except ValueError:
         return False
     return name != "email" or "@" in text
