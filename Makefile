@@ -16,7 +16,7 @@ export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 unexport AWS_PROFILE AWS_SESSION_TOKEN
 
-.PHONY: help setup run test needs lint lint-console pytest bench openapi sam-local pins
+.PHONY: help setup run quick test needs lint lint-python lint-console pytest bench openapi sam-local pins
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -28,6 +28,10 @@ setup: .venv/installed $(CONSOLE) ## Install Signoff into .venv and build the co
 run: setup ## Serve the demo
 	$(BIN)/signoff serve --demo --port $(PORT) --data .signoff/demo
 
+quick: .venv/installed ## Run the linters and the tests that need no emulator or browser
+	$(MAKE) lint-python
+	$(BIN)/pytest --numprocesses auto --dist loadgroup -m "not deployment and not artefact and not browser and not slow"
+
 test: needs ## Run every check and test
 	$(MAKE) --jobs 2 lint-console lint $(TEST_TOOLS) setup
 	$(MAKE) pytest
@@ -36,11 +40,13 @@ needs:
 	@command -v npm >/dev/null || { echo "The tests need Node.js 20.19 or later: https://nodejs.org"; exit 1; }
 	@command -v chromium >/dev/null || { echo "The tests need chromium on PATH, as from: apt-get install chromium"; exit 1; }
 
-lint: .venv/installed .tools/sam/installed ## Check the Python code and the template
+lint-python: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint: lint-python .tools/sam/installed ## Check the Python code and the template
 	$(BIN)/cfn-lint template.yaml
 	$(SAM) validate --lint
 

@@ -11,13 +11,14 @@ from signoff_core.model import exact
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.people import Permission
 from signoff_core.ports.table import Table
-from signoff_core.services import namespaces
-from signoff_core.services.access.authenticate import authenticate
-from signoff_core.services.call import Call, Idempotency
-from signoff_core.services.receipts import fingerprint
-from signoff_core.services.requests import acting, starting, storage
-from signoff_core.store.slots import new_id
-from signoff_core.wire.requests import Instance, StartRequest
+from signoff_core.services.auth import namespaces
+from signoff_core.services.auth.bearer import authenticate
+from signoff_core.services.common.call import Call, Idempotency
+from signoff_core.services.common.runner import fingerprint
+from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances.commands import acting, starting
+from signoff_core.store.ids import new_id
+from signoff_core.wire.instances import Instance, StartRequest
 from signoff_core.wire.tasks import ActionRequest
 
 
@@ -51,8 +52,10 @@ class Signoff:
         return time.perf_counter() - began
 
     def _call(self, user: str, body: JsonObject, task_id: str = "") -> Call:
-        also = storage.slots_of(task_id) if task_id else ()
-        session, caller = authenticate(self.host.runtime, f"Bearer {self.api.token}", user, also)
+        headers = {"authorization": f"Bearer {self.api.token}", "act-as-user": user}
+        session, caller = authenticate(
+            self.host.runtime, headers, lambda s: instances.prefetch(s, task_id) if task_id else None
+        )
         return Call(session, caller, new_id(), Idempotency(f"service-{next(self._keys)}", fingerprint(body)))
 
     @staticmethod

@@ -29,8 +29,7 @@ def site(empty_site):
 @pytest.fixture(scope="session")
 def samples():
     """Other people's files, which are not ours to ship."""
-    beside = Path(__file__).parents[2].glob("*/samples/x6-tojson.json")
-    folder = os.environ.get("SIGNOFF_SAMPLES") or next((found.parent for found in beside), None)
-    if folder is None:
+    folder = os.environ.get("SIGNOFF_SAMPLES")
+    if not folder:
         pytest.skip("no sample files: set SIGNOFF_SAMPLES to their folder")
     return Path(folder)

@@ -13,8 +13,8 @@ from signoff_core.model.exact import JsonObject
 from signoff_core.model.specification import Settings, Specification
 from signoff_core.process.nodes import EMPTY_ASSIGNEE_WORDS, SHAPES
 from signoff_core.process.rules import CHOICES, FORMS, FROM_DATA, HIGHEST_LEVEL, LEADER_CHAINS
-from signoff_core.services.access.grants import SUBJECTS
 from signoff_core.services.definitions import drafts
+from signoff_core.services.definitions.grants import SUBJECTS
 
 TABLES = Path(__file__).parents[2] / "console" / "src" / "graph" / "tables.json"
 

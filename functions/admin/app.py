@@ -2,11 +2,11 @@
 
 from signoff_core.http import Api
 from signoff_core.model.people import Permission
-from signoff_core.services import audit
-from signoff_core.services.access import credentials
-from signoff_core.services.call import Call
-from signoff_core.services.events import webhooks
+from signoff_core.services.auth import credentials
+from signoff_core.services.common import audit
+from signoff_core.services.common.call import Call
 from signoff_core.services.jobs import managing
+from signoff_core.services.notifications import webhooks
 from signoff_core.wire.access import AuditQuery, AuditView, CredentialRequest, CredentialResult, CredentialView
 from signoff_core.wire.common import Empty, Page, PageQuery
 from signoff_core.wire.events import (
@@ -76,19 +76,19 @@ def get_webhook(call: Call, webhook_id: str) -> WebhookView:
 @api.delete("/v1/webhooks/{webhook_id}", needs=Permission.ADMIN, conditional=True)
 def delete_webhook(call: Call, webhook_id: str) -> Empty:
     """Delete a webhook, and give up its pending deliveries."""
-    return webhooks.delete(call, webhook_id)
+    return webhooks.delete(call, webhook_id).result
 
 
 @api.post("/v1/webhooks/{webhook_id}/disable", needs=Permission.ADMIN, conditional=True)
 def disable_webhook(call: Call, webhook_id: str) -> WebhookResult:
     """Stop sending to a webhook."""
-    return webhooks.switch(call, webhook_id, enabled=False)
+    return WebhookResult(*webhooks.switch(call, webhook_id, "disable"))
 
 
 @api.post("/v1/webhooks/{webhook_id}/enable", needs=Permission.ADMIN, conditional=True)
 def enable_webhook(call: Call, webhook_id: str) -> WebhookResult:
     """Send to a webhook again, from the next event on."""
-    return webhooks.switch(call, webhook_id, enabled=True)
+    return WebhookResult(*webhooks.switch(call, webhook_id, "enable"))
 
 
 @api.get("/v1/webhooks/{webhook_id}/deliveries", needs=Permission.ADMIN)
@@ -100,7 +100,7 @@ def list_deliveries(call: Call, webhook_id: str, query: DeliveryQuery) -> Page[D
 @api.post("/v1/webhooks/{webhook_id}/deliveries/{delivery_id}/replay", needs=Permission.ADMIN)
 def replay_delivery(call: Call, webhook_id: str, delivery_id: str) -> DeliveryResult:
     """Send a delivery's event again, with a fresh series of retries."""
-    return webhooks.replay(call, webhook_id, delivery_id)
+    return DeliveryResult(*webhooks.replay(call, webhook_id, delivery_id))
 
 
 @api.post("/v1/jobs", status=201)
@@ -130,10 +130,10 @@ def get_job_report(call: Call, job_id: str, query: ReportQuery) -> Page[Finding]
 @api.post("/v1/jobs/{job_id}/resume")
 def resume_job(call: Call, job_id: str) -> JobResult:
     """Carry on with a job from where it stopped."""
-    return managing.resume(call, job_id)
+    return managing.change(call, job_id, "resume")
 
 
 @api.post("/v1/jobs/{job_id}/cancel")
 def cancel_job(call: Call, job_id: str) -> JobResult:
     """Stop a job. What it has done stays done."""
-    return managing.cancel(call, job_id)
+    return managing.change(call, job_id, "cancel")

@@ -2,12 +2,10 @@
 
 from signoff_core.http import Api
 from signoff_core.model.people import Permission
-from signoff_core.services import categories, expressions
-from signoff_core.services.call import Call
-from signoff_core.services.collections import binding
-from signoff_core.services.collections import editing as collections
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import (
     access,
+    categories,
     constraints,
     diff,
     drafting,
@@ -17,11 +15,15 @@ from signoff_core.services.definitions import (
     sharing,
     versions,
 )
-from signoff_core.services.forms import editing as forms
-from signoff_core.services.forms.library import FORMS
+from signoff_core.services.definitions.repository import CATEGORIES
+from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances.queries import candidates
+from signoff_core.services.instances.queries.preview import preview
 from signoff_core.services.migration import migrating
-from signoff_core.services.requests import candidates, storage
-from signoff_core.services.requests.preview import preview
+from signoff_core.services.resources import binding, expressions
+from signoff_core.services.resources import collections as collections
+from signoff_core.services.resources import forms as forms
+from signoff_core.services.resources.repository import COLLECTIONS, EXPRESSIONS, FORMS
 from signoff_core.wire.candidates import Candidates, ChoiceQuery
 from signoff_core.wire.categories import Category, CategoryResult, CreateCategoryRequest, UpdateCategoryRequest
 from signoff_core.wire.collections import (
@@ -68,8 +70,8 @@ from signoff_core.wire.expressions import (
 )
 from signoff_core.wire.forms import CreateFormRequest, Form, FormResult, FormSummary, FormVersion, UpdateFormRequest
 from signoff_core.wire.grants import Grants, SetGrantsRequest
+from signoff_core.wire.instances import Preview, PreviewRequest
 from signoff_core.wire.migration import MigrationRequest, MigrationResult
-from signoff_core.wire.requests import Preview, PreviewRequest
 
 PUBLISH = Permission.DEFINITIONS_PUBLISH
 
@@ -242,21 +244,21 @@ def get_form_version(call: Call, name: str, version: str) -> FormVersion:
 @api.post("/v1/collections", status=201, needs=PUBLISH)
 def create_collection(call: Call, body: CreateCollectionRequest) -> CollectionResult:
     """Create a collection of records on a stored form."""
-    return collections.create(call, body)
+    return CollectionResult(*collections.create(call, body))
 
 
 @api.get("/v1/collections")
 def list_collections(call: Call, query: PageQuery) -> Page[Collection]:
     """Collections, by name."""
     access.require_browsing(call, Permission.INSTANCES_READ)
-    return binding.COLLECTIONS.page(call.session, query)
+    return COLLECTIONS.page(call.session, query)
 
 
 @api.get("/v1/collections/{name}")
 def get_collection(call: Call, name: str) -> Collection:
     """A collection."""
     access.require_browsing(call, Permission.INSTANCES_READ)
-    return binding.COLLECTIONS.find(call.session, name)
+    return COLLECTIONS.find(call.session, name)
 
 
 @api.post("/v1/collections/{name}/records", status=201, needs=Permission.INSTANCES_MANAGE)
@@ -280,7 +282,7 @@ def get_record(call: Call, name: str, record_id: str) -> Record:
 @api.patch("/v1/collections/{name}/records/{record_id}", needs=Permission.INSTANCES_MANAGE, conditional=True)
 def update_record(call: Call, name: str, record_id: str, body: UpdateRecordRequest) -> Record:
     """Merge fields into a record on which no request is running."""
-    return collections.update_record(call, name, record_id, body.data)
+    return collections.update_record(call, name, record_id, body.data).result
 
 
 @api.delete("/v1/collections/{name}/records/{record_id}", needs=Permission.INSTANCES_MANAGE, conditional=True)
@@ -293,27 +295,27 @@ def delete_record(call: Call, name: str, record_id: str) -> Empty:
 @api.post("/v1/categories", status=201, needs=PUBLISH)
 def create_category(call: Call, body: CreateCategoryRequest) -> CategoryResult:
     """Create a category of definitions."""
-    return categories.create(call, body)
+    return CategoryResult(*categories.create(call, body))
 
 
 @api.get("/v1/categories")
 def list_categories(call: Call, query: PageQuery) -> Page[Category]:
     """Categories, by name."""
     access.require_browsing(call)
-    return categories.CATEGORIES.page(call.session, query)
+    return CATEGORIES.page(call.session, query)
 
 
 @api.get("/v1/categories/{name}")
 def get_category(call: Call, name: str) -> Category:
     """A category."""
     access.require_browsing(call)
-    return categories.CATEGORIES.find(call.session, name)
+    return CATEGORIES.find(call.session, name)
 
 
 @api.put("/v1/categories/{name}", needs=PUBLISH, conditional=True)
 def update_category(call: Call, name: str, body: UpdateCategoryRequest) -> Category:
     """Change a category's title or order."""
-    return categories.update(call, name, body)
+    return categories.update(call, name, body).result
 
 
 @api.delete("/v1/categories/{name}", needs=PUBLISH, conditional=True)
@@ -326,27 +328,27 @@ def delete_category(call: Call, name: str) -> Empty:
 @api.post("/v1/expressions", status=201, needs=PUBLISH)
 def create_expression(call: Call, body: CreateExpressionRequest) -> ExpressionResult:
     """Save an expression under a name."""
-    return expressions.create(call, body)
+    return ExpressionResult(*expressions.create(call, body))
 
 
 @api.get("/v1/expressions")
 def list_expressions(call: Call, query: PageQuery) -> Page[SavedExpression]:
     """Saved expressions, by name."""
     access.require_browsing(call)
-    return expressions.EXPRESSIONS.page(call.session, query)
+    return EXPRESSIONS.page(call.session, query)
 
 
 @api.get("/v1/expressions/{name}")
 def get_expression(call: Call, name: str) -> SavedExpression:
     """A saved expression."""
     access.require_browsing(call)
-    return expressions.EXPRESSIONS.find(call.session, name)
+    return EXPRESSIONS.find(call.session, name)
 
 
 @api.put("/v1/expressions/{name}", needs=PUBLISH, conditional=True)
 def update_expression(call: Call, name: str, body: UpdateExpressionRequest) -> SavedExpression:
     """Change a saved expression. Graphs keep the text that they copied."""
-    return expressions.update(call, name, body)
+    return expressions.update(call, name, body).result
 
 
 @api.delete("/v1/expressions/{name}", needs=PUBLISH, conditional=True)
@@ -357,7 +359,7 @@ def delete_expression(call: Call, name: str) -> Empty:
 
 
 # Here and not with the other routes of an instance, because its proofs need this function's whole core.
-@api.post("/v1/instances/{instance_id}/migrate", prefetch=storage.slots_of)
+@api.post("/v1/instances/{instance_id}/migrate", prefetch=instances.prefetch)
 def migrate_instance(call: Call, instance_id: str, body: MigrationRequest) -> MigrationResult:
     """As a manager, move a running request to another version."""
     return migrating.migrate(call, instance_id, body)

@@ -1,7 +1,7 @@
 """The designer's routes: a definition's whole graph is read, saved and published at once."""
 
 from signoff_core.http import DESIGNER, Api
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import designs, lifecycle
 from signoff_core.wire.common import Empty
 from signoff_core.wire.designer import (

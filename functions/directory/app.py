@@ -2,9 +2,10 @@
 
 from signoff_core.http import Api
 from signoff_core.model.people import Permission
-from signoff_core.services.call import Call
-from signoff_core.services.definitions import mentions
-from signoff_core.services.directory import delegations, editing, importing, lookups
+from signoff_core.services.common.call import Call
+from signoff_core.services.definitions import mentions, portal
+from signoff_core.services.delegations import rules
+from signoff_core.services.directory import editing, importing, lookups
 from signoff_core.wire.common import Empty, Page, PageQuery
 from signoff_core.wire.directory import (
     DelegationQuery,
@@ -43,7 +44,7 @@ def import_directory(call: Call, body: DirectoryImportRequest) -> DirectoryImpor
 @api.get("/v1/me")
 def get_me(call: Call) -> Me:
     """The caller, with the permissions that this call has."""
-    return lookups.me(call)
+    return lookups.me(call, portal.rights(call))
 
 
 @api.get("/v1/users")
@@ -151,7 +152,7 @@ def create_delegation(call: Call, body: DelegationRequest) -> DelegationResult:
 
     Someone else's needs `directory:write`.
     """
-    return delegations.create(call, body)
+    return rules.create(call, body)
 
 
 @api.get("/v1/delegations")
@@ -160,10 +161,10 @@ def list_delegations(call: Call, query: DelegationQuery) -> Page[DelegationView]
 
     They are the caller's own, unless `user` or `everyone` is given, which needs `directory:write`.
     """
-    return delegations.listed(call, query)
+    return rules.listed(call, query)
 
 
 @api.delete("/v1/delegations/{delegation_id}")
 def delete_delegation(call: Call, delegation_id: str) -> Empty:
     """End an out-of-office rule. Tasks that it has already redirected stay with the deputy."""
-    return delegations.delete(call, delegation_id)
+    return rules.delete(call, delegation_id).result

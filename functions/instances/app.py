@@ -1,34 +1,20 @@
 """Requests, their attachments and their incidents."""
 
-from typing import Any
-
 from signoff_core.http import Api
-from signoff_core.services import uploads
 from signoff_core.services.archive import restoring
-from signoff_core.services.call import Call
-from signoff_core.services.requests import (
-    attachments,
-    candidates,
-    commands,
-    incidents,
-    lists,
-    starting,
-    storage,
-    timeline,
-    views,
-)
-from signoff_core.store.slots import Slot
-from signoff_core.wire import requests as wire
+from signoff_core.services.common.call import Call
+from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances import views
+from signoff_core.services.instances.commands import attachments, lifecycle, resolving, starting
+from signoff_core.services.instances.queries import candidates, files, incidents, lists, timeline
+from signoff_core.services.resources import uploads
+from signoff_core.wire import instances as wire
 from signoff_core.wire.attachments import Attachment, AttachmentResult, Download, NewAttachment, Upload, UploadedFile
 from signoff_core.wire.candidates import CandidateQuery, Candidates
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.jobs import Restoration
 
 handler = api = Api()
-
-
-def the_request(instance_id: str, **_: str) -> list[Slot[Any]]:
-    return storage.slots_of(instance_id)
 
 
 @api.post("/v1/instances", status=201)
@@ -43,46 +29,46 @@ def list_instances(call: Call, query: wire.InstanceQuery) -> Page[wire.Instance]
     return lists.page(call, query)
 
 
-@api.get("/v1/instances/{instance_id}", prefetch=the_request)
+@api.get("/v1/instances/{instance_id}", prefetch=instances.prefetch)
 def get_instance(call: Call, instance_id: str) -> wire.Instance:
     """A request."""
-    return views.instance(call.session, *views.find(call, instance_id))
+    return views.shown(call.session, *views.find(call, instance_id))
 
 
-@api.get("/v1/instances/{instance_id}/history", prefetch=the_request)
+@api.get("/v1/instances/{instance_id}/history", prefetch=instances.prefetch)
 def get_history(call: Call, instance_id: str, query: wire.HistoryQuery) -> Page[wire.HistoryEvent]:
     """A request's events, in order."""
     return timeline.history(call, instance_id, query)
 
 
-@api.get("/v1/instances/{instance_id}/progress", prefetch=the_request)
+@api.get("/v1/instances/{instance_id}/progress", prefetch=instances.prefetch)
 def get_progress(call: Call, instance_id: str) -> wire.Progress:
     """A request's drawing and form, and where it stands."""
     return timeline.progress(call, instance_id)
 
 
-@api.post("/v1/instances/{instance_id}/withdraw", prefetch=the_request)
+@api.post("/v1/instances/{instance_id}/withdraw", prefetch=instances.prefetch)
 def withdraw_instance(call: Call, instance_id: str, body: wire.Ending) -> wire.InstanceResult:
     """As its starter, cancel a request."""
-    return commands.withdraw(call, instance_id, body.reason)
+    return lifecycle.withdraw(call, instance_id, body.reason)
 
 
-@api.post("/v1/instances/{instance_id}/cancel", prefetch=the_request)
+@api.post("/v1/instances/{instance_id}/cancel", prefetch=instances.prefetch)
 def cancel_instance(call: Call, instance_id: str, body: wire.Ending) -> wire.InstanceResult:
     """As a manager, cancel a request and its children."""
-    return commands.cancel(call, instance_id, body.reason)
+    return lifecycle.cancel(call, instance_id, body.reason)
 
 
-@api.post("/v1/instances/{instance_id}/urge", prefetch=the_request)
+@api.post("/v1/instances/{instance_id}/urge", prefetch=instances.prefetch)
 def urge_instance(call: Call, instance_id: str, body: wire.Urging) -> wire.InstanceResult:
     """Nudge everyone who has an open task."""
-    return commands.urge(call, instance_id, body.comment)
+    return lifecycle.urge(call, instance_id, body.comment)
 
 
-@api.post("/v1/instances/{instance_id}/comments", prefetch=the_request)
+@api.post("/v1/instances/{instance_id}/comments", prefetch=instances.prefetch)
 def comment_on_instance(call: Call, instance_id: str, body: wire.NewComment) -> wire.InstanceResult:
     """Add a comment to a running request's history."""
-    return commands.add_comment(call, instance_id, body.comment)
+    return lifecycle.add_comment(call, instance_id, body.comment)
 
 
 @api.post("/v1/instances/{instance_id}/restore")
@@ -91,31 +77,31 @@ def restore_instance(call: Call, instance_id: str, body: Restoration) -> wire.In
     return restoring.restore(call, instance_id, body)
 
 
-@api.post("/v1/instances/{instance_id}/attachments", status=201, prefetch=the_request)
+@api.post("/v1/instances/{instance_id}/attachments", status=201, prefetch=instances.prefetch)
 def begin_attachment(call: Call, instance_id: str, body: NewAttachment) -> Upload:
     """Get an address to upload a file to."""
     return attachments.begin(call, instance_id, body)
 
 
-@api.post("/v1/instances/{instance_id}/attachments/{attachment_id}/complete", prefetch=the_request)
+@api.post("/v1/instances/{instance_id}/attachments/{attachment_id}/complete", prefetch=instances.prefetch)
 def complete_attachment(call: Call, instance_id: str, attachment_id: str) -> AttachmentResult:
     """Attach the uploaded file."""
     return attachments.complete(call, instance_id, attachment_id)
 
 
-@api.get("/v1/instances/{instance_id}/attachments", prefetch=the_request)
+@api.get("/v1/instances/{instance_id}/attachments", prefetch=instances.prefetch)
 def list_attachments(call: Call, instance_id: str, query: PageQuery) -> Page[Attachment]:
     """A request's attachments, oldest first."""
-    return attachments.page(call, instance_id, query)
+    return files.page(call, instance_id, query)
 
 
-@api.get("/v1/instances/{instance_id}/attachments/{attachment_id}", prefetch=the_request)
+@api.get("/v1/instances/{instance_id}/attachments/{attachment_id}", prefetch=instances.prefetch)
 def get_attachment(call: Call, instance_id: str, attachment_id: str) -> Download:
     """An address to download an attachment from."""
-    return attachments.download(call, instance_id, attachment_id)
+    return files.download(call, instance_id, attachment_id)
 
 
-@api.delete("/v1/instances/{instance_id}/attachments/{attachment_id}", prefetch=the_request)
+@api.delete("/v1/instances/{instance_id}/attachments/{attachment_id}", prefetch=instances.prefetch)
 def remove_attachment(call: Call, instance_id: str, attachment_id: str) -> wire.InstanceResult:
     """As its uploader, remove a file that nobody has approved yet. The history keeps its name and hash."""
     return attachments.remove(call, instance_id, attachment_id)
@@ -154,16 +140,16 @@ def list_incident_candidates(call: Call, incident_id: str, query: CandidateQuery
 @api.post("/v1/incidents/{incident_id}/retry")
 def retry_incident(call: Call, incident_id: str, body: wire.Retry) -> wire.InstanceResult:
     """Run the step again."""
-    return incidents.retry(call, incident_id, body)
+    return resolving.retry(call, incident_id, body)
 
 
 @api.post("/v1/incidents/{incident_id}/assign")
 def assign_incident(call: Call, incident_id: str, body: wire.Assignment) -> wire.InstanceResult:
     """Give the step the people that its rules could not."""
-    return incidents.assign(call, incident_id, body)
+    return resolving.assign(call, incident_id, body)
 
 
 @api.post("/v1/incidents/{incident_id}/cancel")
 def cancel_incident(call: Call, incident_id: str, body: wire.Ending) -> wire.InstanceResult:
     """Cancel the incident's request."""
-    return incidents.cancel(call, incident_id, body.reason)
+    return resolving.cancel(call, incident_id, body.reason)

@@ -8,6 +8,7 @@ import msgspec
 from signoff_core.model.messages import msg
 from signoff_core.ports.messaging import JobRef
 from signoff_core.services.jobs import pacing, running
+from signoff_core.store.session import Session
 from signoff_core.wiring import runtime_for
 
 
@@ -18,9 +19,11 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
     turns = pacing.Turns(runtime, int(os.environ.get("SIGNOFF_JOB_CONCURRENCY") or 0))
     number = event.get("page", {}).get("number", 0) + 1
     if "error" in event:
-        running.give_up(runtime, job, msg("job.kept_failing", error=event["error"].get("Error")))
+        running.give_up(
+            Session(runtime, job.namespace), job, msg("job.kept_failing", error=event["error"].get("Error"))
+        )
     elif number >= pacing.PAGES_PER_RUN:
-        running.continue_in_new_run(runtime, job)
+        running.continue_in_new_run(Session(runtime, job.namespace), job)
     elif not turns.take(job):
         return {"done": not running.is_current(runtime, job), "number": number, "wait": True}
     elif not running.run_page(runtime, job):

@@ -6,9 +6,10 @@ from signoff_core.http import PACKAGES, V1, Api, File, Reply
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access
-from signoff_core.services.packages import exporting, importing, inspecting, records
+from signoff_core.services.packages import exporting, importing, inspecting
+from signoff_core.services.packages.repository import live_inspection, own_import
 from signoff_core.wire.conversion import Conversion, ConvertRequest
 from signoff_core.wire.packages import ExportQuery, InspectionReply, PackageImportReply, PackageImportRequest
 
@@ -41,7 +42,7 @@ def inspect_package(call: Call, body: bytes) -> InspectionReply:
 @api.get("/api/workflow-package-inspections/{inspection_id}", needs=WRITE)
 def get_package_inspection(call: Call, inspection_id: str) -> InspectionReply:
     """One of the caller's own inspections, until it expires."""
-    return InspectionReply(records.live_inspection(call, inspection_id).inspection)
+    return InspectionReply(live_inspection(call, inspection_id).inspection)
 
 
 @api.post("/api/workflow-package-imports", status=201, needs=WRITE, headers={"Idempotency-Key": True})
@@ -57,7 +58,7 @@ def import_package(call: Call, body: PackageImportRequest) -> Reply[PackageImpor
 @api.get("/api/workflow-package-imports/{import_id}", needs=WRITE)
 def get_package_import(call: Call, import_id: str) -> PackageImportReply:
     """The result of one of the caller's own imports."""
-    return PackageImportReply(records.own_import(call, import_id))
+    return PackageImportReply(own_import(call, import_id))
 
 
 @api.post("/v1/convert", dialect=V1, changes=False)

@@ -16,7 +16,7 @@ def handler(event: dict[str, Any], context: Any) -> Any:
     processor = BatchProcessor(
         EventType.DynamoDBStreams, raise_on_entire_batch_failure=False, logger=cast(Logger, log())
     )
-    failures = process_partial_response(event, lambda record: relay.hand_on(_key(record)), processor)
+    failures = process_partial_response(event, lambda record: relay.dispatch(_key(record)), processor)
     relay.finish()
     return failures
 

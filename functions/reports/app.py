@@ -4,8 +4,9 @@ from signoff_core.evidence.page import CONTENT_POLICY
 from signoff_core.http import Api
 from signoff_core.http.replies import JSON, File
 from signoff_core.model.people import Permission
-from signoff_core.services.call import Call
-from signoff_core.services.evidence import exporting, keys
+from signoff_core.services.auth import signing_keys
+from signoff_core.services.common.call import Call
+from signoff_core.services.evidence import exporting
 from signoff_core.services.insight import report, sheet
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.evidence import EvidenceKey, EvidenceKeyResult, EvidenceQuery
@@ -27,13 +28,13 @@ def get_evidence(call: Call, instance_id: str, query: EvidenceQuery) -> File:
 @api.get("/v1/evidence-keys")
 def list_evidence_keys(call: Call, query: PageQuery) -> Page[EvidenceKey]:
     """Every public key that has signed this namespace's evidence, newest first."""
-    return keys.page(call, query)
+    return signing_keys.page(call, query)
 
 
 @api.post("/v1/evidence-keys/rotate", status=201, needs=Permission.ADMIN)
 def rotate_evidence_key(call: Call) -> EvidenceKeyResult:
     """Sign with a new key from now on."""
-    return keys.rotate(call)
+    return EvidenceKeyResult(*signing_keys.rotate(call))
 
 
 @api.get("/v1/insight/{definition}")

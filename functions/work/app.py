@@ -2,9 +2,9 @@
 
 from signoff_core.http import Api
 from signoff_core.model.people import Permission
-from signoff_core.services import queues
-from signoff_core.services.call import Call
-from signoff_core.services.requests import work
+from signoff_core.services.common.call import Call
+from signoff_core.services.instances.commands import work
+from signoff_core.services.resources import queues
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.queues import CreateQueueRequest, Queue, QueueResult
 from signoff_core.wire.work import Completion, Extension, Lease, WorkFailure, WorkResult
@@ -33,16 +33,16 @@ def lease_work(call: Call, name: str) -> Lease:
 @api.post("/v1/work/{work_id}/complete", needs=Permission.WORK_LEASE)
 def complete_work(call: Call, work_id: str, body: Completion) -> WorkResult:
     """Finish leased work. The output goes to the step's `outputField`."""
-    return work.complete(call, work_id, body)
+    return work.report(call, work_id, "complete", body)
 
 
 @api.post("/v1/work/{work_id}/fail", needs=Permission.WORK_LEASE)
 def fail_work(call: Call, work_id: str, body: WorkFailure) -> WorkResult:
     """Give leased work back as a failed attempt."""
-    return work.fail(call, work_id, body)
+    return work.report(call, work_id, "fail", body)
 
 
 @api.post("/v1/work/{work_id}/extend", needs=Permission.WORK_LEASE)
 def extend_lease(call: Call, work_id: str, body: Extension) -> WorkResult:
     """Keep a lease for longer."""
-    return work.extend(call, work_id, body)
+    return work.report(call, work_id, "extend", body)

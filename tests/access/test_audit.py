@@ -1,5 +1,5 @@
 from signoff_core.model.times import MINUTE, to_datetime
-from signoff_core.services import sifting
+from signoff_core.services.common import pagination
 
 
 def make(caller, name):
@@ -35,7 +35,7 @@ def test_an_entry_names_both_the_credential_and_the_person_it_acted_as(site):
 
 
 def test_a_rare_match_is_reached_in_bounded_steps(site, monkeypatch):
-    monkeypatch.setattr(sifting, "MOST_ROWS_READ", 3)
+    monkeypatch.setattr(pagination, "MOST_ROWS_READ", 3)
     for name in "abcdefg":
         make(site, name)
     first = site.get("/v1/audit?action=bootstrap").data

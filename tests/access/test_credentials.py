@@ -1,7 +1,8 @@
 import pytest
 
 from signoff_core.model.times import MINUTE, to_datetime
-from signoff_core.services.access import tokens
+from signoff_core.services.auth import tokens
+from signoff_core.services.auth.repository import CREDENTIALS
 from signoff_core.store.session import Session
 from tests.support.refusals import facts
 from tests.support.site import Caller
@@ -21,7 +22,7 @@ def test_the_token_is_shown_once_and_never_stored(site, tmp_path):
     assert first.data["credential"] in Caller(site.host, token).items(PATH)
     secret = token.rpartition("_")[2].encode()
     assert not any(secret in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
-    stored = Session(site.runtime, site.namespace).get(tokens.credential_slot(first.data["credential"]["id"]))
+    stored = CREDENTIALS.get(Session(site.runtime, site.namespace), first.data["credential"]["id"])
     assert stored.token_hash == tokens.parse(token).hash
 
 

@@ -6,7 +6,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
 from signoff_core.ports.runtime import Config
-from signoff_core.services.access import oidc
+from signoff_core.services.auth import oidc
 from tests.events.server import Server
 from tests.support.site import Caller, Site
 

@@ -5,7 +5,7 @@ from urllib.parse import quote
 from uuid import uuid4
 
 from tests.api.document import OPERATIONS
-from tests.api.furnishing import DATA, GRANTS, LATER, SCHEMA, flow
+from tests.api.fixtures import DATA, GRANTS, LATER, SCHEMA, flow
 from tests.api.transfers import FORM, form
 from tests.support.graphs import one_step
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.api.calls import valid_calls
-from tests.api.furnishing import CONFIG, RewindingTable, furnish
+from tests.api.fixtures import CONFIG, RewindingTable, furnish
 from tests.api.transfers import offline
 from tests.support.site import Site
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.api.document import OPERATIONS, assert_fits
-from tests.api.furnishing import OURS
+from tests.api.fixtures import OURS
 from tests.support.site import Caller
 
 pytestmark = pytest.mark.parametrize("name", OPERATIONS)

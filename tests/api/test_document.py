@@ -13,7 +13,7 @@ from signoff_core.adapters.aws.service import Service
 from signoff_core.adapters.aws.table import DynamoTable
 from tests.api.calls import valid_calls
 from tests.api.document import DOCUMENT, OPERATIONS, assert_fits
-from tests.api.furnishing import CONFIG, furnish
+from tests.api.fixtures import CONFIG, furnish
 from tests.support.site import Site
 
 

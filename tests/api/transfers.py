@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import httpx
 
-from signoff_core.services.events import addresses, sender
+from signoff_core.services.notifications import addresses, sender
 
 FORM = {"Content-Type": "multipart/form-data; boundary=boundary"}
 

@@ -15,7 +15,7 @@ from signoff_core.engine.actions import returning
 from signoff_core.engine.actions.command import Act
 from signoff_core.engine.effects import FireTimer
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Header, Request, State
+from signoff_core.engine.state import Header, Instance, State
 from signoff_core.engine.steps import subprocess, work
 from signoff_core.process import nodes
 from tests.support.engine import NOW, KnownFacts
@@ -164,7 +164,7 @@ class Explorer:
             due = FireTimer(HEADER.id, token.visit, token.due)
             yield self._step(state, lambda run: timers.fire(run, due), {}, token.due)
         for task in state.tasks_at(token.visit):
-            run = Run(self.process, Request(state, {}), NOW, self.facts)
+            run = Run(self.process, Instance(state, {}), NOW, self.facts)
             offered = actions.offered(run, task)
             acts = [Act(a, task.number, task.assignee) for a in ("approve", "reject", "resubmit") if a in offered]
             targets = returning.targets(run, task) if "return" in offered else ()
@@ -179,7 +179,7 @@ class Explorer:
         return not any(visit.node == node.id and not visit.sealed for visit in state.path(token.visit))
 
     def _step(self, before, command, data, now, sealed=False):
-        run = Run(self.process, Request(_decode(_encode(before)), data), now, self.facts)
+        run = Run(self.process, Instance(_decode(_encode(before)), data), now, self.facts)
         command(run)
         state = run.state
         arrived = [event.node_id for event in run.events if event.type in ("node.entered", "join.reached")]

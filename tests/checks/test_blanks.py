@@ -9,7 +9,7 @@ from signoff_core.checks import check_specification
 from signoff_core.conditions import reads
 from signoff_core.model.specification import Frozen, FrozenForm, normalise_specification
 from tests.definitions.helpers import V1, fields, release
-from tests.requests.helpers import codes
+from tests.instances.helpers import codes
 from tests.support.graphs import REJECTED, Graph
 
 NUMBERS = fields("a", a="number", x="number")

@@ -1,6 +1,6 @@
 import json
 
-from tests.requests.test_attachment_fields import RECEIPT
+from tests.instances.test_attachment_fields import RECEIPT
 from tests.support.graphs import one_step
 
 

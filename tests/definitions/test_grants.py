@@ -2,9 +2,9 @@
 
 import pytest
 
-from signoff_core.services.access.grants import managers
 from signoff_core.services.definitions import lookup
-from signoff_core.services.directory.slots import department_slot
+from signoff_core.services.definitions.grants import managers
+from signoff_core.services.directory.repository import DEPARTMENTS
 from signoff_core.store.session import Session
 from tests.definitions.helpers import DESIGNS, PUBLISH, V1, audited, designer, draw, fields, grant, one_step, release
 
@@ -134,7 +134,7 @@ def test_a_denial_covers_sub_departments_and_a_level_past_the_top(site, ann, sub
 def test_a_denial_that_cannot_be_worked_out_refuses(site, ann):
     grant(ann, "MANAGE user:ann", "START everyone", "START dept-leader:north deny")
     session = Session(site.runtime, site.namespace)
-    session.delete(department_slot("north"))
+    DEPARTMENTS.delete(session, "north")
     session.commit()
     assert startable(site.by("bob")) == []
 

@@ -9,7 +9,7 @@ from signoff_core.model.errors import Unavailable
 from signoff_core.model.specification import Frozen, FrozenChild, digest
 from signoff_core.ports.table import StoreFault
 from signoff_core.services.definitions import catalog, lookup
-from signoff_core.services.definitions.records import version_slot
+from signoff_core.services.definitions.repository import VERSIONS as VERSIONS_STORED
 from signoff_core.store.session import Session
 from tests.definitions.helpers import DESIGNS, ECHO, V1, at_once, audited, calling, create, draw, one_step, release
 
@@ -137,7 +137,7 @@ DAMAGE = {
 def test_a_damaged_version_is_503_even_when_it_was_cached(empty_site, damage):
     definition_id = create(empty_site)["id"]
     empty_site.post(VERSIONS, release(), key="k")
-    session, slot = Session(empty_site.runtime, empty_site.namespace), version_slot(definition_id, "v1")
+    session, slot = Session(empty_site.runtime, empty_site.namespace), VERSIONS_STORED.key(definition_id, "v1")
     catalog.load(session, definition_id, "v1")
     session.put(slot, DAMAGE[damage](session.get(slot)))
     session.commit()
@@ -147,7 +147,7 @@ def test_a_damaged_version_is_503_even_when_it_was_cached(empty_site, damage):
 
 def test_a_damaged_version_is_never_compiled(empty_site):
     definition_id = empty_site.publish(ECHO)["definition_id"]
-    session, slot = Session(empty_site.runtime, empty_site.namespace), version_slot(definition_id, "v1")
+    session, slot = Session(empty_site.runtime, empty_site.namespace), VERSIONS_STORED.key(definition_id, "v1")
     session.put(slot, DAMAGE["text"](session.get(slot)))
     session.commit()
     with pytest.raises(Unavailable, match="digest"):

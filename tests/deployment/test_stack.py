@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 from standardwebhooks import Webhook
 
-from signoff_core.services.access import tokens
+from signoff_core.services.auth import tokens
 from tests.events.server import Server
 from tests.host.processes import eventually, signoff
 from tests.host.races import race_countersigners, race_publishers

@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from signoff_core.ports.runtime import Config
-from signoff_core.services.events import addresses
+from signoff_core.services.notifications import addresses
 from tests.events.server import Server
 from tests.support.graphs import Graph
 from tests.support.site import Site

@@ -24,7 +24,7 @@ class Hook:
 
 
 def relay_cut_short(site, monkeypatch):
-    """It fails after queueing its errands, so the sweep will relay the same entry again."""
+    """It fails after queueing its effects, so the sweep will relay the same entry again."""
     with monkeypatch.context() as patch:
         patch.setattr(site.runtime.bus, "publish", Mock(side_effect=DeliveryFault))
         assert site.host.triggers.relay()

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.ports.runtime import Config
-from signoff_core.services.events import addresses, sender
+from signoff_core.services.notifications import addresses, sender
 from tests.events.server import Server
 from tests.events.subscribing import Hook
 

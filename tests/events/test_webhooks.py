@@ -6,10 +6,9 @@ from standardwebhooks import Webhook
 
 from signoff_core.model import exact
 from signoff_core.model.times import SECOND
-from signoff_core.services.events import sender, webhooks
-from signoff_core.services.events.deliveries import Deliver
-from signoff_core.services.events.errands import HANDLERS
-from signoff_core.services.events.subscribers import fan_out
+from signoff_core.services.delivery.effects import HANDLERS
+from signoff_core.services.notifications import sender, webhooks
+from signoff_core.services.notifications.deliveries import Deliver, fan_out
 from signoff_core.store.outbox import Announcement, Notice
 from signoff_core.store.session import Session
 from signoff_core.wire.events import PublicEvent

@@ -7,8 +7,8 @@ import pytest
 from signoff.client import Client
 from signoff.host.transport import DirectTransport
 from signoff_core.evidence.verifying import verify
-from signoff_core.services import namespaces
-from signoff_core.services.evidence import exporting, keys
+from signoff_core.services.auth import namespaces, signing_keys
+from signoff_core.services.evidence import exporting
 from signoff_core.store.session import Session
 from tests.evidence.purchases import DATA, SETTINGS, export, finished, graph
 from tests.jobs.driving import run_job
@@ -136,7 +136,7 @@ def test_the_private_key_is_in_no_reply(site):
     request = finished(site)
     replies = [site.post("/v1/evidence-keys/rotate", key="k") for _ in range(2)]
     replies += [site.get("/v1/evidence-keys"), site.get("/v1/audit"), export(site, request)]
-    secret = keys.private_key(Session(site.runtime, site.namespace))
+    secret = signing_keys.private_key(Session(site.runtime, site.namespace))
     assert not any(
         form in reply.content for reply in replies for form in (secret.hex().encode(), base64.b64encode(secret))
     )

@@ -13,7 +13,7 @@ from tests.support.graphs import Graph
 
 @pytest.fixture(autouse=True)
 def short_pages(monkeypatch):
-    monkeypatch.setattr(running, "STRIDES_PER_PAGE", 1)
+    monkeypatch.setattr(running, "BATCHES_PER_PAGE", 1)
 
 
 def handover(site, requests):

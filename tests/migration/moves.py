@@ -4,7 +4,7 @@ import pytest
 
 from signoff_core.checks import check_specification
 from signoff_core.model.specification import normalise_specification
-from signoff_core.services.migration import moving
+from signoff_core.services.migration import proving
 from tests.support.graphs import Graph
 
 
@@ -21,7 +21,7 @@ def move(case, target, node_map=None, **keys):
     version = str(int(case.state.header.version) + 1)
 
     def apply(run):
-        moving.move(run, process, version, node_map or {}, "ceo", history)
+        proving.move(run, process, version, node_map or {}, "ceo", history)
         case.process = process
 
     case.command(apply)
@@ -32,7 +32,7 @@ def move(case, target, node_map=None, **keys):
 
 def refusal(case, target, node_map=None, **keys):
     """The code and node of each reason."""
-    with pytest.raises(moving.Refused) as refused:
+    with pytest.raises(proving.Refused) as refused:
         move(case, target, node_map, **keys)
     return [(problem.code, problem.node_id) for problem in refused.value.problems]
 

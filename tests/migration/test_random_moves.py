@@ -15,9 +15,9 @@ from signoff_core.checks import check_specification
 from signoff_core.engine import flow
 from signoff_core.engine.history import fold
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Request
+from signoff_core.engine.state import Instance
 from signoff_core.model.errors import SignoffError
-from signoff_core.services.migration import moving
+from signoff_core.services.migration import proving
 from tests.checks.explorer import LATER, Explorer, TooLarge
 from tests.checks.random_graphs import draw
 from tests.checks.sketch import sketch
@@ -60,13 +60,13 @@ def test_after_any_accepted_move_every_run_can_finish(monkeypatch):
         if not state or (new := next_version(draft)).problems:
             continue
         node_map = some_map(draft.random, old.process, new.process)
-        run, replayed = (Run(old.process, Request(copy.deepcopy(state), {}), LATER, KnownFacts({})) for _ in range(2))
+        run, replayed = (Run(old.process, Instance(copy.deepcopy(state), {}), LATER, KnownFacts({})) for _ in range(2))
         try:
             with monkeypatch.context() as paused:
                 # The explorer gives each automatic step its own data, so none may run before it looks.
                 paused.setattr(flow, "EVENTS_PER_COMMAND", 0)
-                moving.move(run, new.process, "2", node_map, None, [])
-        except moving.Refused as refusal:
+                proving.move(run, new.process, "2", node_map, None, [])
+        except proving.Refused as refusal:
             if not revised and all(renamed(one) == other for one, other in node_map.items()):
                 pytest.fail(f"seed {seed}: a mere renaming is refused. {refusal}")
             counts[refusal.problems[0].code] += 1
@@ -112,7 +112,7 @@ def test_no_accepted_move_lets_a_request_reach_the_end_against_a_policy_and_hist
         node_map = {n: random.choice(people) for n in runs.waiting(case) if old.nodes[n].is_human_approval}
         try:
             move(case, old) if unchanged else move(case, new, node_map)
-        except moving.Refused as refusal:
+        except proving.Refused as refusal:
             if unchanged:
                 pytest.fail(f"seed {seed}: a move to the same graph is refused. {refusal}")
             counts[refusal.problems[0].code] += 1

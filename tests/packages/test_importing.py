@@ -3,7 +3,7 @@ import uuid
 import pytest
 
 from signoff_core.ports.table import StoreFault
-from signoff_core.services.packages.records import payload_key
+from signoff_core.services.packages.repository import payload_key
 from tests.packages.archives import (
     IMPORTS,
     INSPECTIONS,
@@ -37,7 +37,7 @@ def prepared(site, state):
     return inspection
 
 
-def trail(site):
+def audit_entries(site):
     entries = [entry for entry in site.items("/v1/audit") if entry["category"] == "workflow_package"]
     return sorted((entry["action"], entry["resource"] or "", entry["detail"].get("code", "")) for entry in entries)
 
@@ -192,7 +192,7 @@ def test_a_failed_transaction_changes_nothing(site, monkeypatch):
 
     with monkeypatch.context() as patched:
         patched.setattr(site.runtime.table, "transact", fail)
-        patched.setattr("signoff_core.store.retry._PATIENCE_SECONDS", 0)
+        patched.setattr("signoff_core.services.common.runner._PATIENCE_SECONDS", 0)
         assert apply(site, inspection, "overwrite", confirm=True).refusal == (500, "WFPKG_IMPORT_FAILED")
         assert site.get("/api/workflows/leave/package").refusal == (500, "WFPKG_EXPORT_FAILED")
     assert approver(site) == "user:ann"
@@ -259,7 +259,7 @@ def test_successes_and_failures_are_audited(site):
     apply(site, inspection, "keep_existing")
     apply(site, inspection)
     site.get("/api/workflows/leave/package")
-    assert trail(site) == [
+    assert audit_entries(site) == [
         ("export", "workflow/leave", ""),
         ("import", f"inspection/{inspection['id']}", "WFPKG_ID_CONFLICT"),
         ("import", "workflow/leave", ""),

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from tests.api import transfers
 from tests.api.calls import valid_calls
-from tests.api.furnishing import furnish
+from tests.api.fixtures import furnish
 from tests.promises import stored, surface, waits
 from tests.support.site import Site
 

@@ -8,7 +8,7 @@ import pytest
 from signoff_core.engine.history import replay
 from signoff_core.evidence.verifying import verify
 from signoff_core.model.errors import SignoffError
-from signoff_core.services.requests import storage
+from signoff_core.services.instances import repository as instances
 from signoff_core.store.session import Session
 from tests.api import transfers
 from tests.jobs.driving import restart
@@ -65,8 +65,8 @@ def assert_histories_give_the_states(site):
     assert len(requests) > 30
     for request in (each["id"] for each in requests):
         session = Session(site.runtime, site.namespace)
-        stored = storage.load(session, request)
-        replayed = replay(storage.entries(session, request), storage.load_input(session, request))
+        stored = instances.load(session, request)
+        replayed = replay(instances.entries(session, request), instances.load_input(session, request))
         assert (replayed.state, replayed.data) == (stored.state, stored.data)
 
 

@@ -111,14 +111,14 @@ def half_done_job(site):
     job = site.post("/v1/jobs", {"kind": "migration", "definition": "migrating", "version": "v2"}).data["job"]
     while site.host.triggers.relay() or site.host.triggers.step():
         pass
-    with patch.object(running, "STRIDES_PER_PAGE", 1):
+    with patch.object(running, "BATCHES_PER_PAGE", 1):
         site.host.triggers.job_page()
     assert 0 < site.get(f"/v1/jobs/{job['id']}").data["processed"] < len(requests)
     return job["id"], requests
 
 
 def in_transit(site):
-    """Errands that `step` has yet to get, and then outbox entries that `relay` has yet to see."""
+    """Effects that `step` has yet to get, and then outbox entries that `relay` has yet to see."""
     long_run = Graph()
     for number in range(150):
         long_run.node(f"auto{number}", "approval", approveType="auto-approve")
@@ -129,7 +129,7 @@ def in_transit(site):
     requests = {
         "child-reporting": reporting,
         "long-run": begin(site, "long-run", long_run.approval("A", "ann").line()),
-        "pending-errand": begin(site, "pending-errand", calling("called")),
+        "pending-effect": begin(site, "pending-effect", calling("called")),
     }
     while site.host.triggers.relay():
         pass

@@ -4,11 +4,11 @@ from collections import Counter
 
 from signoff_core.model.times import MINUTE
 from signoff_core.services.delivery.sweep import GRACE_MS
-from signoff_core.services.jobs.records import JOBS, StoredJob
+from signoff_core.services.jobs.repository import JOBS, StoredJob
 from tests.simulation.clients import issue
 from tests.simulation.ledger import require
 
-# Longer than the sweep waits before it drives an errand or a job again.
+# Longer than the sweep waits before it drives an effect or a job again.
 _PATIENCE = 11 * MINUTE
 _MOST_ROUNDS = 300
 _MOST_LAPS = 3

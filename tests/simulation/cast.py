@@ -1,6 +1,6 @@
 """The commands that people, managers and workers send."""
 
-from signoff_core.services.requests.slots import part_id
+from signoff_core.services.instances.ids import part_id
 from tests.simulation.clients import Command
 from tests.simulation.plans import PEOPLE
 

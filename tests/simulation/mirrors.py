@@ -4,9 +4,10 @@ from signoff_core.engine.events.lifecycle import Ending
 from signoff_core.engine.events.tasks import TaskClosed
 from signoff_core.engine.history import replay
 from signoff_core.ports.table import Range
-from signoff_core.services.archive import records
-from signoff_core.services.requests import slots
-from signoff_core.services.requests.slots import IncidentRow, TaskRow, part_id
+from signoff_core.services.archive import repository as bundles
+from signoff_core.services.instances.ids import ID_LENGTH, part_id
+from signoff_core.services.instances.repository import INBOX, STUBS, IncidentRow, TaskRow
+from signoff_core.store.spans import Span
 from signoff_core.wire.collections import Record
 from tests.simulation.ledger import require
 
@@ -16,7 +17,7 @@ _RECORD_STATUS = {"running": 1, "approved": 2, "rejected": 3, "cancelled": 4, "f
 def rows_agree(world):
     session, expected = world.session(), set()
     for instance_id, entries in world.ledger.histories.items():
-        if session.get(slots.stub_slot(instance_id)) is None:
+        if STUBS.get(session, instance_id) is None:
             expected.update(_rows_of(instance_id, entries))
     stored = set(_stored_rows(world))
     missing, stale = sorted(expected - stored), sorted(stored - expected)
@@ -55,30 +56,30 @@ def _stored_rows(world):
         (kind, _, owner), span = partition.partition("|"), Range(partition)
         match kind:
             case "inbox":
-                yield from (("open", owner, task.id) for _, task in session.walk(span, TaskRow))
+                yield from (("open", owner, task.id) for _, task in Span(span, TaskRow).rows(session))
             case "tasks":
                 # The row of a task that once waited stays, to show that its person takes part.
-                opened = {task.id for _, task in session.walk(slots.inbox(owner), TaskRow)}
-                tasks = (task for _, task in session.walk(span, TaskRow) if task.outcome or task.id not in opened)
+                opened = {task.id for _, task in INBOX.span(owner).rows(session)}
+                tasks = (task for _, task in Span(span, TaskRow).rows(session) if task.outcome or task.id not in opened)
                 yield from ((task.outcome or "waiting", owner, task.id) for task in tasks)
             case "copies":
-                yield from (("copy", owner, sk[: slots.ID_LENGTH]) for sk, _ in session.walk(span, str))
+                yield from (("copy", owner, sk[:ID_LENGTH]) for sk, _ in Span(span, str).rows(session))
             case "incidents":
-                yield from (("incident", incident.id) for _, incident in session.walk(span, IncidentRow))
+                yield from (("incident", incident.id) for _, incident in Span(span, IncidentRow).rows(session))
             case "work":
-                yield from (("work", work_id) for _, work_id in session.walk(span, str))
+                yield from (("work", work_id) for _, work_id in Span(span, str).rows(session))
             case "business-lock":
-                yield from (("business key", holder) for _, holder in session.walk(span, str))
+                yield from (("business key", holder) for _, holder in Span(span, str).rows(session))
 
 
 def records_agree(world):
     session = world.session()
     holders = {state.header.record.id: id_ for id_, state in world.ledger.states.items() if state.header.record}
-    dossiers = {record_id: records.anywhere(session, id_) for record_id, id_ in holders.items()}
+    bundles = {record_id: bundles.anywhere(session, id_) for record_id, id_ in holders.items()}
     expected = {
-        id_: (each.state.header.id, _RECORD_STATUS[each.state.status], each.data) for id_, each in dossiers.items()
+        id_: (each.state.header.id, _RECORD_STATUS[each.state.status], each.data) for id_, each in bundles.items()
     }
-    rows = session.walk(Range("records|orders"), Record)
+    rows = Span(Range("records|orders"), Record).rows(session)
     stored = {id_: (record.process_instance_id, record.process_status, record.data) for id_, record in rows}
     require(stored == expected, "records", "stored:", stored, "expected:", expected)
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from signoff_core.ports.table import Contention, Delete, StoreFault
-from signoff_core.store.session import after
+from signoff_core.store.spans import Span
 from tests.simulation.faults import Crash, Fault
 
 
@@ -58,7 +58,7 @@ class UnreliableTable(Port):
         if len(before) < 2 or not self._overtaken():
             return before
         head = before[: self.weather.random.randrange(1, len(before))]
-        rest = self.inner.query(after(span, head[-1].key.sk), limit - len(head))
+        rest = self.inner.query(Span(span, object).after(head[-1].key.sk).range, limit - len(head))
         return self._noting_tears(head + rest, before, self.inner.query(span, limit))
 
     def query_index(self, index, span, limit):

@@ -4,8 +4,8 @@ from itertools import accumulate
 
 from signoff_core.engine.history import replay
 from signoff_core.model import exact
-from signoff_core.services.archive import records
-from signoff_core.services.jobs.records import JOBS, StoredJob
+from signoff_core.services.archive import repository as bundles
+from signoff_core.services.jobs.repository import JOBS, StoredJob
 from tests.simulation.ledger import require
 from tests.support.authority import ineligible_votes, outdated_approvals
 
@@ -17,7 +17,7 @@ def histories_are_whole(world):
     for instance_id, landed in world.ledger.histories.items():
         ends = list(accumulate(len(entry.events) for entry in landed))
         require(ends == [entry.seq for entry in landed], "history", "two commands share a revision of", instance_id)
-        stored = records.anywhere(world.session(), instance_id)
+        stored = bundles.anywhere(world.session(), instance_id)
         require(stored and stored.entries == landed, "history", "entries are lost or changed in", instance_id)
         folded = replay(stored.entries, stored.input)
         same = exact.dumps([folded.state, folded.data]) == exact.dumps([stored.state, stored.data])
@@ -30,7 +30,7 @@ def approvals_have_authority(world):
         if world.ledger.states[instance_id].header.definition == "flow":
             votes = ineligible_votes(entries, world.plan.eligible)
             require(not votes, "eligible", "counted in", instance_id, votes)
-            outdated = outdated_approvals(entries, records.anywhere(world.session(), instance_id).input)
+            outdated = outdated_approvals(entries, bundles.anywhere(world.session(), instance_id).input)
             require(not outdated, "material", "still standing in", instance_id, outdated)
 
 

@@ -4,10 +4,11 @@ import pytest
 
 from signoff_core.engine import material
 from signoff_core.engine.people.gate import Gate
-from signoff_core.services import namespaces, receipts
+from signoff_core.services.auth import namespaces
+from signoff_core.services.common.runner import Operation, Outcome
 from signoff_core.services.delivery import sweep
-from signoff_core.services.requests import commands, rows, storage
-from signoff_core.store.retry import transact
+from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances.projections.inbox import Inbox
 from signoff_core.store.session import Session
 from tests.simulation.run import SeedFailed, simulate
 
@@ -34,10 +35,7 @@ def test_removing_the_revision_guard_is_caught(monkeypatch):
 
 
 def test_removing_the_receipt_is_caught(monkeypatch):
-    def with_no_receipt(call, operation, target, kind, work):
-        return receipts.Outcome(transact(call.session, work, repeatable=True), False)
-
-    monkeypatch.setattr(commands, "once", with_no_receipt)
+    monkeypatch.setattr(Operation, "_attempt", lambda self, call, key, work, failures: Outcome(work(), False))
     assert "applied" in str(first_failure("once")[1])
 
 
@@ -63,12 +61,12 @@ def test_removing_either_half_of_the_sweep_is_caught(monkeypatch, half, rule):
 
 
 def test_answering_a_replay_with_the_present_state_is_caught(monkeypatch):
-    monkeypatch.setattr(storage, "load_at", lambda session, instance_id, seq: storage.load(session, instance_id))
+    monkeypatch.setattr(instances, "load_at", lambda session, instance_id, seq: instances.load(session, instance_id))
     assert "the results differ" in str(first_failure("replay")[1])
 
 
 def test_leaving_a_row_in_an_inbox_is_caught(monkeypatch):
-    monkeypatch.setattr(rows, "_lasts", lambda key: key.pk.startswith(("tasks|", "inbox|")))
+    monkeypatch.setattr(Inbox, "keeps", lambda key: key.pk.startswith(("tasks|", "inbox|")))
     assert "stale: [('open'" in str(first_failure("rows")[1])
 
 

@@ -19,9 +19,8 @@ from signoff_core.model.errors import Unavailable
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.runtime import Config, Runtime
 from signoff_core.ports.table import TRANSACTION_ITEMS, Contention, Put, StoreFault
-from signoff_core.services import audit
+from signoff_core.services.common import audit, runner
 from signoff_core.services.definitions import catalog
-from signoff_core.store import retry
 from signoff_core.store.session import Session
 from tests.simulation.faults import Weather
 from tests.simulation.ledger import Ledger
@@ -107,7 +106,7 @@ def seeded(seed):
     with ExitStack() as stack:
         stack.callback(world.table.close)
         stack.enter_context(seeded_secrets(f"ids {seed}"))
-        stack.enter_context(patch.object(retry, "time", SimpleNamespace(monotonic=lambda: 0)))
+        stack.enter_context(patch.object(runner, "time", SimpleNamespace(monotonic=lambda: 0)))
         stack.enter_context(patch.object(catalog, "_cache", catalog._Cache()))
         stack.enter_context(patch.object(audit, "_written", count()))
         shared_random.seed(seed)

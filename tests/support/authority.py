@@ -1,7 +1,7 @@
 """Two invariants of every history, worked out without the engine's gate."""
 
 from signoff_core.engine.history import fold
-from signoff_core.engine.state import Request, State
+from signoff_core.engine.state import Instance, State
 
 
 def ineligible_votes(entries, eligible):
@@ -29,7 +29,7 @@ def outdated_approvals(entries, submitted, material=None):
 
     The steps must hide no field. `material` is the stated list, if there is one.
     """
-    request = Request(State(entries[0].events[0].header, entries[0].at), submitted)
+    request = Instance(State(entries[0].events[0].header, entries[0].at), submitted)
     state, seen, changed, found = request.state, {}, {}, []
     for entry in entries:
         for event in entry.events:

@@ -10,7 +10,7 @@ from signoff_core.engine.actions.command import Act
 from signoff_core.engine.effects import FireTimer
 from signoff_core.engine.history import Entry, replay
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Header, Request, State
+from signoff_core.engine.state import Header, Instance, State
 from signoff_core.model import exact
 from signoff_core.model.people import Department, User
 from signoff_core.process.graph import Process
@@ -69,12 +69,12 @@ class Case:
         templated = bool(self.process.specification.settings.title_template)
         header = Header("0" * 32, "1" * 32, "test", "1", "Test", starter, templated_title=templated)
         run = lifecycle.admit(self.process, header, {} if data is None else data, self.now, self.facts)
-        self.facts.input = run.request.data
+        self.facts.input = run.instance.data
         lifecycle.start(run, assignees)
         self._keep(run)
 
     def run(self):
-        return Run(self.process, Request(through_json(self.state, State), self.data), self.now, self.facts)
+        return Run(self.process, Instance(through_json(self.state, State), self.data), self.now, self.facts)
 
     def command(self, apply):
         run = self.run()
@@ -146,7 +146,7 @@ class Case:
         return replay(self.history, self.facts.input)
 
     def _keep(self, run):
-        self.state, self.data = run.state, run.request.data
+        self.state, self.data = run.state, run.instance.data
         self.effects += run.effects()
         if run.events:
             self.history.append(through_json(run.entry(), Entry))

@@ -8,7 +8,7 @@ from signoff_core.adapters.clock import SettableClock
 from signoff_core.adapters.embedded import embedded_runtime
 from signoff_core.model import exact
 from signoff_core.model.people import Permission
-from signoff_core.services import namespaces
+from signoff_core.services.auth import namespaces
 from tests.support import company
 from tests.support.graphs import Graph
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import typer
 
-from signoff.cli.options import AsJson, AsUser, Key, Token, Url, connect
+from signoff.cli.options import AsJson, Connect, Key, connected
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
@@ -21,29 +21,41 @@ AttachmentId: TypeAlias = Annotated[str, typer.Argument(help="The attachment's i
 
 
 @app.command()
-def stage(file: Path, key: Key = None, as_user: AsUser = None, url: Url = None, token: Token = None) -> None:
+@connected
+def stage(
+    connect: Connect,
+    file: Path,
+    key: Key = None,
+) -> None:
     """Upload a file, and print the id to give as the value of an attachment field."""
     content = _content(file)
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         say(client.attachments.stage(file.name, content, idempotency_key=key).id)
 
 
 @app.command()
+@connected
 def add(
-    request: RequestId, file: Path, key: Key = None, as_user: AsUser = None, url: Url = None, token: Token = None
+    connect: Connect,
+    request: RequestId,
+    file: Path,
+    key: Key = None,
 ) -> None:
     """Attach a file to a running request, and print its id."""
     content = _content(file)
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         say(client.attachments.upload(request, file.name, content, idempotency_key=key).attachment.id)
 
 
 @app.command("list")
+@connected
 def list_attachments(
-    request: RequestId, as_user: AsUser = None, as_json: AsJson = False, url: Url = None, token: Token = None
+    connect: Connect,
+    request: RequestId,
+    as_json: AsJson = False,
 ) -> None:
     """List a request's files."""
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         found = list(client.attachments.list(request))
     if as_json:
         print_json(found)
@@ -55,32 +67,30 @@ def list_attachments(
 
 
 @app.command()
+@connected
 def download(
+    connect: Connect,
     request: RequestId,
     attachment: AttachmentId,
     file: Annotated[Path, typer.Argument(help="Where to save it. An existing file is not replaced.")],
-    as_user: AsUser = None,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Save a file, having checked its SHA-256."""
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         content = client.attachments.download(request, attachment)
     with file.open("xb") as saved:
         saved.write(content)
 
 
 @app.command()
+@connected
 def remove(
+    connect: Connect,
     request: RequestId,
     attachment: AttachmentId,
     key: Key = None,
-    as_user: AsUser = None,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Remove a file that you attached, unless someone has approved since."""
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         client.attachments.remove(request, attachment, idempotency_key=key)
     say("Removed. The history keeps its name and hash.")
 

@@ -1,6 +1,5 @@
 """Evidence, migration and insight."""
 
-import os
 import sys
 from datetime import timedelta
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Annotated, TypeAlias
 
 import typer
 
-from signoff.cli.options import AsJson, AsUser, Key, NodeMap, Token, Url, connect, renamed_nodes
+from signoff.cli.options import AsJson, Connect, Key, NodeMap, connected, renamed_nodes
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
@@ -19,11 +18,11 @@ _MOST_BYTES = 32 * 1024**2
 """Room for the largest file, however it has been indented since."""
 
 
+@connected
 def verify(
+    connect: Connect,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An evidence file.")],
     key: Annotated[str | None, typer.Option(metavar="FINGERPRINT", help="The key that must have signed it.")] = None,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Check an evidence file: offline against --key, or else against the installation's keys."""
     from signoff_core.evidence import verifying
@@ -35,7 +34,7 @@ def verify(
     evidence = verifying.verify(content, None if key is None else key.strip().lower())
     request, signer = evidence.request, evidence.signature.fingerprint
     if key is None:
-        _require_installation_key(signer, url, token)
+        _require_installation_key(connect, signer)
     say(
         f"Unchanged since its export at {evidence.exported_at:%Y-%m-%d %H:%M:%S} UTC.",
         f"Request {request.id} ({request.title}) is {request.status}, as replaying its history confirms.",
@@ -43,43 +42,41 @@ def verify(
     )
 
 
-def _require_installation_key(signer: str, url: str | None, token: str | None) -> None:
+def _require_installation_key(connect: Connect, signer: str) -> None:
     from signoff_core.evidence.verifying import NotVerified
 
-    if not (url or os.environ.get("SIGNOFF_URL")):
+    if not connect.has_address:
         # The file's own fingerprint is left out, since passing that back as --key would prove nothing.
         raise NotVerified(msg("access.no_trusted_key"))
-    with connect(url, token) as client:
+    with connect() as client:
         if not any(known.fingerprint == signer for known in client.evidence.keys()):  # noqa: SIM118
             raise NotVerified(msg("access.foreign_key"))
 
 
+@connected
 def evidence(
+    connect: Connect,
     request: RequestId,
     html: Annotated[bool, typer.Option("--html", help="A page to print, in place of the signed file.")] = False,
-    as_user: AsUser = None,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Write a request's evidence file to standard output."""
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         sys.stdout.buffer.write(client.evidence.page(request) if html else client.evidence.export(request))
 
 
+@connected
 def migrate(
+    connect: Connect,
     request: RequestId,
     version: Annotated[str, typer.Argument(metavar="VERSION", help="The version to move it to.")],
     pairs: NodeMap = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check it, and change nothing.")] = False,
-    as_user: AsUser = None,
     as_json: AsJson = False,
     key: Key = None,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Move a running request to another version."""
     node_map = renamed_nodes(pairs)
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         result = client.migrations.migrate(request, version, node_map=node_map, dry_run=dry_run, idempotency_key=key)
     if as_json:
         print_json(result)
@@ -88,19 +85,18 @@ def migrate(
     print_table(("Old step", "New step"), [(move.from_node, move.to_node) for move in result.moves])
 
 
+@connected
 def insight(
+    connect: Connect,
     definition: Annotated[str, typer.Argument(metavar="DEFINITION", help="Its key or id.")],
     version: Annotated[str | None, typer.Option(metavar="NAME", help="Only this version.")] = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
-    as_user: AsUser = None,
     as_json: AsJson = False,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Show a definition's outcomes, time per step and waiting work."""
     if as_csv and as_json:
         raise InvalidArgument("Give --csv or --json, not both")
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         if as_csv:
             sys.stdout.buffer.write(client.insight.csv(definition, version=version))
             return

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from signoff.cli.failures import FAILED
-from signoff.cli.options import AsJson, AsUser, Token, Url, connect
+from signoff.cli.options import AsJson, Connect, connected
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument, Unavailable
@@ -21,7 +21,9 @@ app = typer.Typer(help="People and departments.", no_args_is_help=True)
 
 
 @app.command("import")
+@connected
 def import_directory(
+    connect: Connect,
     files: Annotated[
         list[Path] | None, typer.Argument(metavar="FILE...", help="CSV or JSON. Its columns say what it lists.")
     ] = None,
@@ -29,10 +31,7 @@ def import_directory(
     departments: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="One that lists departments.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check and count, but change nothing.")] = False,
     encoding: Annotated[str, typer.Option(metavar="NAME", help="Of the files, such as gbk or utf-16.")] = "utf-8",
-    as_user: AsUser = None,
     as_json: AsJson = False,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Create or update people and departments. Every row is checked before any is written."""
     from rich.console import Console
@@ -51,7 +50,7 @@ def import_directory(
     if not plan.batches and not plan.problems:
         raise InvalidArgument("There is nothing to import. Give a file with at least one row of users or departments")
     console = Console(stderr=True)
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         report = plan.carry_out(
             partial(_send, client), lambda batches, label: track(batches, label, console=console), dry_run=dry_run
         )

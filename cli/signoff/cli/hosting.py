@@ -51,7 +51,7 @@ def bootstrap(
     """Create a namespace and a credential for it, and print the token."""
     from signoff.host.stack import stack_runtime
     from signoff_core.adapters.embedded import embedded_runtime
-    from signoff_core.services import namespaces
+    from signoff_core.services.auth import namespaces
 
     if stack and data:
         raise typer.BadParameter("give either --stack or --data")

@@ -9,7 +9,7 @@ from msgspec import UNSET
 
 from signoff.cli.failures import FAILED
 from signoff.cli.files import read_specification_file
-from signoff.cli.options import AsJson, AsUser, Key, NodeMap, Token, Url, connect, renamed_nodes
+from signoff.cli.options import AsJson, Connect, Key, NodeMap, connected, renamed_nodes
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model import exact
 from signoff_core.wire.jobs import ArchiveJob, BacktestJob, Finding, HandoverJob, Job, JobRequest, MigrationJob
@@ -24,51 +24,48 @@ Wait: TypeAlias = Annotated[bool, typer.Option("--wait/--no-wait", help="Wait fo
 
 
 @app.command()
+@connected
 def handover(
+    connect: Connect,
     user: Annotated[str, typer.Argument(help="The person who leaves.")],
     successor: Annotated[str | None, typer.Option(metavar="USER", help="Gets the tasks that named them.")] = None,
     wait: Wait = True,
     key: Key = None,
-    as_user: AsUser = None,
     as_json: AsJson = False,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Give a person's tasks to others."""
     job = HandoverJob(user=user, successor=UNSET if successor is None else successor)
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         _run(client, job, key, wait, as_json)
 
 
 @app.command()
+@connected
 def archive(
+    connect: Connect,
     retention_days: Annotated[
         int | None, typer.Option(help="How long finished requests stay.", show_default="the installation's")
     ] = None,
     wait: Wait = True,
     key: Key = None,
-    as_user: AsUser = None,
     as_json: AsJson = False,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Move finished requests to the archive."""
     job = ArchiveJob(retention_days=UNSET if retention_days is None else retention_days)
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         _run(client, job, key, wait, as_json)
 
 
 @app.command()
+@connected
 def backtest(
+    connect: Connect,
     definition: Annotated[str, typer.Argument(help="Its name or id.")],
     file: Annotated[Path | None, typer.Argument(help="A specification to try in place of the open draft.")] = None,
     version: Annotated[str | None, typer.Option(help="A version to try in place of the open draft.")] = None,
     wait: Wait = True,
     key: Key = None,
-    as_user: AsUser = None,
     as_json: AsJson = False,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Report whose route or approvers a change would have altered."""
     if file and version is not None:
@@ -78,12 +75,14 @@ def backtest(
         specification=read_specification_file(file) if file else UNSET,
         version=UNSET if version is None else version,
     )
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         _run(client, job, key, wait, as_json)
 
 
 @app.command()
+@connected
 def migrate(
+    connect: Connect,
     definition: Annotated[str, typer.Argument(help="Its name or id.")],
     version: Annotated[str, typer.Argument(help="The version to move them to.")],
     from_version: Annotated[str | None, typer.Option(help="Only the requests on this version.")] = None,
@@ -91,10 +90,7 @@ def migrate(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
     wait: Wait = True,
     key: Key = None,
-    as_user: AsUser = None,
     as_json: AsJson = False,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Move a definition's running requests to another version."""
     job = MigrationJob(
@@ -104,14 +100,18 @@ def migrate(
         node_map=renamed_nodes(pairs),
         dry_run=dry_run,
     )
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         _run(client, job, key, wait, as_json)
 
 
 @app.command("list")
-def list_jobs(as_user: AsUser = None, as_json: AsJson = False, url: Url = None, token: Token = None) -> None:
+@connected
+def list_jobs(
+    connect: Connect,
+    as_json: AsJson = False,
+) -> None:
     """List jobs."""
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         jobs = list(client.jobs.list())
     if as_json:
         print_json(jobs)
@@ -121,33 +121,41 @@ def list_jobs(as_user: AsUser = None, as_json: AsJson = False, url: Url = None, 
 
 
 @app.command()
-def show(job: JobId, as_user: AsUser = None, as_json: AsJson = False, url: Url = None, token: Token = None) -> None:
+@connected
+def show(
+    connect: Connect,
+    job: JobId,
+    as_json: AsJson = False,
+) -> None:
     """Show a job and what it has found so far."""
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         _print(client, client.jobs.get(job), as_json)
 
 
 @app.command()
+@connected
 def resume(
+    connect: Connect,
     job: JobId,
     wait: Wait = True,
     key: Key = None,
-    as_user: AsUser = None,
     as_json: AsJson = False,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Carry on with a job from where it stopped."""
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         follow(client, client.jobs.resume(job, idempotency_key=key).job, wait, as_json)
 
 
 @app.command()
+@connected
 def cancel(
-    job: JobId, key: Key = None, as_user: AsUser = None, as_json: AsJson = False, url: Url = None, token: Token = None
+    connect: Connect,
+    job: JobId,
+    key: Key = None,
+    as_json: AsJson = False,
 ) -> None:
     """Stop a job. What it has done stays done."""
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         _print(client, client.jobs.cancel(job, idempotency_key=key).job, as_json)
 
 

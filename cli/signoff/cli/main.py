@@ -9,10 +9,10 @@ from signoff.cli import (
     converting,
     directory,
     hosting,
+    instances,
     jobs,
-    moving,
+    packages,
     publishing,
-    requests,
     tasks,
 )
 from signoff.cli.failures import ReportingGroup
@@ -30,15 +30,15 @@ app.command()(hosting.serve)
 app.command()(checking.check)
 app.command()(publishing.publish)
 app.command()(publishing.retire)
-app.command()(requests.start)
+app.command()(instances.start)
 app.command()(tasks.inbox)
 app.command("approve")(tasks.approve)
 app.command("reject")(tasks.reject)
-app.command()(requests.show)
-app.command()(requests.restore)
-app.command()(moving.export)
-app.command("import")(moving.import_package)
-app.command()(moving.import_tables)
+app.command()(instances.show)
+app.command()(instances.restore)
+app.command()(packages.export)
+app.command("import")(packages.import_package)
+app.command()(packages.import_tables)
 app.command()(converting.convert)
 app.command()(hosting.bootstrap)
 app.command()(hosting.backup)

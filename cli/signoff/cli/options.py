@@ -1,25 +1,20 @@
 """What the commands that call a service have in common."""
 
+import inspect
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
 if TYPE_CHECKING:
     from signoff.client import Client
 
-Url: TypeAlias = Annotated[
-    str | None, typer.Option("--url", metavar="URL", help="The service's address.", show_default="SIGNOFF_URL")
-]
-Token: TypeAlias = Annotated[
-    str | None, typer.Option("--token", metavar="TOKEN", help="A credential's token.", show_default="SIGNOFF_TOKEN")
-]
-AsUser: TypeAlias = Annotated[
-    str | None, typer.Option("--as", metavar="USER", help="Act as this person. Needs users:act-as.")
-]
 AsJson: TypeAlias = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 Key: TypeAlias = Annotated[
     str | None,
@@ -41,16 +36,48 @@ Encoding: TypeAlias = Annotated[
 
 
 def read_file(file: Path, most_bytes: int) -> bytes:
-    """One byte more than the limit, if there is one, so that it can be refused. `-` is standard input."""
+    """Read up to one byte more than the limit, so that a larger file can be refused. `-` is standard input."""
     with nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as opened:
         return opened.read(most_bytes + 1)
 
 
-def connect(url: str | None, token: str | None, user: str | None = None) -> "Client":
-    from signoff.client import Client
+@dataclass(frozen=True, kw_only=True)
+class Connect:
+    """The options that say where to connect and as whom. Calling it gives a client."""
 
-    client = Client(url, token)
-    return client if user is None else client.acting_as(user)
+    as_user: Annotated[
+        str | None, typer.Option("--as", metavar="USER", help="Act as this person. Needs users:act-as.")
+    ] = None
+    url: Annotated[
+        str | None, typer.Option("--url", metavar="URL", help="The service's address.", show_default="SIGNOFF_URL")
+    ] = None
+    token: Annotated[
+        str | None, typer.Option("--token", metavar="TOKEN", help="A credential's token.", show_default="SIGNOFF_TOKEN")
+    ] = None
+
+    @property
+    def has_address(self) -> bool:
+        return bool(self.url or os.environ.get("SIGNOFF_URL"))
+
+    def __call__(self) -> "Client":
+        from signoff.client import Client
+
+        client = Client(self.url, self.token)
+        return client if self.as_user is None else client.acting_as(self.as_user)
+
+
+def connected(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `Connect` in place of its `connect` parameter."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        command(connect=Connect(**{name: arguments.pop(name) for name in shared}), **arguments)
+
+    shared, signature = inspect.signature(Connect).parameters, inspect.signature(command)
+    parameters = [each for each in signature.parameters.values() if each.name != "connect"] + list(shared.values())
+    run.__dict__["__signature__"] = signature.replace(parameters=parameters)
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
 
 
 def chosen_people(pairs: list[str] | None) -> dict[str, list[str]] | None:

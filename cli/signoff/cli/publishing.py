@@ -8,7 +8,7 @@ import msgspec
 import typer
 
 from signoff.cli.files import read_specification_file
-from signoff.cli.options import AsJson, AsUser, Key, Token, Url, connect
+from signoff.cli.options import AsJson, Connect, Key, connected
 from signoff.cli.output import print_json, say
 from signoff.cli.problems import describe
 from signoff_core.model.exact import JsonObject
@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 _PLAIN = "ASCII letters, digits, dots, hyphens and underscores (a letter or digit first)"
 
 
+@connected
 def publish(
+    connect: Connect,
     file: Annotated[Path, typer.Argument(help="A specification or a graph, as JSON. - is standard input.")],
     name: Annotated[
         str | None, typer.Option(help="The definition, created if need be.", show_default="the file's name")
@@ -29,10 +31,7 @@ def publish(
     reason: Annotated[str, typer.Option(help="For the audit log.")] = "Published from the command line",
     title: Annotated[str | None, typer.Option(help="A new definition's display name.")] = None,
     key: Key = None,
-    as_user: AsUser = None,
     as_json: AsJson = False,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Publish a file as a version of a definition."""
     from signoff.client.errors import NotFound
@@ -44,7 +43,7 @@ def publish(
         _require(version, VersionName, "--version", f"up to 64 {_PLAIN}")
     _require(reason, Reason, "--reason", "1 to 1,024 characters")
     specification = read_specification_file(file)
-    with connect(url, token, as_user) as client:
+    with connect() as client:
 
         def send() -> "models.WorkflowVersionResult":
             chosen = _version_for(client, name, specification) if version is None else version
@@ -66,18 +65,17 @@ def publish(
     say(f"{name} {done} version {result.version.version}.")
 
 
+@connected
 def retire(
+    connect: Connect,
     definition: Annotated[str, typer.Argument(metavar="DEFINITION", help="Its key or id.")],
     version: Annotated[str, typer.Argument(metavar="VERSION", help="A version other than the latest.")],
     reason: Annotated[str | None, typer.Option(help="For the audit log.")] = None,
     key: Key = None,
-    as_user: AsUser = None,
     as_json: AsJson = False,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """Stop programs from starting an earlier version. This cannot be undone."""
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         result = client.definitions.retire(definition, version, reason=reason, idempotency_key=key)
     if as_json:
         print_json(result)

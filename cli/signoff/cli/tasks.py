@@ -6,24 +6,23 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from signoff.cli.files import parse_json
-from signoff.cli.options import AsJson, Assignees, AsUser, Key, Token, Url, chosen_people, connect
+from signoff.cli.instances import report
+from signoff.cli.options import AsJson, Assignees, Connect, Key, chosen_people, connected
 from signoff.cli.output import print_json, print_table, say
-from signoff.cli.requests import report
 from signoff_core.model.errors import InvalidArgument, NotFound
 
 if TYPE_CHECKING:
     from signoff.client import Client
 
 
+@connected
 def inbox(
+    connect: Connect,
     done: Annotated[bool, typer.Option("--done", help="List the tasks that were acted on instead.")] = False,
-    as_user: AsUser = None,
     as_json: AsJson = False,
-    url: Url = None,
-    token: Token = None,
 ) -> None:
     """List the tasks that wait for you."""
-    with connect(url, token, as_user) as client:
+    with connect() as client:
         _person(client)
         tasks = list(client.tasks.list(state="done" if done else "open"))
     if as_json:
@@ -39,22 +38,21 @@ def inbox(
 
 
 def _deciding(action: Literal["approve", "reject"], done: str) -> Callable[..., None]:
+    @connected
     def decide(
+        connect: Connect,
         task: Annotated[str, typer.Argument(help="A task's id, or that of a request in which you have one open task.")],
         comment: Annotated[str | None, typer.Option(help="Kept in the history.")] = None,
         data: Annotated[str | None, typer.Option(metavar="JSON", help="Changes to the step's writable fields.")] = None,
         assignees: Assignees = None,
         key: Key = None,
-        as_user: AsUser = None,
         as_json: AsJson = False,
-        url: Url = None,
-        token: Token = None,
     ) -> None:
         from signoff.client.errors import CallError
 
         changes = None if data is None else parse_json(data, "--data")
         people = chosen_people(assignees)
-        with connect(url, token, as_user) as client:
+        with connect() as client:
             task_id = _task_id(client, task, keyed=key is not None)
             try:
                 result = client.tasks.act(

@@ -2,6 +2,7 @@
 
 import copy
 import os
+from dataclasses import replace
 from typing import Self
 
 import httpx
@@ -40,11 +41,12 @@ class Client:
         token: str | None = None,
         *,
         timeout: float = 35,
+        retries: int = 2,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
         address = _address(_setting(url, "SIGNOFF_URL", "address"))
         headers = {"Authorization": f"Bearer {_setting(token, 'SIGNOFF_TOKEN', 'token')}"}
-        self._use(Connection(httpx.Client(base_url=address, timeout=timeout, transport=transport), headers))
+        self._use(Connection(httpx.Client(base_url=address, timeout=timeout, transport=transport), headers, retries))
 
     def _use(self, api: Connection) -> None:
         self._api = api
@@ -73,9 +75,9 @@ class Client:
         self.webhooks = Webhooks(api)
 
     def acting_as(self, user_id: str) -> Self:
-        """A client with that person's rights and no more, on the same connections. Needs `users:act-as`."""
+        """Return a client with that person's rights and no more, on the same connections. Needs `users:act-as`."""
         other = copy.copy(self)
-        other._use(Connection(self._api.http, {**self._api.headers, "Act-As-User": user_id}))
+        other._use(replace(self._api, headers={**self._api.headers, "Act-As-User": user_id}))
         return other
 
     def me(self) -> models.Me:

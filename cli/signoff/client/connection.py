@@ -1,4 +1,4 @@
-"""One call: its headers, its envelope and its errors. Nothing here is ever retried."""
+"""One call: its headers, its retries, its envelope and its errors."""
 
 import uuid
 from collections.abc import Iterator, Mapping
@@ -7,16 +7,20 @@ from dataclasses import dataclass
 from typing import Any, TypedDict, TypeVar, Unpack
 
 import httpx
+from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_random_exponential
 
 from signoff.client import encoding
 from signoff.client.decoding import build
-from signoff.client.errors import CallError, NetworkError, Unreachable, refusal
+from signoff.client.errors import CallError, NetworkError, Unavailable, Unreachable, refusal
 from signoff.client.paging import Listing
 from signoff_core.model import exact
 from signoff_core.model.exact import Json
 from signoff_core.wire.common import Page
 
 T = TypeVar("T")
+
+_FIRST_PAUSE_SECONDS = 0.25
+_LONGEST_PAUSE_SECONDS = 4
 
 
 class Parts(TypedDict, total=False):
@@ -29,7 +33,9 @@ class Parts(TypedDict, total=False):
     etag: str | None
     """Sent as `If-Match`."""
     key: str | None
-    """A POST's idempotency key. With none, one is made."""
+    """A command's idempotency key. With none, one is made."""
+    retry: bool
+    """False for a call that must not be repeated without its caller's knowledge."""
 
 
 @dataclass(frozen=True)
@@ -38,11 +44,12 @@ class Connection:
 
     http: httpx.Client
     headers: Mapping[str, str]
+    retries: int
 
     def call(self, route: str, reply: type[T], *values: str, **parts: Unpack[Parts]) -> T:
         request = self._request(route, values, parts)
         with _under_key(request.headers.get("idempotency-key")):
-            response = self._send(request)
+            response = self._send_with_retries(request, parts)
             document = _json(response)
             try:
                 # The package routes have no envelope, and the other two keep their result in `data`.
@@ -52,10 +59,10 @@ class Connection:
             return result
 
     def content(self, route: str, *values: str, **parts: Unpack[Parts]) -> bytes:
-        """For a route that answers with a file."""
+        """Call a route that answers with a file."""
         request = self._request(route, values, parts)
         with _under_key(request.headers.get("idempotency-key")):
-            return self._send(request).content
+            return self._send_with_retries(request, parts).content
 
     def listing(self, route: str, item: type[T], *values: str, **query: Any) -> Listing[T]:
         def fetch(limit: int, cursor: str | None) -> Page[T]:
@@ -71,7 +78,7 @@ class Connection:
     def _request(self, route: str, values: tuple[str, ...], parts: Parts) -> httpx.Request:
         method, template = route.split()
         headers = {**self.headers, **parts.get("headers", {}), "If-Match": parts.get("etag")}
-        if method == "POST" or "key" in parts:
+        if method != "GET":
             key = parts.get("key")
             headers["Idempotency-Key"] = uuid.uuid4().hex if key is None else key
         if "body" in parts:
@@ -85,6 +92,24 @@ class Connection:
             content=encoding.body(parts["body"]) if "body" in parts else None,
             files=parts.get("files"),
         )
+
+    def _send_with_retries(self, request: httpx.Request, parts: Parts) -> httpx.Response:
+        """The same request is sent each time, so its idempotency key makes the command happen once."""
+        failures: list[BaseException | None] = []
+        retrying = Retrying(
+            retry=retry_if_exception_type((NetworkError, Unavailable)),
+            stop=stop_after_attempt(1 + (self.retries if parts.get("retry", True) else 0)),
+            wait=wait_random_exponential(_FIRST_PAUSE_SECONDS, max=_LONGEST_PAUSE_SECONDS),
+            before_sleep=lambda state: failures.append(state.outcome.exception() if state.outcome else None),
+            reraise=True,
+        )
+        try:
+            return retrying(self._send, request)
+        except Unreachable as error:
+            # If an earlier attempt got through, the command may have happened.
+            raise next(
+                (each for each in failures if each and not isinstance(each, Unreachable)), error
+            ) from error.__cause__
 
     def _send(self, request: httpx.Request) -> httpx.Response:
         try:

@@ -22,7 +22,9 @@ class Credentials(Resource):
     ) -> models.CredentialResult:
         """The `token` is only in the first reply."""
         body = given(name=name, permissions=permissions, user_id=user_id, queues=queues, expires_at=expires_at)
-        return self._api.call("POST /v1/credentials", models.CredentialResult, body=body, key=idempotency_key)
+        return self._api.call(
+            "POST /v1/credentials", models.CredentialResult, body=body, key=idempotency_key, retry=False
+        )
 
     def get(self, credential_id: str) -> models.CredentialView:
         return self._api.call("GET /v1/credentials/{credential_id}", models.CredentialView, credential_id)

@@ -39,7 +39,9 @@ class Definitions(Resource):
         """A refusal is an `InvalidArgument` with `problems`."""
         route = "POST /v1/workflow-definitions/{definition_id}/versions"
         body = given(version=version, specification=specification, reason=reason)
-        return self._api.call(route, models.WorkflowVersionResult, definition, body=body, key=idempotency_key)
+        return self._api.call(
+            route, models.WorkflowVersionResult, definition, body=body, key=idempotency_key, retry=False
+        )
 
     def version(self, definition: str, version: str) -> models.WorkflowVersion:
         route = "GET /v1/workflow-definitions/{definition_id}/versions/{version}"

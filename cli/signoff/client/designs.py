@@ -30,6 +30,7 @@ class Designs(Resource):
             definition,
             body=given(reason=reason),
             etag=etag,
+            retry=False,
             key=idempotency_key,
         )
 

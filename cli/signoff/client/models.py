@@ -1,10 +1,11 @@
-"""Every request and reply model, under a name that stays when the core's modules move."""
-# ruff: noqa: F403
+"""The SDK's models. These names are public, and stay when the server's modules move."""
 
 from signoff_core.conditions.clauses import ConditionRow as ConditionRow
-from signoff_core.model.actions import *
+from signoff_core.model.actions import Action as Action
 from signoff_core.model.people import Permission as Permission
-from signoff_core.model.problems import *
+from signoff_core.model.problems import Analysis as Analysis
+from signoff_core.model.problems import Problem as Problem
+from signoff_core.model.problems import Remedies as Remedies
 from signoff_core.model.specification import Body as Body
 from signoff_core.model.specification import FrozenChild as FrozenChild
 from signoff_core.model.specification import Output as Output
@@ -14,27 +15,211 @@ from signoff_core.model.specification import Separation as Separation
 from signoff_core.model.specification import Settings as Settings
 from signoff_core.model.specification import Specification as Specification
 from signoff_core.model.specification import ValueType as ValueType
-from signoff_core.wire.access import *
-from signoff_core.wire.attachments import *
-from signoff_core.wire.candidates import *
-from signoff_core.wire.categories import *
-from signoff_core.wire.collections import *
-from signoff_core.wire.common import *
-from signoff_core.wire.conversion import *
-from signoff_core.wire.definitions import *
-from signoff_core.wire.designer import *
-from signoff_core.wire.directory import *
-from signoff_core.wire.drafting import *
-from signoff_core.wire.events import *
-from signoff_core.wire.evidence import *
-from signoff_core.wire.expressions import *
-from signoff_core.wire.forms import *
-from signoff_core.wire.grants import *
-from signoff_core.wire.insight import *
-from signoff_core.wire.jobs import *
-from signoff_core.wire.migration import *
-from signoff_core.wire.packages import *
-from signoff_core.wire.queues import *
-from signoff_core.wire.requests import *
-from signoff_core.wire.tasks import *
-from signoff_core.wire.work import *
+from signoff_core.wire.access import AuditQuery as AuditQuery
+from signoff_core.wire.access import AuditView as AuditView
+from signoff_core.wire.access import CredentialRequest as CredentialRequest
+from signoff_core.wire.access import CredentialResult as CredentialResult
+from signoff_core.wire.access import CredentialView as CredentialView
+from signoff_core.wire.access import SignIn as SignIn
+from signoff_core.wire.access import SignInIssuer as SignInIssuer
+from signoff_core.wire.attachments import Attachment as Attachment
+from signoff_core.wire.attachments import AttachmentResult as AttachmentResult
+from signoff_core.wire.attachments import Download as Download
+from signoff_core.wire.attachments import NewAttachment as NewAttachment
+from signoff_core.wire.attachments import Upload as Upload
+from signoff_core.wire.attachments import UploadedFile as UploadedFile
+from signoff_core.wire.candidates import CandidateAction as CandidateAction
+from signoff_core.wire.candidates import CandidateQuery as CandidateQuery
+from signoff_core.wire.candidates import Candidates as Candidates
+from signoff_core.wire.candidates import CandidateView as CandidateView
+from signoff_core.wire.candidates import ChoiceQuery as ChoiceQuery
+from signoff_core.wire.candidates import TaskCandidateQuery as TaskCandidateQuery
+from signoff_core.wire.categories import Category as Category
+from signoff_core.wire.categories import CategoryResult as CategoryResult
+from signoff_core.wire.categories import CreateCategoryRequest as CreateCategoryRequest
+from signoff_core.wire.categories import UpdateCategoryRequest as UpdateCategoryRequest
+from signoff_core.wire.collections import Collection as Collection
+from signoff_core.wire.collections import CollectionResult as CollectionResult
+from signoff_core.wire.collections import CreateCollectionRequest as CreateCollectionRequest
+from signoff_core.wire.collections import CreateRecordRequest as CreateRecordRequest
+from signoff_core.wire.collections import ProcessStatus as ProcessStatus
+from signoff_core.wire.collections import Record as Record
+from signoff_core.wire.collections import RecordResult as RecordResult
+from signoff_core.wire.collections import UpdateRecordRequest as UpdateRecordRequest
+from signoff_core.wire.common import Empty as Empty
+from signoff_core.wire.common import Page as Page
+from signoff_core.wire.common import PageQuery as PageQuery
+from signoff_core.wire.conversion import AnswerChoice as AnswerChoice
+from signoff_core.wire.conversion import AnswerKind as AnswerKind
+from signoff_core.wire.conversion import Conversion as Conversion
+from signoff_core.wire.conversion import ConversionNote as ConversionNote
+from signoff_core.wire.conversion import ConversionQuestion as ConversionQuestion
+from signoff_core.wire.conversion import ConvertRequest as ConvertRequest
+from signoff_core.wire.conversion import ModelFormat as ModelFormat
+from signoff_core.wire.conversion import NoteKind as NoteKind
+from signoff_core.wire.definitions import Constraints as Constraints
+from signoff_core.wire.definitions import CreateWorkflowDefinitionRequest as CreateWorkflowDefinitionRequest
+from signoff_core.wire.definitions import DefinitionQuery as DefinitionQuery
+from signoff_core.wire.definitions import DiffQuery as DiffQuery
+from signoff_core.wire.definitions import PublishWorkflowVersionRequest as PublishWorkflowVersionRequest
+from signoff_core.wire.definitions import RetiredVersion as RetiredVersion
+from signoff_core.wire.definitions import RetireVersionRequest as RetireVersionRequest
+from signoff_core.wire.definitions import RuleForm as RuleForm
+from signoff_core.wire.definitions import Startable as Startable
+from signoff_core.wire.definitions import StartableGroup as StartableGroup
+from signoff_core.wire.definitions import StartableGroups as StartableGroups
+from signoff_core.wire.definitions import StarterChoice as StarterChoice
+from signoff_core.wire.definitions import StartForm as StartForm
+from signoff_core.wire.definitions import ValidateRequest as ValidateRequest
+from signoff_core.wire.definitions import Validation as Validation
+from signoff_core.wire.definitions import VersionChange as VersionChange
+from signoff_core.wire.definitions import VersionDiff as VersionDiff
+from signoff_core.wire.definitions import VersionSummary as VersionSummary
+from signoff_core.wire.definitions import WorkflowDefinition as WorkflowDefinition
+from signoff_core.wire.definitions import WorkflowDefinitionResult as WorkflowDefinitionResult
+from signoff_core.wire.definitions import WorkflowVersion as WorkflowVersion
+from signoff_core.wire.definitions import WorkflowVersionResult as WorkflowVersionResult
+from signoff_core.wire.designer import CopyDesignRequest as CopyDesignRequest
+from signoff_core.wire.designer import CreateDesignRequest as CreateDesignRequest
+from signoff_core.wire.designer import Design as Design
+from signoff_core.wire.designer import DesignPage as DesignPage
+from signoff_core.wire.designer import DesignQuery as DesignQuery
+from signoff_core.wire.designer import DesignStatus as DesignStatus
+from signoff_core.wire.designer import DesignSummary as DesignSummary
+from signoff_core.wire.designer import Editor as Editor
+from signoff_core.wire.designer import PublishDesignRequest as PublishDesignRequest
+from signoff_core.wire.designer import PublishedDesign as PublishedDesign
+from signoff_core.wire.designer import ReopenDesignRequest as ReopenDesignRequest
+from signoff_core.wire.designer import SaveDesignRequest as SaveDesignRequest
+from signoff_core.wire.directory import DelegationQuery as DelegationQuery
+from signoff_core.wire.directory import DelegationRequest as DelegationRequest
+from signoff_core.wire.directory import DelegationResult as DelegationResult
+from signoff_core.wire.directory import DelegationView as DelegationView
+from signoff_core.wire.directory import DepartmentChanges as DepartmentChanges
+from signoff_core.wire.directory import DepartmentRecord as DepartmentRecord
+from signoff_core.wire.directory import DepartmentResult as DepartmentResult
+from signoff_core.wire.directory import DepartmentView as DepartmentView
+from signoff_core.wire.directory import DirectoryImportRequest as DirectoryImportRequest
+from signoff_core.wire.directory import DirectoryImportResult as DirectoryImportResult
+from signoff_core.wire.directory import ImportCounts as ImportCounts
+from signoff_core.wire.directory import LabelView as LabelView
+from signoff_core.wire.directory import Me as Me
+from signoff_core.wire.directory import Mention as Mention
+from signoff_core.wire.directory import RecordList as RecordList
+from signoff_core.wire.directory import RecordProblem as RecordProblem
+from signoff_core.wire.directory import SearchQuery as SearchQuery
+from signoff_core.wire.directory import UserChanges as UserChanges
+from signoff_core.wire.directory import UserQuery as UserQuery
+from signoff_core.wire.directory import UserRecord as UserRecord
+from signoff_core.wire.directory import UserResult as UserResult
+from signoff_core.wire.directory import UserView as UserView
+from signoff_core.wire.drafting import DraftDiffRequest as DraftDiffRequest
+from signoff_core.wire.drafting import FieldRename as FieldRename
+from signoff_core.wire.drafting import ParseConditionsRequest as ParseConditionsRequest
+from signoff_core.wire.drafting import ParsedCondition as ParsedCondition
+from signoff_core.wire.drafting import ParsedConditions as ParsedConditions
+from signoff_core.wire.drafting import RenamedFields as RenamedFields
+from signoff_core.wire.drafting import RenameFieldsRequest as RenameFieldsRequest
+from signoff_core.wire.events import DeliveryAttemptView as DeliveryAttemptView
+from signoff_core.wire.events import DeliveryQuery as DeliveryQuery
+from signoff_core.wire.events import DeliveryResult as DeliveryResult
+from signoff_core.wire.events import DeliveryState as DeliveryState
+from signoff_core.wire.events import DeliveryView as DeliveryView
+from signoff_core.wire.events import PublicEvent as PublicEvent
+from signoff_core.wire.events import WebhookRequest as WebhookRequest
+from signoff_core.wire.events import WebhookResult as WebhookResult
+from signoff_core.wire.events import WebhookView as WebhookView
+from signoff_core.wire.evidence import EvidenceKey as EvidenceKey
+from signoff_core.wire.evidence import EvidenceKeyResult as EvidenceKeyResult
+from signoff_core.wire.evidence import EvidenceQuery as EvidenceQuery
+from signoff_core.wire.expressions import CreateExpressionRequest as CreateExpressionRequest
+from signoff_core.wire.expressions import ExpressionResult as ExpressionResult
+from signoff_core.wire.expressions import SavedExpression as SavedExpression
+from signoff_core.wire.expressions import UpdateExpressionRequest as UpdateExpressionRequest
+from signoff_core.wire.forms import CreateFormRequest as CreateFormRequest
+from signoff_core.wire.forms import Form as Form
+from signoff_core.wire.forms import FormResult as FormResult
+from signoff_core.wire.forms import FormSummary as FormSummary
+from signoff_core.wire.forms import FormVersion as FormVersion
+from signoff_core.wire.forms import UpdateFormRequest as UpdateFormRequest
+from signoff_core.wire.grants import Grant as Grant
+from signoff_core.wire.grants import Grants as Grants
+from signoff_core.wire.grants import Right as Right
+from signoff_core.wire.grants import SetGrantsRequest as SetGrantsRequest
+from signoff_core.wire.insight import Insight as Insight
+from signoff_core.wire.insight import InsightQuery as InsightQuery
+from signoff_core.wire.insight import Outcomes as Outcomes
+from signoff_core.wire.insight import StepInsight as StepInsight
+from signoff_core.wire.insight import VersionOutcomes as VersionOutcomes
+from signoff_core.wire.instances import Assignment as Assignment
+from signoff_core.wire.instances import Branch as Branch
+from signoff_core.wire.instances import Ending as Ending
+from signoff_core.wire.instances import HistoryEvent as HistoryEvent
+from signoff_core.wire.instances import HistoryQuery as HistoryQuery
+from signoff_core.wire.instances import Incident as Incident
+from signoff_core.wire.instances import IncidentQuery as IncidentQuery
+from signoff_core.wire.instances import Instance as Instance
+from signoff_core.wire.instances import InstanceQuery as InstanceQuery
+from signoff_core.wire.instances import InstanceResult as InstanceResult
+from signoff_core.wire.instances import NewComment as NewComment
+from signoff_core.wire.instances import Preview as Preview
+from signoff_core.wire.instances import PreviewRequest as PreviewRequest
+from signoff_core.wire.instances import PreviewStep as PreviewStep
+from signoff_core.wire.instances import Progress as Progress
+from signoff_core.wire.instances import Retry as Retry
+from signoff_core.wire.instances import StartRequest as StartRequest
+from signoff_core.wire.instances import Status as Status
+from signoff_core.wire.instances import Step as Step
+from signoff_core.wire.instances import StepKind as StepKind
+from signoff_core.wire.instances import TaskKind as TaskKind
+from signoff_core.wire.instances import UnfinishedTask as UnfinishedTask
+from signoff_core.wire.instances import Urging as Urging
+from signoff_core.wire.jobs import ArchiveJob as ArchiveJob
+from signoff_core.wire.jobs import BacktestJob as BacktestJob
+from signoff_core.wire.jobs import Finding as Finding
+from signoff_core.wire.jobs import HandoverJob as HandoverJob
+from signoff_core.wire.jobs import Job as Job
+from signoff_core.wire.jobs import JobKind as JobKind
+from signoff_core.wire.jobs import JobRequest as JobRequest
+from signoff_core.wire.jobs import JobResult as JobResult
+from signoff_core.wire.jobs import JobState as JobState
+from signoff_core.wire.jobs import MigrationJob as MigrationJob
+from signoff_core.wire.jobs import Remark as Remark
+from signoff_core.wire.jobs import ReportQuery as ReportQuery
+from signoff_core.wire.jobs import Restoration as Restoration
+from signoff_core.wire.migration import MigrationRequest as MigrationRequest
+from signoff_core.wire.migration import MigrationResult as MigrationResult
+from signoff_core.wire.migration import StepMove as StepMove
+from signoff_core.wire.packages import ConflictState as ConflictState
+from signoff_core.wire.packages import ExportQuery as ExportQuery
+from signoff_core.wire.packages import ImportAction as ImportAction
+from signoff_core.wire.packages import ImportOutcome as ImportOutcome
+from signoff_core.wire.packages import Inspection as Inspection
+from signoff_core.wire.packages import InspectionReply as InspectionReply
+from signoff_core.wire.packages import LocalWorkflow as LocalWorkflow
+from signoff_core.wire.packages import PackageConflict as PackageConflict
+from signoff_core.wire.packages import PackagedWorkflow as PackagedWorkflow
+from signoff_core.wire.packages import PackageImport as PackageImport
+from signoff_core.wire.packages import PackageImportReply as PackageImportReply
+from signoff_core.wire.packages import PackageImportRequest as PackageImportRequest
+from signoff_core.wire.packages import PackageSummary as PackageSummary
+from signoff_core.wire.packages import Resolution as Resolution
+from signoff_core.wire.queues import CreateQueueRequest as CreateQueueRequest
+from signoff_core.wire.queues import Queue as Queue
+from signoff_core.wire.queues import QueueResult as QueueResult
+from signoff_core.wire.tasks import ActionRequest as ActionRequest
+from signoff_core.wire.tasks import BatchItem as BatchItem
+from signoff_core.wire.tasks import BatchOutcome as BatchOutcome
+from signoff_core.wire.tasks import BatchRequest as BatchRequest
+from signoff_core.wire.tasks import BatchResult as BatchResult
+from signoff_core.wire.tasks import Reassignment as Reassignment
+from signoff_core.wire.tasks import Refusal as Refusal
+from signoff_core.wire.tasks import Task as Task
+from signoff_core.wire.tasks import TaskDetail as TaskDetail
+from signoff_core.wire.tasks import TaskQuery as TaskQuery
+from signoff_core.wire.work import Completion as Completion
+from signoff_core.wire.work import Extension as Extension
+from signoff_core.wire.work import Lease as Lease
+from signoff_core.wire.work import Work as Work
+from signoff_core.wire.work import WorkFailure as WorkFailure
+from signoff_core.wire.work import WorkResult as WorkResult

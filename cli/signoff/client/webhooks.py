@@ -19,7 +19,7 @@ class Webhooks(Resource):
     ) -> models.WebhookResult:
         """The `secret` is only in the first reply."""
         body = given(url=url, types=types, definitions=definitions)
-        return self._api.call("POST /v1/webhooks", models.WebhookResult, body=body, key=idempotency_key)
+        return self._api.call("POST /v1/webhooks", models.WebhookResult, body=body, key=idempotency_key, retry=False)
 
     def get(self, webhook_id: str) -> models.WebhookView:
         return self._api.call("GET /v1/webhooks/{webhook_id}", models.WebhookView, webhook_id)

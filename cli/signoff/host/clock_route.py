@@ -17,7 +17,7 @@ from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
 from signoff_core.ports.runtime import Runtime
-from signoff_core.services.access.authenticate import authenticate
+from signoff_core.services.auth.bearer import authenticate
 
 _MOST_YEARS = 200
 _MOST_AHEAD_MS = _MOST_YEARS * 365 * 86_400_000
@@ -50,7 +50,7 @@ class _Advance(msgspec.Struct, forbid_unknown_fields=True):
 def move_clock(
     clock: MovedClock, runtime: Runtime, settle: Callable[[], None], headers: Mapping[str, str], body: bytes
 ) -> Reply:
-    _, caller = authenticate(runtime, headers.get("authorization", ""), None)
+    _, caller = authenticate(runtime, {"authorization": headers.get("authorization", "")}, lambda _: None)
     caller.require(Permission.ADMIN)
     try:
         clock.advance(msgspec.json.decode(body, type=_Advance).advance_ms)

@@ -13,8 +13,7 @@ from signoff_core.adapters.embedded import BLOB_FOLDER, DATABASE_FILE
 from signoff_core.adapters.embedded.files import UNFINISHED_SUFFIX, write_durably
 from signoff_core.model.people import Permission
 from signoff_core.ports.runtime import Runtime
-from signoff_core.services import namespaces
-from signoff_core.services.access import tokens
+from signoff_core.services.auth import namespaces, tokens
 
 DEFAULT_NAMESPACE = "default"
 TOKEN_FILE = "admin-token"
@@ -34,7 +33,7 @@ def sole_host(directory: Path) -> Iterator[None]:
         yield
 
 
-def admin_token(directory: Path, runtime: Runtime) -> tokens.Token:
+def admin_token(directory: Path, runtime: Runtime) -> tokens.BearerToken:
     """The saved token, or a new one where there is none for this store."""
     file = directory / TOKEN_FILE
     saved = tokens.parse(file.read_text().strip()) if file.exists() else None

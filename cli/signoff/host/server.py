@@ -15,8 +15,8 @@ import uvicorn
 from signoff.host.asgi import Application
 from signoff.host.clock_route import MovedClock, move_clock
 from signoff.host.console import Console, console_folder
-from signoff.host.courier import Courier
 from signoff.host.data_directory import admin_token, sole_host
+from signoff.host.delivery_worker import DeliveryWorker
 from signoff.host.errors import HostError
 from signoff.host.gateway import Reply, json_reply
 from signoff.host.installation import Installation
@@ -24,7 +24,7 @@ from signoff.host.settings import Settings, read_settings
 from signoff_core.adapters.clock import wall_clock
 from signoff_core.adapters.embedded import EmbeddedRuntime, embedded_runtime
 from signoff_core.adapters.embedded.files import write_durably
-from signoff_core.services.access.tokens import Token
+from signoff_core.services.auth.tokens import BearerToken
 
 if TYPE_CHECKING:
     from signoff.host.demo import Demo
@@ -55,7 +55,7 @@ class Server:
         token = admin_token(options.data, self.installation.runtime)
         self.console = Console(console_folder(), settings.origins(options.aws_endpoint))
         self.demo = self._seeded(token) if options.demo else None
-        self._courier = Courier(self.installation)
+        self._delivery_worker = DeliveryWorker(self.installation)
 
     def run(self) -> None:
         """Until SIGINT or SIGTERM."""
@@ -70,13 +70,13 @@ class Server:
             timeout_keep_alive=75,
             timeout_graceful_shutdown=5,
         )
-        self._courier.start()
+        self._delivery_worker.start()
         try:
             uvicorn.Server(config).run([self._listener])
         finally:
-            self._courier.stop()
+            self._delivery_worker.stop()
 
-    def _seeded(self, token: Token) -> "Demo":
+    def _seeded(self, token: BearerToken) -> "Demo":
         from signoff.client import Client
         from signoff.host.demo import Demo, seed
         from signoff.host.transport import DirectTransport
@@ -99,7 +99,7 @@ class Server:
         if method in {"GET", "HEAD"} and (page := self.console.page(path)):
             return page
         if (method, path) == ("POST", "/_dev/clock") and self._clock:
-            return move_clock(self._clock, self.installation.runtime, self._courier.settle, headers, body)
+            return move_clock(self._clock, self.installation.runtime, self._delivery_worker.settle, headers, body)
         # A web page that points its own name at this machine sends that name, and must not be given tokens.
         if (method, path) == ("GET", "/_dev/demo") and self.demo and _names_this_machine(headers):
             reply = json_reply(200, {"users": self.demo.users})

@@ -8,7 +8,6 @@ from signoff_core.checks import walks
 from signoff_core.checks.uses import references
 from signoff_core.model.problems import Analysis
 from signoff_core.process.graph import Node, Process
-from signoff_core.process.nodes import End, Parallel, Start, Work
 
 
 def analyse(process: Process) -> Analysis:
@@ -20,13 +19,13 @@ def analyse(process: Process) -> Analysis:
         # Every node counts once, and more often where several branches can pass it.
         return max(sum(map(cost, nodes)), _bound(process, order, cost, least=0))
 
-    steps = total(lambda node: 0 if isinstance(node.data, Start | End) else 1)
+    steps = total(lambda node: 0 if node.data.begins or node.data.ends else 1)
     if len(walks.components(forward, process.start.id)) == len(order):
         tokens = _bound(process, order, lambda _: 0, least=1)
     else:
         # A loop with two ways in has no single first pass.
-        tokens = 1 + sum(len(node.outgoing) - 1 for node in nodes if isinstance(node.data, Parallel))
-    attempts = total(lambda node: node.data.max_attempts if isinstance(node.data, Work) else 0)
+        tokens = 1 + sum(len(node.outgoing) - 1 for node in nodes if node.data.forks)
+    attempts = total(lambda node: node.data.work.max_attempts if node.data.work else 0)
     return Analysis(steps, tokens if steps else 0, attempts, sorted(references(process).queues))
 
 
@@ -38,7 +37,7 @@ def _bound(process: Process, order: list[Node], cost: Callable[[Node], int], lea
     worth: dict[str, Fraction] = {}
     for node in reversed(order):
         onward = [worth.get(edge.target, Fraction(least)) for edge in node.outgoing]
-        if isinstance(node.data, Parallel):
+        if node.data.forks:
             share = Fraction(cost(node) + sum(onward), len(process.awaited(node)))
         else:
             share = cost(node) + max(onward, default=Fraction())

@@ -1,9 +1,10 @@
 """Settings of an approval that need, or rule out, one another."""
 
 from signoff_core.checks.findings import Findings
+from signoff_core.model.actions import Action
 from signoff_core.model.messages import Message, msg
 from signoff_core.process.graph import Node, Process
-from signoff_core.process.nodes import Action, Approval, EdgeType, Start
+from signoff_core.process.nodes import Approval, EdgeType
 from signoff_core.process.rules import CHOICES, FROM_DATA, Strategy
 
 # What an automatic step heeds. Every other key is for people.
@@ -38,12 +39,12 @@ def check(process: Process, node: Node, approval: Approval, findings: Findings) 
 
 def check_return(process: Process, node: Node, findings: Findings) -> None:
     """`rejectPolicy: return:<node id>` must qualify as a back edge to the start or a human approval."""
-    if not isinstance(node.data, Approval) or node.data.return_target is None:
+    if node.data.return_target is None:
         return
     target = process.nodes.get(node.data.return_target)
     if target is None:
         fault = msg("approval.return_gone", step=node.data.return_target)
-    elif not (target.is_human_approval or isinstance(target.data, Start)):
+    elif not (target.is_human_approval or target.data.begins):
         fault = msg("approval.return_unstaffed", step=target)
     elif process.dominators.reaches(node.id) and not process.leads_back(node.id, target.id):
         fault = msg("approval.return_bypassed", step=target)

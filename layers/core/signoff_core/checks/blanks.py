@@ -23,7 +23,7 @@ from signoff_core.model.messages import msg
 from signoff_core.model.problems import Remedies
 from signoff_core.process.graph import Edge, Node, Process
 from signoff_core.process.nodes import Approval, Choice, Copy, Subprocess
-from signoff_core.process.rules import Rule, Strategy
+from signoff_core.process.rules import FROM_FIELDS, Rule
 
 CODE = "MISSING_FIELD"
 
@@ -112,7 +112,7 @@ def _sites(node: Node) -> Iterator[_Site]:
 def _rule_sites(node: Node | None, rule: Rule | None, *setting: str | int) -> Iterator[_Site]:
     if rule and rule.formula:
         yield _Site(rule.formula.tree, node, setting, prefix="expr:")
-    elif rule and rule.strategy in (Strategy.FIELD, Strategy.FIELD_DEPT_LEADER):
+    elif rule and rule.strategy in FROM_FIELDS:
         paths = (tuple(field.split(".")) for field in rule.ids)
         yield from (_Site(tree.Field(path), node, setting, is_plain_rule=True) for path in paths if all(path))
 
@@ -123,7 +123,7 @@ class _Judge:
         self._shape = data_shape(process)
         self._solver, self._steps = Solver(self._shape, process.zone), _STEPS_IN_ALL
         self._written = frozenset[Path]().union(*(fields_written(process, node) for node in process.nodes.values()))
-        gateways = (node for node in process.nodes.values() if isinstance(node.data, Choice))
+        gateways = (node for node in process.nodes.values() if node.data.chooses)
         self._leading_to = {edge.id: claims for gateway in gateways for edge, claims in gaps.branches(gateway)}
         read = {path for site in sites for path in tree.fields(site.expr)}
         self._optional = {path: levels for path in read if (levels := self._optional_levels(path))}

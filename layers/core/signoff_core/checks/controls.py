@@ -9,7 +9,6 @@ from signoff_core.conditions.typecheck import unknown_field
 from signoff_core.model.messages import Message, msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Node, Process
-from signoff_core.process.nodes import Approval, Start, Subprocess
 from signoff_core.process.rules import CHOICES, FROM_FIELDS
 
 
@@ -26,7 +25,7 @@ def _policies(process: Process) -> Iterator[Problem]:
         for node_id in dict.fromkeys(policy.require):
             node = process.nodes.get(node_id)
             # An automatic approval is left to the proof, which shows the run that it lets through.
-            if node is None or not isinstance(node.data, Approval) or node.data.approve_type == "auto-reject":
+            if node is None or not node.data.voting or node.data.verdict == "rejected":
                 yield _wrong_node(
                     msg("control.policy_requires", name=policy.name), node_id, node, msg("control.human_approval")
                 )
@@ -61,7 +60,7 @@ def _exclusions(process: Process) -> Iterator[Problem]:
 
 def _distinct_sets(process: Process) -> Iterator[Problem]:
     sets = process.specification.settings.separation.distinct
-    has_start = any(isinstance(node.data, Start) for node in process.nodes.values())
+    has_start = any(node.data.begins for node in process.nodes.values())
     precedence = Precedence(process) if sets and has_start else None
     for position, stated in enumerate(sets, 1):
         where, members = msg("control.set", position=position), list(dict.fromkeys(stated))
@@ -69,11 +68,11 @@ def _distinct_sets(process: Process) -> Iterator[Problem]:
             yield Problem.of("NO_EFFECT", msg("control.set_too_small", where=where))
         for node_id in members:
             node = process.nodes.get(node_id)
-            if node is None or not (node.is_human_approval or isinstance(node.data, Subprocess)):
+            if node is None or not (node.is_human_approval or node.data.call):
                 yield _wrong_node(
                     msg("control.set_names", where=where), node_id, node, msg("control.approval_or_child")
                 )
-            elif precedence and isinstance(node.data, Subprocess):
+            elif precedence and node.data.call:
                 yield from _beside_child(where, node_id, members, precedence)
 
 

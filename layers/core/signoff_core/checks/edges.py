@@ -3,34 +3,31 @@
 from signoff_core.checks.findings import Findings
 from signoff_core.model.messages import Message, msg
 from signoff_core.process.graph import Edge, Node
-from signoff_core.process.nodes import Approval, Choice, EdgeType, End, Parallel, Subprocess
+from signoff_core.process.nodes import EdgeType
 
 
 def check_settings(node: Node, findings: Findings) -> None:
     for edge in node.outgoing:
-        if not isinstance(node.data, Choice):
+        if not node.data.chooses:
             findings.idle(edge, ("condition",), msg("check.idle_condition"))
-        if not isinstance(node.data, Choice | Parallel):
+        if not (node.data.chooses or node.data.forks):
             findings.idle(edge, ("order",), msg("check.idle_order"))
-        if edge.data.edge_type is not EdgeType.NORMAL and not isinstance(node.data, Approval | Subprocess):
+        if edge.data.edge_type is not EdgeType.NORMAL and not node.data.decides:
             findings.idle(edge, ("edgeType",), msg("check.idle_edge_type"))
 
 
 def check_routes(node: Node, findings: Findings) -> None:
-    match node.data:
-        case End():
-            for edge in node.outgoing:
-                findings.refuse(edge, "EDGE_FROM_END", msg("check.edge_from_end"))
-        case _ if not node.outgoing:
-            findings.refuse(node, "MISSING_EDGE", msg("check.no_exit"))
-        case Approval() | Subprocess():
-            _check_decision(node, findings)
-        case Choice():
-            _check_choice(node, findings)
-        case Parallel():
-            pass
-        case _:
-            _only_one(node.outgoing, msg("check.any_exit"), findings)
+    if node.data.ends:
+        for edge in node.outgoing:
+            findings.refuse(edge, "EDGE_FROM_END", msg("check.edge_from_end"))
+    elif not node.outgoing:
+        findings.refuse(node, "MISSING_EDGE", msg("check.no_exit"))
+    elif node.data.decides:
+        _check_decision(node, findings)
+    elif node.data.chooses:
+        _check_choice(node, findings)
+    elif not node.data.forks:
+        _only_one(node.outgoing, msg("check.any_exit"), findings)
 
 
 def _only_one(edges: list[Edge], what: Message, findings: Findings) -> None:
@@ -43,7 +40,7 @@ def _check_decision(node: Node, findings: Findings) -> None:
     _only_one(typed[EdgeType.NORMAL], msg("check.normal_exit"), findings)
     _only_one(typed[EdgeType.APPROVED], msg("check.approved_exit"), findings)
     _only_one(typed[EdgeType.REJECTED], msg("check.rejected_exit"), findings)
-    if node.onward is None and not (isinstance(node.data, Approval) and node.data.approve_type == "auto-reject"):
+    if node.onward is None and node.data.verdict != "rejected":
         findings.refuse(node, "MISSING_EDGE", msg("check.no_approved_exit"))
     if typed[EdgeType.APPROVED] and typed[EdgeType.NORMAL]:
         message = msg("check.normal_unused")

@@ -1,14 +1,11 @@
 """Settings that name fields of the request's data."""
 
-from collections.abc import Iterator
-
 from signoff_core.checks.findings import Findings
 from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.typecheck import unknown_field
 from signoff_core.model.messages import Message, msg
 from signoff_core.process import titles
 from signoff_core.process.graph import Node, Process
-from signoff_core.process.nodes import Approval, Copy
 from signoff_core.process.rules import FROM_FIELDS, Rule
 
 _NEED_AN_OBJECT = ("fieldPermissions", "formDefinitionId", "outputField", "outputs")
@@ -21,9 +18,9 @@ def check(process: Process, shape: DataShape, findings: Findings) -> None:
     for node in process.nodes.values():
         if kind != "OBJECT":
             findings.idle(node, _NEED_AN_OBJECT, msg("check.idle_without_fields", kind=kind))
-        elif isinstance(node.data, Approval | Copy):
-            _check_permissions(node, node.data, shape, findings)
-        for rule in _field_rules(node):
+        else:
+            _check_permissions(node, shape, findings)
+        for rule in (rule for rule in node.data.all_rules if rule.strategy in FROM_FIELDS):
             for dotted in rule.ids:
                 _check_rule(node, rule, tuple(dotted.split(".")), shape, findings)
     for placeholder in dict.fromkeys(titles.placeholders(process.specification.settings.title_template or "")):
@@ -44,23 +41,14 @@ def require(node: Node | None, where: Message, path: tuple[str, ...], shape: Dat
     return False
 
 
-def _check_permissions(node: Node, step: Approval | Copy, shape: DataShape, findings: Findings) -> None:
-    for field in step.field_permissions:
+def _check_permissions(node: Node, shape: DataShape, findings: Findings) -> None:
+    for field in node.data.permissions:
         if "." in field and field not in shape.names_at(()):
             # Taking it for a name would leave the nested field unprotected.
             message = msg("check.nested_permission", field=field, top=field.partition(".")[0])
             findings.refuse(node, "NO_EFFECT", message)
         else:
             require(node, msg("common.setting", key="fieldPermissions"), (field,), shape, findings)
-
-
-def _field_rules(node: Node) -> Iterator[Rule]:
-    rules: tuple[Rule | None, ...] = ()
-    if isinstance(node.data, Approval):
-        rules = node.data.all_rules
-    elif isinstance(node.data, Copy):
-        rules = node.data.recipients
-    return (rule for rule in rules if rule and rule.strategy in FROM_FIELDS)
 
 
 def _check_rule(node: Node, rule: Rule, path: tuple[str, ...], shape: DataShape, findings: Findings) -> None:
@@ -79,12 +67,6 @@ def _check_placeholder(process: Process, placeholder: str, shape: DataShape, fin
     path = tuple(placeholder.split("."))
     require(None, _TITLE, path, shape, findings)
     for node in process.nodes.values():
-        if _hides(process, node, path[0]):
+        if not process.shows(node, path[0]):
             message = msg("check.hidden_in_title", field=path[0], where=_TITLE)
             findings.refuse(node, "HIDDEN_FIELD_IN_TITLE", message)
-
-
-def _hides(process: Process, node: Node, field: str) -> bool:
-    if isinstance(node.data, Copy) and process.form_of(node) and field not in process.form_fields(node):
-        return process.permissions_at(node).get(field) != "read"
-    return process.permissions_at(node).get(field) == "hidden"

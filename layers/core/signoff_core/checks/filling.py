@@ -8,7 +8,7 @@ from signoff_core.conditions import reads, tree
 from signoff_core.conditions.shapes import Shape
 from signoff_core.conditions.tree import Path
 from signoff_core.process.graph import Edge, Node, Process
-from signoff_core.process.nodes import Approval, Choice, EdgeType, End, Parallel, Subprocess, Work
+from signoff_core.process.nodes import Approval, EdgeType, Subprocess, Work
 
 
 class Filling:
@@ -34,7 +34,7 @@ class Filling:
     def at(self, node: Node) -> frozenset[Path]:
         if node is self._process.start:
             return frozenset()
-        joined = self._process.awaited(node) if isinstance(node.data, Parallel) else []
+        joined = self._process.awaited(node) if node.data.forks else []
         ways = [self._after.get(edge.id, self._wanted) for edge in node.incoming if edge not in joined]
         if joined:
             ways.append(frozenset[Path]().union(*(self._after.get(edge.id, self._wanted) for edge in joined)))
@@ -42,13 +42,13 @@ class Filling:
 
     def at_approval(self) -> frozenset[Path]:
         """At every end that may approve the request."""
-        ends = [node for node in self._process.nodes.values() if isinstance(node.data, End)]
+        ends = [node for node in self._process.nodes.values() if node.data.ends]
         edges = (edge for end in ends for edge in end.incoming if _may_approve(end, edge))
         return self._wanted.intersection(*(self._after.get(edge.id, self._wanted) for edge in edges))
 
     def _effects(self, node: Node) -> Iterator[tuple[Edge, frozenset[Path], frozenset[Path]]]:
         """Each out-edge, with the top-level fields that may have been emptied and the fields that are filled."""
-        if isinstance(node.data, Choice):
+        if node.data.chooses:
             passed = frozenset[Path]()
             for edge in node.outgoing:
                 test = edge.data.condition.tree if edge.data.condition else tree.Truth(True)
@@ -59,7 +59,7 @@ class Filling:
         for edge in node.outgoing:
             if edge.data.edge_type is EdgeType.REJECTED:
                 yield edge, written, frozenset()
-            elif isinstance(node.data, Approval) and _may_pass_unasked(node.data):
+            elif node.data.voting and _may_pass_unasked(node.data.voting):
                 yield edge, written - filled, frozenset()
             else:
                 yield edge, written, filled
@@ -99,7 +99,7 @@ def _may_pass_unasked(step: Approval) -> bool:
 
 
 def _may_approve(end: Node, edge: Edge) -> bool:
-    outcome = end.data.outcome if isinstance(end.data, End) else None
+    outcome = end.data.verdict
     return outcome == "approved" or (outcome is None and edge.data.edge_type is not EdgeType.REJECTED)
 
 

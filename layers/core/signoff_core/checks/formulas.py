@@ -11,7 +11,6 @@ from signoff_core.model.messages import Message, msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.formula import Formula
 from signoff_core.process.graph import Node, Process
-from signoff_core.process.nodes import Approval, Copy, Subprocess, Work
 from signoff_core.process.rules import Rule
 
 IDS = frozenset(["string", "number", "array", "null"])
@@ -44,26 +43,15 @@ def data_shape(process: Process) -> DataShape:
 
 
 def fields_written(process: Process, node: Node) -> frozenset[Path]:
-    match node.data:
-        case Work(output_field=str(name)):
-            names = [name]
-        case Subprocess(outputs=outputs):
-            names = list(outputs)
-        case _:
-            names = [name for name, access in process.permissions_at(node).items() if access in ("write", "required")]
-    return frozenset((name,) for name in names)
+    by_people = (name for name, access in process.permissions_at(node).items() if access in ("write", "required"))
+    return frozenset((name,) for name in (*node.data.writes, *by_people))
 
 
 def _schema_added_by(process: Process, node: Node) -> JsonObject | None:
-    match node.data:
-        case Approval(form_definition_id=str(name)):
-            # A form that has not been looked up may hold any field.
-            return process.frozen.forms[name].schema if name in process.frozen.forms else {}
-        case Work(output_field=str(name)):
-            return {"properties": {name: {}}}
-        case Subprocess(outputs=outputs) if outputs:
-            return {"properties": {name: {} for name in outputs}}
-    return None
+    if node.data.voting and node.data.form_name:
+        # A form that has not been looked up may hold any field.
+        return process.form_of(node) or {}
+    return {"properties": {name: {} for name in node.data.writes}} if node.data.writes else None
 
 
 def uses(process: Process) -> Iterator[Use]:
@@ -80,18 +68,14 @@ def uses(process: Process) -> Iterator[Use]:
 
 def _node_uses(node: Node) -> Iterator[Use]:
     where = msg("check.node", step=node)
-    match node.data:
-        case Approval() as step:
-            if step.skip_when:
-                yield Use(step.skip_when, BOOLEAN, msg("check.skip_condition", where=where), node.id)
-            yield from _rule_uses(step.all_rules, where, node.id)
-        case Copy(recipients=recipients):
-            yield from _rule_uses(recipients, where, node.id)
-        case Subprocess(inputs=inputs, outputs=outputs):
-            for name, formula in (inputs or {}).items():
-                yield Use(formula, None, msg("check.child_input", name=name, where=where), node.id)
-            for name, formula in outputs.items():
-                yield Use(formula, None, msg("check.child_output", name=name, where=where), node.id, reads_child=True)
+    if (step := node.data.voting) and step.skip_when:
+        yield Use(step.skip_when, BOOLEAN, msg("check.skip_condition", where=where), node.id)
+    yield from _rule_uses(node.data.all_rules, where, node.id)
+    if call := node.data.call:
+        for name, formula in (call.inputs or {}).items():
+            yield Use(formula, None, msg("check.child_input", name=name, where=where), node.id)
+        for name, formula in call.outputs.items():
+            yield Use(formula, None, msg("check.child_output", name=name, where=where), node.id, reads_child=True)
 
 
 def _rule_uses(rules: Iterable[Rule | None], where: Message, node_id: str | None) -> Iterator[Use]:

@@ -9,7 +9,6 @@ from signoff_core.conditions.typecheck import BOOLEAN, faults_of
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Edge, Node, Process
-from signoff_core.process.nodes import Choice
 
 _NODES_LOOKED_BACK = 8
 _STEPS_OF_A_GATEWAY = 40_000
@@ -27,7 +26,7 @@ def check(process: Process) -> tuple[list[Problem], list[Problem]]:
             return "condition" not in edge.stated
         return not faults_of(edge.data.condition.tree, BOOLEAN, shape, process.zone)
 
-    gateways = [n for n in process.nodes.values() if isinstance(n.data, Choice) and all(map(is_readable, n.outgoing))]
+    gateways = [n for n in process.nodes.values() if n.data.chooses and all(map(is_readable, n.outgoing))]
     leading_to = {edge.id: claims for gateway in gateways for edge, claims in branches(gateway)}
     written = frozenset[Path]().union(*(fields_written(process, node) for node in process.nodes.values()))
     problems: list[Problem] = []

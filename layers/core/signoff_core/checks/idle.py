@@ -2,8 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from signoff_core.model.actions import Action
 from signoff_core.model.exact import Json
-from signoff_core.process.nodes import Action, Approval, Data, Work
+from signoff_core.process.nodes import Approval, Data, Work
 
 
 class Test(NamedTuple):

@@ -8,7 +8,6 @@ from signoff_core.checks.findings import Findings
 from signoff_core.model.messages import msg
 from signoff_core.process import cells
 from signoff_core.process.graph import Process
-from signoff_core.process.nodes import End, Parallel, Start
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +21,7 @@ class Structure:
 
 
 def check(process: Process, findings: Findings) -> Structure:
-    starts = [node for node in process.nodes.values() if isinstance(node.data, Start)]
+    starts = [node for node in process.nodes.values() if node.data.begins]
     if not starts:
         findings.refuse(None, "NO_START", msg("check.no_start"))
     for extra in starts[1:]:
@@ -36,8 +35,8 @@ def check(process: Process, findings: Findings) -> Structure:
     for node in process.nodes.values():
         if node.id not in reached:
             findings.refuse(node, "UNREACHABLE", msg("check.unreachable"))
-            stranded.update(t for t in links[node.id] if isinstance(process.nodes[t].data, Parallel))
-    stranded.update(node_id for node_id in lost_in if isinstance(process.nodes[node_id].data, Parallel))
+            stranded.update(t for t in links[node.id] if process.nodes[t].data.forks)
+    stranded.update(node_id for node_id in lost_in if process.nodes[node_id].data.forks)
     return Structure(len(starts) == 1, frozenset(lost_out), frozenset(stranded))
 
 
@@ -57,7 +56,7 @@ def _lost_edges(process: Process) -> tuple[set[str], set[str]]:
 
 def _without_end(process: Process, links: dict[str, list[str]], cut: set[str], findings: Findings) -> set[str]:
     nodes = process.nodes.values()
-    ends = [node.id for node in nodes if isinstance(node.data, End)]
+    ends = [node.id for node in nodes if node.data.ends]
     if not ends:
         findings.refuse(None, "NO_END", msg("check.no_end"))
         return set(links)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from signoff_core.process.graph import Process
-from signoff_core.process.nodes import Approval, Copy, Subprocess, Work
+from signoff_core.process.nodes import Subprocess
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +24,10 @@ def references(process: Process) -> References:
         if kind and kind.form:
             found.forms[kind.form] = [None]
     for node in process.nodes.values():
-        match node.data:
-            case Work(queue=str(queue)):
-                found.queues.setdefault(queue, []).append(node.id)
-            case Approval(form_definition_id=str(form)) | Copy(form_definition_id=str(form)):
-                found.forms.setdefault(form, []).append(node.id)
-            case Subprocess(definition_id=str()) as call:
-                found.subprocesses[node.id] = call
+        if (work := node.data.work) and work.queue:
+            found.queues.setdefault(work.queue, []).append(node.id)
+        if form := node.data.form_name:
+            found.forms.setdefault(form, []).append(node.id)
+        if (call := node.data.call) and call.definition_id:
+            found.subprocesses[node.id] = call
     return found

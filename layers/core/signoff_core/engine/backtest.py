@@ -1,6 +1,6 @@
-"""How a past request would have gone under another process.
+"""How a past instance would have gone under another process.
 
-Both processes are run with today's directory and the request's own data and decisions, so a difference comes from the
+Both processes are run with today's directory and the instance's own data and decisions, so a difference comes from the
 process alone, and not from people who have since moved or from tasks that were passed on by hand.
 """
 
@@ -27,7 +27,7 @@ from signoff_core.process.graph import Process
 
 @dataclass
 class Past:
-    """A request's last pass from the start."""
+    """An instance's last pass from the start."""
 
     state: State
     data: Json

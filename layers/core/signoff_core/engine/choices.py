@@ -13,17 +13,11 @@ from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
 from signoff_core.model.people import User
 from signoff_core.process.graph import Node
-from signoff_core.process.nodes import Approval, Copy
 from signoff_core.process.rules import Strategy
 
 
 def takes(node: Node, strategy: Strategy) -> bool:
-    match data := node.data:
-        case Approval():
-            return any(rule.strategy is strategy for rule in data.asking_rules)
-        case Copy():
-            return any(rule.strategy is strategy for rule in data.recipients)
-    return False
+    return any(rule.strategy is strategy for rule in node.data.asking_rules)
 
 
 def record(run: Run, strategy: Strategy, assignees: Mapping[str, Sequence[str]], actor: str | None) -> None:
@@ -37,7 +31,7 @@ def record(run: Run, strategy: Strategy, assignees: Mapping[str, Sequence[str]],
 
 
 def _require_eligible(run: Run, node_id: str, chosen: Sequence[User]) -> None:
-    """Refuse the choice now, rather than stop the request later. The step asks the gate again when it is reached."""
+    """Refuse the choice now, rather than stop the instance later. The step asks the gate again when it is reached."""
     gate = Gate(run, Visit(NO_VISIT, node_id, NO_VISIT))
     # The step's `eligible` may read a field that is filled in later.
     with suppress(Failure, EvaluationError):

@@ -1,4 +1,4 @@
-"""A request's data: what fits, and what a change sets off."""
+"""An instance's data: what fits, and what a change sets off."""
 
 from signoff_core import conditions
 from signoff_core.engine import material, moves
@@ -28,19 +28,19 @@ def check_record(data: JsonObject) -> None:
 
 
 def patched(run: Run, patch: JsonObject) -> JsonObject:
-    if not isinstance(run.request.data, dict):
+    if not isinstance(run.instance.data, dict):
         raise InvalidArgument(msg("request.no_fields"))
-    merged: JsonObject = exact.merge_patch(run.request.data, patch)
+    merged: JsonObject = exact.merge_patch(run.instance.data, patch)
     schema = run.schema()
-    return schemas.with_defaults_restored(schema, run.request.data, merged) if schema else merged
+    return schemas.with_defaults_restored(schema, run.instance.data, merged) if schema else merged
 
 
 def change(run: Run, token: Token, new: JsonObject, actor: str | None = None, *, automatic: bool = False) -> Impact:
     """Replace the data if it fits. Follow it with `start_over` or `renew_tasks`, as the impact says.
 
-    `automatic` marks a worker's or a sub-process's output, which may not start the request over twice in a row.
+    `automatic` marks a worker's or a sub-process's output, which may not start the instance over twice in a row.
     """
-    old, header, node = run.request.data, run.state.header, run.node_at(token)
+    old, header, node = run.instance.data, run.state.header, run.node_at(token)
     values = {f: value for f, value in new.items() if f not in old or not material.is_same(old[f], value)}
     removed = tuple(field for field in old if field not in new)
     if not values and not removed:
@@ -103,6 +103,6 @@ def _check_schema(run: Run, new: JsonObject) -> None:
         return
     # Steps may add fields that the input does not declare, and a live form may since have come to require more.
     added = run.process.added_fields - schemas.resolve(schema, schema).get("properties", {}).keys()
-    required = [field for field in schema.get("required", ()) if field in run.request.data]
+    required = [field for field in schema.get("required", ()) if field in run.instance.data]
     values = {field: value for field, value in new.items() if field not in added}
-    schemas.validate({**schema, "required": required}, values, "data", run.request.data)
+    schemas.validate({**schema, "required": required}, values, "data", run.instance.data)

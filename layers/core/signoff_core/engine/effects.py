@@ -13,7 +13,7 @@ class Effect(Struct, frozen=True, tag_field="kind"):
 
 class FireTimer(Effect, frozen=True, tag="timer"):
     visit: int
-    """None of the visits for the deadline of the whole request."""
+    """None of the visits for the deadline of the whole instance."""
     due: int
     fence: str = ""
     """Two leases can end at the same moment, and withdrawing the first one's timer must leave the second's."""

@@ -21,9 +21,9 @@ class Directory(Protocol):
 
 class Facts(Directory, Protocol):
     def managers(self) -> Sequence[str]:
-        """Of the request's definition."""
+        """Of the instance's definition."""
 
     def collection_schema(self, collection: str) -> JsonObject: ...
 
     def submitted(self) -> Json:
-        """The request's input. Asked for only once the data has been edited."""
+        """The instance's input. Asked for only once the data has been edited."""

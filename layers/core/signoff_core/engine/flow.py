@@ -6,7 +6,6 @@ from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Token
 from signoff_core.model.messages import msg
 from signoff_core.process.graph import Node
-from signoff_core.process.nodes import Parallel
 
 EVENTS_PER_COMMAND = 400
 """Past this, the rest of a run is left for `step`, which keeps a history item and a call's time small."""
@@ -36,7 +35,7 @@ def _travel(run: Run, token: Token) -> None:
     if earlier := moves.on_path(run, token, node.id):
         moves.go_back(run, token, earlier, "edge")
         return
-    awaited = [edge.id for edge in run.process.awaited(node)] if isinstance(node.data, Parallel) else []
+    awaited = [edge.id for edge in run.process.awaited(node)] if node.data.forks else []
     if token.edge not in awaited:
         arrive(run, token, node)
         return

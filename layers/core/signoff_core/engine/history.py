@@ -7,7 +7,7 @@ from msgspec import Struct
 from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.base import Event
 from signoff_core.engine.events.lifecycle import InstanceStarted
-from signoff_core.engine.state import Request, State
+from signoff_core.engine.state import Instance, State
 from signoff_core.model.exact import Json
 
 
@@ -23,21 +23,21 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return enumerate(self.events, self.seq - len(self.events) + 1)
 
 
-def fold(request: Request, event: Event, at: int) -> None:
-    request.state.seq += 1
-    event.apply(request, at)
+def fold(instance: Instance, event: Event, at: int) -> None:
+    instance.state.seq += 1
+    event.apply(instance, at)
 
 
-def replay(entries: Iterable[Entry], submitted: Json) -> Request:
-    """The request as it stood after these entries, given the input that it started with."""
-    request = None
+def replay(entries: Iterable[Entry], submitted: Json) -> Instance:
+    """The instance as it stood after these entries, given the input that it started with."""
+    instance = None
     for entry in entries:
         for event in entry.events:
             if isinstance(event, InstanceStarted):
-                request = Request(State(event.header, entry.at), submitted)
-            if request is None:
+                instance = Instance(State(event.header, entry.at), submitted)
+            if instance is None:
                 raise ValueError("A history starts with instance.started")
-            fold(request, event, entry.at)
-    if request is None:
+            fold(instance, event, entry.at)
+    if instance is None:
         raise ValueError("A history has at least one event")
-    return request
+    return instance

@@ -17,7 +17,6 @@ from signoff_core.model import labels
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, StateConflict
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
-from signoff_core.process.nodes import Copy, Start
 
 
 def stopped_by(run: Run, number: int) -> Token:
@@ -54,7 +53,7 @@ def assign(
 ) -> None:
     """Give the step the people that its rules could not, or the tasks of inactive people new holders."""
     code, node = token.incident and token.incident.code, run.node_at(token)
-    if not node.is_human_approval and not isinstance(node.data, Copy | Start):
+    if not (node.is_human_approval or node.data.informs or node.data.begins):
         raise InvalidArgument(msg("incident.not_for_people", step=node))
     run.emit(IncidentClosed(actor=actor, token=token.id, node_id=node.id, resolution="assigned", comment=comment))
     with failure_as_error():
@@ -65,9 +64,9 @@ def assign(
                 raise InvalidArgument(msg("incident.one_each", count=len(stranded)), field="users")
             for task, user in zip(stranded, users, strict=True):
                 passing.reassign(run, task, user, actor, comment, override)
-        elif isinstance(node.data, Copy):
+        elif node.data.informs:
             copy.send(run, token, [Candidate(user.id, BY_HAND) for user in active_users(run, users)])
-        elif isinstance(node.data, Start):
+        elif node.data.begins:
             if len(users) != 1:
                 raise InvalidArgument(msg("incident.one_resubmitter"), field="users")
             assigner.assign(assigner.require(users), kind="resubmit")
@@ -84,10 +83,10 @@ def _stranded(run: Run, token: Token) -> list[Task]:
 
 
 def _protect_policies(run: Run, mended: JsonObject) -> None:
-    """The proof of a policy holds only while the values that routed the request stay as they were."""
+    """The proof of a policy holds only while the values that routed the instance stay as they were."""
     for policy in run.process.policies:
         for path in conditions.fields(policy.when.tree):
-            old = conditions.lookup(run.request.data, path)
+            old = conditions.lookup(run.instance.data, path)
             if old is not None and old != conditions.lookup(mended, path) and not run.process.is_material(path):
                 raise PermissionDenied(
                     msg("incident.defeats_policy", field=labels.titled(run.schema(), path), name=policy.name)

@@ -1,4 +1,4 @@
-"""Commands on a request as a whole."""
+"""Commands on an instance as a whole."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +9,7 @@ from signoff_core.engine.events.lifecycle import CommentAdded, InstanceCancelled
 from signoff_core.engine.events.tasks import TaskUrged
 from signoff_core.engine.facts import Facts
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Header, Request, State
+from signoff_core.engine.state import Header, Instance, State
 from signoff_core.model import schemas
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json
@@ -19,9 +19,9 @@ from signoff_core.process.rules import Strategy
 
 
 def admit(process: Process, header: Header, submitted: Json, now: int, facts: Facts, stored: Json = None) -> Run:
-    """Check the input and begin a request. Follow it with `start`, or with `cancel`.
+    """Check the input and begin an instance. Follow it with `start`, or with `cancel`.
 
-    `stored` is the record or the calling request's data that the input came from.
+    `stored` is the record or the calling instance's data that the input came from.
     """
     kind = process.specification.input_type.kind
     if not schemas.is_kind(submitted, kind):
@@ -40,7 +40,7 @@ def admit(process: Process, header: Header, submitted: Json, now: int, facts: Fa
 
 def begin(process: Process, header: Header, submitted: Json, now: int, facts: Facts) -> Run:
     timeout = process.specification.timeout_ms
-    run = Run(process, Request(State(header, now), submitted), now, facts)
+    run = Run(process, Instance(State(header, now), submitted), now, facts)
     run.emit(InstanceStarted(actor=header.starter, header=header, deadline=now + timeout if timeout else None))
     return run
 

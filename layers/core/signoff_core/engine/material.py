@@ -12,18 +12,18 @@ from signoff_core.conditions import EvaluationError
 from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.people.resolver import StepResolver
 from signoff_core.engine.run import Failure, Run
-from signoff_core.engine.state import CHILD, Request, Token, Visit
+from signoff_core.engine.state import CHILD, Instance, Token, Visit
 from signoff_core.model import exact
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.specification import Settings
 from signoff_core.process.graph import Requirement
-from signoff_core.process.nodes import Approval, Choice, Copy, Subprocess
+from signoff_core.process.nodes import Approval
 from signoff_core.process.rules import FROM_DATA, Rule
 
 
 class Impact(NamedTuple):
     voided: JsonObject
-    """The earlier values of the changed fields if the request must start over, and otherwise empty."""
+    """The earlier values of the changed fields if the instance must start over, and otherwise empty."""
     outdated: tuple[int, ...] = ()
     """Other people's unfinished tasks that showed an old value."""
 
@@ -61,19 +61,19 @@ def overwrites(old: Json, new: Json) -> bool:
 
 def counts_as_empty(run: Run, field: str) -> bool:
     fill = run.state.fills.get(field)
-    return is_empty(run.request.data.get(field)) or (fill is not None and fill.undone)
+    return is_empty(run.instance.data.get(field)) or (fill is not None and fill.undone)
 
 
 def impact(run: Run, token: Token, new: JsonObject, changed: Iterable[str], actor: str | None) -> Impact:
     """Work out what replacing the data would mean. `changed` names the top-level fields that differ."""
-    old, stated = run.request.data, run.process.specification.settings.material_fields
+    old, stated = run.instance.data, run.process.specification.settings.material_fields
     if stated is not UNSET:
         before, after = values_of(old, stated), values_of(new, stated)
         return Impact({field: value for field, value in before.items() if not is_same(value, after[field])})
     changed = list(changed)
     overwritten = [f for f in changed if not counts_as_empty(run, f) and overwrites(old.get(f), new.get(f))]
     shows = _sight(run)
-    edited = Run(run.process, Request(run.state, new), run.now, run.facts)
+    edited = Run(run.process, Instance(run.state, new), run.now, run.facts)
     if any(_was_approved(run, token, field, actor, shows) for field in overwritten) or _answers(run) != _answers(
         edited
     ):
@@ -108,10 +108,10 @@ def _was_approved(run: Run, token: Token, field: str, actor: str | None, shows: 
                 continue
             if shows(approver, field):
                 return True
-        step = run.process.nodes[visit.node].data
+        step = run.process.nodes[visit.node].data.call
         # A sub-process's approvers see its input.
-        if isinstance(step, Subprocess) and visit.touched and visit.id != token.visit:
-            read = (path for formula in (step.inputs or {}).values() for path in conditions.fields(formula.tree))
+        if step and visit.touched and visit.id != token.visit:
+            read = (path for formula in step.reads for path in conditions.fields(formula.tree))
             was_filled = not fill or visit.approved_at.get(CHILD, 0) >= fill.seq
             if was_filled and (step.inputs is None or any(path[:1] == (field,) for path in read)):
                 return True
@@ -135,18 +135,17 @@ def _answer(question: Callable[[], object]) -> object:
 
 def _questions(run: Run, visit: Visit) -> Iterator[Callable[[], object]]:
     node = run.process.nodes[visit.node]
-    match step := node.data:
-        case Choice():
-            yield lambda: getattr(run.branch_at(node), "id", None)
-        case Copy():
-            yield lambda: _people(run, visit, step.recipients)
-        case Approval():
-            if (skip_when := step.skip_when) and not visit.returned:
-                yield lambda: conditions.holds(skip_when.tree, run.scope())
-                if _answer(lambda: conditions.holds(skip_when.tree, run.scope())) is True:
-                    return
-            yield lambda: _people(run, visit, _rules_used(run, visit, step))
-            yield lambda: _barred(run, visit)
+    if node.data.chooses:
+        yield lambda: getattr(run.branch_at(node), "id", None)
+    elif node.data.informs:
+        yield lambda: _people(run, visit, node.data.rules)
+    elif step := node.data.voting:
+        if (skip_when := step.skip_when) and not visit.returned:
+            yield lambda: conditions.holds(skip_when.tree, run.scope())
+            if _answer(lambda: conditions.holds(skip_when.tree, run.scope())) is True:
+                return
+        yield lambda: _people(run, visit, _rules_used(run, visit, step))
+        yield lambda: _barred(run, visit)
 
 
 def _people(run: Run, visit: Visit, rules: Iterable[Rule]) -> set[str]:
@@ -171,7 +170,7 @@ def _barred(run: Run, visit: Visit) -> set[str]:
 
 
 def _unreachable_policies(run: Run) -> Iterator[Callable[[], object]]:
-    """A migration can put a request past a gateway that never ran. Its policy then stands in for the gateway."""
+    """A migration can put an instance past a gateway that never ran. Its policy then stands in for the gateway."""
     process, state = run.process, run.state
     if not process.policies:
         return

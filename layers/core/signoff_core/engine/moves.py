@@ -29,7 +29,7 @@ Ending = (
 
 def enter(run: Run, token: Token, node: Node, joined: Iterable[Token] = ()) -> Token:
     """Start a visit, and give the token that rests there."""
-    hook = node.data.on_enter if isinstance(node.data, Approval) else None
+    hook = node.data.voting.on_enter if node.data.voting else None
     run.emit(NodeEntered(token=token.id, node_id=node.id, joined=tuple(other.id for other in joined), hook=hook))
     return run.state.token(token.id)
 
@@ -47,7 +47,7 @@ def go_on(run: Run, token: Token) -> None:
 
 def decide(run: Run, token: Token, verdict: Verdict, by: DecidedBy) -> None:
     node = run.node_at(token)
-    settings = node.data if isinstance(node.data, Approval) else Approval()
+    settings = node.data.voting or Approval()
     release(run, token, "timeout" if by == "timeout" else "decided")
     if verdict == "approved":
         run.emit(NodeApproved(token=token.id, node_id=node.id, by=by, hook=settings.on_approved))

@@ -1,4 +1,4 @@
-"""The route that a request would take."""
+"""The route that an instance would take."""
 
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -13,7 +13,7 @@ from signoff_core.engine.people import separation, voting
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Token
 from signoff_core.process.graph import Edge, Process
-from signoff_core.process.nodes import Approval, Copy, Subprocess, Timer, Verdict, Work
+from signoff_core.process.nodes import Verdict
 from signoff_core.process.rules import Strategy
 
 
@@ -36,11 +36,11 @@ class Route:
     returned_to: str | None = None
 
     def steps(self, process: Process) -> dict[str, tuple[str, ...]]:
-        """The nodes at which the request waits or is copied."""
+        """The nodes at which the instance waits or is copied."""
         return {
             node: tuple(people)
             for node, people in self.nodes.items()
-            if isinstance(process.nodes[node].data, Approval | Copy | Subprocess | Timer | Work)
+            if process.nodes[node].data.waits or process.nodes[node].data.informs
         }
 
     def branches(self, process: Process) -> dict[str, tuple[Edge, ...]]:
@@ -102,7 +102,7 @@ def _is_stuck(run: Run, token: Token) -> bool:
 
 def _let_pass(run: Run, token: Token, script: Script) -> None:
     node_id, tasks = run.node_at(token).id, run.state.tasks_at(token.visit)
-    for edit in script.edits.get(node_id, ()) if isinstance(run.request.data, dict) else ():
+    for edit in script.edits.get(node_id, ()) if isinstance(run.instance.data, dict) else ():
         run.emit(replace(edit, title=None))
     with moves.failure_as_incident(run, token):
         if (tasks or token.child) and script.verdicts.get(node_id) == "rejected":

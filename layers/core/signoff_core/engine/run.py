@@ -1,4 +1,4 @@
-"""One command being applied to one request."""
+"""One command being applied to one instance."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.waits import ChildEnded, ChildStarted
 from signoff_core.engine.facts import Facts
 from signoff_core.engine.history import Entry, fold
-from signoff_core.engine.state import Request, State, Task, Token
+from signoff_core.engine.state import Instance, State, Task, Token
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
@@ -19,7 +19,7 @@ from signoff_core.process.graph import Edge, Node, Process
 
 
 class Failure(Exception):
-    """A step cannot go on. It becomes an incident, or fails the request."""
+    """A step cannot go on. It becomes an incident, or fails the instance."""
 
     def __init__(self, code: str, message: Message) -> None:
         super().__init__(message)
@@ -37,24 +37,24 @@ def failure_as_error() -> Iterator[None]:
 
 
 class Run:
-    """It changes `request` in place. After a refusal, throw both away."""
+    """It changes `instance` in place. After a refusal, throw both away."""
 
-    def __init__(self, process: Process, request: Request, now: int, facts: Facts) -> None:
+    def __init__(self, process: Process, instance: Instance, now: int, facts: Facts) -> None:
         self.process = process
-        self.request = request
+        self.instance = instance
         self.now = now
         self.facts = facts
         self.events: list[AnyEvent] = []
-        self._waited = Waits.of(request.state)
-        self._unedited = None if request.state.data_seq else (request.data,)
+        self._waited = Waits.of(instance.state)
+        self._unedited = None if instance.state.data_seq else (instance.data,)
 
     @property
     def state(self) -> State:
-        return self.request.state
+        return self.instance.state
 
     def emit(self, event: AnyEvent) -> None:
         self.events.append(event)
-        fold(self.request, event, self.now)
+        fold(self.instance, event, self.now)
 
     def require_running(self) -> None:
         if not self.state.running:
@@ -70,12 +70,12 @@ class Run:
         return self.facts.users([user_id]).get(user_id) if user_id else None
 
     def schema(self) -> JsonObject | None:
-        """A request keeps the collection that it started with, and that collection's form stays live."""
+        """An instance keeps the collection that it started with, and that collection's form stays live."""
         record = self.state.header.record
         return self.facts.collection_schema(record.collection) if record else self.process.schema
 
     def scope(self) -> Scope:
-        return Scope(self.request.data, self._starter, self.schema(), self.process.zone)
+        return Scope(self.instance.data, self._starter, self.schema(), self.process.zone)
 
     def branch_at(self, gateway: Node) -> Edge | None:
         """Return the first edge of the gateway whose condition holds on the data."""

@@ -1,4 +1,4 @@
-"""A request's state. It is stored as it stands: add fields only at the end, and with defaults."""
+"""An instance's state. It is stored as it stands: add fields only at the end, and with defaults."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -109,7 +109,7 @@ class Fill(Struct, frozen=True, array_like=True):
 
     node: str
     seq: int
-    """Approvals from this event on saw a value. It is 0 once the request has gone back past the step."""
+    """Approvals from this event on saw a value. It is 0 once the instance has gone back past the step."""
 
     @property
     def undone(self) -> bool:
@@ -186,9 +186,9 @@ class State(Struct, omit_defaults=True):
     last_task: int = NO_TASK
     last_token: int = 0
     last_return: int = NO_VISIT
-    """The newest visit at the time when the request last went back."""
+    """The newest visit at the time when the instance last went back."""
     unattended: int = 0
-    """Visits since a person, worker or timer last moved the request."""
+    """Visits since a person, worker or timer last moved the instance."""
     visits: list[Visit] = []
     """In id order, without those that going back has undone."""
     tokens: list[Token] = []
@@ -204,7 +204,7 @@ class State(Struct, omit_defaults=True):
     fills: dict[str, Fill] = {}
     """By top-level field."""
     restarted_by: tuple[str, ...] = ()
-    """The workers and sub-processes whose latest output started the request over."""
+    """The workers and sub-processes whose latest output started the instance over."""
     failure: Message | None = None
     """The message whose English text is `reason`, when it failed."""
 
@@ -258,6 +258,6 @@ class State(Struct, omit_defaults=True):
 
 
 @dataclass(slots=True)
-class Request:
+class Instance:
     state: State
     data: Json

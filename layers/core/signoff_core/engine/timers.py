@@ -7,7 +7,6 @@ from signoff_core.engine.run import Run
 from signoff_core.engine.state import NO_VISIT
 from signoff_core.engine.steps import approval, work
 from signoff_core.model.messages import msg
-from signoff_core.process.nodes import Approval
 
 
 def fire(run: Run, timer: FireTimer) -> None:
@@ -23,8 +22,8 @@ def fire(run: Run, timer: FireTimer) -> None:
     node = run.node_at(token)
     run.emit(TimerFired(token=token.id, node_id=node.id))
     with moves.failure_as_incident(run, token):
-        if isinstance(node.data, Approval):
-            approval.time_out(run, token, node.data)
+        if node.data.voting:
+            approval.time_out(run, token, node.data.voting)
         elif token.work:
             work.fail(run, token, msg("work.lease_ran_out"))
         else:

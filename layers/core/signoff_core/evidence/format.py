@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.lifecycle import AttachmentAdded, AttachmentRemoved, InstanceStarted
 from signoff_core.engine.events.migration import InstanceMigrated
-from signoff_core.engine.state import Request, Status
+from signoff_core.engine.state import Instance, Status
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.times import to_datetime
 
@@ -34,7 +34,7 @@ class Summary(Struct, frozen=True):
     data: Json
 
     @classmethod
-    def of(cls, request: Request) -> "Summary":
+    def of(cls, request: Instance) -> "Summary":
         state, header = request.state, request.state.header
         return cls(
             id=header.id,

@@ -1,9 +1,10 @@
-"""A page to print. It is built as a tree of elements, so that whatever people wrote can only be text."""
+"""The evidence as a page to print. The template escapes everything, so whatever people wrote stays text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from xml.etree.ElementTree import Element, SubElement, tostring
+from functools import cache
 
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from msgspec import UNSET
 from msgspec.structs import asdict
 
@@ -18,23 +19,6 @@ from signoff_core.process import cells
 
 CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
-_STYLE = """
-body { font: 14px/1.45 system-ui, sans-serif; color: #111; background: #fff; max-width: 60em; margin: 2em auto }
-h1 { font-size: 1.6em; overflow-wrap: anywhere }
-h2 { font-size: 1.15em; margin: 1.6em 0 .4em; break-after: avoid }
-table { border-collapse: collapse; width: 100% }
-tr { break-inside: avoid }
-th, td { border-bottom: 1px solid #ccc; padding: .3em .6em; text-align: left; vertical-align: top }
-td { white-space: pre-wrap; overflow-wrap: break-word; unicode-bidi: isolate }
-td:last-child { overflow-wrap: anywhere }
-th[scope=row] { width: 12em; overflow-wrap: anywhere }
-@media print { body { font-size: 10pt; margin: 0 } }
-"""
-_CAUTION = (
-    "This page is for reading, and is not signed. The proof is the evidence file, checked with signoff verify. "
-    "That shows the file unchanged since its export; it is no defence against someone who can write to the "
-    "service's table."
-)
 _BOOKKEEPING = frozenset(
     ("node.entered", "node.left", "join.reached", "task.opened", "task.suspended", "separation.noted", "votes.kept")
 )
@@ -46,23 +30,36 @@ _DETAILS = (
 
 
 def render(evidence: Evidence) -> bytes:
-    request, page = evidence.request, Element("html", lang="en")
-    head, body = SubElement(page, "head"), SubElement(page, "body")
-    SubElement(head, "meta", charset="utf-8")
-    SubElement(head, "meta", name="viewport", content="width=device-width, initial-scale=1")
-    SubElement(head, "meta", {"http-equiv": "Content-Security-Policy", "content": CONTENT_POLICY})
-    SubElement(head, "title").text = SubElement(body, "h1").text = f"Evidence: {request.title}"
-    SubElement(head, "style").text = _STYLE
-    _table(body, "Request", (), _overview(evidence))
-    _table(body, "Data", (), request.data.items() if isinstance(request.data, dict) else [("Value", request.data)])
-    _table(body, "Controls", (), _controls(next(v for v in evidence.versions if v.version == request.version)))
-    _table(body, "History", ("No.", "When", "What", "Step", "By", "Details"), _history(evidence))
-    _table(body, "Attachments", ("Name", "Field", "Bytes", "Id and SHA-256"), _attachments(evidence))
+    request = evidence.request
     versions = [(version.version, version.published_at, version.content_digest) for version in evidence.versions]
-    _table(body, "Versions", ("Version", "Published", "Digest"), versions)
-    _table(body, "Seal", (), _seal(evidence))
-    SubElement(body, "p").text = _CAUTION
-    return b"<!doctype html>" + tostring(page, encoding="unicode", method="html").encode()
+    return (
+        _template()
+        .render(
+            title=request.title,
+            content_policy=CONTENT_POLICY,
+            overview=_overview(evidence),
+            data=request.data.items() if isinstance(request.data, dict) else [("Value", request.data)],
+            controls=list(_controls(next(v for v in evidence.versions if v.version == request.version))),
+            history=list(_history(evidence)),
+            attachments=list(_attachments(evidence)),
+            versions=versions,
+            seal=_seal(evidence),
+        )
+        .encode()
+    )
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["text"] = _text
+    return environment.get_template("page.html")
 
 
 def people_in(event: AnyEvent) -> Iterator[str]:
@@ -136,23 +133,6 @@ def _seal(evidence: Evidence) -> list[tuple[str, Json]]:
         ("Last history hash", evidence.history[-1].hash),
         ("Key fingerprint", evidence.signature.fingerprint),
     ]
-
-
-def _table(body: Element, title: str, headings: Sequence[str], rows: Iterable[Sequence[Json]]) -> None:
-    """With no headings, each row's first cell is its own. With no rows, nothing is added."""
-    if not (lines := list(rows)):
-        return
-    SubElement(body, "h2").text = title
-    table = SubElement(body, "table")
-    if headings:
-        line = SubElement(SubElement(table, "thead"), "tr")
-        for heading in headings:
-            SubElement(line, "th", scope="col").text = heading
-    for first, *others in lines:
-        line = SubElement(table, "tr")
-        (SubElement(line, "td") if headings else SubElement(line, "th", scope="row")).text = _text(first)
-        for cell in others:
-            SubElement(line, "td").text = _text(cell)
 
 
 def _titles(version: Version) -> dict[str, str]:

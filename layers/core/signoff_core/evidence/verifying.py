@@ -12,7 +12,7 @@ from signoff_core import conditions
 from signoff_core.engine.events.lifecycle import InstanceStarted
 from signoff_core.engine.events.tasks import TaskApproved
 from signoff_core.engine.history import fold
-from signoff_core.engine.state import Request, State
+from signoff_core.engine.state import Instance, State
 from signoff_core.evidence import signing
 from signoff_core.evidence.format import FORMAT, Evidence, Summary, attachments_in, versions_in
 from signoff_core.model import exact
@@ -81,12 +81,12 @@ def _contradictions(evidence: Evidence) -> Iterator[str]:
     if attachments_in(events) != evidence.attachments:
         yield "its attachments are not those that the history added"
     if isinstance(events[0], InstanceStarted):
-        yield from _replay(evidence, Request(State(events[0].header, to_ms(evidence.history[0].at)), evidence.input))
+        yield from _replay(evidence, Instance(State(events[0].header, to_ms(evidence.history[0].at)), evidence.input))
     else:
         yield "its history does not begin with the start"
 
 
-def _replay(evidence: Evidence, request: Request) -> Iterator[str]:
+def _replay(evidence: Evidence, request: Instance) -> Iterator[str]:
     material = {v.version: read_specification(v.specification).settings.material_fields for v in evidence.versions}
     state = request.state
     for link in evidence.history:
@@ -104,7 +104,7 @@ def _replay(evidence: Evidence, request: Request) -> Iterator[str]:
             yield f"replaying the history does not give the request's {field}"
 
 
-def _hashes(request: Request, fields: tuple[str, ...] | UnsetType) -> tuple[str | None, ...]:
+def _hashes(request: Instance, fields: tuple[str, ...] | UnsetType) -> tuple[str | None, ...]:
     """Return what an approval may record. It is worked out apart from the engine, since the file's format fixes it."""
     if fields is UNSET:
         # Approvals from before every field was material by default have no hash.

@@ -1,6 +1,7 @@
 """A function's routes. Errors become HTTP here and nowhere else."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, Unpack
 
 from signoff_core import telemetry
@@ -14,10 +15,9 @@ from signoff_core.model.messages import msg
 from signoff_core.ports import deadline
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.table import Contention, StoreFault
-from signoff_core.services.access.authenticate import authenticate
-from signoff_core.services.call import Call, Idempotency
-from signoff_core.services.receipts import fingerprint
-from signoff_core.store.slots import new_id
+from signoff_core.services.common.call import Call, Idempotency
+from signoff_core.services.common.runner import fingerprint
+from signoff_core.store.ids import new_id
 from signoff_core.wire.common import Strict
 from signoff_core.wiring import runtime_for
 
@@ -87,11 +87,11 @@ def _arguments(
     route: Route, parameters: dict[str, str], event: JsonObject, context: Any, request_id: str
 ) -> dict[str, Any]:
     runtime = runtime_for(context)
-    if route.public:
+    if route.authenticator is None:
         return {"runtime": runtime} if "runtime" in route.hints else {}
     headers = {name.lower(): value for name, value in (event.get("headers") or {}).items()}
-    also = route.prefetch(**parameters) if route.prefetch else ()
-    session, caller = authenticate(runtime, headers.get("authorization", ""), headers.get("act-as-user"), also)
+    prefetch = partial(route.prefetch, **parameters) if route.prefetch else lambda _: None
+    session, caller = route.authenticator(runtime, headers, prefetch)
     if route.needs:
         caller.require(route.needs)
     query = parsing.typed_query(event.get("rawQueryString", ""), route.hints.get("query", Strict), parameters)

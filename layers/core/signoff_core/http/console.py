@@ -12,7 +12,7 @@ from signoff_core.model.errors import Unavailable
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.ports.table import StoreFault
-from signoff_core.store.slots import new_id
+from signoff_core.store.ids import new_id
 from signoff_core.telemetry import log
 
 INDEX = "index.html"

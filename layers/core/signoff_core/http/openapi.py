@@ -92,7 +92,7 @@ def _operation(tag: str, route: Route, schemas: JsonObject, components: JsonObje
         "parameters": _parameters(route, _resolved(schemas.get("query"), components)),
         "responses": _responses(route, schemas),
     }
-    if route.public:
+    if route.authenticator is None:
         operation["security"] = []
     if route.consumes:
         content = {media_type: {"schema": schema} for media_type, schema in route.consumes.items()}
@@ -113,7 +113,7 @@ def _parameters(route: Route, query: JsonObject) -> list[JsonObject]:
         found.append(_parameter("query", name, name in query.get("required", ()), schema))
     if route.needs_key:
         found.append(_parameter("header", "Idempotency-Key", True, {"type": "string", "pattern": KEY_PATTERN}))
-    if not route.public:
+    if route.authenticator:
         found.append(_parameter("header", "Act-As-User", False, _ID))
     if route.conditional:
         found.append(_parameter("header", "If-Match", False, {"type": "string"}))

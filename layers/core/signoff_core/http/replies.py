@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 from signoff_core.model import exact
 from signoff_core.model.downloads import attachment
 from signoff_core.model.exact import JsonObject
-from signoff_core.services.preconditions import etag_of
+from signoff_core.services.common.preconditions import etag_of
 from signoff_core.wire.common import Editable, Page
 
 T = TypeVar("T")

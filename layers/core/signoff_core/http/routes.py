@@ -1,7 +1,7 @@
 """A route, and what its handler's signature says about it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypedDict, get_args, get_type_hints
@@ -10,7 +10,8 @@ from signoff_core.http.dialects import Dialect
 from signoff_core.model import limits
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.people import Permission
-from signoff_core.store.slots import Slot
+from signoff_core.services.auth import bearer
+from signoff_core.services.common.call import Authenticator
 from signoff_core.wire.paths import PLACEHOLDER
 
 _PARAMETER = re.compile(r"\{(\w+)\}")
@@ -22,11 +23,11 @@ class Options(TypedDict, total=False):
     dialect: Dialect
     changes: bool
     conditional: bool
-    public: bool
+    authenticator: Authenticator | None
     produces: tuple[str, ...]
     consumes: dict[str, JsonObject]
     headers: dict[str, bool]
-    prefetch: Callable[..., Sequence[Slot[Any]]]
+    prefetch: Callable[..., None]
 
 
 @dataclass
@@ -44,15 +45,16 @@ class Route:
     """False for a POST that only computes."""
     conditional: bool = False
     """Whether the handler honours `If-Match`, by calling `preconditions.require_match`."""
-    public: bool = False
+    authenticator: Authenticator | None = bearer.authenticate
+    """None for a public route."""
     produces: tuple[str, ...] = ()
     """The media types of a `File` reply."""
     consumes: dict[str, JsonObject] | None = None
     """Media types and schemas of a `body: bytes`, which the handler limits and parses itself."""
     headers: dict[str, bool] | None = None
     """Headers that the handler reads, and whether each is required."""
-    prefetch: Callable[..., Sequence[Slot[Any]]] | None = None
-    """From the path's parameters, what to read along with the credential."""
+    prefetch: Callable[..., None] | None = None
+    """Given the session and the path's parameters, names the records to read along with the credential."""
 
     @cached_property
     def hints(self) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from signoff_core.model.specification import Frozen, Specification
 from signoff_core.model.times import to_ms
 from signoff_core.process.dominators import Dominators
 from signoff_core.process.formula import Formula
-from signoff_core.process.nodes import Access, Approval, Copy, EdgeData, EdgeType, NodeData, Start, Subprocess, Work
+from signoff_core.process.nodes import Access, EdgeData, EdgeType, NodeData
 from signoff_core.process.rules import Rule
 
 
@@ -48,13 +48,13 @@ class Node:
 
     @property
     def is_human_approval(self) -> bool:
-        return isinstance(self.data, Approval) and self.data.approve_type == "human"
+        return self.data.voting is not None and self.data.verdict is None
 
     @property
     def implies_sequence(self) -> bool:
         """Return whether the step states no mode and has a rule that spans several levels of leaders."""
-        step = self.data
-        return isinstance(step, Approval) and "approvalMode" not in self.stated and step.approval_mode == "sequential"
+        step = self.data.voting
+        return step is not None and "approvalMode" not in self.stated and step.approval_mode == "sequential"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Process:
 
     @cached_property
     def start(self) -> Node:
-        return next(node for node in self.nodes.values() if isinstance(node.data, Start))
+        return next(node for node in self.nodes.values() if node.data.begins)
 
     @cached_property
     def dominators(self) -> Dominators:
@@ -94,8 +94,8 @@ class Process:
 
     def eligible_at(self, node_id: str) -> tuple[Rule, ...] | None:
         """Return the rules for who may hold a vote at the step, or None if anyone may."""
-        step = self.nodes[node_id].data
-        if not isinstance(step, Approval):
+        step = self.nodes[node_id].data.voting
+        if step is None:
             return None
         return step.eligible or (step.rules if node_id in self.required_nodes else None)
 
@@ -105,8 +105,7 @@ class Process:
         return stated is UNSET or any(path[: field.count(".") + 1] == tuple(field.split(".")) for field in stated)
 
     def form_of(self, node: Node) -> JsonObject | None:
-        name = node.data.form_definition_id if isinstance(node.data, Approval | Copy) else None
-        form = self.frozen.forms.get(name or "")
+        form = self.frozen.forms.get(node.data.form_name or "")
         return form.schema if form else None
 
     def form_fields(self, node: Node) -> list[str]:
@@ -114,34 +113,33 @@ class Process:
         return list(schemas.resolve(form, form).get("properties", {}))
 
     def permissions_at(self, node: Node) -> dict[str, Access]:
-        """What the node's people may do with each top-level field. One that is not named is read-only."""
-        if isinstance(node.data, Approval):
-            return {**dict.fromkeys(self.form_fields(node), "write"), **node.data.field_permissions}
-        return dict(node.data.field_permissions) if isinstance(node.data, Copy) else {}
+        """Return what the node's people may do with each top-level field. One that is not named is read-only."""
+        return {**dict.fromkeys(self.form_fields(node) if node.data.voting else (), "write"), **node.data.permissions}
+
+    def shows(self, node: Node, field: str) -> bool:
+        """Return whether the node's people see a top-level field. A copy with a form shows only that form's fields."""
+        access = self.permissions_at(node).get(field)
+        if access is None and node.data.informs and self.form_of(node):
+            return field in self.form_fields(node)
+        return access != "hidden"
 
     @cached_property
     def hides_fields(self) -> bool:
         return any(
-            "hidden" in self.permissions_at(node).values() or (isinstance(node.data, Copy) and self.form_of(node))
+            "hidden" in self.permissions_at(node).values() or (node.data.informs and self.form_of(node))
             for node in self.nodes.values()
         )
 
     @cached_property
     def added_fields(self) -> frozenset[str]:
-        """Those that step forms, workers and children write."""
+        """The fields that step forms, workers and children write."""
         fields: set[str] = set()
         for node in self.nodes.values():
-            match node.data:
-                case Approval():
-                    fields.update(self.form_fields(node))
-                case Work(output_field=str(name)):
-                    fields.add(name)
-                case Subprocess(outputs=outputs):
-                    fields.update(outputs)
+            fields.update(node.data.writes, self.form_fields(node) if node.data.voting else ())
         return frozenset(fields)
 
     def leads_back(self, source: str, target: str) -> bool:
-        """Whether an edge between the two is a back edge."""
+        """Return whether an edge between the two is a back edge."""
         return self.dominators.dominates(target, source)
 
     def ahead(self, node_id: str) -> set[str]:
@@ -155,13 +153,13 @@ class Process:
         return found
 
     def awaited(self, join: Node) -> list[Edge]:
-        """The in-edges on which a parallel node waits for a token."""
+        """Return the in-edges on which a parallel node waits for a token."""
         if len(join.incoming) < 2:
             return join.incoming
         return [edge for edge in join.incoming if not self.leads_back(edge.source, join.id)]
 
     def moment(self, text: str) -> int:
-        """A `targetTime` in milliseconds. Raises `ValueError` when it names no single moment.
+        """Return a `targetTime` in milliseconds. Raises `ValueError` when it names no single moment.
 
         A local time that a clock change skips or repeats takes the later of its two readings, so that a timer is
         never early.

@@ -1,8 +1,9 @@
 """The `data` that each shape accepts. `GET /v1/constraints` is generated from these models."""
 
 import re
+from collections.abc import Mapping
 from enum import IntEnum
-from typing import Annotated, ClassVar, Literal, TypeAlias
+from typing import Annotated, ClassVar, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct
 
@@ -29,17 +30,98 @@ class Data(Struct, rename="camel", forbid_unknown_fields=True, frozen=True):
     shape: ClassVar[str]
 
 
-class Start(Data, frozen=True):
+class NodeKind(Data, frozen=True):
+    """The traits of a kind of node. Other code asks for these, and does not test which class a node has."""
+
+    begins: ClassVar[bool] = False
+    ends: ClassVar[bool] = False
+    waits: ClassVar[bool] = False
+    """An instance can rest here until something happens."""
+    decides: ClassVar[bool] = False
+    """It approves or rejects, so its edges may have types."""
+    chooses: ClassVar[bool] = False
+    """It takes the first edge whose condition holds."""
+    forks: ClassVar[bool] = False
+    """It waits for all its in-edges, and then takes all its out-edges."""
+    informs: ClassVar[bool] = False
+    """Its people see the instance and have no task."""
+
+    @property
+    def voting(self) -> "Approval | None":
+        """The settings by which people vote here."""
+        return None
+
+    @property
+    def call(self) -> "Subprocess | None":
+        """The settings by which another process is called here."""
+        return None
+
+    @property
+    def work(self) -> "Work | None":
+        """The settings by which a worker is given work here."""
+        return None
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """The rules that name the step's people."""
+        return ()
+
+    @property
+    def asking_rules(self) -> tuple[Rule, ...]:
+        """Every rule that can give someone a task or a copy at this step."""
+        return self.rules
+
+    @property
+    def all_rules(self) -> tuple[Rule, ...]:
+        return self.asking_rules
+
+    @property
+    def reads(self) -> tuple[Formula, ...]:
+        """The expressions, apart from those in rules, that the step works out on the instance's data."""
+        return ()
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        """The fields that the step fills in by itself. Those that its people may write are in `permissions`."""
+        return ()
+
+    @property
+    def form_name(self) -> str | None:
+        return None
+
+    @property
+    def permissions(self) -> Mapping[str, Access]:
+        return {}
+
+    @property
+    def return_target(self) -> str | None:
+        """The node to which a rejection goes back."""
+        return None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """The outcome that the step always has, whatever anyone does."""
+        return None
+
+
+class Start(NodeKind, frozen=True):
     shape = "wf-start"
+    begins = True
 
 
-class End(Data, frozen=True):
+class End(NodeKind, frozen=True):
     shape = "wf-end"
+    ends = True
     outcome: Verdict | None = None
 
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.outcome
 
-class Approval(Data, frozen=True):
+
+class Approval(NodeKind, frozen=True):
     shape = "wf-approval"
+    waits = decides = True
     approval_mode: Mode = "single"
     min_approvals: Annotated[int, Meta(ge=1, le=limits.ASSIGNEES_PER_VISIT)] | None = None
     approve_ratio: Number | None = None
@@ -81,6 +163,28 @@ class Approval(Data, frozen=True):
                 ) from None
 
     @property
+    def voting(self) -> "Approval":
+        return self
+
+    @property
+    def reads(self) -> tuple[Formula, ...]:
+        return (self.skip_when,) if self.skip_when else ()
+
+    @property
+    def form_name(self) -> str | None:
+        return self.form_definition_id
+
+    @property
+    def permissions(self) -> Mapping[str, Access]:
+        return self.field_permissions
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return (
+            None if self.approve_type == "human" else "approved" if self.approve_type == "auto-approve" else "rejected"
+        )
+
+    @property
     def rules(self) -> tuple[Rule, ...]:
         return (self.assignee_rule, *self.assignee_rules) if self.assignee_rule else self.assignee_rules
 
@@ -90,7 +194,6 @@ class Approval(Data, frozen=True):
 
     @property
     def asking_rules(self) -> tuple[Rule, ...]:
-        """Every rule that can give someone a task at this step."""
         return tuple(rule for rule in (*self.rules, self.fallback_rule, self.escalate_to) if rule)
 
     @property
@@ -99,28 +202,43 @@ class Approval(Data, frozen=True):
 
     @property
     def return_target(self) -> str | None:
-        """The node that `rejectPolicy: return:<node id>` names."""
         return (self.reject_policy or "").partition(":")[2] or None
 
 
-class Copy(Data, frozen=True):
+class Copy(NodeKind, frozen=True):
     shape = "wf-cc"
+    informs = True
     recipients: tuple[Rule, ...] = ()
     form_definition_id: Name | None = None
     """Recipients see only the fields of this form."""
     field_permissions: dict[str, Literal["read", "hidden"]] = {}
 
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return self.recipients
 
-class Choice(Data, frozen=True):
+    @property
+    def form_name(self) -> str | None:
+        return self.form_definition_id
+
+    @property
+    def permissions(self) -> Mapping[str, Access]:
+        return self.field_permissions
+
+
+class Choice(NodeKind, frozen=True):
     shape = "wf-condition"
+    chooses = True
 
 
-class Parallel(Data, frozen=True):
+class Parallel(NodeKind, frozen=True):
     shape = "wf-parallel"
+    forks = True
 
 
-class Timer(Data, frozen=True):
+class Timer(NodeKind, frozen=True):
     shape = "wf-timer"
+    waits = True
     delay_minutes: Number | None = None
     target_time: str | None = None
 
@@ -129,27 +247,49 @@ class Timer(Data, frozen=True):
             raise ValueError(msg("setting.delay"))
 
 
-class Subprocess(Data, frozen=True):
+class Subprocess(NodeKind, frozen=True):
     shape = "wf-subprocess"
+    waits = decides = True
     definition_id: Name | None = None
     version: str | int | None = None
     inputs: dict[str, Formula] | None = None
     outputs: dict[str, Formula] = {}
 
+    @property
+    def call(self) -> "Subprocess":
+        return self
 
-class Work(Data, frozen=True):
+    @property
+    def reads(self) -> tuple[Formula, ...]:
+        return tuple((self.inputs or {}).values())
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        return tuple(self.outputs)
+
+
+class Work(NodeKind, frozen=True):
     shape = "wf-task"
+    waits = True
     queue: Name | None = None
     max_attempts: Annotated[int, Meta(ge=1, le=100)] = 3
     retry_delay_seconds: Annotated[int, Meta(ge=0, le=30 * 86400)] = 30
     lease_seconds: Annotated[int, Meta(ge=1, le=30 * 86400)] = 300
     output_field: Name | None = None
 
+    @property
+    def work(self) -> "Work":
+        return self
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        return (self.output_field,) if self.output_field else ()
+
 
 NodeData: TypeAlias = Start | End | Approval | Copy | Choice | Parallel | Timer | Subprocess | Work
 
 SHAPES: dict[str, type[NodeData]] = {
-    **{kind.shape: kind for kind in (Start, End, Approval, Copy, Choice, Parallel, Timer, Subprocess, Work)},
+    **{kind.shape: kind for kind in get_args(NodeData)},
     "wf-exclusive": Choice,
 }
 

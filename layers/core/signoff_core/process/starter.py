@@ -6,7 +6,6 @@ from signoff_core import conditions
 from signoff_core.process import titles
 from signoff_core.process.formula import Formula
 from signoff_core.process.graph import Process
-from signoff_core.process.nodes import Approval, Copy, Subprocess
 from signoff_core.process.rules import Rule, Strategy
 
 _STARTER_RULES = (Strategy.STARTER, Strategy.STARTER_LEADER, Strategy.STARTER_LEADERS)
@@ -16,7 +15,7 @@ def needs_starter(process: Process) -> bool:
     template = process.specification.settings.title_template or ""
     if process.start.incoming or any(name.startswith("$starter") for name in titles.placeholders(template)):
         return True
-    returns = (node.data.return_target for node in process.nodes.values() if isinstance(node.data, Approval))
+    returns = (node.data.return_target for node in process.nodes.values())
     return process.start.id in returns or any(_reads_starter(part) for part in _parts(process) if part)
 
 
@@ -31,10 +30,5 @@ def _parts(process: Process) -> Iterator[Rule | Formula | None]:
     yield from (policy.when for policy in process.policies)
     yield from (edge.data.condition for edge in process.edges.values())
     for node in process.nodes.values():
-        match data := node.data:
-            case Approval():
-                yield from (*data.all_rules, data.skip_when)
-            case Copy():
-                yield from data.recipients
-            case Subprocess():
-                yield from (data.inputs or {}).values()
+        yield from node.data.all_rules
+        yield from node.data.reads

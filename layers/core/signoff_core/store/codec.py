@@ -1,44 +1,80 @@
-"""Records to items and back."""
+"""Turning records into items and back, and upgrading those that an earlier release wrote."""
 
 import zlib
+from collections.abc import Callable
 from decimal import Decimal
 from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import Raw
 
 from signoff_core.model import exact
 from signoff_core.model.errors import Unavailable
+from signoff_core.model.exact import Json
 from signoff_core.model.messages import msg
 from signoff_core.ports.table import Index, Item, Key
 
 T = TypeVar("T")
 
-FORMAT = 1
-"""A record may gain fields that have defaults. Any other change raises this, and `decode` upgrades the old."""
+Upgrade = Callable[[Json], Json]
+
+_upgrades: dict[Any, list[Upgrade]] = {}
 
 _WRITE_UNIT_BYTES = 1024
 _ZLIB_HEADER = b"\x78"  # No JSON text starts with it.
 
 
-def encode(key: Key, record: Any, revision: int, expires_at: int | None, indexes: dict[Index, Key]) -> Item:
-    """JSON, compressed when that can save a write unit."""
-    item = Item(key, exact.dumps(record), revision, FORMAT, expires_at, indexes)
+def upgrade(kind: type, *, to: int) -> Callable[[Upgrade], Upgrade]:
+    """Register the step that turns the JSON of a record's format `to - 1` into that of format `to`.
+
+    Every kind of record starts at format 1. Gaining a field that has a default needs no step.
+    """
+
+    def register(step: Upgrade) -> Upgrade:
+        if to != format_of(kind) + 1:
+            raise ValueError(f"The next format of {kind.__name__} is {format_of(kind) + 1}")
+        _upgrades.setdefault(kind, []).append(step)
+        return step
+
+    return register
+
+
+def format_of(kind: Any) -> int:
+    return 1 + len(_upgrades.get(kind, ()))
+
+
+def encode(
+    key: Key, record: Any, revision: int, expires_at: int | None, indexes: dict[Index, Key], number: int | None = None
+) -> Item:
+    """Write the record as JSON, compressed when that can save a write unit."""
+    item = Item(key, exact.dumps(record), revision, number or format_of(type(record)), expires_at, indexes)
     if item.size <= _WRITE_UNIT_BYTES:
         return item
     # With the default memory level, clearing zlib's tables takes longer than compressing a small item.
     packer = zlib.compressobj(level=1, memLevel=4)
-    return Item(key, packer.compress(item.body) + packer.flush(), revision, FORMAT, expires_at, indexes)
+    return Item(key, packer.compress(item.body) + packer.flush(), revision, item.format, expires_at, indexes)
 
 
 def decode(item: Item, kind: type[T]) -> T:
-    if item.format != FORMAT:
-        raise Unavailable(msg("store.newer_format", format=item.format))
     try:
         body = zlib.decompress(item.body) if item.body.startswith(_ZLIB_HEADER) else item.body
-        record: T = _decoder(kind).decode(body)  # type: ignore[arg-type]
+        return from_json(body, kind, item.format)
     except (zlib.error, msgspec.DecodeError, UnicodeError) as error:
         raise Unavailable(msg("store.damaged")) from error
+
+
+def from_json(body: bytes | Raw, kind: type[T], number: int) -> T:
+    """Read a record that was written in format `number`, taking it through each upgrade since then."""
+    steps = _upgrades.get(kind, ())
+    if number != 1 + len(steps):
+        if not 1 <= number <= len(steps):
+            raise Unavailable(msg("store.newer_format", format=number))
+        document = _decoder(Any).decode(body)
+        for step in steps[number - 1 :]:
+            document = step(document)
+        body = exact.dumps(document)
+    record: T = _decoder(kind).decode(body)  # type: ignore[arg-type]
     return record
 
 

@@ -5,21 +5,21 @@ import zlib
 
 from msgspec import Raw, Struct
 
-from signoff_core.model.times import sortable
 from signoff_core.ports.table import Key
-from signoff_core.store.slots import Slot, ordered_id
+from signoff_core.store.ids import ordered_id
+from signoff_core.store.keys import ItemKey
 
 SHARDS = 8
-"""Spreads the outbox and the pending errands over partitions. It may grow, but never shrink."""
+"""Spreads the outbox and the pending effects over partitions. It may grow, but never shrink."""
 OUTBOX_PREFIX = "outbox|"
 
 
-class Dispatch(Struct, frozen=True, array_like=True):
-    """An errand for `step`. It stays in the table until it is done, so the sweep finds a lost one."""
+class PendingEffect(Struct, frozen=True, array_like=True):
+    """An effect for `step` to carry out. It stays in the table until it is done, so the sweep finds a lost one."""
 
     name: str
     due: int
-    errand: Raw
+    effect: Raw
 
 
 class Revocation(Struct, frozen=True, array_like=True):
@@ -51,18 +51,18 @@ class Announcement(Struct, frozen=True):
 
 class Outbox(Struct, omit_defaults=True):
     at: int
-    dispatches: list[Dispatch] = []
+    dispatches: list[PendingEffect] = []
     revocations: list[Revocation] = []
     announcement: Announcement | None = None
 
 
-def errand_name(namespace: str, identity: str) -> str:
+def effect_name(namespace: str, identity: str) -> str:
     return hashlib.sha256(f"{namespace}|{identity}".encode()).hexdigest()[:32]
 
 
-def outbox_slot(now: int) -> Slot[Outbox]:
+def outbox_key(now: int) -> ItemKey[Outbox]:
     entry = ordered_id(now)
-    return Slot(f"outbox|{_shard(entry)}", OUTBOX_PREFIX + entry, Outbox)
+    return ItemKey(f"outbox|{shard_of(entry)}", OUTBOX_PREFIX + entry, Outbox)
 
 
 def is_outbox_key(key: Key) -> bool:
@@ -70,9 +70,5 @@ def is_outbox_key(key: Key) -> bool:
     return key.sk.startswith(OUTBOX_PREFIX) and key.pk.partition("|")[2].startswith(OUTBOX_PREFIX)
 
 
-def pending_slot(name: str, due: int) -> Slot[Dispatch]:
-    return Slot(f"pending|{_shard(name)}", f"{sortable(due)}|{name}", Dispatch)
-
-
-def _shard(name: str) -> int:
+def shard_of(name: str) -> int:
     return zlib.crc32(name.encode()) % SHARDS

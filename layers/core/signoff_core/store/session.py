@@ -1,7 +1,7 @@
 """A unit of work: reads are remembered, and writes wait for one conditional transaction."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypedDict, TypeVar, Unpack
 
 from msgspec import Raw, Struct
 from msgspec.structs import replace
@@ -12,16 +12,24 @@ from signoff_core.model.messages import msg
 from signoff_core.ports.runtime import Runtime
 from signoff_core.ports.table import ABSENT, Check, Delete, Index, IndexEntry, Item, Key, OverLimit, Put, Range, Write
 from signoff_core.store import codec
-from signoff_core.store.outbox import Dispatch, Outbox, Revocation, errand_name, outbox_slot
-from signoff_core.store.slots import Row, Slot
+from signoff_core.store.keys import ItemKey
+from signoff_core.store.outbox import Outbox, PendingEffect, Revocation, effect_name, outbox_key
 
 T = TypeVar("T")
 
-_WALK_PAGE = 200
+SYSTEM = "system"
+"""The namespace that lists the others."""
+
+
+class PutOptions(TypedDict, total=False):
+    expires: int | None
+    indexes: Mapping[Index, Key] | None
+    format: int
+    """For a record that is passed through as plain JSON, the format in which it was written."""
 
 
 class Session:
-    """It adds the namespace to every key, so no caller can reach another's. Reads do not see queued writes."""
+    """A session adds its namespace to every key, so no caller can reach another's. Reads do not see queued writes."""
 
     def __init__(self, runtime: Runtime, namespace: str) -> None:
         self.runtime = runtime
@@ -34,87 +42,76 @@ class Session:
         self.now = self.runtime.clock()
         self.outbox = Outbox(self.now)
         self._seen: dict[Key, Item | None] = {}
+        self._wanted: dict[Key, None] = {}
         self._writes: dict[Key, Write] = {}
 
-    def prefetch(self, slots: Iterable[Slot[Any]]) -> None:
-        """Read, in one round trip, those not read yet."""
-        missing: dict[Key, Item | None] = {key: None for key in map(self._key, slots) if key not in self._seen}
-        if missing:
-            self._seen |= missing | self.runtime.table.batch_get(list(missing))
+    def prefetch(self, keys: Iterable[ItemKey[Any]]) -> None:
+        """Read these along with the next item that has to be fetched."""
+        for key in keys:
+            self._wanted[self._key(key)] = None
 
-    def get(self, slot: Slot[T]) -> T | None:
-        item = self._item(slot)
-        return codec.decode(item, slot.kind) if item else None
+    def get(self, key: ItemKey[T]) -> T | None:
+        item = self._item(self._key(key))
+        return self.decode(item, key.kind) if item else None
 
-    def get_many(self, slots: Sequence[Slot[T]]) -> list[T | None]:
-        self.prefetch(slots)
-        return [self.get(slot) for slot in slots]
+    def get_many(self, keys: Sequence[ItemKey[T]]) -> list[T | None]:
+        self.prefetch(keys)
+        return [self.get(key) for key in keys]
 
-    def forget(self, *slots: Slot[Any]) -> None:
-        """Have the next `get` read these again."""
-        for slot in slots:
-            self._seen.pop(self._key(slot), None)
+    def decode(self, item: Item, kind: type[T]) -> T:
+        return codec.decode(item, kind)
 
-    def query(self, span: Range, kind: type[T], limit: int) -> list[Row[T]]:
-        items = self.runtime.table.query(self._range(span), limit)
-        for item in items:
-            self._seen.setdefault(item.key, item)
-        return [Row(item.key.sk, codec.decode(item, kind)) for item in items]
+    def forget(self, key: ItemKey[Any]) -> None:
+        self._seen.pop(self._key(key), None)
 
-    def walk(self, span: Range, kind: type[T], page: int = _WALK_PAGE) -> Iterator[Row[T]]:
-        """The whole range, a page at a time, with none of it remembered."""
-        while True:
-            items = self.runtime.table.query(self._range(span), page)
-            yield from (Row(item.key.sk, codec.decode(item, kind)) for item in items)
-            if len(items) < page:
-                return
-            span = after(span, items[-1].key.sk)
+    def query(self, span: Range, limit: int) -> list[Item]:
+        return self.runtime.table.query(self._range(span), limit)
 
     def query_index(self, index: Index, span: Range, limit: int) -> list[IndexEntry]:
         entries = self.runtime.table.query_index(index, self._range(span), limit)
         return [IndexEntry(sk, Key(key.pk.removeprefix(self._prefix), key.sk)) for sk, key in entries]
 
-    def create(
-        self, slot: Slot[T], record: T, *, expires: int | None = None, indexes: Mapping[Index, Key] | None = None
-    ) -> None:
-        """Put if absent. `expires` is in milliseconds."""
-        self._put(slot, record, ABSENT, expires, indexes)
+    def create(self, key: ItemKey[T], record: T, **options: Unpack[PutOptions]) -> None:
+        self._put(self._key(key), record, ABSENT, options)
 
-    def save(
-        self, slot: Slot[T], record: T, *, expires: int | None = None, indexes: Mapping[Index, Key] | None = None
-    ) -> None:
-        """Put, if the item is still as this session read it, or still absent."""
-        self._put(slot, record, self._revision(slot), expires, indexes)
+    def save(self, key: ItemKey[T], record: T, **options: Unpack[PutOptions]) -> None:
+        full = self._key(key)
+        self._put(full, record, self._revision(full), options)
 
-    def put(
-        self, slot: Slot[T], record: T, *, expires: int | None = None, indexes: Mapping[Index, Key] | None = None
-    ) -> None:
-        """Put with no condition: for rows that mirror an item guarded in the same transaction."""
-        self._put(slot, record, None, expires, indexes)
+    def put(self, key: ItemKey[T], record: T, **options: Unpack[PutOptions]) -> None:
+        full = self._key(key)
+        self._put(full, record, self._condition(full), options)
 
-    def delete(self, slot: Slot[Any], *, guarded: bool = False) -> None:
-        key = self._key(slot)
-        self._writes[key] = Delete(key, self._revision(slot) if guarded else None)
+    def delete(self, key: ItemKey[Any], *, guarded: bool = False) -> None:
+        full = self._key(key)
+        self._writes[full] = Delete(full, self._revision(full) if guarded else self._condition(full))
 
-    def discard(self, slots: Iterable[Slot[Any]]) -> None:
+    def discard(self, keys: Iterable[ItemKey[Any]]) -> None:
         """Delete now, outside the transaction and at half its price."""
-        keys = list(map(self._key, slots))
-        self.runtime.table.discard(keys)
-        self._seen |= dict.fromkeys(keys)
+        full = list(map(self._key, keys))
+        self.runtime.table.discard(full)
+        self._seen |= dict.fromkeys(full)
 
-    def guard(self, slot: Slot[Any]) -> None:
-        """Commit only if the item is still as this session read it. It is billed as a write."""
-        key = self._key(slot)
-        self._writes.setdefault(key, Check(key, self._revision(slot)))
+    def guard(self, key: ItemKey[Any]) -> None:
+        """Commit only if the item is still as this session read it. A guard is billed as a write."""
+        full = self._key(key)
+        revision = self._revision(full)
+        match self._writes.get(full):
+            case Put(item=item, expect=None):
+                self._writes[full] = Put(replace(item, revision=revision + 1), revision)
+            case Delete(expect=None):
+                self._writes[full] = Delete(full, revision)
+            case None:
+                self._writes[full] = Check(full, revision)
 
-    def dispatch(self, identity: str, errand: Struct, due: int | None = None) -> None:
-        """Have `step` run the errand, at least once, after the commit and not before `due`."""
-        name = errand_name(self.namespace, identity)
-        self.outbox.dispatches.append(Dispatch(name, self.now if due is None else due, Raw(exact.dumps(errand))))
+    def dispatch(self, identity: str, effect: Struct, due: int | None = None) -> None:
+        """Have `step` carry out the effect, at least once, after the commit and not before `due`."""
+        name = effect_name(self.namespace, identity)
+        self.outbox.dispatches.append(PendingEffect(name, self.now if due is None else due, Raw(exact.dumps(effect))))
 
     def revoke(self, identity: str, due: int) -> None:
-        """Withdraw a dispatch. It saves work only: the errand may still run."""
-        self.outbox.revocations.append(Revocation(errand_name(self.namespace, identity), due))
+        """Withdraw a dispatched effect. This only saves work, since the effect may still run."""
+        self.outbox.revocations.append(Revocation(effect_name(self.namespace, identity), due))
 
     @property
     def queued(self) -> int:
@@ -123,7 +120,7 @@ class Session:
     def commit(self) -> None:
         outbox, self.outbox = self.outbox, Outbox(self.now)
         if outbox.dispatches or outbox.revocations or outbox.announcement:
-            self.create(outbox_slot(self.now), outbox)
+            self.create(outbox_key(self.now), outbox)
         writes, self._writes = self._writes, {}
         if all(isinstance(write, Check) for write in writes.values()):
             return
@@ -135,32 +132,33 @@ class Session:
             if not isinstance(write, Check):
                 self._seen[key] = write.item if isinstance(write, Put) else None
 
-    def _put(
-        self, slot: Slot[T], record: T, expect: int | None, expires: int | None, indexes: Mapping[Index, Key] | None
-    ) -> None:
-        key = self._key(slot)
+    def _put(self, key: Key, record: Any, expect: int | None, options: PutOptions) -> None:
+        indexes, expires = options.get("indexes"), options.get("expires")
         entries = {index: Key(self._prefix + pk, sk) for index, (pk, sk) in indexes.items()} if indexes else {}
         seconds = None if expires is None else -(-expires // 1000)
-        self._writes[key] = Put(codec.encode(key, record, (expect or 0) + 1, seconds, entries), expect)
+        item = codec.encode(key, record, (expect or 0) + 1, seconds, entries, options.get("format"))
+        self._writes[key] = Put(item, expect)
 
-    def _item(self, slot: Slot[Any]) -> Item | None:
-        key = self._key(slot)
+    def _condition(self, key: Key) -> int | None:
+        """Return the condition of the write or guard that is already queued for the key, which a new write keeps."""
+        queued = self._writes.get(key)
+        return None if queued is None else queued.expect
+
+    def _item(self, key: Key) -> Item | None:
         if key not in self._seen:
-            self.prefetch([slot])
+            self._wanted[key] = None
+            missing: dict[Key, Item | None] = {each: None for each in self._wanted if each not in self._seen}
+            self._wanted = {}
+            self._seen |= missing | self.runtime.table.batch_get(list(missing))
         return self._seen[key]
 
-    def _revision(self, slot: Slot[Any]) -> int:
-        item = self._item(slot)
+    def _revision(self, key: Key) -> int:
+        item = self._item(key)
         return item.revision if item else ABSENT
 
-    def _key(self, slot: Slot[Any]) -> Key:
+    def _key(self, key: ItemKey[Any]) -> Key:
         # This runs some 25 times in a command, and a named tuple's own constructor is written in Python.
-        return tuple.__new__(Key, (self._prefix + slot.pk, slot.sk))
+        return tuple.__new__(Key, (self._prefix + key.pk, key.sk))
 
     def _range(self, span: Range) -> Range:
         return replace(span, pk=self._prefix + span.pk)
-
-
-def after(span: Range, sk: str) -> Range:
-    """The rest of a range, once it has been read as far as `sk`."""
-    return replace(span, below=sk) if span.descending else replace(span, above=sk)

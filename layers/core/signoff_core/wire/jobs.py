@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field, structs
 
 from signoff_core.model.messages import Message
 from signoff_core.wire.common import Id, PageQuery, Strict
-from signoff_core.wire.requests import NodeId
+from signoff_core.wire.instances import NodeId
 
 JobKind: TypeAlias = Literal["handover", "archive", "backtest", "migration"]
 JobState: TypeAlias = Literal["running", "done", "failed", "cancelled"]

@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 
 from signoff_core.wire.common import Id, Strict
-from signoff_core.wire.requests import Instance, NodeId
+from signoff_core.wire.instances import Instance, NodeId
 
 
 class MigrationRequest(Strict, kw_only=True):

@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 from signoff_core.model import limits
 from signoff_core.model.actions import Action
 from signoff_core.wire.common import Id, PageQuery, Strict, Text
-from signoff_core.wire.requests import NodeId, TaskKind, UserIds
+from signoff_core.wire.instances import NodeId, TaskKind, UserIds
 
 
 class Task(Struct):

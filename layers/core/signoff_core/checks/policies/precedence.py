@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from signoff_core.checks.walks import reverse_postorder
 from signoff_core.process.graph import Process
-from signoff_core.process.nodes import Parallel
 
 T = TypeVar("T")
 S = TypeVar("S", int, frozenset[Any])
@@ -65,7 +64,7 @@ class Precedence:
     @cached_property
     def _forks(self) -> list[str]:
         nodes = self._process.nodes
-        return [n for n in self.rank if isinstance(nodes[n].data, Parallel) and len(self.successors[n]) > 1]
+        return [n for n in self.rank if nodes[n].data.forks and len(self.successors[n]) > 1]
 
     def _parts(self, fork: str, one: str, other: str) -> bool:
         to_one, to_other = (

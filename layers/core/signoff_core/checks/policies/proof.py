@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from signoff_core.checks.formulas import data_shape
 from signoff_core.checks.policies.breaches import Breach, breach_along
-from signoff_core.checks.policies.routes import Edits, Search, Tokens
+from signoff_core.checks.policies.routes import Edits, Search, Walkers
 from signoff_core.checks.policies.survey import Survey
 from signoff_core.checks.policies.ways import Way
 from signoff_core.conditions import Expr
@@ -59,7 +59,7 @@ class Prover:
                 doubt = Doubt(route)
         return self._breach(when, ways, Edits.NONE) or self._breach(when, ways, Edits.ON_THE_WAY) or doubt
 
-    def unavoidable(self, when: Expr, required: str, origin: Tokens, known: Sequence[Claim]) -> bool:
+    def unavoidable(self, when: Expr, required: str, origin: Walkers, known: Sequence[Claim]) -> bool:
         """Whether it is proved that a request under way, if it meets the condition, passes the node from here on."""
         search = Search(self.survey, self._ways_without(required), when, self._refuter, Edits.ALL)
         self._refuter.allow(_STEPS_OF_A_SEARCH, in_all=_STEPS_IN_ALL)

@@ -14,7 +14,7 @@ from signoff_core.checks.policies.ways import Way
 from signoff_core.conditions import Expr
 from signoff_core.conditions.solver import Claim, Solver, State, overlaps, variables_of
 from signoff_core.conditions.tree import Path
-from signoff_core.process.nodes import End, Parallel
+from signoff_core.process.nodes import End
 
 _NONE: frozenset[Path] = frozenset()
 _STEPS_OF_A_MOVE = 4
@@ -28,16 +28,16 @@ class Edits(Enum):
     """Also by steps that were undone. Only this covers every run."""
 
 
-class Token(NamedTuple):
+class Walker(NamedTuple):
     """The rejections that a token carries, and those that one of its decisions has followed."""
 
     rejections: frozenset[str] = frozenset()
     followed: frozenset[str] = frozenset()
 
 
-Tokens: TypeAlias = dict[str, Token]
+Walkers: TypeAlias = dict[str, Walker]
 _Trail: TypeAlias = "tuple[Way, _Trail] | None"
-_Position: TypeAlias = tuple[Tokens, State, _Trail]
+_Position: TypeAlias = tuple[Walkers, State, _Trail]
 
 
 class Search:
@@ -46,7 +46,7 @@ class Search:
         self._always_read = frozenset(variables_of([when]))
 
     def routes(
-        self, ignored: frozenset[Path] = _NONE, *, origin: Tokens | None = None, known: Sequence[Claim] = ()
+        self, ignored: frozenset[Path] = _NONE, *, origin: Walkers | None = None, known: Sequence[Claim] = ()
     ) -> Iterator[list[Way]]:
         """Runs that nothing rules out, taking no notice of the ignored fields. Raises `Exhausted`.
 
@@ -55,7 +55,7 @@ class Search:
         start = self._survey.process.start.id
         changing = _NONE if self._edits is Edits.NONE else self._survey.changes_from[start]
         opening = self._solver.cases([*known, Claim(self._when, True, changing)], {})
-        origin = origin or {start: Token()}
+        origin = origin or {start: Walker()}
         stack: list[tuple[Hashable, Iterator[_Position]]] = [(None, ((origin, c, None) for c in opening))]
         seen: set[Hashable] = set()
         fruitful = 0
@@ -76,7 +76,7 @@ class Search:
                 seen.add(key)
                 stack.append((key, self._moves(tokens, state, trail, ignored)))
 
-    def _moves(self, tokens: Tokens, state: State, trail: _Trail, ignored: frozenset[Path]) -> Iterator[_Position]:
+    def _moves(self, tokens: Walkers, state: State, trail: _Trail, ignored: frozenset[Path]) -> Iterator[_Position]:
         for way in self._ways[self._next(tokens)]:
             self._solver.spend(_STEPS_OF_A_MOVE + len(tokens) // 4)
             if (moved := self._moved(tokens, way)) is not None:
@@ -105,19 +105,19 @@ class Search:
         for case in self._solver.cases(claims, _without(state, beside)):
             yield _without(state | _without(case, beside), survey.changes_by(way))
 
-    def _next(self, tokens: Tokens) -> str:
+    def _next(self, tokens: Walkers) -> str:
         """A token that no other can catch up with, so that a join moves only once all its tokens are in."""
         precedence = self._survey.precedence
         ranked = sorted(tokens, key=precedence.rank.__getitem__)
         last = (n for n in ranked if not any(precedence.leads_to(other, n) for other in ranked if other != n))
         # In a loop with several entrances every token may be able to catch up with every other.
-        unjoined = (n for n in ranked if not isinstance(self._survey.process.nodes[n].data, Parallel))
+        unjoined = (n for n in ranked if not self._survey.process.nodes[n].data.forks)
         return next(chain(last, unjoined, ranked))
 
     def _looped(self, node_id: str) -> bool:
         return self._edits is Edits.ALL and node_id in self._survey.precedence.loop_targets
 
-    def _moved(self, tokens: Tokens, way: Way) -> Tokens | None:
+    def _moved(self, tokens: Walkers, way: Way) -> Walkers | None:
         """The tokens after the move, or None if it ends the request as rejected."""
         moved = dict(tokens)
         rejections, followed = moved.pop(way.node_id)
@@ -129,13 +129,13 @@ class Search:
             # A rejection needs a name only once several tokens carry it.
             rejections = frozenset(name or way.node_id for name in rejections)
         for target in way.targets:
-            waiting = moved.get(target, Token())
+            waiting = moved.get(target, Walker())
             both = followed | waiting.followed
-            moved[target] = Token((rejections | waiting.rejections) - both, both)
+            moved[target] = Walker((rejections | waiting.rejections) - both, both)
         carried = frozenset().union(*(token.rejections for token in moved.values()))
-        return {node_id: Token(token.rejections, token.followed & carried) for node_id, token in moved.items()}
+        return {node_id: Walker(token.rejections, token.followed & carried) for node_id, token in moved.items()}
 
-    def _still_read(self, state: State, tokens: Tokens) -> State:
+    def _still_read(self, state: State, tokens: Walkers) -> State:
         """Forgetting the rest lets routes that differ only in what is behind them be searched once."""
         ahead = [self._always_read, *(self._survey.read_from[node_id] for node_id in tokens)]
         return {

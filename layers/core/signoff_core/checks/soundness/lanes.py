@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from signoff_core.checks import walks
 from signoff_core.checks.soundness.budget import Budget
-from signoff_core.checks.soundness.machine import State, Token
+from signoff_core.checks.soundness.machine import Marker, State
 from signoff_core.checks.soundness.net import Net
 
 
@@ -28,13 +28,13 @@ class Lanes:
         self._joins = frozenset(at for at, step in net.steps.items() if step.awaited)
         self._ahead = cache(self._walk)
 
-    def leader(self, state: State) -> Token | None:
+    def leader(self, state: State) -> Marker | None:
         """A resting token that may move while all the others stand still."""
         free = [token for token in state.resting if not token.edge]
         if len(free) < 2:
             return None
         shared = frozenset(at for at, _ in set(free[0].path).intersection(*(token.path for token in state.resting)))
-        first_for: dict[str, Token] = {}
+        first_for: dict[str, Marker] = {}
         for token in free:
             lane = self._lane(token, shared)
             if lane and self._is_alone(token, lane, state, shared):
@@ -43,14 +43,14 @@ class Lanes:
                 first_for[lane.join] = token
         return None
 
-    def _lane(self, token: Token, shared: frozenset[str]) -> _Lane | None:
+    def _lane(self, token: Marker, shared: frozenset[str]) -> _Lane | None:
         nodes = self._ahead(token.at, shared | self._joins) - shared
         parallel = [at for at in nodes if self._net.steps[at].parallel]
         if token.at in shared or len(parallel) != 1 or parallel[0] not in self._joins:
             return None
         return _Lane(nodes - self._joins - self._net.tails, parallel[0])
 
-    def _is_alone(self, token: Token, lane: _Lane, state: State, shared: frozenset[str]) -> bool:
+    def _is_alone(self, token: Marker, lane: _Lane, state: State, shared: frozenset[str]) -> bool:
         self._budget.spend(1 + len(state.resting) // 4)
         # Arriving at a join that is on one's path is going back, which waits for nobody.
         if any(at == lane.join for each in state.resting for at, _ in each.path):

@@ -14,7 +14,7 @@ Visit: TypeAlias = tuple[str, int]
 """A node, and the lowest number that no live visit of it has, so that equal states are found equal."""
 
 
-class Token(NamedTuple):
+class Marker(NamedTuple):
     at: str
     edge: str = ""
     """The in-edge on which it waits at a join."""
@@ -29,12 +29,12 @@ class Token(NamedTuple):
 
 
 class State(NamedTuple):
-    resting: tuple[Token, ...] = ()
-    moving: tuple[tuple[Hop, Token], ...] = ()
+    resting: tuple[Marker, ...] = ()
+    moving: tuple[tuple[Hop, Marker], ...] = ()
     """Automatic steps run to completion: nothing else happens until these have arrived, the first of them first."""
 
     @property
-    def tokens(self) -> list[Token]:
+    def tokens(self) -> list[Marker]:
         return [*self.resting, *(token for _, token in self.moving)]
 
     @property
@@ -69,7 +69,7 @@ class Machine:
         self._incidents = incidents
         self._migrated = migrated
         self._remembered = _heads(net).union(remember)
-        self.first = State(moving=((Hop(net.start, net.start), Token(net.start)),))
+        self.first = State(moving=((Hop(net.start, net.start), Marker(net.start)),))
 
     def arrivals(self, state: State) -> Iterator[Move]:
         """What can happen when the first moving token arrives."""
@@ -95,7 +95,7 @@ class Machine:
             others, token = _join(others, [waiting[edge.id] for edge in step.awaited])
         yield from self._enter(others, token, went_back=visit is not None)
 
-    def leave(self, state: State, token: Token, option: Option) -> State:
+    def leave(self, state: State, token: Marker, option: Option) -> State:
         """A resting token takes one of its step's options."""
         resting = list(state.resting)
         resting.remove(token)
@@ -107,7 +107,7 @@ class Machine:
         join = min((token.at for token in state.resting), key=lambda at: self.net.rank.get(at, 0))
         return faults.deadlock(self.net, join, {token.edge for token in state.resting})
 
-    def _enter(self, others: State, token: Token, *, went_back: bool) -> Iterator[Move]:
+    def _enter(self, others: State, token: Marker, *, went_back: bool) -> Iterator[Move]:
         step = self.net.steps[token.at]
         if token.at in self._remembered or went_back:
             live = {visit for other in others.tokens for visit in other.path}
@@ -122,7 +122,7 @@ class Machine:
             crowded = step.waits and any(other.at == token.at for other in others.resting)
             yield Move(_rest(others, token), None, went_back, faults.crowded(self.net, token.at) if crowded else None)
 
-    def _take(self, others: State, token: Token, option: Option) -> State:
+    def _take(self, others: State, token: Marker, option: Option) -> State:
         if option.stops or (token.rejections and self.net.steps[token.at].heeds_rejection):
             return FINISHED
         if option.verdict == "rejected" or (option.verdict and token.rejections):
@@ -149,7 +149,7 @@ def _unused(at: str, taken: Collection[Visit]) -> Visit:
     return next((at, number) for number in count() if (at, number) not in taken)
 
 
-def _rest(others: State, token: Token) -> State:
+def _rest(others: State, token: Marker) -> State:
     return State(tuple(sorted((*others.resting, token._replace(returned=False)))), others.moving)
 
 
@@ -160,13 +160,13 @@ def _cancel(state: State, visit: Visit) -> State:
     )
 
 
-def _join(others: State, joined: list[Token]) -> tuple[State, Token]:
+def _join(others: State, joined: list[Marker]) -> tuple[State, Marker]:
     shared = set(joined[0].path).intersection(*(token.path for token in joined))
     sealed = {visit for token in joined for visit in token.path} - shared
     followed = {decision for token in joined for decision in token.followed}
     rejections = {decision for token in joined for decision in token.rejections} - followed
 
-    def seal(token: Token) -> Token:
+    def seal(token: Marker) -> Marker:
         return token._replace(path=tuple(visit for visit in token.path if visit not in sealed))
 
     state = State(
@@ -176,10 +176,10 @@ def _join(others: State, joined: list[Token]) -> tuple[State, Token]:
     # Forgetting the rejections that nobody carries any more keeps the number of states finite.
     followed.intersection_update(decision for token in state.tokens for decision in token.rejections)
     path, returned = seal(joined[0]).path, any(token.returned for token in joined)
-    return state, Token(joined[0].at, "", path, tuple(sorted(rejections)), tuple(sorted(followed)), returned)
+    return state, Marker(joined[0].at, "", path, tuple(sorted(rejections)), tuple(sorted(followed)), returned)
 
 
-def _decide(others: list[Token], token: Token, *, rejected: bool) -> Token:
+def _decide(others: list[Marker], token: Marker, *, rejected: bool) -> Marker:
     carried = {decision for other in others for decision in other.rejections}
     known = carried.union(*(other.followed for other in others))
     return token._replace(

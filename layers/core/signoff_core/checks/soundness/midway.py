@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from signoff_core.checks import walks
 from signoff_core.checks.soundness import faults
 from signoff_core.checks.soundness.budget import Budget, Exhausted
-from signoff_core.checks.soundness.machine import Machine, State, Token
+from signoff_core.checks.soundness.machine import Machine, Marker, State
 from signoff_core.checks.soundness.net import Hop, Net, Option
 from signoff_core.checks.soundness.proof import REPLAY_EFFORT, SEARCH_EFFORT
 from signoff_core.checks.soundness.replay import Replay
@@ -39,13 +39,13 @@ def fault_from(process: Process, positions: Sequence[Position]) -> Problem | Non
     net = Net(process)
     if _is_native(net, positions):
         return None
-    resting: list[Token] = []
-    moving: list[tuple[Hop, Token]] = []
+    resting: list[Marker] = []
+    moving: list[tuple[Hop, Marker]] = []
     for position in positions:
         rejections, followed = (
             tuple(("", visit) for visit in sorted(visits)) for visits in (position.rejections, position.superseded)
         )
-        token = Token(position.node, "", tuple(position.path), rejections, followed)
+        token = Marker(position.node, "", tuple(position.path), rejections, followed)
         if position.edge:
             # Arriving again fills, and perhaps fires, the join as the new graph draws it.
             edge = process.edges[position.edge]
@@ -86,5 +86,5 @@ def _is_native(net: Net, positions: Sequence[Position]) -> bool:
         run = Replay(Machine(net, incidents=True, remember=passed), plan, Budget(REPLAY_EFFORT), held=held).run()
     except Exhausted:
         return False
-    given = [Token(each.node, each.edge or "", tuple((at, 0) for at, _ in each.path)) for each in positions]
+    given = [Marker(each.node, each.edge or "", tuple((at, 0) for at, _ in each.path)) for each in positions]
     return run.state == State(tuple(sorted(given)))

@@ -6,9 +6,9 @@ from signoff_core.engine.actions.command import ARGUMENTS, Act, TaskAction
 from signoff_core.engine.people import voting
 from signoff_core.engine.run import Run, failure_as_error
 from signoff_core.engine.state import Task
+from signoff_core.model.actions import Action
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError, StateConflict
 from signoff_core.model.messages import msg
-from signoff_core.process.nodes import Action
 
 ON_UNFINISHED_TASKS: dict[Action, TaskAction] = {
     "approve": deciding.APPROVE,
@@ -32,7 +32,20 @@ _WRONG_KIND = {
 
 
 def act(run: Run, command: Act) -> None:
-    """For a recall, the caller has checked that the closed task was the actor's."""
+    check(run, command)
+    perform(run, command)
+
+
+def check(run: Run, command: Act) -> None:
+    """Refuse a command on someone else's task, or on one that has closed. `perform` relies on this."""
+    task = run.state.tasks.get(command.task) or command.closed
+    if task and task.assignee != command.actor:
+        raise PermissionDenied(msg("task.not_yours", user=task.assignee))
+    if command.action != "recall" and command.task not in run.state.tasks:
+        raise command.closed.refusal() if command.closed else StateConflict(msg("task.closed"))
+
+
+def perform(run: Run, command: Act) -> None:
     with failure_as_error():
         if command.action == "recall":
             _check_arguments(command, (), ())
@@ -57,11 +70,7 @@ def can_recall(run: Run, task: int) -> bool:
 
 
 def _act_on_unfinished(run: Run, command: Act) -> None:
-    task = run.state.tasks.get(command.task)
-    if task is None:
-        raise StateConflict(msg("task.closed"))
-    if task.assignee != command.actor:
-        raise PermissionDenied(msg("task.of_another", user=task.assignee))
+    task = run.state.tasks[command.task]
     if refusal := _refusal(run, task, command.action):
         raise refusal
     definition = ON_UNFINISHED_TASKS[command.action]

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from signoff_core.engine.actions.closed import ClosedTask
 from signoff_core.engine.events.tasks import Position
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Task, TaskKind
+from signoff_core.model.actions import Action
 from signoff_core.model.errors import SignoffError
 from signoff_core.model.exact import JsonObject
-from signoff_core.process.nodes import Action
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,8 @@ class Act:
     users: Sequence[str] = ()
     position: Position | None = None
     target: str = ""
+    closed: ClosedTask | None = None
+    """The task, if it has closed."""
 
 
 ARGUMENTS = ("data", "assignees", "user", "users", "position", "target")
@@ -35,7 +38,7 @@ class TaskAction:
     kinds: tuple[TaskKind, ...] = VOTERS
     needs: tuple[str, ...] = ()
     takes: tuple[str, ...] = ()
-    """Arguments that it may be given besides."""
+    """The optional arguments."""
     while_waiting: bool = False
     always: bool = False
     """It only undoes or completes another action, so a node's `actions` cannot take it away."""

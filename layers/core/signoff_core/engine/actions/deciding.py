@@ -16,7 +16,6 @@ from signoff_core.model.errors import InvalidArgument, PermissionDenied, Signoff
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.process.graph import Node
-from signoff_core.process.nodes import Copy, End, Start
 from signoff_core.process.rules import Strategy
 
 _WRITABLE = ("write", "required")
@@ -34,7 +33,7 @@ def _approve(run: Run, task: Task, act: Act) -> None:
 
 
 def _reject(run: Run, task: Task, act: Act) -> None:
-    token, before = run.token_of(task), run.request.data
+    token, before = run.token_of(task), run.instance.data
     impact = _prepare(run, task, act)
     if act.data:
         _check_form(run, run.process.nodes[task.node], before, required=[])
@@ -47,13 +46,12 @@ def _reject(run: Run, task: Task, act: Act) -> None:
 
 
 def _leaves_no_approval(run: Run, token: Token) -> bool:
-    """Whether a rejection is on its way to end the request or to reach the starter, so that it can stand."""
+    """Whether a rejection is on its way to end the instance or to reach the starter, so that it can stand."""
     process = run.process
     node = process.nodes.get(process.edges[token.edge].target if token.edge else token.entering or "")
-    while node and isinstance(node.data, Copy) and node.onward:
+    while node and node.data.informs and node.onward:
         node = process.nodes[node.onward.target]
-    settings = node and node.data
-    return isinstance(settings, Start) or (isinstance(settings, End) and settings.outcome != "approved")
+    return node is not None and (node.data.begins or (node.data.ends and node.data.verdict != "approved"))
 
 
 def _resubmit(run: Run, task: Task, act: Act) -> None:
@@ -68,9 +66,9 @@ def _resubmit(run: Run, task: Task, act: Act) -> None:
 
 def prepare_approval(run: Run, task: Task, act: Act) -> Impact:
     """Check that the holder may approve, and apply their edits and choices."""
-    node, before = run.process.nodes[task.node], run.request.data
+    node, before = run.process.nodes[task.node], run.instance.data
     impact = _prepare(run, task, _with_defaults(run, node, act))
-    values = run.request.data
+    values = run.instance.data
     for field, access in run.process.permissions_at(node).items():
         if access == "required" and values.get(field) in (None, "", []):
             raise InvalidArgument(msg("task.field_required", field=labels.titled(run.schema(), [field])), field=field)
@@ -98,14 +96,14 @@ def _with_defaults(run: Run, node: Node, act: Act) -> Act:
     if form is None:
         return act
     permissions, defaults = run.process.permissions_at(node), schemas.with_defaults(form, {})
-    missing = {f: v for f, v in defaults.items() if f not in run.request.data and permissions.get(f) in _WRITABLE}
+    missing = {f: v for f, v in defaults.items() if f not in run.instance.data and permissions.get(f) in _WRITABLE}
     return replace(act, data=missing | act.data)
 
 
 def _check_form(run: Run, node: Node, before: JsonObject, **relaxed: list[str]) -> None:
     if form := run.process.form_of(node):
         values = {
-            field: run.request.data[field] for field in run.process.form_fields(node) if field in run.request.data
+            field: run.instance.data[field] for field in run.process.form_fields(node) if field in run.instance.data
         }
         schemas.validate(schemas.resolve(form, form) | relaxed, values, "step form", before)
 

@@ -1,4 +1,4 @@
-"""Everything that can happen to a request. Each event knows how it changes the state."""
+"""Everything that can happen to an instance. Each event knows how it changes the state."""
 
 from typing import TypeAlias, get_args
 

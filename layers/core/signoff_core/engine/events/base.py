@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from signoff_core.engine.state import Request
+from signoff_core.engine.state import Instance
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
@@ -20,5 +20,5 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ty
     def type(self) -> str:
         return str(self.__struct_config__.tag)
 
-    def apply(self, request: Request, at: int) -> None:
+    def apply(self, instance: Instance, at: int) -> None:
         """An event that only records something changes nothing."""

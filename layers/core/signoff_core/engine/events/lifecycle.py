@@ -1,11 +1,11 @@
-"""Events of a request as a whole."""
+"""Events of an instance as a whole."""
 
 from typing import ClassVar
 
 from msgspec.structs import replace
 
 from signoff_core.engine.events.base import Event
-from signoff_core.engine.state import NO_VISIT, Fill, Header, Request, Status, Token
+from signoff_core.engine.state import NO_VISIT, Fill, Header, Instance, Status, Token
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import restored
 
@@ -15,18 +15,18 @@ class InstanceStarted(Event, frozen=True, kw_only=True, tag="instance.started"):
     header: Header
     deadline: int | None = None
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.deadline = self.deadline
-        request.state.last_token = 1
-        request.state.tokens = [Token(1, NO_VISIT)]
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.deadline = self.deadline
+        instance.state.last_token = 1
+        instance.state.tokens = [Token(1, NO_VISIT)]
 
 
 class Ending(Event, frozen=True, kw_only=True):
     announced = True
     status: ClassVar[Status]
 
-    def apply(self, request: Request, at: int) -> None:
-        state = request.state
+    def apply(self, instance: Instance, at: int) -> None:
+        state = instance.state
         state.status, state.ended_at, state.deadline, state.tokens = self.status, at, None, []
 
 
@@ -44,9 +44,9 @@ class InstanceCancelled(Ending, frozen=True, kw_only=True, tag="instance.cancell
     """`withdrawn`, `cancelled`, or `parent`."""
     reason: str = ""
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.reason = self.reason or None
-        Ending.apply(self, request, at)
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.reason = self.reason or None
+        Ending.apply(self, instance, at)
 
 
 class InstanceFailed(Ending, frozen=True, kw_only=True, tag="instance.failed"):
@@ -56,10 +56,10 @@ class InstanceFailed(Ending, frozen=True, kw_only=True, tag="instance.failed"):
     message_id: str | None = None
     message_params: JsonObject | None = None
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.reason = self.message
-        request.state.failure = restored(self.message_id, self.message_params)
-        Ending.apply(self, request, at)
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.reason = self.message
+        instance.state.failure = restored(self.message_id, self.message_params)
+        Ending.apply(self, instance, at)
 
 
 class DataChanged(Event, frozen=True, kw_only=True, tag="data.changed"):
@@ -73,14 +73,14 @@ class DataChanged(Event, frozen=True, kw_only=True, tag="data.changed"):
     def applied_to(self, data: JsonObject) -> JsonObject:
         return {field: value for field, value in data.items() if field not in self.removed} | self.values
 
-    def apply(self, request: Request, at: int) -> None:
-        request.data = self.applied_to(request.data)
-        state = request.state
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.data = self.applied_to(instance.data)
+        state = instance.state
         state.data_seq = state.seq
         state.fills = {field: fill for field, fill in state.fills.items() if not (fill.undone and field in self.values)}
         state.fills |= dict.fromkeys(self.filled, Fill(self.node_id or "", state.seq))
         if self.title is not None:
-            request.state.header = replace(request.state.header, title=self.title)
+            instance.state.header = replace(instance.state.header, title=self.title)
 
 
 class ApprovalsVoided(Event, frozen=True, kw_only=True, tag="approvals.voided"):
@@ -90,8 +90,8 @@ class ApprovalsVoided(Event, frozen=True, kw_only=True, tag="approvals.voided"):
     automatic: bool = False
     """The change was a worker's or a sub-process's output."""
 
-    def apply(self, request: Request, at: int) -> None:
-        state = request.state
+    def apply(self, instance: Instance, at: int) -> None:
+        state = instance.state
         state.restarted_by = (*state.restarted_by, self.node_id or "") if self.automatic else ()
 
 
@@ -99,15 +99,15 @@ class AssigneesChosen(Event, frozen=True, kw_only=True, tag="assignees.chosen"):
     rule: str
     users: tuple[str, ...]
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.choices.setdefault(self.rule, {})[self.node_id or ""] = self.users
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.choices.setdefault(self.rule, {})[self.node_id or ""] = self.users
 
 
 class DecidersNoted(Event, frozen=True, kw_only=True, tag="separation.noted"):
     users: tuple[str, ...]
 
-    def apply(self, request: Request, at: int) -> None:
-        deciders, node = request.state.deciders, self.node_id or ""
+    def apply(self, instance: Instance, at: int) -> None:
+        deciders, node = instance.state.deciders, self.node_id or ""
         deciders[node] = tuple(dict.fromkeys((*deciders.get(node, ()), *self.users)))
 
 
@@ -132,8 +132,8 @@ class AttachmentAdded(Event, frozen=True, kw_only=True, tag="attachment.added"):
     field: str | None = None
     """The top-level field that it was put in. Whoever cannot see that field cannot see the file."""
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.attachments += 1
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.attachments += 1
 
 
 class AttachmentRemoved(Event, frozen=True, kw_only=True, tag="attachment.removed"):
@@ -142,5 +142,5 @@ class AttachmentRemoved(Event, frozen=True, kw_only=True, tag="attachment.remove
     name: str
     field: str | None = None
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.attachments -= 1
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.attachments -= 1

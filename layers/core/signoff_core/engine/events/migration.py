@@ -1,10 +1,10 @@
-"""The event of moving a request to another version."""
+"""The event of moving an instance to another version."""
 
 from msgspec import field
 from msgspec.structs import replace
 
 from signoff_core.engine.events.base import Event
-from signoff_core.engine.state import Request, State
+from signoff_core.engine.state import Instance, State
 
 
 class InstanceMigrated(Event, frozen=True, kw_only=True, tag="instance.migrated"):
@@ -28,8 +28,8 @@ class InstanceMigrated(Event, frozen=True, kw_only=True, tag="instance.migrated"
     def renamed(self, node_id: str) -> str:
         return self.nodes.get(node_id, node_id)
 
-    def apply(self, request: Request, at: int) -> None:
-        state = request.state
+    def apply(self, instance: Instance, at: int) -> None:
+        state = instance.state
         state.header, state.deadline = replace(state.header, version=self.version), self.deadline
         self._drop_visits(state)
         for visit in state.visits:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar, Literal, TypeAlias
 
 from signoff_core.engine.events.base import Event
-from signoff_core.engine.state import Fill, Request, State, Token, Visit
+from signoff_core.engine.state import Fill, Instance, State, Token, Visit
 from signoff_core.process.nodes import Verdict
 
 DecidedBy: TypeAlias = Literal["votes", "automatic", "skip", "empty", "timeout", "child"]
@@ -20,8 +20,8 @@ class NodeEntered(TokenEvent, frozen=True, kw_only=True, tag="node.entered"):
     """The other tokens that a join consumes."""
     hook: str | None = None
 
-    def apply(self, request: Request, at: int) -> None:
-        state = request.state
+    def apply(self, instance: Instance, at: int) -> None:
+        state = instance.state
         token = state.token(self.token)
         if self.joined:
             _join(state, token, [state.token(other) for other in self.joined])
@@ -35,8 +35,8 @@ class NodeLeft(TokenEvent, frozen=True, kw_only=True, tag="node.left"):
     edges: tuple[str, ...]
     """Several at a fork; none where a branch ends."""
 
-    def apply(self, request: Request, at: int) -> None:
-        state = request.state
+    def apply(self, instance: Instance, at: int) -> None:
+        state = instance.state
         token = state.token(self.token)
         if state.restarted_by:
             state.restarted_by = tuple(node for node in state.restarted_by if node != self.node_id)
@@ -52,8 +52,8 @@ class NodeLeft(TokenEvent, frozen=True, kw_only=True, tag="node.left"):
 
 
 class JoinReached(TokenEvent, frozen=True, kw_only=True, tag="join.reached"):
-    def apply(self, request: Request, at: int) -> None:
-        request.state.token(self.token).parked = True
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.token(self.token).parked = True
 
 
 class Decision(TokenEvent, frozen=True, kw_only=True):
@@ -61,8 +61,8 @@ class Decision(TokenEvent, frozen=True, kw_only=True):
     by: DecidedBy
     hook: str | None = None
 
-    def apply(self, request: Request, at: int) -> None:
-        state = request.state
+    def apply(self, instance: Instance, at: int) -> None:
+        state = instance.state
         token = state.token(self.token)
         state.visit(token.visit).verdict = self.verdict
         token.superseded = _still_carried(state, token, (*token.superseded, *token.rejections))
@@ -86,8 +86,8 @@ class InstanceReturned(TokenEvent, frozen=True, kw_only=True, tag="instance.retu
     keeps_rejection: bool = False
     """Starting over clears earlier decisions, but not the rejection that came with the change."""
 
-    def apply(self, request: Request, at: int) -> None:
-        state = request.state
+    def apply(self, instance: Instance, at: int) -> None:
+        state = instance.state
         token, undone = state.token(self.token), state.descendants(self.visit)
         going_back = _carrying(token, token.id, state.visit(self.visit).parent)
         going_back.entering = self.node_id

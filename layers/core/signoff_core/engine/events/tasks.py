@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, TypeAlias, TypedDict
 from msgspec import field
 
 from signoff_core.engine.events.base import Event
-from signoff_core.engine.state import NO_TASK, Candidate, Request, SkipReason, State, Task, TaskKind, Vote
+from signoff_core.engine.state import NO_TASK, Candidate, Instance, SkipReason, State, Task, TaskKind, Vote
 
 Position: TypeAlias = Literal["before", "after", "alongside"]
 CancelReason: TypeAlias = Literal[
@@ -63,8 +63,8 @@ class TaskCreated(TaskEvent, frozen=True, kw_only=True, tag="task.created"):
             claimed=self.claimed,
         )
 
-    def apply(self, request: Request, at: int) -> None:
-        state = request.state
+    def apply(self, instance: Instance, at: int) -> None:
+        state = instance.state
         state.last_task = self.task
         state.tasks[self.task] = self.as_task(at)
         if self.replaces:
@@ -74,50 +74,50 @@ class TaskCreated(TaskEvent, frozen=True, kw_only=True, tag="task.created"):
 
 
 class TaskOpened(TaskEvent, frozen=True, kw_only=True, tag="task.opened"):
-    def apply(self, request: Request, at: int) -> None:
-        request.state.tasks[self.task].open = True
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.tasks[self.task].open = True
 
 
 class TaskSuspended(TaskEvent, frozen=True, kw_only=True, tag="task.suspended"):
-    def apply(self, request: Request, at: int) -> None:
-        request.state.tasks[self.task].open = False
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.tasks[self.task].open = False
 
 
 class TaskClaimed(TaskEvent, frozen=True, kw_only=True, tag="task.claimed"):
-    def apply(self, request: Request, at: int) -> None:
-        task = request.state.tasks[self.task]
+    def apply(self, instance: Instance, at: int) -> None:
+        task = instance.state.tasks[self.task]
         task.claimed = True
-        _touch(request.state, task.visit)
+        _touch(instance.state, task.visit)
 
 
 class TaskReleased(TaskEvent, frozen=True, kw_only=True, tag="task.released"):
-    def apply(self, request: Request, at: int) -> None:
-        request.state.tasks[self.task].claimed = False
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.tasks[self.task].claimed = False
 
 
 class TaskDelegated(TaskEvent, frozen=True, kw_only=True, tag="task.delegated"):
     user: str
 
-    def apply(self, request: Request, at: int) -> None:
-        _touch(request.state, request.state.tasks[self.task].visit)
+    def apply(self, instance: Instance, at: int) -> None:
+        _touch(instance.state, instance.state.tasks[self.task].visit)
 
 
 class SignersAdded(TaskEvent, frozen=True, kw_only=True, tag="task.signers_added"):
     users: tuple[str, ...]
     position: Position
 
-    def apply(self, request: Request, at: int) -> None:
-        task = request.state.tasks[self.task]
+    def apply(self, instance: Instance, at: int) -> None:
+        task = instance.state.tasks[self.task]
         if self.position == "after":
-            _hold_approval(request.state, task)
-        _touch(request.state, task.visit)
+            _hold_approval(instance.state, task)
+        _touch(instance.state, task.visit)
 
 
 class ApprovalPending(TaskEvent, frozen=True, kw_only=True, tag="task.approval_pending"):
     """The holder has approved, and the vote counts once the signers alongside them have."""
 
-    def apply(self, request: Request, at: int) -> None:
-        _hold_approval(request.state, request.state.tasks[self.task])
+    def apply(self, instance: Instance, at: int) -> None:
+        _hold_approval(instance.state, instance.state.tasks[self.task])
 
 
 class SignersRemoved(TaskEvent, frozen=True, kw_only=True, tag="task.signers_removed"):
@@ -133,8 +133,8 @@ class TaskUrged(TaskEvent, frozen=True, kw_only=True, tag="task.urged"):
 
 
 class TaskClosed(TaskEvent, frozen=True, kw_only=True):
-    def apply(self, request: Request, at: int) -> None:
-        _touch(request.state, request.state.tasks.pop(self.task).visit)
+    def apply(self, instance: Instance, at: int) -> None:
+        _touch(instance.state, instance.state.tasks.pop(self.task).visit)
 
 
 class Voted(TaskClosed, frozen=True, kw_only=True):
@@ -144,16 +144,16 @@ class Voted(TaskClosed, frozen=True, kw_only=True):
     follows_signer: bool = False
     """Nobody acted on this task now: an added signer's decision completed or rejected it."""
 
-    def apply(self, request: Request, at: int) -> None:
-        task = request.state.tasks[self.task]
-        visit = request.state.visit(task.visit)
+    def apply(self, instance: Instance, at: int) -> None:
+        task = instance.state.tasks[self.task]
+        visit = instance.state.visit(task.visit)
         if task.kind == "vote":
             visit.votes += (Vote(task.assignee, task.number, task.rule, self.approves),)
         else:
             visit.signers += (task.assignee,)
         if not self.follows_signer:
-            request.state.note_passed(visit, task.assignee)
-        TaskClosed.apply(self, request, at)
+            instance.state.note_passed(visit, task.assignee)
+        TaskClosed.apply(self, instance, at)
 
 
 class TaskApproved(Voted, frozen=True, kw_only=True, tag="task.approved"):
@@ -181,27 +181,27 @@ class TaskReturned(TaskClosed, frozen=True, kw_only=True, tag="task.returned"):
 
 
 class TaskResubmitted(TaskClosed, frozen=True, kw_only=True, tag="task.resubmitted"):
-    def apply(self, request: Request, at: int) -> None:
-        for token in request.state.tokens:
+    def apply(self, instance: Instance, at: int) -> None:
+        for token in instance.state.tokens:
             token.rejections = token.superseded = ()
-        request.state.restarted_by = ()
-        TaskClosed.apply(self, request, at)
+        instance.state.restarted_by = ()
+        TaskClosed.apply(self, instance, at)
 
 
 class TaskCancelled(TaskClosed, frozen=True, kw_only=True, tag="task.cancelled"):
     reason: CancelReason
 
-    def apply(self, request: Request, at: int) -> None:
-        task = request.state.tasks.pop(self.task)
+    def apply(self, instance: Instance, at: int) -> None:
+        task = instance.state.tasks.pop(self.task)
         if task.kind == "vote" and self.reason in ("decided", "timeout"):
-            request.state.visit(task.visit).unvoted += (Candidate(task.assignee, task.rule),)
+            instance.state.visit(task.visit).unvoted += (Candidate(task.assignee, task.rule),)
 
 
 class TaskRecalled(TaskEvent, frozen=True, kw_only=True, tag="task.recalled"):
     visit: int
 
-    def apply(self, request: Request, at: int) -> None:
-        visit = request.state.visit(self.visit)
+    def apply(self, instance: Instance, at: int) -> None:
+        visit = instance.state.visit(self.visit)
         visit.votes = tuple(vote for vote in visit.votes if vote.task != self.task)
 
 
@@ -213,8 +213,8 @@ class VoteSkipped(Event, frozen=True, kw_only=True, tag="task.skipped"):
     rule: str
     reason: SkipReason
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.visit(self.visit).votes += (Vote(self.assignee, NO_TASK, self.rule, skip=self.reason),)
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.visit(self.visit).votes += (Vote(self.assignee, NO_TASK, self.rule, skip=self.reason),)
 
 
 class VotesKept(Event, frozen=True, kw_only=True, tag="votes.kept"):
@@ -227,8 +227,8 @@ class VotesKept(Event, frozen=True, kw_only=True, tag="votes.kept"):
     overrides: tuple[str, ...] = ()
     approved_at: dict[str, int] = field(default_factory=dict)
 
-    def apply(self, request: Request, at: int) -> None:
-        visit = request.state.visit(self.visit)
+    def apply(self, instance: Instance, at: int) -> None:
+        visit = instance.state.visit(self.visit)
         visit.votes, visit.signers, visit.escalated = self.votes, self.signers, self.escalated
         visit.overrides, visit.approved_at = self.overrides, dict(self.approved_at)
 
@@ -243,8 +243,8 @@ class StepEscalated(Event, frozen=True, kw_only=True, tag="node.escalated"):
     announced = True
     visit: int
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.visit(self.visit).escalated = True
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.visit(self.visit).escalated = True
 
 
 class StepSequenced(Event, frozen=True, kw_only=True, tag="node.sequenced"):
@@ -252,8 +252,8 @@ class StepSequenced(Event, frozen=True, kw_only=True, tag="node.sequenced"):
 
     visit: int
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.visit(self.visit).sequenced = True
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.visit(self.visit).sequenced = True
 
 
 class EligibilityOverridden(Event, frozen=True, kw_only=True, tag="eligibility.overridden"):
@@ -264,8 +264,8 @@ class EligibilityOverridden(Event, frozen=True, kw_only=True, tag="eligibility.o
     user: str
     reason: str
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.visit(self.visit).overrides += (self.user,)
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.visit(self.visit).overrides += (self.user,)
 
 
 def _hold_approval(state: State, task: Task) -> None:

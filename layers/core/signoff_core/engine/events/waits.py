@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from signoff_core.engine.events.movement import TokenEvent
-from signoff_core.engine.state import CHILD, Incident, Request, Status, WorkItem
+from signoff_core.engine.state import CHILD, Incident, Instance, Status, WorkItem
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import restored
 
@@ -13,36 +13,36 @@ from signoff_core.model.messages import restored
 class TimerSet(TokenEvent, frozen=True, kw_only=True, tag="timer.set"):
     due: int
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.token(self.token).due = self.due
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.token(self.token).due = self.due
 
 
 class TimerFired(TokenEvent, frozen=True, kw_only=True, tag="timer.fired"):
-    def apply(self, request: Request, at: int) -> None:
-        token = request.state.token(self.token)
+    def apply(self, instance: Instance, at: int) -> None:
+        token = instance.state.token(self.token)
         token.due, token.reminders = None, token.reminders + 1
-        request.state.unattended = 0
+        instance.state.unattended = 0
 
 
 class ChildStarted(TokenEvent, frozen=True, kw_only=True, tag="child.started"):
     child_id: str
 
-    def apply(self, request: Request, at: int) -> None:
-        token = request.state.token(self.token)
+    def apply(self, instance: Instance, at: int) -> None:
+        token = instance.state.token(self.token)
         token.child = self.child_id
-        visit = request.state.visit(token.visit)
-        request.state.children.append(self.child_id)
+        visit = instance.state.visit(token.visit)
+        instance.state.children.append(self.child_id)
         visit.touched = True
-        if request.state.fills:
-            visit.approved_at[CHILD] = request.state.seq
+        if instance.state.fills:
+            visit.approved_at[CHILD] = instance.state.seq
 
 
 class ChildEnded(TokenEvent, frozen=True, kw_only=True, tag="child.ended"):
     child_id: str
     status: Status
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.token(self.token).child = None
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.token(self.token).child = None
 
 
 class WorkQueued(TokenEvent, frozen=True, kw_only=True, tag="work.queued"):
@@ -51,36 +51,36 @@ class WorkQueued(TokenEvent, frozen=True, kw_only=True, tag="work.queued"):
     attempts: int = 0
     due: int
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.token(self.token).work = WorkItem(self.queue, self.attempts, self.due)
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.token(self.token).work = WorkItem(self.queue, self.attempts, self.due)
 
 
 class WorkLeased(TokenEvent, frozen=True, kw_only=True, tag="work.leased"):
     lease: str
     due: int
 
-    def apply(self, request: Request, at: int) -> None:
-        token = request.state.token(self.token)
+    def apply(self, instance: Instance, at: int) -> None:
+        token = instance.state.token(self.token)
         if token.work:
             token.work = replace(token.work, attempts=token.work.attempts + 1, lease=self.lease)
         token.due = self.due
-        request.state.visit(token.visit).touched = True
+        instance.state.visit(token.visit).touched = True
 
 
 class WorkExtended(TokenEvent, frozen=True, kw_only=True, tag="work.extended"):
     due: int
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.token(self.token).due = self.due
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.token(self.token).due = self.due
 
 
 class WorkReturned(TokenEvent, frozen=True, kw_only=True):
     announced = True
 
-    def apply(self, request: Request, at: int) -> None:
-        token = request.state.token(self.token)
+    def apply(self, instance: Instance, at: int) -> None:
+        token = instance.state.token(self.token)
         token.work, token.due = None, None
-        request.state.unattended = 0
+        instance.state.unattended = 0
 
 
 class WorkCompleted(WorkReturned, frozen=True, kw_only=True, tag="work.completed"):
@@ -100,10 +100,10 @@ class IncidentOpened(TokenEvent, frozen=True, kw_only=True, tag="incident.opened
     message_id: str | None = None
     message_params: JsonObject | None = None
 
-    def apply(self, request: Request, at: int) -> None:
-        token = request.state.token(self.token)
+    def apply(self, instance: Instance, at: int) -> None:
+        token = instance.state.token(self.token)
         token.incident = Incident(
-            request.state.seq, self.code, self.message, at, restored(self.message_id, self.message_params)
+            instance.state.seq, self.code, self.message, at, restored(self.message_id, self.message_params)
         )
         if token.has_failed:
             token.due = None
@@ -114,7 +114,7 @@ class IncidentClosed(TokenEvent, frozen=True, kw_only=True, tag="incident.closed
     resolution: Literal["retried", "assigned", "abandoned"]
     comment: str = ""
 
-    def apply(self, request: Request, at: int) -> None:
-        request.state.token(self.token).incident = None
-        request.state.restarted_by = tuple(node for node in request.state.restarted_by if node != self.node_id)
-        request.state.unattended = 0
+    def apply(self, instance: Instance, at: int) -> None:
+        instance.state.token(self.token).incident = None
+        instance.state.restarted_by = tuple(node for node in instance.state.restarted_by if node != self.node_id)
+        instance.state.unattended = 0

@@ -1,4 +1,4 @@
-"""Moving a running request to another version: `plan` finds the counterparts, `objections` the reasons not to."""
+"""Moving a running instance to another version: `plan` finds the counterparts, `objections` the reasons not to."""
 
 from signoff_core.engine import flow
 from signoff_core.engine.events.lifecycle import DataChanged
@@ -10,15 +10,15 @@ from signoff_core.engine.state import State, Token, Visit
 from signoff_core.engine.steps import timer
 from signoff_core.model import schemas
 from signoff_core.process.graph import Process
-from signoff_core.process.nodes import Approval, Work
+from signoff_core.process.nodes import Approval
 
 
 def switch(run: Run, new: Process, event: InstanceMigrated) -> None:
-    """Put the request on the new version, with nothing moved yet, so that it can be examined there."""
+    """Put the instance on the new version, with nothing moved yet, so that it can be examined there."""
     old_schema = run.process.schema
     run.emit(event)
     run.process = new
-    if new.schema and new.schema != old_schema and isinstance(data := run.request.data, dict):
+    if new.schema and new.schema != old_schema and isinstance(data := run.instance.data, dict):
         filled = schemas.with_defaults(new.schema, data)
         if values := {field: value for field, value in filled.items() if field not in data or data[field] != value}:
             run.emit(DataChanged(actor=event.actor, values=values))
@@ -32,18 +32,18 @@ def resume(run: Run, before: Run) -> None:
     """Give the new version's settings effect on the steps that wait, and let whatever can move do so."""
     for token in [token for token in run.state.tokens if not token.edge and not token.has_failed]:
         node, work = run.node_at(token), token.work
-        if isinstance(node.data, Work) and work and not work.lease and work.queue != node.data.queue:
-            queue, due = node.data.queue or "", work.available_at
+        if node.data.work and work and not work.lease and work.queue != node.data.work.queue:
+            queue, due = node.data.work.queue or "", work.available_at
             run.emit(WorkQueued(token=token.id, node_id=node.id, queue=queue, attempts=work.attempts, due=due))
-        elif isinstance(node.data, Approval):
-            _start_timeout(run, token, node.data, voting.settings_at(before, before.state.visit(token.visit)))
+        elif node.data.voting:
+            _start_timeout(run, token, node.data.voting, voting.settings_at(before, before.state.visit(token.visit)))
             voting.evaluate(run, token)
     flow.advance(run)
 
 
 def deciders_at(state: State, visit: Visit) -> list[str]:
-    pledged = (task.assignee for task in state.tasks_at(visit.id) if task.approved_pending_signers)
-    return [*(vote.user for vote in visit.votes), *visit.signers, *pledged]
+    approved_pending_signers = (task.assignee for task in state.tasks_at(visit.id) if task.approved_pending_signers)
+    return [*(vote.user for vote in visit.votes), *visit.signers, *approved_pending_signers]
 
 
 def _start_timeout(run: Run, token: Token, new: Approval, old: Approval) -> None:

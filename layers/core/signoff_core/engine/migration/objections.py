@@ -1,4 +1,4 @@
-"""Settings of the new version that a request, as it stands there, would break."""
+"""Settings of the new version that an instance, as it stands there, would break."""
 
 from collections.abc import Iterable, Iterator
 
@@ -18,28 +18,27 @@ from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
-from signoff_core.process.nodes import Approval, Subprocess
 
 
 def objections(run: Run, before: Run, history: Iterable[AnyEvent]) -> Iterator[Problem]:
-    """`before` is the request on its old version. The history is read only if the material fields call for it."""
+    """`before` is the instance on its old version. The history is read only if the material fields call for it."""
     if run.state.deadline is not None and run.state.deadline <= run.now:
         yield Problem.of("TIMEOUT", msg("migration.too_old"))
     yield from _misfit(run, before)
     for visit in run.state.visits:
-        match run.process.nodes[visit.node].data:
-            case Approval():
-                yield from _quorum(run, visit)
-                yield from _barred_people(run, before, visit)
-            case Subprocess() if visit.touched:
-                yield from _unbound_child(run, before, visit)
+        step = run.process.nodes[visit.node].data
+        if step.voting:
+            yield from _quorum(run, visit)
+            yield from _barred_people(run, before, visit)
+        elif step.call and visit.touched:
+            yield from _unbound_child(run, before, visit)
     fields = run.process.specification.settings.material_fields
     if fields or (fields is UNSET and before.process.specification.settings.material_fields is not UNSET):
         yield from _stale_approvals(run, history)
 
 
 def _misfit(run: Run, before: Run) -> Iterator[Problem]:
-    new, data = run.process, run.request.data
+    new, data = run.process, run.instance.data
     stated = new.specification.input_type
     if not schemas.is_kind(data, stated.kind):
         yield Problem.of("DATA_MISMATCH", msg("migration.other_input", kind=stated.kind))

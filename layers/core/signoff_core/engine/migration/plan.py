@@ -1,4 +1,4 @@
-"""Finding the counterpart, in the new version, of everything that a request's state names."""
+"""Finding the counterpart, in the new version, of everything that an instance's state names."""
 
 from collections.abc import Iterator, Mapping
 
@@ -7,7 +7,6 @@ from signoff_core.engine.state import State, Token
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Edge, Node, Process
-from signoff_core.process.nodes import Approval, Parallel
 
 
 class Plan:
@@ -76,7 +75,7 @@ class Plan:
         return Problem.of("OTHER_KIND", message, node_id)
 
     def _without_counterpart(self) -> set[int]:
-        """Where several nodes become one, the visit at which the request waits stands for it, else the latest."""
+        """Where several nodes become one, the visit at which the instance waits stands for it, else the latest."""
         waiting = {token.visit for token in self._resting}
         ranked = sorted(self._state.visits, key=lambda visit: (visit.id in waiting, visit.id))
         owners = {self.counterparts.get(visit.node): visit.node for visit in ranked}
@@ -96,7 +95,7 @@ class Plan:
             twins = [edge for edge in self._old.nodes[old.target].incoming if edge.source == old.source]
             if len(direct) == len(twins):
                 return direct[twins.index(old)]
-            if direct or isinstance(self._new.nodes[source].data, Parallel):
+            if direct or self._new.nodes[source].data.forks:
                 return _likeliest(old, direct) or next((edge for edge in awaited if edge.id == old.id), None)
             ahead = self._new.ahead(source)
             return _likeliest(old, [edge for edge in awaited if edge.source in ahead])
@@ -112,12 +111,12 @@ class Plan:
         return found
 
     def _is_untimed(self, token: Token) -> bool:
-        settings = self._new.nodes[self.counterparts[self.position(token)]].data
-        return isinstance(settings, Approval) and not settings.timeout_minutes
+        settings = self._new.nodes[self.counterparts[self.position(token)]].data.voting
+        return settings is not None and not settings.timeout_minutes
 
 
 def _kind(node: Node) -> str:
-    automatic = isinstance(node.data, Approval) and not node.is_human_approval
+    automatic = node.data.decides and node.data.verdict is not None
     return f"an automatic {node.data.shape}" if automatic else f"a {node.data.shape}"
 
 

@@ -32,9 +32,9 @@ class Gate:
         self.run = run
         self.visit = visit
         self.resolver = StepResolver(run, visit.node)
-        data = run.process.nodes[visit.node].data
-        self.is_approval = isinstance(data, Approval)
-        self.settings = data if isinstance(data, Approval) else Approval(self_approval="allow")
+        data = run.process.nodes[visit.node].data.voting
+        self.is_approval = data is not None
+        self.settings = data or Approval(self_approval="allow")
 
     def objection(self, user: User, rule: str = BY_HAND) -> Objection | None:
         """Return why the user may not have a vote here, or None. `rule` is the rule that chose them."""

@@ -75,7 +75,7 @@ class Resolver:
 
 
 class StepResolver(Resolver):
-    """Also resolves the rules that read a request's starter, choices or data."""
+    """Also resolves the rules that read an instance's starter, choices or data."""
 
     def __init__(self, run: Run, node_id: str) -> None:
         super().__init__(run.facts)
@@ -106,7 +106,7 @@ class StepResolver(Resolver):
         return rule.ids
 
     def _field(self, rule: Rule, field: str) -> Json:
-        value = conditions.lookup(self._run.request.data, tuple(field.split(".")))
+        value = conditions.lookup(self._run.instance.data, tuple(field.split(".")))
         if value is None:
             raise Failure(
                 "MISSING_FIELD",

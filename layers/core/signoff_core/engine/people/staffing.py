@@ -11,7 +11,6 @@ from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Candidate, SkipReason, Visit
 from signoff_core.model import limits
 from signoff_core.model.messages import msg
-from signoff_core.process.nodes import Approval, Parallel
 from signoff_core.process.rules import FROM_DATA, Rule, Strategy
 
 MANAGERS = "managers"
@@ -155,8 +154,8 @@ def _previous_approval(assigner: TaskAssigner) -> list[Visit]:
     process = assigner.run.process
     for visit in assigner.run.state.path(assigner.visit.parent):
         node = process.nodes[visit.node]
-        if isinstance(node.data, Approval):
+        if node.data.voting:
             return [visit]
-        if isinstance(node.data, Parallel) and len(process.awaited(node)) > 1:
+        if node.data.forks and len(process.awaited(node)) > 1:
             break
     return []

@@ -28,8 +28,7 @@ _NOT_AN_APPROVAL = Approval()
 
 
 def settings_at(run: Run, visit: Visit) -> Approval:
-    settings = run.process.nodes[visit.node].data
-    return settings if isinstance(settings, Approval) else _NOT_AN_APPROVAL
+    return run.process.nodes[visit.node].data.voting or _NOT_AN_APPROVAL
 
 
 def fix_mode(run: Run, visit: Visit) -> None:
@@ -115,7 +114,7 @@ def evaluate(run: Run, token: Token) -> None:
         _approve(run, ready, follows_signer=True)
     tasks = run.state.tasks_at(visit.id)
     voters = [task for task in tasks if not task.parent]
-    is_approval = isinstance(run.process.nodes[visit.node].data, Approval)
+    is_approval = run.process.nodes[visit.node].data.voting is not None
     if is_approval and (outcome := verdict(run, visit, len(voters))):
         with moves.failure_as_incident(run, token):
             moves.decide(run, token, outcome, "votes")
@@ -151,7 +150,7 @@ def watch_holders(run: Run, token: Token, tasks: Iterable[Task]) -> None:
 
 
 def _approve(run: Run, task: Task, comment: str = "", *, follows_signer: bool = False) -> None:
-    seen = material.digest(run.process.specification.settings, run.request.data)
+    seen = material.digest(run.process.specification.settings, run.instance.data)
     run.emit(TaskApproved(**about(task, task.assignee, comment), material=seen, follows_signer=follows_signer))
     _end_escalation(run, task)
 

@@ -25,7 +25,7 @@ def perform(run: Run, token: Token, settings: End) -> None:
 
 
 def _check_policies(run: Run) -> None:
-    """Publishing proves these. This is the last guard, for what changes under a running request."""
+    """Publishing proves these. This is the last guard, for what changes under a running instance."""
     for policy in run.process.policies:
         passed = {visit.node for visit in run.state.visits if visit.approved_by_person}
         missed = [node for node in policy.nodes if node not in passed]
@@ -64,7 +64,7 @@ def _check_output(run: Run) -> None:
     if not body.output or not body.output_type:
         return
     reference = body.output.reference
-    value = conditions.lookup(run.request.data if reference.source == "data" else run.submitted(), reference.path)
+    value = conditions.lookup(run.instance.data if reference.source == "data" else run.submitted(), reference.path)
     where = ".".join((reference.source, *reference.path))
     if value is None:
         raise Failure(

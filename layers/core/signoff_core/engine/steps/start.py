@@ -5,9 +5,10 @@ from signoff_core.engine.people.assigner import TaskAssigner
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Candidate, Token
 from signoff_core.model.messages import msg
+from signoff_core.process.nodes import Start
 
 
-def perform(run: Run, token: Token) -> None:
+def perform(run: Run, token: Token, _: Start) -> None:
     visit = run.state.visit(token.visit)
     if not visit.returned:
         moves.go_on(run, token)

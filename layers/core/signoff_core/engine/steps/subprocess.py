@@ -1,4 +1,4 @@
-"""`wf-subprocess`. The child is a request of its own: it starts and reports back through `step`."""
+"""`wf-subprocess`. The child is an instance of its own: it starts and reports back through `step`."""
 
 import hashlib
 from collections.abc import Callable
@@ -36,7 +36,7 @@ def perform(run: Run, token: Token, settings: Subprocess) -> None:
 def child_start(run: Run, node_id: str) -> tuple[Json, Lineage]:
     """A child's input, and what it inherits."""
     inputs = _settings(run, node_id).inputs
-    submitted = run.request.data if inputs is None else _mapped(inputs, run.scope())
+    submitted = run.instance.data if inputs is None else _mapped(inputs, run.scope())
     return submitted, separation.lineage_at(run, node_id)
 
 
@@ -81,5 +81,4 @@ def _mapped(formulas: dict[str, Formula], scope: Scope) -> Json:
 
 
 def _settings(run: Run, node_id: str) -> Subprocess:
-    settings = run.process.nodes[node_id].data
-    return settings if isinstance(settings, Subprocess) else Subprocess()
+    return run.process.nodes[node_id].data.call or Subprocess()

@@ -74,5 +74,4 @@ def fail(run: Run, token: Token, message: Message, *, retry: bool = True) -> Non
 
 
 def _settings(run: Run, token: Token) -> Work:
-    settings = run.node_at(token).data
-    return settings if isinstance(settings, Work) else Work()
+    return run.node_at(token).data.work or Work()

@@ -1,1 +1,1 @@
-"""Finished requests, moved out of the table into one blob each, and back."""
+"""Finished instances, moved out of the table into one blob each, and back."""

@@ -1,7 +1,4 @@
-"""Bringing one request back from the archive. Its state is written last, so it appears only when it is whole."""
-
-from collections.abc import Callable, Iterator
-from functools import partial
+"""Bringing one instance back from the archive. Its state is written last, so it appears only when it is whole."""
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -9,77 +6,87 @@ from msgspec.structs import replace
 from signoff_core.model.errors import PermissionDenied, StateConflict
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
-from signoff_core.model.times import DAY, to_ms
-from signoff_core.services import audit
-from signoff_core.services.archive import records
-from signoff_core.services.archive.records import Dossier
-from signoff_core.services.call import Call
-from signoff_core.services.receipts import once
-from signoff_core.services.requests import attaching, sight, slots, storage, views
-from signoff_core.services.requests.sight import Sight
-from signoff_core.services.requests.slots import Data
-from signoff_core.store.session import Session
-from signoff_core.store.slots import Slot
+from signoff_core.model.times import DAY, sortable, to_ms
+from signoff_core.services.archive import repository as bundles
+from signoff_core.services.archive.repository import Bundle
+from signoff_core.services.common import audit
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.runner import command
+from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances import views, visibility
+from signoff_core.services.instances.ids import missing
+from signoff_core.services.instances.projections.base import ProjectedRow
+from signoff_core.services.instances.repository import (
+    ATTACHMENTS,
+    DATA,
+    HISTORY,
+    INPUTS,
+    RESTORED_UNTIL,
+    RETAINED,
+    STATES,
+    STUBS,
+    Data,
+)
+from signoff_core.services.instances.visibility import Visibility
+from signoff_core.wire.instances import InstanceResult
 from signoff_core.wire.jobs import Restoration
-from signoff_core.wire.requests import InstanceResult
 
 # Nine items of the largest size fit in a transaction.
 _ITEMS_PER_TRANSACTION = 9
 
 
 def restore(call: Call, instance_id: str, body: Restoration) -> InstanceResult:
-    session, stub_slot = call.session, slots.stub_slot(instance_id)
+    session = call.session
     _authorise(call, instance_id)
     period = session.runtime.config.retention_days * DAY
     until = session.now + period if body.retain_until is UNSET else to_ms(body.retain_until)
-
-    def work() -> None:
-        stub = session.get(stub_slot)
-        if stub is None:
-            raise StateConflict(msg("archive.not_archived"))
-        dossier = records.fetch(session, instance_id)
-        if not stub.restoring:
-            # It stops the errand that clears the table.
-            session.save(stub_slot, replace(stub, restoring=True))
-            session.commit()
-        for put in _items(session, dossier):
-            put()
-            if session.queued == _ITEMS_PER_TRANSACTION:
-                session.guard(stub_slot)
-                session.commit()
-        session.guard(stub_slot)
-        session.commit()
-        session.create(slots.state_slot(instance_id), dossier.state, indexes=slots.state_indexes(dossier.state))
-        session.put(slots.data_slot(instance_id), Data(dossier.state.data_seq, dossier.data))
-        session.put(slots.restored_slot(instance_id), until)
-        session.put(slots.retained_slot(instance_id, until), True)
-        session.delete(stub_slot, guarded=True)
-        audit.record(call, "instance", "restore", f"instance/{instance_id}")
-
-    _, replayed = once(call, "instance.restore", instance_id, type(None), work)
-    request = storage.load(session, instance_id)
-    if request is None:
+    _, replayed = _restore(call, instance_id, until)
+    instance = instances.load(session, instance_id)
+    if instance is None:
         raise views.not_found(call, instance_id)
-    return InstanceResult(views.instance(session, request, Sight(storage.process_of(session, request.state))), replayed)
+    return InstanceResult(
+        views.shown(session, instance, Visibility(instances.process_of(session, instance.state))), replayed
+    )
+
+
+@command("instance.restore", "{instance_id}")
+def _restore(call: Call, instance_id: str, until: int) -> None:
+    session, stub = call.session, STUBS.get(call.session, instance_id)
+    if stub is None:
+        raise StateConflict(msg("archive.not_archived"))
+    bundle = bundles.fetch(session, instance_id)
+    # All but the state is written first, in transactions of its own. The flag stops the effect that clears the table.
+    if not stub.restoring:
+        STUBS.save(session, replace(stub, restoring=True), instance_id)
+        session.commit()
+    rows = _rows(bundle)
+    for start in range(0, len(rows), _ITEMS_PER_TRANSACTION):
+        for row in rows[start : start + _ITEMS_PER_TRANSACTION]:
+            row.put(session)
+        STUBS.guard(session, instance_id)
+        session.commit()
+    STATES.create(session, bundle.state, instance_id)
+    DATA.put(session, Data(bundle.state.data_seq, bundle.data), instance_id)
+    RESTORED_UNTIL.put(session, until, instance_id)
+    RETAINED.put(session, True, sortable(until), instance_id)
+    STUBS.delete(session, instance_id, guarded=True)
+    audit.record(call, "instance", "restore", f"instance/{instance_id}")
 
 
 def _authorise(call: Call, instance_id: str) -> None:
-    stub, state = call.session.get(slots.stub_slot(instance_id)), storage.load_state(call.session, instance_id)
+    stub, state = STUBS.get(call.session, instance_id), STATES.get(call.session, instance_id)
     definition_id = state.header.definition_id if state else stub and stub.definition_id
-    if definition_id and sight.manages(call, definition_id):
+    if definition_id and visibility.manages(call, definition_id):
         return
-    if (state and sight.of(call, state)) or (stub and views.knows_of(call, stub)):
+    if (state and visibility.of(call, state)) or (stub and views.knows_of(call, stub)):
         raise PermissionDenied(msg("auth.needs_manager", permission=Permission.INSTANCES_MANAGE))
-    raise slots.missing("request", instance_id)
+    raise missing("request", instance_id)
 
 
-def _items(session: Session, dossier: Dossier) -> Iterator[Callable[[], None]]:
-    instance_id = dossier.state.header.id
-    for entry in dossier.entries:
-        yield partial(session.put, slots.entry_slot(instance_id, entry.seq), entry)
-    if dossier.state.data_seq:
-        yield partial(session.put, slots.input_slot(instance_id), Data(0, dossier.input))
-    for attachment in dossier.attachments:
-        yield partial(session.put, attaching.attachment_slot(instance_id, attachment.id), attachment)
-    for row in dossier.rows:
-        yield partial(session.put, Slot(*row.key, object), row.record, indexes=row.indexes)
+def _rows(bundle: Bundle) -> list[ProjectedRow]:
+    instance_id = bundle.state.header.id
+    rows = [ProjectedRow.of(HISTORY, entry, instance_id, entry.seq) for entry in bundle.entries]
+    rows += [ProjectedRow.of(INPUTS, Data(0, bundle.input), instance_id)] if bundle.state.data_seq else []
+    return (
+        rows + [ProjectedRow.of(ATTACHMENTS, each, instance_id, each.id) for each in bundle.attachments] + bundle.rows
+    )

@@ -1,0 +1,1 @@
+"""Definitions: their drafts, versions, grants and categories."""

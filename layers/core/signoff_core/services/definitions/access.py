@@ -6,10 +6,11 @@ Permissions govern a credential with no user. For a person, the publish permissi
 from signoff_core.model.errors import PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
-from signoff_core.services.access.grants import Right, allows
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import changes, lookup
-from signoff_core.services.definitions.records import Definition
+from signoff_core.services.definitions.grants import allows
+from signoff_core.services.definitions.repository import Definition
+from signoff_core.wire.grants import Right
 
 READ, PUBLISH = Permission.DEFINITIONS_READ, Permission.DEFINITIONS_PUBLISH
 

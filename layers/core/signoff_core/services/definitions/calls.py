@@ -7,10 +7,10 @@ from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.nodes import Subprocess
-from signoff_core.services.access.grants import allows_call
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, catalog, lookup
-from signoff_core.services.definitions.records import Definition, Version
+from signoff_core.services.definitions.grants import allows_call
+from signoff_core.services.definitions.repository import Definition, Version
 
 
 def resolve(
@@ -21,7 +21,7 @@ def resolve(
         node_id: (data.definition_id or "", None if data.version is None else str(data.version))
         for node_id, data in nodes.items()
     }
-    call.session.prefetch(slot for ref, _ in targets.values() for slot in lookup.slots(ref))
+    lookup.prefetch(call.session, *(ref for ref, _ in targets.values()))
     known: dict[tuple[str, str | None], Version] = {}
     problems = []
     for node_id, target in targets.items():

@@ -1,41 +1,40 @@
 """Writing definitions, inside the caller's transaction. Nothing here checks who is asking."""
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from signoff_core.model.errors import StateConflict
 from signoff_core.model.exact import Json
 from signoff_core.model.messages import msg
-from signoff_core.services import audit
-from signoff_core.services.call import Call
+from signoff_core.services.common import audit
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import lookup
-from signoff_core.services.definitions.records import HIDDEN, Definition, definition_slot, draft_slot, key_slot
+from signoff_core.services.definitions.repository import (
+    DEFINITION_COUNT,
+    DEFINITIONS,
+    DELETED_BY_ID,
+    DRAFTS,
+    LIVE_BY_KEY,
+    Count,
+    Definition,
+)
+from signoff_core.store.ids import new_id
 from signoff_core.store.session import Session
-from signoff_core.store.slots import Slot, new_id
 from signoff_core.wire.designer import Editor
 from signoff_core.wire.grants import Grant, Right
 
-
-class _Count(Struct, frozen=True):
-    """Written by every creation and deletion, so that racing ones cannot pass the limit together."""
-
-    live: int = 0
-
-
-_COUNT = Slot("definition-count", "-", _Count)
 _KEPT_EDITORS = 5
 
 
 def new(call: Call, key: str, title: str, description: str = "", category: str | None = None) -> Definition:
     """Take a key and a place under the limit. `write` must follow."""
     session, creator = call.session, call.caller.user_id
-    session.prefetch([_COUNT, key_slot(key)])
+    LIVE_BY_KEY.prefetch(session, key)
     live = _live(session)
     if lookup.by_key(session, key):
         raise StateConflict(msg("definition.key_taken", key=key), field="name")
     if live >= (most := session.runtime.config.max_definitions):
         raise StateConflict(msg("definition.too_many", most=most), code="WORKFLOW_DEFINITION_LIMIT")
-    session.save(_COUNT, _Count(live + 1))
+    DEFINITION_COUNT.save(session, Count(live + 1))
     grants = [Grant(Right.MANAGE, f"user:{creator}")] if creator else []
     grants.append(Grant(Right.START, "everyone"))
     return Definition(new_id(), key, title, session.now, session.now, description, category, tuple(grants), changes=0)
@@ -48,7 +47,7 @@ def with_starters_of(source: Definition, copy: Definition) -> Definition:
 
 
 def current(session: Session, ref: str) -> Definition:
-    """The definition from the item that `write` is conditional on, rather than from its copy by key."""
+    """Read the definition from the item on which `write` is conditional, and not from its copy by key."""
     return lookup.find(session, lookup.find(session, ref).id)
 
 
@@ -67,22 +66,22 @@ def write(session: Session, definition: Definition) -> Definition:
 
 
 def write_quietly(session: Session, definition: Definition) -> None:
-    """For a change that an open designer or an exported package need not notice."""
-    session.save(definition_slot(definition.id), definition)
-    copy = session.put if lookup.by_id(session, definition.id) else session.create
-    copy(key_slot(definition.key), definition)
+    """Queue a change that an open designer or an exported package need not notice."""
+    DEFINITIONS.save(session, definition, definition.id)
+    copy = LIVE_BY_KEY.put if lookup.by_id(session, definition.id) else LIVE_BY_KEY.create
+    copy(session, definition, definition.key)
 
 
 def remove(session: Session, definition: Definition) -> None:
-    session.save(_COUNT, _Count(_live(session) - 1))
-    session.delete(key_slot(definition.key))
-    session.delete(draft_slot(definition.id))
+    DEFINITION_COUNT.save(session, Count(_live(session) - 1))
+    LIVE_BY_KEY.delete(session, definition.key)
+    DRAFTS.delete(session, definition.id)
     if definition.latest_version is None:
-        session.delete(definition_slot(definition.id), guarded=True)
+        DEFINITIONS.delete(session, definition.id, guarded=True)
         return
     hidden = replace(definition, deleted=True, has_draft=False, updated_at=session.now)
-    session.save(definition_slot(definition.id), hidden)
-    session.put(Slot(HIDDEN, definition.id, Definition), hidden)
+    DEFINITIONS.save(session, hidden, definition.id)
+    DELETED_BY_ID.put(session, hidden, definition.id)
 
 
 def log(call: Call, action: str, definition: Definition, **detail: Json) -> None:
@@ -90,4 +89,4 @@ def log(call: Call, action: str, definition: Definition, **detail: Json) -> None
 
 
 def _live(session: Session) -> int:
-    return (session.get(_COUNT) or _Count()).live
+    return (DEFINITION_COUNT.get(session) or Count()).live

@@ -10,9 +10,9 @@ from signoff_core.model.specification import Specification
 from signoff_core.ports.runtime import Config
 from signoff_core.process.nodes import SHAPES, Data, EdgeData
 from signoff_core.process.rules import FORMS, HIGHEST_LEVEL, Rule
-from signoff_core.services.access.grants import SUBJECTS
 from signoff_core.services.definitions import drafts
-from signoff_core.services.forms import library
+from signoff_core.services.definitions.grants import SUBJECTS
+from signoff_core.services.resources import library
 from signoff_core.wire.definitions import Constraints, RuleForm
 from signoff_core.wire.grants import MOST_GRANTS
 

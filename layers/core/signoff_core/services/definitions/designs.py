@@ -8,9 +8,9 @@ from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, drafts, registry, versions
-from signoff_core.services.definitions.records import Definition, Draft
+from signoff_core.services.definitions.repository import Definition, Draft
 from signoff_core.wire.designer import Design, DesignPage, DesignQuery, DesignStatus, DesignSummary, SaveDesignRequest
 
 _BODY_OPTIONS = ("output", "output_type")

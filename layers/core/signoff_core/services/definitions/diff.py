@@ -8,8 +8,8 @@ from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.specification import digest, normalise_specification, read_specification
 from signoff_core.process.compiler import compile_process
 from signoff_core.process.graph import Edge, Node
-from signoff_core.process.nodes import Choice, Data, Parallel
-from signoff_core.services.call import Call
+from signoff_core.process.nodes import Data
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, catalog, drafts, review, versions
 from signoff_core.services.definitions.catalog import Published
 from signoff_core.wire.definitions import DiffQuery, VersionChange, VersionDiff
@@ -105,7 +105,7 @@ def _branch_order(old: Published, new: Published) -> Iterator[VersionChange]:
     """Edges with no `order` go by their place in the drawing, so moving one in the list can change the route."""
     for node_id, was in old.process.nodes.items():
         now = new.process.nodes.get(node_id)
-        if now and isinstance(now.data, Choice | Parallel):
+        if now and (now.data.chooses or now.data.forks):
             shared = {edge.id for edge in was.outgoing} & {edge.id for edge in now.outgoing}
             before, after = ([edge.id for edge in node.outgoing if edge.id in shared] for node in (was, now))
             if before != after:

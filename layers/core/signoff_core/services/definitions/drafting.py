@@ -5,7 +5,7 @@ from signoff_core.conditions import clauses
 from signoff_core.model.exact import Json
 from signoff_core.model.specification import normalise_specification
 from signoff_core.process import renaming
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access
 from signoff_core.wire.drafting import ParsedCondition, ParsedConditions, RenamedFields, RenameFieldsRequest
 

@@ -9,8 +9,8 @@ from signoff_core.model.messages import msg
 from signoff_core.model.specification import normalise_specification
 from signoff_core.ports.table import Contention
 from signoff_core.services.definitions import catalog, changes
-from signoff_core.services.definitions.records import Definition, Draft, draft_slot
-from signoff_core.services.forms import library
+from signoff_core.services.definitions.repository import DRAFTS, Definition, Draft
+from signoff_core.services.resources import library
 from signoff_core.store.session import Session
 
 # Both keep a version and its forms within one item and one transaction.
@@ -31,7 +31,7 @@ def completed(document: JsonObject) -> JsonObject:
 
 def working(session: Session, definition: Definition) -> Draft:
     """The open draft, else the latest version, else an empty graph. Only a draft's own forms come with it."""
-    if definition.has_draft and (draft := session.get(draft_slot(definition.id))):
+    if definition.has_draft and (draft := DRAFTS.get(session, definition.id)):
         return draft
     if definition.has_draft:
         # It was published meanwhile. The caller's session keeps its stale reading, so that its commit fails.
@@ -71,7 +71,7 @@ def checked(draft: Draft) -> Draft:
 def open_with(session: Session, definition: Definition, draft: Draft) -> Definition:
     """Queue a definition from `changes.new` or `changes.current` together with its draft."""
     draft = checked(draft)
-    session.put(draft_slot(definition.id), draft)
+    DRAFTS.put(session, draft, definition.id)
     return changes.write(session, replace(definition, has_draft=True, form=input_form(draft.document)))
 
 

@@ -14,9 +14,9 @@ from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Process
 from signoff_core.process.nodes import Subprocess
-from signoff_core.services.collections import schema_of
 from signoff_core.services.definitions import catalog
-from signoff_core.services.definitions.records import Version
+from signoff_core.services.definitions.repository import Version
+from signoff_core.services.resources.binding import schema_of
 from signoff_core.store.session import Session
 
 _MAYBE_MISSING = "CHILD_INPUT_UNSURE"
@@ -30,7 +30,7 @@ def check(session: Session, parent: Process, children: Mapping[str, Version]) ->
     processes = {version.id: _process(session, version) for version in {v.id: v for v in children.values()}.values()}
     found, findings = [], Findings()
     for node_id, version in children.items():
-        if isinstance(settings := parent.nodes[node_id].data, Subprocess):
+        if settings := parent.nodes[node_id].data.call:
             child = processes[version.id]
             given = _same_data(parent, own, child) if settings.inputs is None else _inputs(settings, parent, own, child)
             faults = (*given, *_outputs(settings, own, child))

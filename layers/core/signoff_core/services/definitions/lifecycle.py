@@ -11,11 +11,13 @@ from signoff_core.model.errors import StateConflict
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.specification import normalise_specification
-from signoff_core.services import categories
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.preconditions import require_match
+from signoff_core.services.common.runner import command
 from signoff_core.services.definitions import (
     access,
     catalog,
+    categories,
     changes,
     designs,
     drafts,
@@ -24,12 +26,9 @@ from signoff_core.services.definitions import (
     review,
     versions,
 )
-from signoff_core.services.definitions.records import Definition, Draft, draft_slot
-from signoff_core.services.forms import library
-from signoff_core.services.preconditions import require_match
-from signoff_core.services.receipts import once
+from signoff_core.services.definitions.repository import DRAFTS, VERSION_SUMMARIES, Definition, Draft
+from signoff_core.services.resources import library
 from signoff_core.store.session import Session
-from signoff_core.wire.definitions import VersionSummary
 from signoff_core.wire.designer import (
     CopyDesignRequest,
     CreateDesignRequest,
@@ -38,33 +37,34 @@ from signoff_core.wire.designer import (
     SaveDesignRequest,
 )
 
+Require = Callable[[Call, Definition], None]
+
 
 def create(call: Call, body: CreateDesignRequest) -> Design:
     call.caller.require(Permission.DEFINITIONS_PUBLISH)
+    return _view(call, _create(call, body).result)
 
-    def work() -> str:
-        definition = _described(call.session, changes.new(call, body.code, body.name), body)
-        changes.log(call, "create", definition)
-        return drafts.open_with(call.session, definition, designs.edited(drafts.blank(), body)).id
 
-    return _view(call, once(call, "design.create", "", str, work).result)
+@command("design.create")
+def _create(call: Call, body: CreateDesignRequest) -> str:
+    definition = _described(call.session, changes.new(call, body.code, body.name), body)
+    changes.log(call, "create", definition)
+    return drafts.open_with(call.session, definition, designs.edited(drafts.blank(), body)).id
 
 
 def copy(call: Call, ref: str, body: CopyDesignRequest) -> Design:
-    """Versions stay behind, and so do all grants but those of START."""
+    """The copy has none of the source's versions, and of its grants only those of START."""
     call.caller.require(Permission.DEFINITIONS_PUBLISH)
-    source = versions.in_scope(call, access.readable(call, ref))
+    return _view(call, _copy(call, versions.in_scope(call, access.readable(call, ref)), body).result)
 
-    def work() -> str:
-        session = call.session
-        key = body.code or _free_key(session, source.key)
-        title = body.name or f"{source.title[:249]} (copy)"
-        new = changes.new(call, key, title, source.description, source.category)
-        definition = changes.with_starters_of(source, new)
-        changes.log(call, "copy", definition, source=source.id)
-        return drafts.open_with(session, definition, drafts.working(session, source)).id
 
-    return _view(call, once(call, "design.copy", source.id, str, work).result)
+@command("design.copy", "{source.id}")
+def _copy(call: Call, source: Definition, body: CopyDesignRequest) -> str:
+    key = body.code or _free_key(call.session, source.key)
+    new = changes.new(call, key, body.name or f"{source.title[:249]} (copy)", source.description, source.category)
+    definition = changes.with_starters_of(source, new)
+    changes.log(call, "copy", definition, source=source.id)
+    return drafts.open_with(call.session, definition, drafts.working(call.session, source)).id
 
 
 def save(call: Call, ref: str, body: SaveDesignRequest) -> Design:
@@ -73,7 +73,7 @@ def save(call: Call, ref: str, body: SaveDesignRequest) -> Design:
         saved = drafts.overwrite(call.session, _described(call.session, definition, body), draft)
         changes.log(call, "save", saved, edition=saved.edition)
 
-    return _view(call, _command(call, ref, "save", access.require_design, work))
+    return _view(call, _change(call, ref, "save", access.require_design, work))
 
 
 def publish(call: Call, ref: str, reason: str) -> PublishedDesign:
@@ -87,7 +87,7 @@ def publish(call: Call, ref: str, reason: str) -> PublishedDesign:
         for name in found.frozen.forms.keys() & draft.forms.keys():
             library.adopt(call, name, draft.forms[name])
 
-    design = _view(call, _command(call, ref, "publish", access.require_design, work))
+    design = _view(call, _change(call, ref, "publish", access.require_design, work))
     warnings = catalog.read(session, design.id, design.latest_version or "").warnings
     return PublishedDesign(**asdict(design), warnings=list(warnings))
 
@@ -101,7 +101,7 @@ def reopen(call: Call, ref: str, version: str | None) -> Design:
             drafts.open_with(call.session, definition, Draft(versions.usable(call, definition.id, name).document))
             changes.log(call, "reopen", definition, version=name)
 
-    return _view(call, _command(call, ref, "reopen", access.require_design, work))
+    return _view(call, _change(call, ref, "reopen", access.require_design, work))
 
 
 def discard(call: Call, ref: str) -> Design:
@@ -110,10 +110,10 @@ def discard(call: Call, ref: str) -> Design:
             raise StateConflict(msg("definition.never_published"))
         if definition.has_draft:
             form = drafts.input_form(catalog.read(call.session, definition.id, definition.latest_version).document)
-            call.session.delete(draft_slot(definition.id))
+            DRAFTS.delete(call.session, definition.id)
             changes.log(call, "discard", changes.write(call.session, replace(definition, has_draft=False, form=form)))
 
-    return _view(call, _command(call, ref, "discard", access.require_design, work))
+    return _view(call, _change(call, ref, "discard", access.require_design, work))
 
 
 def set_disabled(call: Call, ref: str, disabled: bool) -> Design:
@@ -123,7 +123,7 @@ def set_disabled(call: Call, ref: str, disabled: bool) -> Design:
         if definition.disabled != disabled:
             changes.log(call, action, changes.write(call.session, replace(definition, disabled=disabled)))
 
-    return _view(call, _command(call, ref, action, access.require_manage, work))
+    return _view(call, _change(call, ref, action, access.require_manage, work))
 
 
 def delete(call: Call, ref: str) -> None:
@@ -131,26 +131,27 @@ def delete(call: Call, ref: str) -> None:
         changes.remove(call.session, definition)
         changes.log(call, "delete", definition)
 
-    _command(call, ref, "delete", access.require_manage, work)
+    _change(call, ref, "delete", access.require_manage, work)
 
 
-def _command(
-    call: Call, ref: str, action: str, require: Callable[[Call, Definition], None], work: Callable[[Definition], None]
-) -> str:
-    """Run one change on fresh state, under the caller's rights and If-Match. Gives the definition's id."""
-    first = access.changeable(call, ref)
-    require(call, first)
-    versions.in_scope(call, first)
+def _change(call: Call, ref: str, action: str, require: Require, work: Callable[[Definition], None]) -> str:
+    """Run one change under the caller's rights, and return the definition's id."""
+    definition = access.changeable(call, ref)
+    require(call, definition)
+    versions.in_scope(call, definition)
+    _commit_change(call, definition.id, action, require, work)
+    return definition.id
 
-    def attempt() -> bool:
-        definition = changes.current(call.session, first.id)
-        require(call, definition)
-        require_match(call, designs.etag(definition))
-        work(changes.by_caller(call, definition))
-        return True
 
-    once(call, f"design.{action}", first.id, bool, attempt)
-    return first.id
+@command("design.{action}", "{definition_id}")
+def _commit_change(
+    call: Call, definition_id: str, action: str, require: Require, work: Callable[[Definition], None]
+) -> bool:
+    definition = changes.current(call.session, definition_id)
+    require(call, definition)
+    require_match(call, designs.etag(definition))
+    work(changes.by_caller(call, definition))
+    return True
 
 
 def _view(call: Call, definition_id: str) -> Design:
@@ -174,7 +175,7 @@ def _described(session: Session, definition: Definition, body: SaveDesignRequest
 
 
 def _next_name(session: Session, definition: Definition) -> str:
-    used = {row.record.version for row in session.walk(publishing.summaries_of(definition.id), VersionSummary)}
+    used = {each.version for each in VERSION_SUMMARIES.span(definition.id).records(session)}
     return next(name for name in map(str, count(1)) if name not in used)
 
 

@@ -6,20 +6,20 @@ from itertools import chain
 from signoff_core.model import limits
 from signoff_core.model.errors import NotFound
 from signoff_core.model.messages import msg
-from signoff_core.ports.table import Range
-from signoff_core.services.definitions.records import HIDDEN, LIVE, Definition, definition_slot, key_slot
+from signoff_core.services.definitions.repository import DEFINITIONS, DELETED_BY_ID, LIVE_BY_KEY, Definition
 from signoff_core.store.session import Session
-from signoff_core.store.slots import Slot
 
 
-def slots(ref: str) -> list[Slot[Definition]]:
-    """What `find` reads, for callers that fetch it along with something else."""
-    return [definition_slot(ref), key_slot(ref)] if 0 < len(ref) <= limits.ID_CHARACTERS else []
+def prefetch(session: Session, *refs: str) -> None:
+    for ref in filter(_could_be_ref, refs):
+        DEFINITIONS.prefetch(session, ref)
+        LIVE_BY_KEY.prefetch(session, ref)
 
 
 def match(session: Session, ref: str) -> Definition | None:
-    """By id, else by key. A deleted one matches only by id."""
-    return next(filter(None, session.get_many(slots(ref))), None)
+    """Find a definition by id, or else by key. A deleted one is found only by id."""
+    prefetch(session, ref)
+    return (by_id(session, ref) or by_key(session, ref)) if _could_be_ref(ref) else None
 
 
 def find(session: Session, ref: str) -> Definition:
@@ -30,23 +30,27 @@ def find(session: Session, ref: str) -> Definition:
 
 
 def by_id(session: Session, definition_id: str) -> Definition | None:
-    """Deleted ones too."""
-    return session.get(definition_slot(definition_id))
+    """The definition may be a deleted one."""
+    return DEFINITIONS.get(session, definition_id)
 
 
 def by_key(session: Session, key: str) -> Definition | None:
-    return session.get(key_slot(key))
+    return LIVE_BY_KEY.get(session, key)
 
 
 def live(session: Session) -> Iterator[Definition]:
-    """In key order. The limit on definitions bounds it."""
-    return (row.record for row in session.walk(Range(LIVE), Definition))
+    """Yield the definitions in key order. The limit on definitions bounds their number."""
+    return LIVE_BY_KEY.span().records(session)
 
 
 def every(session: Session) -> Iterator[Definition]:
-    """Deleted ones too."""
-    return chain(live(session), (row.record for row in session.walk(Range(HIDDEN), Definition)))
+    """Yield the live definitions, and then the deleted ones."""
+    return chain(live(session), DELETED_BY_ID.span().records(session))
 
 
 def missing(ref: str) -> NotFound:
     return NotFound(msg("common.gone", kind="definition", id=ref[: limits.ID_CHARACTERS]))
+
+
+def _could_be_ref(ref: str) -> bool:
+    return 0 < len(ref) <= limits.ID_CHARACTERS

@@ -1,14 +1,13 @@
 """The definitions that name a person, and so would be affected if that person left."""
 
 from signoff_core.model import exact
-from signoff_core.ports.table import Range
 from signoff_core.process.rules import Rule, Strategy
-from signoff_core.services.access.grants import allows
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.pagination import paginate
 from signoff_core.services.definitions import access, catalog, people
-from signoff_core.services.definitions.records import LIVE, Definition, version_slot
+from signoff_core.services.definitions.grants import allows
+from signoff_core.services.definitions.repository import LIVE_BY_KEY, Definition
 from signoff_core.services.directory import lookups
-from signoff_core.store import paging
 from signoff_core.store.session import Session
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.directory import Mention
@@ -17,20 +16,17 @@ from signoff_core.wire.grants import Right
 
 def page(call: Call, user_id: str, query: PageQuery) -> Page[Mention]:
     """Examine `limit` definitions. The page may be empty and still have a cursor."""
-    session = call.session
     lookups.user(call, user_id)
-    definitions, cursor = paging.page(session, Range(LIVE), Definition, query.limit, query.cursor)
-    session.prefetch(version_slot(each.id, each.latest_version) for each in definitions if each.latest_version)
-    found = []
-    for definition in definitions:
-        steps, manages = _steps_naming(session, definition, user_id), _manages_by_name(definition, user_id)
+
+    def mention(definition: Definition) -> Mention | None:
+        steps, manages = _steps_naming(call.session, definition, user_id), _manages_by_name(definition, user_id)
         if not steps and not manages:
-            continue
+            return None
         if access.can_read(call, definition):
-            found.append(Mention(definition.title, steps, manages))
-        else:
-            found.append(Mention(definition.title if allows(call, definition, Right.START) else None, [], manages))
-    return Page(found, cursor)
+            return Mention(definition.title, steps, manages)
+        return Mention(definition.title if allows(call, definition, Right.START) else None, [], manages)
+
+    return paginate(query, lambda key: LIVE_BY_KEY.span().after(key).rows(call.session), mention, query.limit)
 
 
 def _steps_naming(session: Session, definition: Definition, user_id: str) -> list[str]:

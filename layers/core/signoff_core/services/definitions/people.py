@@ -8,7 +8,6 @@ from signoff_core.model.messages import msg
 from signoff_core.model.people import Membership
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Process
-from signoff_core.process.nodes import Approval, Copy
 from signoff_core.process.rules import Rule, Strategy
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.store.session import Session
@@ -59,9 +58,5 @@ def _unknown_in_formulas(directory: DirectoryReader, process: Process) -> Iterat
 
 def rules_of(process: Process) -> Iterator[tuple[str | None, Rule]]:
     for node in process.nodes.values():
-        match node.data:
-            case Approval() as step:
-                yield from ((node.id, rule) for rule in step.all_rules)
-            case Copy(recipients=recipients):
-                yield from ((node.id, rule) for rule in recipients)
+        yield from ((node.id, rule) for rule in node.data.all_rules)
     yield from ((None, rule) for rule in process.excluded)

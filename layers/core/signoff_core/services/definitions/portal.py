@@ -1,27 +1,27 @@
 """What the caller may start, and what starting it asks of them. It needs no definition permission."""
 
 from itertools import groupby
+from typing import Literal
 
 from msgspec.structs import asdict
 
 from signoff_core.model.people import Permission
-from signoff_core.process.nodes import Approval
 from signoff_core.process.rules import Strategy
-from signoff_core.services.access.grants import Right, allows
-from signoff_core.services.call import Call
-from signoff_core.services.categories import CATEGORIES
-from signoff_core.services.collections import schema_of
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, lookup
-from signoff_core.services.definitions.records import Definition
+from signoff_core.services.definitions.grants import allows
+from signoff_core.services.definitions.repository import CATEGORIES, Definition
+from signoff_core.services.resources.binding import schema_of
 from signoff_core.wire.definitions import Startable, StartableGroup, StartableGroups, StarterChoice, StartForm
+from signoff_core.wire.grants import Right
 
 
 def groups(call: Call) -> StartableGroups:
     """In the categories' order, with the definitions that have none last."""
     _require_starting(call)
     found = [definition for definition in lookup.live(call.session) if _can_start(call, definition)]
-    slots = [CATEGORIES.slot(definition.category) for definition in found if definition.category]
-    known = {category.name: category for category in call.session.get_many(slots) if category}
+    names = {definition.category for definition in found if definition.category}
+    known = {category.name: category for category in CATEGORIES.items.get_many(call.session, names)}
 
     def place(definition: Definition) -> tuple[bool, int, str | None, str | None]:
         category = known.get(definition.category or "")
@@ -50,7 +50,7 @@ def form(call: Call, ref: str) -> StartForm:
     choices = [
         StarterChoice(node.id, node.title)
         for node in process.nodes.values()
-        if isinstance(step := node.data, Approval)
+        if (step := node.data.voting)
         and any(rule and rule.strategy is Strategy.STARTER_CHOICE for rule in (*step.rules, step.fallback_rule))
     ]
     schema = schema_of(call.session, collection) if collection else process.schema
@@ -77,3 +77,10 @@ def _can_start(call: Call, definition: Definition) -> bool:
 def _entry(definition: Definition) -> Startable:
     version = definition.latest_version or ""
     return Startable(definition.id, definition.key, definition.title, definition.description, version)
+
+
+def rights(call: Call) -> list[Literal["design", "manage"]]:
+    """Return the rights that the caller has on at least one definition."""
+    definitions = list(lookup.live(call.session)) if call.caller.user else []
+    names: dict[Right, Literal["design", "manage"]] = {Right.DESIGN: "design", Right.MANAGE: "manage"}
+    return [name for right, name in names.items() if any(allows(call, each, right) for each in definitions)]

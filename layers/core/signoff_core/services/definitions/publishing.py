@@ -8,20 +8,14 @@ from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.model.specification import digest
 from signoff_core.model.times import to_datetime
-from signoff_core.ports.table import Range
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, changes, drafts
-from signoff_core.services.definitions.records import Definition, Version, draft_slot, version_slot
+from signoff_core.services.definitions.repository import DRAFTS, VERSION_SUMMARIES, VERSIONS, Definition, Version
 from signoff_core.services.definitions.review import Review
-from signoff_core.store.slots import Slot, new_id
+from signoff_core.store.ids import new_id
 from signoff_core.wire.definitions import VersionSummary
 
 _KEPT_WARNINGS = 100
-
-
-def summaries_of(definition_id: str) -> Range:
-    """Newest first."""
-    return Range(f"versions|{definition_id}", descending=True)
 
 
 def refusal(problems: list[Problem]) -> InvalidArgument:
@@ -60,11 +54,10 @@ def add(
     )
     definition = replace(definition, latest_version=name, versions=definition.versions + 1)
     if closes_draft:
-        session.delete(draft_slot(definition.id))
+        DRAFTS.delete(session, definition.id)
         definition = replace(definition, has_draft=False, form=drafts.input_form(document))
-    session.create(version_slot(definition.id, name), version)
-    place = Slot(summaries_of(definition.id).pk, f"{definition.versions:010d}", VersionSummary)
-    session.create(place, _summary(version, caller.user_id, reason))
+    VERSIONS.create(session, version, definition.id, name)
+    VERSION_SUMMARIES.create(session, _summary(version, caller.user_id, reason), definition.id, definition.versions)
     changes.write(session, changes.by_caller(call, definition))
     changes.log(call, "publish", definition, version=name, content_digest=version.digest, reason=reason)
     return version

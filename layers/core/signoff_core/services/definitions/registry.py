@@ -2,12 +2,11 @@
 
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
-from signoff_core.services import categories
-from signoff_core.services.call import Call
-from signoff_core.services.definitions import access, changes
-from signoff_core.services.definitions.records import Definition
-from signoff_core.services.receipts import once
-from signoff_core.services.sifting import page_of
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.pagination import page_of
+from signoff_core.services.common.runner import command
+from signoff_core.services.definitions import access, categories, changes
+from signoff_core.services.definitions.repository import Definition
 from signoff_core.wire.common import Page
 from signoff_core.wire.definitions import (
     CreateWorkflowDefinitionRequest,
@@ -19,14 +18,15 @@ from signoff_core.wire.definitions import (
 
 def create(call: Call, body: CreateWorkflowDefinitionRequest) -> WorkflowDefinitionResult:
     call.caller.require(Permission.DEFINITIONS_PUBLISH)
+    return WorkflowDefinitionResult(*_create(call, body))
 
-    def work() -> WorkflowDefinition:
-        category = categories.chosen(call.session, body.category or None)
-        definition = changes.new(call, body.name, body.title or body.name, body.description, category)
-        changes.log(call, "create", definition)
-        return _view(call, changes.write(call.session, definition))
 
-    return WorkflowDefinitionResult(*once(call, "workflow.definition.create", "", WorkflowDefinition, work))
+@command("workflow.definition.create")
+def _create(call: Call, body: CreateWorkflowDefinitionRequest) -> WorkflowDefinition:
+    category = categories.chosen(call.session, body.category or None)
+    definition = changes.new(call, body.name, body.title or body.name, body.description, category)
+    changes.log(call, "create", definition)
+    return _view(call, changes.write(call.session, definition))
 
 
 def get(call: Call, ref: str) -> WorkflowDefinition:

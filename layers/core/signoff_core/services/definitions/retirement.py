@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from signoff_core.model.errors import StateConflict
 from signoff_core.model.messages import msg
 from signoff_core.model.times import to_datetime
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import changes
-from signoff_core.services.definitions.records import Definition
+from signoff_core.services.definitions.repository import Definition
 
 
 def retire(call: Call, definition: Definition, version: str, reason: str) -> bool:

@@ -18,12 +18,12 @@ from signoff_core.model.specification import (
     read_specification,
 )
 from signoff_core.process.compiler import compile_process
-from signoff_core.services import queues
-from signoff_core.services.call import Call
-from signoff_core.services.collections.binding import COLLECTIONS, schema_of
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, calls, drafts, handoff, people
-from signoff_core.services.definitions.records import Definition, Version
-from signoff_core.services.forms import library
+from signoff_core.services.definitions.repository import Definition, Version
+from signoff_core.services.resources import library, queues
+from signoff_core.services.resources.binding import schema_of
+from signoff_core.services.resources.repository import COLLECTIONS, FORMS
 from signoff_core.store.session import Session
 from signoff_core.wire.definitions import ValidateRequest, Validation
 
@@ -103,7 +103,7 @@ def _queues(call: Call, used: References) -> list[Problem]:
 def _freeze_forms(
     session: Session, used: References, carried: Mapping[str, JsonObject], review: Review
 ) -> dict[str, FrozenForm]:
-    session.prefetch(map(library.FORMS.slot, used.forms))
+    FORMS.items.get_many(session, used.forms)
     forms: dict[str, FrozenForm] = {}
     size = 0
     for name, node_ids in used.forms.items():
@@ -133,7 +133,7 @@ def _carried(session: Session, name: str, schema: JsonObject, review: Review) ->
         library.check(schema)
     except InvalidArgument as error:
         raise InvalidArgument(msg("definition.draft_form", name=name, fault=error.msg), code="INVALID_FORM") from None
-    stored, number = library.FORMS.get(session, name), library.number_for(session, name, schema)
+    stored, number = FORMS.get(session, name), library.number_for(session, name, schema)
     if stored and stored.version != number:
         if stored.collections:
             message = msg("definition.form_in_use", name=name, collection=stored.collections[0])

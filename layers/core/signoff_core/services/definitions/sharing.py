@@ -9,13 +9,13 @@ from signoff_core.model.errors import InvalidArgument, PermissionDenied, StateCo
 from signoff_core.model.messages import msg, reason_of
 from signoff_core.model.people import Permission
 from signoff_core.process.rules import FORMS, Rule, Strategy
-from signoff_core.services.access.grants import CALLER_PREFIX, EVERYONE, SUBJECTS, allows, each_manager
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.preconditions import require_match
+from signoff_core.services.common.runner import command
 from signoff_core.services.definitions import access, changes, lookup
-from signoff_core.services.definitions.records import Definition
+from signoff_core.services.definitions.grants import CALLER_PREFIX, EVERYONE, SUBJECTS, allows, each_manager
+from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.preconditions import require_match
-from signoff_core.services.receipts import once
 from signoff_core.store.session import Session
 from signoff_core.wire.grants import Grant, Grants, Right
 
@@ -27,27 +27,29 @@ def get(call: Call, ref: str) -> Grants:
 def set_all(call: Call, ref: str, stated: list[Grant]) -> Grants:
     """The same grants in another order are no change, so whoever may read them may send them back."""
     session, definition_id = call.session, _visible(call, ref).id
-
-    def work() -> bool:
-        before = changes.current(session, definition_id)
-        require_match(call, _view(call, before))
-        held = _singly(before.grants)
-        grants = tuple(dict.fromkeys(grant if grant in held else _read(session, grant) for grant in stated))
-        added, removed = _singly(grants) - held, held - _singly(grants)
-        if not added and not removed:
-            return False
-        if not access.can_grant(call, before):
-            raise PermissionDenied(msg("grant.needs_manager", process=before))
-        _require_known(DirectoryReader(session), added)
-        after = replace(before, grants=grants)
-        if _is_managed(call, before) and not _is_managed(call, after):
-            raise StateConflict(msg("grant.no_manager"))
-        changes.write_quietly(session, after)
-        changes.log(call, "grant", after, added=exact.to_json(sorted(added)), removed=exact.to_json(sorted(removed)))
-        return True
-
-    once(call, "workflow.grants.set", definition_id, bool, work)
+    _set_all(call, definition_id, stated)
     return _view(call, changes.current(session, definition_id))
+
+
+@command("workflow.grants.set", "{definition_id}")
+def _set_all(call: Call, definition_id: str, stated: list[Grant]) -> bool:
+    session = call.session
+    before = changes.current(session, definition_id)
+    require_match(call, _view(call, before))
+    held = _singly(before.grants)
+    grants = tuple(dict.fromkeys(grant if grant in held else _read(session, grant) for grant in stated))
+    added, removed = _singly(grants) - held, held - _singly(grants)
+    if not added and not removed:
+        return False
+    if not access.can_grant(call, before):
+        raise PermissionDenied(msg("grant.needs_manager", process=before))
+    _require_known(DirectoryReader(session), added)
+    after = replace(before, grants=grants)
+    if _is_managed(call, before) and not _is_managed(call, after):
+        raise StateConflict(msg("grant.no_manager"))
+    changes.write_quietly(session, after)
+    changes.log(call, "grant", after, added=exact.to_json(sorted(added)), removed=exact.to_json(sorted(removed)))
+    return True
 
 
 def _visible(call: Call, ref: str) -> Definition:

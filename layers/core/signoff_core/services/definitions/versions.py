@@ -6,12 +6,12 @@ from signoff_core.model.errors import NotFound, StateConflict
 from signoff_core.model.messages import msg
 from signoff_core.model.specification import digest, normalise_specification
 from signoff_core.model.times import to_datetime
-from signoff_core.services import queues
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.pagination import page_of_span
+from signoff_core.services.common.runner import command
 from signoff_core.services.definitions import access, catalog, changes, drafts, publishing, retirement, review
-from signoff_core.services.definitions.records import Definition, Version
-from signoff_core.services.receipts import once
-from signoff_core.store import paging
+from signoff_core.services.definitions.repository import VERSION_SUMMARIES, Definition, Version
+from signoff_core.services.resources import queues
 from signoff_core.store.session import Session
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.definitions import (
@@ -25,9 +25,7 @@ from signoff_core.wire.definitions import (
 
 def publish(call: Call, ref: str, body: PublishWorkflowVersionRequest) -> WorkflowVersionResult:
     definition_id = access.designable(call, ref).id
-    existed, replayed = once(
-        call, "workflow.version.publish", definition_id, bool, lambda: _publish(call, definition_id, body)
-    )
+    existed, replayed = _publish(call, definition_id, body)
     # A replay passes through here too, so an old receipt is no way round a narrower queue scope.
     version = usable(call, definition_id, body.version)
     return WorkflowVersionResult(_view(call, version), existed or replayed, list(version.warnings))
@@ -41,26 +39,24 @@ def retire(call: Call, ref: str, name: str, reason: str) -> RetiredVersion:
     first = access.changeable(call, ref)
     access.require_manage(call, first)
     version = usable(call, first.id, name)
-
-    def work() -> bool:
-        definition = changes.current(call.session, first.id)
-        access.require_manage(call, definition)
-        return retirement.retire(call, definition, name, reason)
-
-    already, replayed = once(call, "workflow.version.retire", f"{first.id}/{name}", bool, work)
+    already, replayed = _retire(call, first.id, name, reason)
     retired_at = to_datetime(changes.current(call.session, first.id).retired[name])
     return RetiredVersion(_view(call, version), retired_at, already or replayed)
 
 
 def page(call: Call, ref: str, query: PageQuery) -> Page[VersionSummary]:
     definition = access.readable(call, ref, deleted_too=True)
-    span = publishing.summaries_of(definition.id)
-    found, cursor = paging.page(call.session, span, VersionSummary, query.limit, query.cursor)
-    return Page([replace(each, retired_at=retirement.retired_at(definition, each.version)) for each in found], cursor)
+    span = VERSION_SUMMARIES.span(definition.id)
+    return page_of_span(
+        call.session,
+        span,
+        query,
+        lambda each: replace(each, retired_at=retirement.retired_at(definition, each.version)),
+    )
 
 
 def usable(call: Call, definition_id: str, name: str) -> Version:
-    """A version whose every queue the caller may use."""
+    """Return the version, if the caller may use each of its queues."""
     version = catalog.read(call.session, definition_id, name)
     if queues.unusable(call, version.analysis.queues):
         raise NotFound(msg("definition.version_queue", version=name))
@@ -68,14 +64,22 @@ def usable(call: Call, definition_id: str, name: str) -> Version:
 
 
 def in_scope(call: Call, definition: Definition) -> Definition:
-    """For the other routes that show a version's content, so that they are no way round a queue scope."""
+    """Refuse a definition whose latest version uses a queue outside the caller's scope."""
     if call.caller.queues is not None and definition.latest_version is not None:
         usable(call, definition.id, definition.latest_version)
     return definition
 
 
+@command("workflow.version.retire", "{definition_id}/{name}")
+def _retire(call: Call, definition_id: str, name: str, reason: str) -> bool:
+    definition = changes.current(call.session, definition_id)
+    access.require_manage(call, definition)
+    return retirement.retire(call, definition, name, reason)
+
+
+@command("workflow.version.publish", "{definition_id}")
 def _publish(call: Call, definition_id: str, body: PublishWorkflowVersionRequest) -> bool:
-    """Whether the version was already there."""
+    """Return whether the version was already there."""
     definition = access.designable(call, definition_id)
     document = normalise_specification(body.specification)
     earlier = catalog.stored_version(call.session, definition_id, body.version)

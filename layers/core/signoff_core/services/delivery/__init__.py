@@ -1,1 +1,1 @@
-"""From the outbox to its effects: `relay` hands errands on, `step` runs them, and `sweep` finds the lost."""
+"""From the outbox to its effects: `relay` hands effects on, `step` runs them, and `sweep` finds the lost."""

@@ -1,4 +1,4 @@
-"""Running one errand."""
+"""Running one effect."""
 
 from decimal import Decimal
 from functools import cache, reduce
@@ -9,26 +9,25 @@ import msgspec
 
 from signoff_core import telemetry
 from signoff_core.ports.runtime import Runtime
-from signoff_core.services.delivery.errands import HANDLERS
-from signoff_core.services.delivery.messages import Message
-from signoff_core.store.outbox import pending_slot
-from signoff_core.store.retry import transact
+from signoff_core.services.delivery import repository
+from signoff_core.services.delivery.effects import HANDLERS
+from signoff_core.services.delivery.messages import StepMessage
 from signoff_core.store.session import Session
 
 
 def step(runtime: Runtime, text: str) -> None:
-    """With no pending row, the errand is done or withdrawn. An early one keeps its row for the sweep."""
-    message = msgspec.json.decode(text, type=Message)
-    session, slot = Session(runtime, message.namespace), pending_slot(message.name, message.due)
-    dispatch = session.get(slot)
-    if dispatch is None or dispatch.due > session.now:
+    """With no pending row, the effect is done or withdrawn. An early one keeps its row for the sweep."""
+    message = msgspec.json.decode(text, type=StepMessage)
+    session = Session(runtime, message.namespace)
+    pending = repository.pending(session, message.name, message.due)
+    if pending is None or pending.due > session.now:
         return
-    errand = _decoder().decode(dispatch.errand)
-    HANDLERS[type(errand)](session, errand)
+    effect = _decoder().decode(pending.effect)
+    HANDLERS[type(effect)](session, effect)
     session.reset()
-    transact(session, lambda: session.delete(slot), repeatable=True)
-    kind, instance_id = errand.__struct_config__.tag, getattr(errand, "instance_id", None)
-    telemetry.log().info("errand", kind=kind, namespace=message.namespace, instance_id=instance_id)
+    repository.remove_pending(session, message.name, message.due)
+    kind, instance_id = effect.__struct_config__.tag, getattr(effect, "instance_id", None)
+    telemetry.log().info("effect", kind=kind, namespace=message.namespace, instance_id=instance_id)
 
 
 @cache

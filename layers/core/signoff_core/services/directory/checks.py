@@ -7,11 +7,11 @@ from typing import NamedTuple
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import User
-from signoff_core.services.access import permissions
-from signoff_core.services.call import Call, Caller
+from signoff_core.services.common import permissions
+from signoff_core.services.common.call import Call, Caller
 from signoff_core.services.directory import tree
+from signoff_core.services.directory.merging import gained, merged_user
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.directory.records import gained, merged_user
 from signoff_core.wire.directory import DepartmentRecord, RecordList, RecordProblem, UserRecord
 
 _NOT_HELD = "permission_not_held"

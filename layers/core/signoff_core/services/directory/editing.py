@@ -11,11 +11,11 @@ from msgspec.structs import asdict
 
 from signoff_core.model.errors import StateConflict
 from signoff_core.model.messages import msg
-from signoff_core.services import preconditions
-from signoff_core.services.call import Call
+from signoff_core.services.common import preconditions
+from signoff_core.services.common.call import Call
 from signoff_core.services.directory import importing, lookups
+from signoff_core.services.directory.merging import merged_department, merged_user
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.directory.records import merged_department, merged_user
 from signoff_core.wire.directory import (
     DepartmentChanges,
     DepartmentRecord,
@@ -34,8 +34,8 @@ def create_user(call: Call, record: UserRecord) -> UserResult:
         if DirectoryReader(call.session).user(record.id) not in (None, merged_user(None, record)):
             raise _taken(record.id)
 
-    operation = importing.Operation("create", f"user/{record.id}", precondition)
-    result = importing.run(call, DirectoryImportRequest(users=[record]), operation)
+    edit = importing.Edit("create", f"user/{record.id}", precondition)
+    result = importing.run(call, DirectoryImportRequest(users=[record]), edit)
     return UserResult(lookups.user(call, record.id), result.deduplicated)
 
 
@@ -44,8 +44,8 @@ def create_department(call: Call, record: DepartmentRecord) -> DepartmentResult:
         if DirectoryReader(call.session).department(record.id) not in (None, merged_department(None, record)):
             raise _taken(record.id)
 
-    operation = importing.Operation("create", f"department/{record.id}", precondition)
-    result = importing.run(call, DirectoryImportRequest(departments=[record]), operation)
+    edit = importing.Edit("create", f"department/{record.id}", precondition)
+    result = importing.run(call, DirectoryImportRequest(departments=[record]), edit)
     return DepartmentResult(lookups.department(call, record.id), result.deduplicated)
 
 
@@ -59,8 +59,8 @@ def update_user(call: Call, user_id: str, changes: UserChanges) -> UserView:
         if stored != merged_user(stored, record):
             _require_unchanged(call, lookups.user(call, user_id), name if changes.name is UNSET else None)
 
-    operation = importing.Operation("update", f"user/{user_id}", precondition)
-    importing.run(call, DirectoryImportRequest(users=[record]), operation)
+    edit = importing.Edit("update", f"user/{user_id}", precondition)
+    importing.run(call, DirectoryImportRequest(users=[record]), edit)
     return lookups.user(call, user_id)
 
 
@@ -74,8 +74,8 @@ def update_department(call: Call, department_id: str, changes: DepartmentChanges
         if stored != merged_department(stored, record):
             _require_unchanged(call, lookups.department(call, department_id), name if changes.name is UNSET else None)
 
-    operation = importing.Operation("update", f"department/{department_id}", precondition)
-    importing.run(call, DirectoryImportRequest(departments=[record]), operation)
+    edit = importing.Edit("update", f"department/{department_id}", precondition)
+    importing.run(call, DirectoryImportRequest(departments=[record]), edit)
     return lookups.department(call, department_id)
 
 

@@ -1,7 +1,6 @@
 """Importing users and departments: check all, write page by page, and leave the receipt last."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -10,19 +9,19 @@ from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
 from signoff_core.ports.table import TRANSACTION_ITEMS
-from signoff_core.services import audit
-from signoff_core.services.call import Call
+from signoff_core.services.common import audit
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.runner import Operation, repeatable, stored_whole
 from signoff_core.services.directory import checks, tree, writer
+from signoff_core.services.directory.merging import merged_department, merged_user
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.directory.records import merged_department, merged_user
-from signoff_core.services.receipts import earlier, once
-from signoff_core.store.retry import transact
+from signoff_core.store.session import Session
 from signoff_core.wire.directory import DirectoryImportRequest, DirectoryImportResult, ImportCounts
 
 R = TypeVar("R")
 
 
-class Operation(NamedTuple):
+class Edit(NamedTuple):
     """What the receipt and the audit log call an import, and what each of its transactions checks first."""
 
     action: str = "import"
@@ -30,15 +29,15 @@ class Operation(NamedTuple):
     precondition: Callable[[], None] = lambda: None
 
 
-_IMPORT = Operation()
+_IMPORT = Edit()
 
 
-def run(call: Call, request: DirectoryImportRequest, operation: Operation = _IMPORT) -> DirectoryImportResult:
-    name, target = f"directory.{operation.action}", operation.resource or ""
+def run(call: Call, request: DirectoryImportRequest, edit: Edit = _IMPORT) -> DirectoryImportResult:
+    operation = Operation(f"directory.{edit.action}", edit.resource or "", stored_whole(DirectoryImportResult))
     if len(request.users) + len(request.departments) > limits.DIRECTORY_RECORDS:
         raise InvalidArgument(msg("directory.too_many", most=limits.DIRECTORY_RECORDS))
     # Pages are written before the receipt, so a replay has to be noticed first, or it would undo later imports.
-    if first := earlier(call, name, target, DirectoryImportResult):
+    if first := operation.earlier(call):
         return msgspec.structs.replace(first.result, deduplicated=True)
     checks.check(call, request.users, request.departments)
     result = _forecast(call, request)
@@ -46,26 +45,27 @@ def run(call: Call, request: DirectoryImportRequest, operation: Operation = _IMP
         return result
     if request.departments:
         parents = tree.parents_after(call.session, request.departments)
-        _write(call, operation, writer.department_page, tree.parents_first(request.departments, parents))
-    _write(call, operation, writer.user_page, request.users)
+        _write(call, edit, writer.department_page, tree.parents_first(request.departments, parents))
+    _write(call, edit, writer.user_page, request.users)
 
     def finish() -> DirectoryImportResult:
-        counts = {} if operation.resource else {"users": result.users, "departments": result.departments}
-        audit.record(call, "directory", operation.action, operation.resource, **counts)
+        counts = {} if edit.resource else {"users": result.users, "departments": result.departments}
+        audit.record(call, "directory", edit.action, edit.resource, **counts)
         return result
 
-    outcome = once(call, name, target, DirectoryImportResult, finish)
+    outcome = operation.run(call, finish)
     return msgspec.structs.replace(outcome.result, deduplicated=outcome.replayed)
 
 
-def _write(call: Call, operation: Operation, page: Callable[[Call, Sequence[R]], int], records: Sequence[R]) -> None:
-    def work(offer: Sequence[R]) -> int:
-        operation.precondition()
+def _write(call: Call, edit: Edit, page: Callable[[Call, Sequence[R]], int], records: Sequence[R]) -> None:
+    @repeatable
+    def write_page(_: Session, offer: Sequence[R]) -> int:
+        edit.precondition()
         return page(call, offer)
 
     offered = TRANSACTION_ITEMS
     while records:
-        done = transact(call.session, partial(work, records[:offered]), repeatable=True)
+        done = write_page(call.session, records[:offered])
         # A page reads all that it is offered, so offer little more than last fitted.
         records, offered = records[done:], done + done // 4 + 1
 

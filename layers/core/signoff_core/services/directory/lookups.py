@@ -1,5 +1,6 @@
 """Reading the directory, as pickers and profile pages do."""
 
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import UNSET
@@ -8,22 +9,18 @@ from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, NotFound, PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Department, Membership, Permission, User
-from signoff_core.ports.table import Range
-from signoff_core.services.access.grants import Right, allows
-from signoff_core.services.call import Call, Caller
-from signoff_core.services.definitions import lookup
-from signoff_core.services.directory import slots
+from signoff_core.services.common.call import Call, Caller
+from signoff_core.services.common.pagination import paginate
+from signoff_core.services.directory import search
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.directory.search import search
-from signoff_core.store.paging import resume, write_cursor
-from signoff_core.store.session import after
+from signoff_core.services.directory.repository import BY_LABEL, MEMBERS
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.directory import DepartmentView, LabelView, Me, SearchQuery, UserQuery, UserView
 
 _CATALOGUE_READ = 200
 
 
-def me(call: Call) -> Me:
+def me(call: Call, rights: list[Literal["design", "manage"]]) -> Me:
     caller = call.caller
     return Me(
         user=_user_view(caller, caller.user) if caller.user else None,
@@ -31,14 +28,8 @@ def me(call: Call) -> Me:
         namespace_id=call.session.namespace,
         credential_id=caller.credential_id,
         queues=None if caller.queues is None else sorted(caller.queues),
-        rights=_rights(call),
+        rights=rights,
     )
-
-
-def _rights(call: Call) -> list[Literal["design", "manage"]]:
-    definitions = list(lookup.live(call.session)) if call.caller.user else []
-    names: dict[Right, Literal["design", "manage"]] = {Right.DESIGN: "design", Right.MANAGE: "manage"}
-    return [name for right, name in names.items() if any(allows(call, each, right) for each in definitions)]
 
 
 def user(call: Call, user_id: str) -> UserView:
@@ -52,17 +43,15 @@ def user(call: Call, user_id: str) -> UserView:
 def users(call: Call, query: UserQuery) -> Page[UserView]:
     _require_reader(call.caller)
 
-    def wanted(entry: User) -> bool:
-        return query.active is UNSET or entry.active == query.active
+    def view(entry: User) -> UserView | None:
+        return _user_view(call.caller, entry) if query.active in (UNSET, entry.active) else None
 
     if query.ids:
         ids = query.ids.split(",")
         if len(ids) > limits.PAGE_ITEMS or query.q or query.cursor:
             raise InvalidArgument(msg("directory.ids_query", most=limits.PAGE_ITEMS))
-        found, cursor = list(filter(wanted, DirectoryReader(call.session).users(ids).values())), None
-    else:
-        found, cursor = search(call.session, User, query, wanted)
-    return Page([_user_view(call.caller, entry) for entry in found], cursor)
+        return Page(list(filter(None, map(view, DirectoryReader(call.session).users(ids).values()))), None)
+    return search.page(call.session, User, query, view)
 
 
 def department(call: Call, department_id: str) -> DepartmentView:
@@ -75,36 +64,35 @@ def department(call: Call, department_id: str) -> DepartmentView:
 
 def departments(call: Call, query: SearchQuery) -> Page[DepartmentView]:
     _require_reader(call.caller)
-    found, cursor = search(call.session, Department, query)
-    return Page([_department_view(entry) for entry in found], cursor)
+    return search.page(call.session, Department, query, _department_view)
 
 
 def labels(call: Call, kind: Membership, query: SearchQuery) -> Page[LabelView]:
     """The index has an entry for each member, so each read jumps past the rest of the last name that it met."""
     _require_reader(call.caller)
-    span = resume(Range(slots.catalogue(kind), query.q), query.cursor)
-    names: list[str] = []
-    while len(names) <= query.limit:
-        entries = call.session.query_index("a", span, _CATALOGUE_READ)
-        names.extend(dict.fromkeys(entry.sk for entry in entries))
-        if len(entries) < _CATALOGUE_READ:
-            break
-        span = after(span, names[-1])
-    return Page([LabelView(name) for name in names[: query.limit]], _cursor(names, query.limit))
+
+    def names_after(last: str) -> Iterator[tuple[str, str]]:
+        while True:
+            names = BY_LABEL.span(kind).starting_with(query.q).after(last).positions(call.session, _CATALOGUE_READ)
+            yield from ((name, name) for name in dict.fromkeys(names))
+            if len(names) < _CATALOGUE_READ:
+                return
+            last = names[-1]
+
+    return paginate(query, names_after, LabelView)
 
 
 def members(call: Call, kind: Membership, name: str, query: PageQuery) -> Page[UserView]:
     _require_reader(call.caller)
-    rows = call.session.query(resume(slots.member_range(kind, name), query.cursor), bool, query.limit + 1)
-    ids = [row.sk for row in rows]
-    if not ids and not query.cursor and not (kind == "dept" and DirectoryReader(call.session).department(name)):
-        raise NotFound(msg("common.no_such", kind="department" if kind == "dept" else kind, name=name))
-    found = DirectoryReader(call.session).users(ids[: query.limit])
-    return Page([_user_view(call.caller, entry) for entry in found.values()], _cursor(ids, query.limit))
+    reader = DirectoryReader(call.session)
 
+    def members_after(last: str) -> Iterable[tuple[str, User | None]]:
+        ids = MEMBERS.span(kind, name).after(last).positions(call.session, query.limit + 1)
+        if not ids and not last and not (kind == "dept" and reader.department(name)):
+            raise NotFound(msg("common.no_such", kind="department" if kind == "dept" else kind, name=name))
+        return zip(ids, map(reader.users(ids).get, ids), strict=True)
 
-def _cursor(positions: list[str], limit: int) -> str | None:
-    return write_cursor(positions[limit - 1]) if len(positions) > limit else None
+    return paginate(query, members_after, lambda entry: _user_view(call.caller, entry) if entry else None)
 
 
 def _require_reader(caller: Caller) -> None:

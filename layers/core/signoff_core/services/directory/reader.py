@@ -7,7 +7,7 @@ from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Department, Membership, User
 from signoff_core.services.directory import search
-from signoff_core.services.directory.slots import department_slot, member_range, user_slot
+from signoff_core.services.directory.repository import DEPARTMENTS, MEMBERS, USERS
 from signoff_core.store.session import Session
 
 
@@ -16,9 +16,8 @@ class DirectoryReader:
         self._session = session
 
     def users(self, ids: Sequence[str]) -> dict[str, User]:
-        """Those that exist, active or not, in one read."""
-        found = self._session.get_many([user_slot(user_id) for user_id in ids if _could_be_id(user_id)])
-        return {user.id: user for user in found if user}
+        """Return the users that exist, active or not, in one read."""
+        return {user.id: user for user in USERS.get_many(self._session, _possible(ids))}
 
     def user(self, user_id: str) -> User | None:
         return self.users([user_id]).get(user_id)
@@ -30,13 +29,12 @@ class DirectoryReader:
         return user
 
     def members(self, kind: Membership, name: str, /) -> Iterator[str]:
-        """The ids of the active members, in order, read a page at a time. A department's are its own only."""
+        """Yield the ids of the active members, in order. Those of a department's sub-departments are left out."""
         if _could_be_id(name):
-            yield from (row.sk for row in self._session.walk(member_range(kind, name), bool))
+            yield from (row.position for row in MEMBERS.span(kind, name).rows(self._session))
 
     def departments(self, ids: Sequence[str]) -> dict[str, Department]:
-        found = self._session.get_many([department_slot(each) for each in ids if _could_be_id(each)])
-        return {department.id: department for department in found if department}
+        return {each.id: each for each in DEPARTMENTS.get_many(self._session, _possible(ids))}
 
     def department(self, department_id: str, /) -> Department | None:
         return self.departments([department_id]).get(department_id)
@@ -54,3 +52,7 @@ class DirectoryReader:
 
 def _could_be_id(text: str) -> bool:
     return 0 < len(text) <= limits.ID_CHARACTERS
+
+
+def _possible(ids: Sequence[str]) -> list[str]:
+    return [each for each in ids if _could_be_id(each)]

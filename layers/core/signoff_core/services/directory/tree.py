@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from typing import TypeAlias
 
+from signoff_core.services.directory.merging import merged_department
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.directory.records import merged_department
-from signoff_core.services.directory.slots import TREE
+from signoff_core.services.directory.repository import TREE
 from signoff_core.store.session import Session
 from signoff_core.wire.directory import DepartmentRecord
 
@@ -16,7 +16,7 @@ Parents: TypeAlias = dict[str, str | None]
 def parents_after(session: Session, records: Sequence[DepartmentRecord]) -> Parents:
     """The parent of each record, and of every department above them."""
     # Read first: whoever saves it later then knows that no parent read here has changed.
-    session.get(TREE)
+    TREE.get(session)
     reader = DirectoryReader(session)
     stored = reader.departments([record.id for record in records])
     parents = level = {record.id: merged_department(stored.get(record.id), record).parent for record in records}

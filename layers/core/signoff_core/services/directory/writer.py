@@ -7,14 +7,13 @@ from msgspec import Struct
 from signoff_core.model.errors import StateConflict
 from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import Membership, User
-from signoff_core.ports.table import TRANSACTION_ITEMS, Key
-from signoff_core.services import audit
-from signoff_core.services.call import Call
-from signoff_core.services.directory import slots, tree
-from signoff_core.services.directory.records import gained, merged_department, merged_user
-from signoff_core.services.directory.search import index_keys
-from signoff_core.store.session import Session
-from signoff_core.store.slots import ordered_id
+from signoff_core.ports.table import TRANSACTION_ITEMS
+from signoff_core.services.common import audit
+from signoff_core.services.common.call import Call
+from signoff_core.services.directory import tree
+from signoff_core.services.directory.merging import gained, merged_department, merged_user
+from signoff_core.services.directory.repository import DEPARTMENTS, MEMBER_BACKLOGS, MEMBERS, TREE, USERS
+from signoff_core.store.ids import ordered_id
 from signoff_core.wire.directory import DepartmentRecord, UserRecord
 
 # Besides member rows, a user may need their entry, a backlog, an audit entry and an outbox entry.
@@ -28,37 +27,34 @@ class UserLeft(Struct, frozen=True, tag="user-left", tag_field="kind"):
     job_id: str
 
 
-def save_user(session: Session, user: User) -> None:
-    session.save(slots.user_slot(user.id), user, indexes=index_keys(user))
-
-
 def department_page(call: Call, records: Sequence[DepartmentRecord]) -> int:
     """Queue as many of the records as fit, and say how many that was."""
     session, page = call.session, records[: TRANSACTION_ITEMS - 1]
     if cycles := tree.cycles(tree.parents_after(session, page)):
         raise _overtaken(msg("directory.now_cycle", departments=cycles[0][:10]))
     for record in page:
-        slot = slots.department_slot(record.id)
-        stored = session.get(slot)
+        stored = DEPARTMENTS.get(session, record.id)
         department = merged_department(stored, record)
         if department != stored:
-            session.save(slot, department, indexes=index_keys(department))
+            DEPARTMENTS.save(session, department, record.id)
         if stored is None or department.parent != stored.parent:
-            session.save(slots.TREE, session.now)
+            TREE.save(session, session.now)
     return len(page)
 
 
 def user_page(call: Call, records: Sequence[UserRecord]) -> int:
     """Queue as many of the records as fit, and say how many of them that finishes."""
     page = records[:TRANSACTION_ITEMS]
-    call.session.prefetch(slot for each in page for slot in (slots.user_slot(each.id), slots.backlog_slot(each.id)))
+    for record in page:
+        USERS.prefetch(call.session, record.id)
+        MEMBER_BACKLOGS.prefetch(call.session, record.id)
     return next((done for done, record in enumerate(page) if not _queue_user(call, record)), len(page))
 
 
 def _queue_user(call: Call, record: UserRecord) -> bool:
     session = call.session
-    stored = session.get(slots.user_slot(record.id))
-    backlog = session.get(slots.backlog_slot(record.id)) or []
+    stored = USERS.get(session, record.id)
+    backlog = MEMBER_BACKLOGS.get(session, record.id) or []
     user = merged_user(stored, record)
     if user == stored and not backlog:
         return True
@@ -69,21 +65,20 @@ def _queue_user(call: Call, record: UserRecord) -> bool:
     room = TRANSACTION_ITEMS - _USER_ITEMS - session.queued
     if len(rows) > room and session.queued:
         return False
-    save_user(session, user)
+    USERS.save(session, user, user.id)
     _audit_access(call, stored, user)
     if stored and stored.active and not user.active:
         job_id = ordered_id(session.now)
         session.dispatch(f"left|{job_id}", UserLeft(user.id, job_id))
     for kind, name in rows[:room]:
-        slot = slots.member_slot(kind, name, user.id)
         if (kind, name) in wanted:
-            session.put(slot, True, indexes=None if kind == "dept" else {"a": Key(slots.catalogue(kind), name)})
+            MEMBERS.put(session, True, kind, name, user.id)
         else:
-            session.delete(slot)
+            MEMBERS.delete(session, kind, name, user.id)
     if rows[room:]:
-        session.put(slots.backlog_slot(user.id), rows[room:])
+        MEMBER_BACKLOGS.put(session, rows[room:], user.id)
     elif backlog:
-        session.delete(slots.backlog_slot(user.id))
+        MEMBER_BACKLOGS.delete(session, user.id)
     return not rows[room:]
 
 

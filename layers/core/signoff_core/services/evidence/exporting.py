@@ -1,4 +1,4 @@
-"""A live or archived request's evidence."""
+"""A live or archived instance's evidence."""
 
 import gzip
 from decimal import Decimal
@@ -10,7 +10,7 @@ from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.lifecycle import DataChanged
 from signoff_core.engine.events.waits import WorkLeased
 from signoff_core.engine.history import Entry
-from signoff_core.engine.state import Request
+from signoff_core.engine.state import Instance
 from signoff_core.evidence import page, signing
 from signoff_core.evidence.format import Evidence, Link, Summary, Version, attachments_in, versions_in
 from signoff_core.model import exact
@@ -19,13 +19,14 @@ from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
-from signoff_core.services.archive import records
-from signoff_core.services.archive.records import Dossier
-from signoff_core.services.call import Call
+from signoff_core.services.archive import repository as bundles
+from signoff_core.services.archive.repository import Bundle
+from signoff_core.services.auth import signing_keys
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.evidence import keys
-from signoff_core.services.requests import sight, slots
+from signoff_core.services.instances import visibility
+from signoff_core.services.instances.ids import missing
 from signoff_core.store.session import Session
 
 REPLY_BYTES = 4 * 1024 * 1024
@@ -58,34 +59,34 @@ def fitted(call: Call, content: bytes) -> tuple[bytes, dict[str, str]]:
 
 
 def _sealed(call: Call, instance_id: str) -> JsonObject:
-    session, dossier = call.session, _visible(call, instance_id)
-    events = [event for entry in dossier.entries for event in entry.events]
+    session, bundle = call.session, _visible(call, instance_id)
+    events = [event for entry in bundle.entries for event in entry.events]
     users = DirectoryReader(session).users(sorted({user for event in events for user in page.people_in(event)}))
-    private_key = keys.private_key(session)
+    private_key = signing_keys.private_key(session)
     evidence = Evidence(
         namespace_id=session.namespace,
         exported_at=to_datetime(session.now),
         exported_by=call.caller.user_id,
-        request=Summary.of(Request(dossier.state, dossier.data)),
-        input=dossier.input,
-        versions=[_version(session, dossier.state.header.definition_id, name) for name in versions_in(events)],
+        request=Summary.of(Instance(bundle.state, bundle.data)),
+        input=bundle.input,
+        versions=[_version(session, bundle.state.header.definition_id, name) for name in versions_in(events)],
         attachments=attachments_in(events),
         people={user.id: user.name for user in users.values()},
-        history=[_link(entry) for entry in dossier.entries],
+        history=[_link(entry) for entry in bundle.entries],
         signature=signing.signer(private_key),
     )
     return signing.seal(evidence, private_key)
 
 
-def _visible(call: Call, instance_id: str) -> Dossier:
-    dossier = records.anywhere(call.session, instance_id)
-    seen = dossier and sight.of(call, dossier.state, history=dossier.entries)
-    if not dossier or not seen:
-        raise slots.missing("request", instance_id)
-    changes = (event.values for entry in dossier.entries for event in entry.events if isinstance(event, DataChanged))
-    if any(seen.filtered(values) != values for values in (dossier.input, *changes)):
+def _visible(call: Call, instance_id: str) -> Bundle:
+    bundle = bundles.anywhere(call.session, instance_id)
+    seen = bundle and visibility.of(call, bundle.state, history=bundle.entries)
+    if not bundle or not seen:
+        raise missing("request", instance_id)
+    changes = (event.values for entry in bundle.entries for event in entry.events if isinstance(event, DataChanged))
+    if any(seen.filtered(values) != values for values in (bundle.input, *changes)):
         raise PermissionDenied(msg("evidence.hidden_fields", permission=Permission.INSTANCES_READ))
-    return dossier
+    return bundle
 
 
 def _version(session: Session, definition_id: str, name: str) -> Version:

@@ -1,1 +1,1 @@
-"""Figures per definition, rolled up from finished requests' histories in batches, so that no command pays for them."""
+"""Figures per definition, rolled up from finished instances' histories in batches, so that no command pays for them."""

@@ -1,22 +1,22 @@
-"""A definition's figures as of now: those stored, and those of the requests that have ended since."""
+"""A definition's figures as of now: those stored, and those of the instances that have ended since."""
 
 from collections import defaultdict
-from functools import partial
 
 from signoff_core.model.errors import PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
-from signoff_core.services.access.grants import Right, allows
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import access, catalog, lookup
-from signoff_core.services.definitions.records import Definition
+from signoff_core.services.definitions.grants import allows
+from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.insight import rollup, waiting
 from signoff_core.services.insight.tally import StepTally, Tallies, Tally
 from signoff_core.services.insight.waiting import Queue
-from signoff_core.services.requests import sight
-from signoff_core.store.retry import transact
+from signoff_core.services.instances import visibility
 from signoff_core.store.session import Session
+from signoff_core.wire.grants import Right
 from signoff_core.wire.insight import Insight, Outcomes, StepInsight, VersionOutcomes
 
 _BATCHES_PER_READ = 4
@@ -27,7 +27,7 @@ def insight(call: Call, ref: str, version: str | None) -> Insight:
     drawn = version or definition.latest_version
     process = catalog.load(session, definition.id, drawn).process if drawn else None
     rollup.catch_up(session, definition.id, _BATCHES_PER_READ)
-    tallies, catching_up = transact(session, partial(_finished, session, definition.id))
+    tallies, catching_up = _finished(session, definition.id)
     backlog, total = waiting.backlog(session, definition.id, version), Tally()
     versions = [version] if version else sorted({*tallies, *backlog.running}, key=lambda name: (len(name), name))
     for name in versions:
@@ -53,13 +53,14 @@ def insight(call: Call, ref: str, version: str | None) -> Insight:
 
 def _readable(call: Call, ref: str) -> Definition:
     definition = lookup.match(call.session, ref)
-    if definition and (sight.reads_everything(call) or sight.manages(call, definition.id)):
+    if definition and (visibility.reads_everything(call) or visibility.manages(call, definition.id)):
         return definition
     if definition and (access.can_read(call, definition) or allows(call, definition, Right.START)):
         raise PermissionDenied(msg("auth.needs_manager", permission=Permission.INSTANCES_READ))
     raise lookup.missing(ref)
 
 
+@repeatable
 def _finished(session: Session, definition_id: str) -> tuple[Tallies, bool]:
     ledger = rollup.read_ledger(session, definition_id)
     versions, marks = list(ledger.writes), ledger.marks

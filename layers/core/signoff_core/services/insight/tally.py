@@ -1,4 +1,4 @@
-"""The figures of one version, and how a finished request adds to them."""
+"""The figures of one version, and how a finished instance adds to them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -74,7 +74,7 @@ Tallies: TypeAlias = defaultdict[str, Tally]
 
 
 def count(tallies: Tallies, state: State, entries: Iterable[Entry]) -> None:
-    """An outcome goes to the version on which the request ended, and a visit to the one on which it ended."""
+    """An outcome goes to the version on which the instance ended, and a visit to the one on which it ended."""
     walk = _Walk(tallies, state.header.version)
     for entry in entries:
         for event in entry.events:

@@ -1,11 +1,10 @@
-"""The work that is waiting now, read from the running requests."""
+"""The work that is waiting now, read from the running instances."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from signoff_core.engine.state import State
-from signoff_core.ports.table import Range
-from signoff_core.services.requests import slots
+from signoff_core.services.instances.repository import BY_DEFINITION, STATES
 from signoff_core.store.session import Session
 
 MOST_RUNNING = 2000
@@ -31,17 +30,13 @@ class Backlog:
 
 
 def backlog(session: Session, definition_id: str, version: str | None) -> Backlog:
-    span = Range(slots.of_definition(definition_id, "running").pk)
-    entries = session.query_index(slots.BY_DEFINITION, span, MOST_RUNNING + 1)
-    wanted = [slots.state_slot(entry.sk) for entry in entries[:MOST_RUNNING]]
-    found = Backlog(cut=len(entries) > MOST_RUNNING)
-    for start in range(0, len(wanted), _STATES_PER_READ):
-        page = wanted[start : start + _STATES_PER_READ]
-        session.prefetch(page)
-        for state in map(session.get, page):
-            if state and state.running and version in (None, state.header.version):
+    ids = BY_DEFINITION.span(definition_id, "running").ascending().positions(session, MOST_RUNNING + 1)
+    found, ids = Backlog(cut=len(ids) > MOST_RUNNING), ids[:MOST_RUNNING]
+    for start in range(0, len(ids), _STATES_PER_READ):
+        for state in STATES.get_many(session, ids[start : start + _STATES_PER_READ]):
+            if state.running and version in (None, state.header.version):
                 _add(found, state)
-        session.forget(*page)
+            STATES.forget(session, state.header.id)
     return found
 
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from signoff_core.services.jobs import archiving, backtest, handover, migration
-from signoff_core.services.jobs.records import Kind
+from signoff_core.services.jobs import archive, backtest, handover, migration
+from signoff_core.services.jobs.kind import Kind
 from signoff_core.wire.jobs import JobKind
 
 KINDS: dict[JobKind, Kind[Any]] = {
     "handover": handover.KIND,
-    "archive": archiving.KIND,
+    "archive": archive.KIND,
     "backtest": backtest.KIND,
     "migration": migration.KIND,
 }

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from signoff_core.ports.messaging import JobRef
-from signoff_core.services.jobs.records import StoredJob, job_slot, keep
+from signoff_core.services.jobs.repository import JOBS, StoredJob, keep
 from signoff_core.store.session import Session
 
 
@@ -16,7 +16,7 @@ def launch(session: Session, job: StoredJob) -> None:
     session.dispatch(f"job|{job.id}|{job.run}", LaunchJob(job.id))
 
 
-def start_runner(session: Session, errand: LaunchJob) -> None:
-    job = session.get(job_slot(errand.job_id))
+def start_runner(session: Session, effect: LaunchJob) -> None:
+    job = JOBS.get(session, effect.job_id)
     if job and job.state == "running":
         session.runtime.jobs.start(JobRef(session.namespace, job.id, job.kind, job.run))

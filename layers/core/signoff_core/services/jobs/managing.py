@@ -1,56 +1,61 @@
 """Starting, watching, resuming and cancelling jobs."""
 
-from collections.abc import Callable
-from typing import cast
+from typing import Literal, cast
 
 from signoff_core.model import exact
 from signoff_core.model.errors import NotFound, StateConflict
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
-from signoff_core.services import audit, sifting
-from signoff_core.services.call import Call
+from signoff_core.services.common import audit
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.pagination import as_stored, page_of_span
+from signoff_core.services.common.runner import command
 from signoff_core.services.jobs.kinds import KINDS
 from signoff_core.services.jobs.launching import launch
-from signoff_core.services.jobs.records import JOBS, StoredJob, job_slot, keep, report_of
-from signoff_core.services.receipts import once
-from signoff_core.store.slots import ordered_id
+from signoff_core.services.jobs.repository import FINDINGS, JOBS, StoredJob, keep
+from signoff_core.store.ids import ordered_id
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.jobs import Finding, Job, JobKind, JobRequest, JobResult, ReportQuery
 
 
 def start(call: Call, request: JobRequest) -> JobResult:
-    session, caller, name = call.session, call.caller, cast(JobKind, request.__struct_config__.tag)
+    name = cast(JobKind, request.__struct_config__.tag)
     KINDS[name].authorise(call, request)
-    job_id = ordered_id(session.now)
-
-    def work() -> Job:
-        kept = KINDS[name].prepare(call, request, job_id)
-        job = StoredJob(job_id, name, kept, session.now, session.now, caller.user_id, caller.credential_id)
-        job.token_owner = caller.token_owner
-        launch(session, job)
-        audit.record(call, "job", "start", f"job/{job_id}", kind=name)
-        return _view(job)
-
-    return JobResult(*once(call, "job.start", "", Job, work))
+    return JobResult(*_start(call, name, request))
 
 
-def resume(call: Call, job_id: str) -> JobResult:
-    """From where it stopped. A runner that is still at work gives way to the new one."""
+@command("job.start")
+def _start(call: Call, name: JobKind, request: JobRequest) -> Job:
+    session, caller, job_id = call.session, call.caller, ordered_id(call.session.now)
+    kept = KINDS[name].prepare(call, request, job_id)
+    job = StoredJob(job_id, name, kept, session.now, session.now, caller.user_id, caller.credential_id)
+    job.token_owner = caller.token_owner
+    launch(session, job)
+    audit.record(call, "job", "start", f"job/{job_id}", kind=name)
+    return _view(job)
 
-    def change(job: StoredJob) -> None:
+
+def change(call: Call, job_id: str, action: Literal["resume", "cancel"]) -> JobResult:
+    """A job resumes from where it stopped. A runner that is still at work gives way to the new one."""
+    job = _find(call, job_id)
+    KINDS[job.kind].authorise(call, job.request)
+    return JobResult(*_change(call, job_id, action))
+
+
+@command("job.{action}", "{job_id}")
+def _change(call: Call, job_id: str, action: Literal["resume", "cancel"]) -> Job:
+    job = _find(call, job_id)
+    if job.state == "done":
+        raise StateConflict(msg("job.done"))
+    if action == "resume":
         job.state, job.error, job.failure, job.run = "running", None, None, job.run + 1
         launch(call.session, job)
-
-    return _change(call, "resume", job_id, change)
-
-
-def cancel(call: Call, job_id: str) -> JobResult:
-    def change(job: StoredJob) -> None:
+    else:
         job.state = "cancelled"
         keep(call.session, job)
-
-    return _change(call, "cancel", job_id, change)
+    audit.record(call, "job", action, f"job/{job_id}")
+    return _view(job)
 
 
 def get(call: Call, job_id: str) -> Job:
@@ -58,37 +63,20 @@ def get(call: Call, job_id: str) -> Job:
 
 
 def page(call: Call, query: PageQuery) -> Page[Job]:
-    found, cursor = sifting.sift(call.session, JOBS, StoredJob, query, lambda job: _may_see(call, job))
-    return Page([_view(job) for job in found], cursor)
+    return page_of_span(call.session, JOBS.span(), query, _view, lambda job: _may_see(call, job))
 
 
 def report(call: Call, job_id: str, query: ReportQuery) -> Page[Finding]:
     job = _find(call, job_id)
     KINDS[job.kind].authorise(call, job.request)
-
-    def wanted(finding: Finding) -> bool:
-        return not query.outcome or finding.outcome == query.outcome
-
-    return Page(*sifting.sift(call.session, report_of(job_id), Finding, query, wanted))
-
-
-def _change(call: Call, action: str, job_id: str, change: Callable[[StoredJob], None]) -> JobResult:
-    job = _find(call, job_id)
-    KINDS[job.kind].authorise(call, job.request)
-
-    def work() -> Job:
-        job = _find(call, job_id)
-        if job.state == "done":
-            raise StateConflict(msg("job.done"))
-        change(job)
-        audit.record(call, "job", action, f"job/{job_id}")
-        return _view(job)
-
-    return JobResult(*once(call, f"job.{action}", job_id, Job, work))
+    span = FINDINGS.span(job_id)
+    return page_of_span(
+        call.session, span, query, as_stored, lambda each: not query.outcome or each.outcome == query.outcome
+    )
 
 
 def _find(call: Call, job_id: str) -> StoredJob:
-    job = call.session.get(job_slot(job_id))
+    job = JOBS.get(call.session, job_id)
     if job is None or not _may_see(call, job):
         raise NotFound(msg("common.gone", kind="job", id=job_id))
     return job

@@ -5,22 +5,24 @@ from msgspec.structs import replace
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
-from signoff_core.ports.table import Range
-from signoff_core.services.call import Call
-from signoff_core.services.definitions import catalog, lookup, publishing, retirement, versions
-from signoff_core.services.definitions.records import Definition
-from signoff_core.services.jobs.records import Kind, StoredJob, Stride, titled
-from signoff_core.services.migration import migrating, moving
-from signoff_core.services.requests import changes, impartiality, sight, slots
-from signoff_core.services.requests.changes import Change
+from signoff_core.services.common.call import Call
+from signoff_core.services.definitions import catalog, lookup, retirement, versions
+from signoff_core.services.definitions.repository import VERSION_SUMMARIES, Definition
+from signoff_core.services.instances import impartiality, visibility
+from signoff_core.services.instances.repository import BY_DEFINITION
+from signoff_core.services.instances.transaction import InstanceTransaction
+from signoff_core.services.jobs.kind import BatchResult, Kind, titled
+from signoff_core.services.jobs.repository import StoredJob
+from signoff_core.services.migration import migrating, proving
 from signoff_core.store.session import Session
-from signoff_core.wire.definitions import VersionSummary
 from signoff_core.wire.jobs import Finding, MigrationJob, Remark
 
 
 def _authorise(call: Call, request: MigrationJob) -> None:
     definition = lookup.match(call.session, request.definition)
-    if not call.caller.holds(Permission.INSTANCES_MANAGE) and not (definition and sight.manages(call, definition.id)):
+    if not call.caller.holds(Permission.INSTANCES_MANAGE) and not (
+        definition and visibility.manages(call, definition.id)
+    ):
         raise PermissionDenied(msg("auth.needs_manager", permission=Permission.INSTANCES_MANAGE))
 
 
@@ -40,40 +42,41 @@ def _check_map(session: Session, definition: Definition, request: MigrationJob) 
     if request.from_version:
         names = [catalog.load(session, definition.id, request.from_version).version]
     else:
-        names = [row.record.version for row in session.walk(publishing.summaries_of(definition.id), VersionSummary)]
+        names = [each.version for each in VERSION_SUMMARIES.span(definition.id).records(session)]
     sources = (catalog.load(session, definition.id, name).process for name in names if name != request.version)
-    moving.check_map(request.node_map, sources, catalog.load(session, definition.id, request.version).process)
+    proving.check_map(request.node_map, sources, catalog.load(session, definition.id, request.version).process)
 
 
-def _stride(session: Session, job: StoredJob, request: MigrationJob) -> Stride:
-    span = Range(slots.of_definition(request.definition, "running").pk, above=job.cursor or None)
-    entries = session.query_index(slots.BY_DEFINITION, span, 1)
+def _run_batch(session: Session, job: StoredJob, request: MigrationJob) -> BatchResult:
+    entries = BY_DEFINITION.span(request.definition, "running").ascending().after(job.cursor).positions(session, 1)
     if not entries:
-        return Stride(None)
-    change = changes.begin(session, entries[0].sk)
-    version = change.state.header.version if change and change.state.running else None
-    if change is None or version in (None, request.version) or version != (request.from_version or version):
-        return Stride(entries[0].sk)
-    old = change.run.process
-    outcome, remarks = _migrate(change, job, request)
-    header, remarks = change.state.header, titled(remarks, change.run.process, old)
-    return Stride(header.id, 1, {outcome: 1}, [Finding(header.id, header.title, outcome, remarks)])
+        return BatchResult(None)
+    transaction = InstanceTransaction.load_if_exists(session, entries[0])
+    version = transaction.state.header.version if transaction and transaction.state.running else None
+    if transaction is None or version in (None, request.version) or version != (request.from_version or version):
+        return BatchResult(entries[0])
+    old = transaction.run.process
+    outcome, remarks = _migrate(transaction, job, request)
+    header, remarks = transaction.state.header, titled(remarks, transaction.run.process, old)
+    return BatchResult(header.id, 1, {outcome: 1}, [Finding(header.id, header.title, outcome, remarks)])
 
 
-def _migrate(change: Change, job: StoredJob, request: MigrationJob) -> tuple[str, list[Remark]]:
-    if impartiality.is_own(change.state, job.user_id, job.token_owner):
-        return "refused", [Remark("OWN_REQUEST").saying(impartiality.refusal(change.session, change.state).msg)]
-    before = change.run.process
+def _migrate(transaction: InstanceTransaction, job: StoredJob, request: MigrationJob) -> tuple[str, list[Remark]]:
+    if impartiality.is_own(transaction.state, job.user_id, job.token_owner):
+        return "refused", [
+            Remark("OWN_REQUEST").saying(impartiality.refusal(transaction.session, transaction.state).msg)
+        ]
+    before = transaction.run.process
     try:
-        moves = migrating.apply(change, request.version, request.node_map, job.user_id)
-    except moving.Refused as refusal:
+        moves = migrating.apply(transaction, request.version, request.node_map, job.user_id)
+    except proving.Refused as refusal:
         return "refused", [Remark(each.code, each.node_id).saying(each.msg) for each in refusal.problems]
     if not request.dry_run:
-        change.save(job.credential_id)
+        transaction.save(job.credential_id)
     remarks = [
         Remark("moved", move.to_node).saying(msg("job.moved_from", step=before.nodes[move.from_node])) for move in moves
     ]
     return "migratable" if request.dry_run else "migrated", remarks
 
 
-KIND = Kind(_authorise, _prepare, _stride)
+KIND = Kind(_authorise, _prepare, _run_batch)

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from signoff_core.model.times import MINUTE
 from signoff_core.ports.messaging import JobRef
 from signoff_core.ports.runtime import Runtime
-from signoff_core.store.retry import transact
-from signoff_core.store.session import Session
-from signoff_core.store.slots import SYSTEM, Slot
+from signoff_core.services.common.runner import repeatable
+from signoff_core.services.jobs.repository import TURN_HOLDERS
+from signoff_core.store.session import SYSTEM, Session
 
 PAGES_PER_RUN = 800
 """Step Functions fails an execution at 25,000 events. A page adds 7, and under 30 if it uses every retry."""
 
 _TURN_MS = 6 * MINUTE
 """Longer than the function's timeout."""
-_HOLDERS = Slot("job-turns", "-", dict[str, int])
 
 
 @dataclass(frozen=True)
@@ -33,15 +32,15 @@ class Turns:
             self._set(job, wanted=False)
 
     def _set(self, job: JobRef, *, wanted: bool) -> bool:
-        session, name = Session(self.runtime, SYSTEM), f"{job.namespace}|{job.id}"
+        return _set_turn(Session(self.runtime, SYSTEM), f"{job.namespace}|{job.id}", self.most if wanted else 0)
 
-        def work() -> bool:
-            before = session.get(_HOLDERS) or {}
-            holders = {other: until for other, until in before.items() if other != name and until > session.now}
-            if wanted and len(holders) < self.most:
-                holders[name] = session.now + _TURN_MS
-            if holders != before:
-                session.save(_HOLDERS, holders)
-            return name in holders
 
-        return transact(session, work, repeatable=True)
+@repeatable
+def _set_turn(session: Session, name: str, most: int) -> bool:
+    before = TURN_HOLDERS.get(session) or {}
+    holders = {other: until for other, until in before.items() if other != name and until > session.now}
+    if len(holders) < most:
+        holders[name] = session.now + _TURN_MS
+    if holders != before:
+        TURN_HOLDERS.save(session, holders)
+    return name in holders

@@ -1,1 +1,1 @@
-"""Moving running requests to another version."""
+"""Moving running instances to another version."""

@@ -1,4 +1,4 @@
-"""Publishing proves a policy from the start. A migrated request needs it proved again, from where it stands."""
+"""Publishing proves a policy from the start. A migrated instance needs it proved again, from where it stands."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -14,11 +14,10 @@ from signoff_core.engine.state import Token, Visit
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Requirement
-from signoff_core.process.nodes import Approval
 
 
 def evasions(run: Run, before: Run, counterparts: Mapping[str, str]) -> list[Problem]:
-    """`run` is the request on the new version, and `before` on the old."""
+    """`run` is the instance on the new version, and `before` on the old."""
     if not run.process.policies and not before.process.policies:
         return []
     outlook = _Outlook(run, before)
@@ -34,7 +33,7 @@ def _of_new_version(run: Run, outlook: "_Outlook") -> Iterator[Problem]:
 
 
 def _of_old_version(run: Run, before: Run, outlook: "_Outlook", counterparts: Mapping[str, str]) -> Iterator[Problem]:
-    """What a request already owes is not written off by moving it."""
+    """What an instance already owes is not written off by moving it."""
     passed = {visit.node for visit in before.state.visits if visit.approved_by_person}
     asked = {task.node for task in before.state.tasks.values()}
     for policy in before.process.policies:
@@ -59,7 +58,7 @@ class _Outlook:
         return _holds(self._run, policy.when.tree) or overlaps(conditions.fields(policy.when.tree), changing)
 
     def passes_next(self, policy: Requirement, node_id: str) -> bool:
-        """If nobody sends the request back."""
+        """If nobody sends the instance back."""
         visits = (visit for visit in self._run.state.visits if visit.node == node_id)
         if any(vote.skip for visit in visits for vote in visit.votes):
             return False
@@ -79,32 +78,32 @@ class _Outlook:
             undone = state.descendants(visit.id)
             inside = [token for token in state.tokens if token.visit in undone]
             if standing <= undone and any(token.visit != visit.id or token.edge for token in inside):
-                origin = self._origin([t for t in state.tokens if t not in inside]) | {visit.node: routes.Token()}
+                origin = self._origin([t for t in state.tokens if t not in inside]) | {visit.node: routes.Walker()}
                 known = self._known_from(visit, inside)
                 if not self._prover.unavoidable(policy.when.tree, node_id, origin, known):
                     return False
         return True
 
     def _known_from(self, visit: Visit, inside: list[Token]) -> list[Claim]:
-        """What still holds when the request is back at the visit, whatever was edited on the way."""
+        """What still holds when the instance is back at the visit, whatever was edited on the way."""
         nodes = (visit.node, *self._origin(inside))
         changing = frozenset().union(*(self._survey.changes_from[node_id] for node_id in nodes))
         return [claim for claim in self._known if not overlaps(conditions.fields(claim.expr), changing)]
 
-    def _origin(self, tokens: list[Token]) -> routes.Tokens:
+    def _origin(self, tokens: list[Token]) -> routes.Walkers:
         run = self._run
         # Which of several tokens' rejections count is settled at their join. Ignoring them all only adds runs.
         alone = len(tokens) == len(run.state.tokens) == 1
-        carried = routes.Token(frozenset([""] if alone and tokens[0].rejections else []))
+        carried = routes.Walker(frozenset([""] if alone and tokens[0].rejections else []))
         return {run.process.edges[t.edge].target if t.edge else run.node_at(t).id: carried for t in tokens}
 
     @cached_property
     def _known(self) -> list[Claim]:
-        """How each comparison, flag and missing field in the conditions stands on the request's data."""
+        """How each comparison, flag and missing field in the conditions stands on the instance's data."""
         scope, found = self._run.scope(), []
         tested = (*self._survey.fields_of, *(policy.when.tree for policy in self._before.process.policies))
         for part in dict.fromkeys(part for expr in tested for part in tree.walk(expr)):
-            if isinstance(part, tree.Field) and conditions.lookup(self._run.request.data, part.path) is None:
+            if isinstance(part, tree.Field) and conditions.lookup(self._run.instance.data, part.path) is None:
                 found.append(Claim(tree.Compare("==", part, tree.NULL), True))
             elif isinstance(part, tree.Compare | tree.Field):
                 with suppress(EvaluationError):
@@ -121,5 +120,4 @@ def _holds(run: Run, when: Expr) -> bool:
 
 
 def _rules(run: Run, node_id: str) -> set[str]:
-    settings = run.process.nodes[node_id].data
-    return {rule.text for rule in settings.rules} if isinstance(settings, Approval) else set()
+    return {rule.text for rule in run.process.nodes[node_id].data.rules}

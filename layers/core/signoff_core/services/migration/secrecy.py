@@ -15,7 +15,7 @@ from signoff_core.engine.run import Run
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Process
-from signoff_core.services.requests.sight import Sight
+from signoff_core.services.instances.visibility import Visibility
 
 
 def disclosures(
@@ -39,8 +39,8 @@ def disclosures(
             yield Problem.of("HIDDEN_FIELD", message, min(moved))
 
 
-def _at(process: Process, node_ids: set[str]) -> Sight:
-    return Sight(process, tuple(process.nodes[node_id] for node_id in node_ids if node_id in process.nodes))
+def _at(process: Process, node_ids: set[str]) -> Visibility:
+    return Visibility(process, tuple(process.nodes[node_id] for node_id in node_ids if node_id in process.nodes))
 
 
 def _held(run: Run, user: str) -> set[str]:

@@ -7,12 +7,11 @@ from signoff_core.model.messages import msg
 from signoff_core.packages.canonical import sha256
 from signoff_core.packages.container import SUFFIX, write_package
 from signoff_core.packages.errors import Fault
-from signoff_core.services.call import Call
+from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, drafts, versions
 from signoff_core.services.packages import retention
+from signoff_core.services.packages.auditing import STORE_FAULTS, record_alone
 from signoff_core.services.packages.local import payload_of
-from signoff_core.services.packages.trail import STORE_FAULTS, record_alone
-from signoff_core.store.retry import transact
 
 
 class Export(NamedTuple):
@@ -43,8 +42,8 @@ def _export(call: Call, ref: str, version: str | None) -> Export:
     archive = write_package(payload, definition.updated_at)
     package_hash = sha256(archive)
     digest = package_hash.removeprefix("sha256:")
-    # The errand that deletes the archive is committed first, so that no failure can leave one behind.
-    transact(session, lambda: retention.extend_archive(session, digest), repeatable=True)
+    # The effect that deletes the archive is committed first, so that no failure can leave one behind.
+    retention.extend_archive(session, digest)
     session.runtime.blobs.put(retention.archive_key(session.namespace, digest), archive)
     record_alone(call, "export", f"workflow/{definition.key}", package_hash=package_hash, version=version)
     return Export(payload.id + SUFFIX, archive, package_hash)

@@ -14,15 +14,25 @@ from signoff_core.model.times import to_datetime
 from signoff_core.packages.container import Payload, request_hash
 from signoff_core.packages.content import read_graph
 from signoff_core.packages.errors import Fault
-from signoff_core.services import audit
-from signoff_core.services.call import Call, Idempotency
+from signoff_core.services.common import audit
+from signoff_core.services.common.call import Call, Idempotency
+from signoff_core.services.common.runner import Outcome, command
 from signoff_core.services.definitions import access, changes, drafts, lookup
-from signoff_core.services.definitions.records import Definition, Draft, definition_slot
-from signoff_core.services.packages import local, records, renaming
-from signoff_core.services.packages.trail import STORE_FAULTS, record_alone
-from signoff_core.services.receipts import Outcome, once
+from signoff_core.services.definitions.repository import DEFINITIONS, Definition, Draft
+from signoff_core.services.packages import local, renaming
+from signoff_core.services.packages.auditing import STORE_FAULTS, record_alone
+from signoff_core.services.packages.repository import (
+    CATEGORY,
+    IMPORTS,
+    INSPECTIONS,
+    ImportRecord,
+    InspectionRecord,
+    live_inspection,
+    owner_of,
+    payload_key,
+)
+from signoff_core.store.ids import new_id
 from signoff_core.store.session import Session
-from signoff_core.store.slots import new_id
 from signoff_core.wire.names import Key
 from signoff_core.wire.packages import (
     ConflictState,
@@ -69,7 +79,7 @@ def _apply_once(call: Call, request: PackageImportRequest) -> Outcome[PackageImp
     fingerprint = request_hash(order.inspection_id, order.action, order.new_key, order.confirmed, order.new_name)
     keyed = dataclasses.replace(call, idempotency=Idempotency(key, fingerprint))
     try:
-        return once(keyed, "package-import", records.owner_of(call.caller), PackageImport, lambda: _try(call, order))
+        return _try(keyed, owner_of(call.caller), order)
     except IdempotencyConflict:
         raise Fault.IDEMPOTENCY_KEY_REUSED.error(msg("package.key_reused")) from None
     except STORE_FAULTS as error:
@@ -92,18 +102,19 @@ def _order(request: PackageImportRequest) -> _Order:
     )
 
 
-def _try(call: Call, order: _Order) -> PackageImport:
+@command("package-import", "{owner}")
+def _try(call: Call, owner: str, order: _Order) -> PackageImport:
     try:
         return _carry_out(call, order)
     except SignoffError:
         # What stood in the way may be a rival import, committed after this one had read the inspection.
         call.session.reset()
-        _require_ready(records.live_inspection(call, order.inspection_id))
+        _require_ready(live_inspection(call, order.inspection_id))
         raise
 
 
 def _carry_out(call: Call, order: _Order) -> PackageImport:
-    session, record = call.session, records.live_inspection(call, order.inspection_id)
+    session, record = call.session, live_inspection(call, order.inspection_id)
     inspection = record.inspection
     _require_ready(record)
     if order.action == "rename":
@@ -126,15 +137,15 @@ def _carry_out(call: Call, order: _Order) -> PackageImport:
         applied_at=to_datetime(session.now),
     )
     consumed = replace(record, inspection=replace(inspection, status="consumed"))
-    session.save(records.inspection_slot(inspection.id), consumed, expires=record.kept_until)
-    kept = records.ImportRecord(record.owner, session.now, result)
-    session.create(records.import_slot(result.id), kept, expires=kept.kept_until)
+    INSPECTIONS.save(session, consumed, inspection.id, expires=record.kept_until)
+    kept = ImportRecord(record.owner, session.now, result)
+    IMPORTS.create(session, kept, result.id, expires=kept.kept_until)
     detail = {"import_id": result.id, "result": outcome, "package_hash": inspection.package.package_hash}
-    audit.record(call, records.CATEGORY, "import", f"workflow/{workflow.id}", **detail)
+    audit.record(call, CATEGORY, "import", f"workflow/{workflow.id}", **detail)
     return result
 
 
-def _require_ready(record: records.InspectionRecord) -> None:
+def _require_ready(record: InspectionRecord) -> None:
     if record.inspection.status != "ready":
         raise Fault.INSPECTION_CONSUMED.error(msg("package.consumed"))
 
@@ -147,8 +158,8 @@ def _check_new_key(key: str) -> None:
         raise Fault.INVALID_RENAME_ID.error(message) from None
 
 
-def _unchanged_definition(call: Call, record: records.InspectionRecord) -> Definition | None:
-    """The conflicting definition. The transaction commits only if it is still as it was inspected."""
+def _unchanged_definition(call: Call, record: InspectionRecord) -> Definition | None:
+    """Return the conflicting definition. The transaction commits only if it is still as it was inspected."""
     session, key = call.session, record.inspection.workflow.source_id
     listed = lookup.by_key(session, key)
     definition = listed and lookup.by_id(session, listed.id)
@@ -157,11 +168,11 @@ def _unchanged_definition(call: Call, record: records.InspectionRecord) -> Defin
         message = msg("package.local_changed")
         raise Fault.CONFLICT_CHANGED.error(message, workflow_id=key)
     if definition:
-        session.guard(definition_slot(definition.id))
+        DEFINITIONS.guard(session, definition.id)
     return definition
 
 
-def _outcome(record: records.InspectionRecord, order: _Order) -> ImportOutcome:
+def _outcome(record: InspectionRecord, order: _Order) -> ImportOutcome:
     state, key = record.inspection.conflict.state, record.inspection.workflow.source_id
     if order.action not in OUTCOMES[state]:
         message = msg("package.action_not_allowed", state=state, allowed=" or ".join(OUTCOMES[state]))
@@ -194,7 +205,7 @@ def _write(call: Call, order: _Order, existing: Definition | None) -> LocalWorkf
 
 
 def _inspected_payload(session: Session, inspection_id: str) -> Payload:
-    stored = session.runtime.blobs.get(records.payload_key(session.namespace, inspection_id))
+    stored = session.runtime.blobs.get(payload_key(session.namespace, inspection_id))
     if stored is None:
         raise Fault.IMPORT_FAILED.error(msg("package.upload_gone"))
     return msgspec.json.decode(stored, type=Payload)

@@ -12,15 +12,24 @@ from signoff_core.packages.content import Content, read_graph
 from signoff_core.packages.errors import Fault
 from signoff_core.packages.reading import Package, read_package
 from signoff_core.packages.upload import file_of
-from signoff_core.services import audit
-from signoff_core.services.call import Call
+from signoff_core.services.common import audit
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import drafts, lookup, review
-from signoff_core.services.definitions.records import Definition, Draft
-from signoff_core.services.packages import local, records
+from signoff_core.services.definitions.repository import Definition, Draft
+from signoff_core.services.packages import local
+from signoff_core.services.packages.auditing import record_alone
+from signoff_core.services.packages.repository import (
+    CATEGORY,
+    INSPECTIONS,
+    READY_MS,
+    InspectionRecord,
+    owner_of,
+    payload_key,
+)
 from signoff_core.services.packages.retention import DiscardPayload
-from signoff_core.services.packages.trail import record_alone
-from signoff_core.store.retry import transact
-from signoff_core.store.slots import new_id
+from signoff_core.store.ids import new_id
+from signoff_core.store.session import Session
 from signoff_core.wire.names import Description, Key, Title
 from signoff_core.wire.packages import Inspection, PackageConflict, PackagedWorkflow, PackageSummary
 from signoff_core.wire.patterns import IN_WORDS
@@ -39,18 +48,19 @@ def inspect(call: Call, form: bytes) -> Inspection:
         record_alone(call, "inspect", None, code=refusal.code, package_hash=package_hash)
         raise
     record = _examine(call, package, content, package_hash)
-    inspection_id = record.inspection.id
-
-    def keep() -> None:
-        if session.get(records.inspection_slot(inspection_id)) is None:
-            session.create(records.inspection_slot(inspection_id), record, expires=record.kept_until)
-            session.dispatch(inspection_id, DiscardPayload(inspection_id), record.kept_until)
-            audit.record(call, records.CATEGORY, "inspect", f"inspection/{inspection_id}", package_hash=package_hash)
-
-    # The errand that deletes the payload is committed first, so that no failure can leave one behind.
-    transact(session, keep, repeatable=True)
-    session.runtime.blobs.put(records.payload_key(session.namespace, inspection_id), package.payload.encode())
+    # The effect that deletes the payload is committed first, so that no failure can leave one behind.
+    _keep(session, call, record)
+    session.runtime.blobs.put(payload_key(session.namespace, record.inspection.id), package.payload.encode())
     return record.inspection
+
+
+@repeatable
+def _keep(session: Session, call: Call, record: InspectionRecord) -> None:
+    inspection_id, package_hash = record.inspection.id, record.inspection.package.package_hash
+    if INSPECTIONS.get(session, inspection_id) is None:
+        INSPECTIONS.create(session, record, inspection_id, expires=record.kept_until)
+        session.dispatch(inspection_id, DiscardPayload(inspection_id), record.kept_until)
+        audit.record(call, CATEGORY, "inspect", f"inspection/{inspection_id}", package_hash=package_hash)
 
 
 def _accepted(package: Package) -> Content:
@@ -75,10 +85,10 @@ def _accepted(package: Package) -> Content:
     return content
 
 
-def _examine(call: Call, package: Package, content: Content, package_hash: str) -> records.InspectionRecord:
+def _examine(call: Call, package: Package, content: Content, package_hash: str) -> InspectionRecord:
     manifest, payload = package.manifest, package.payload
     definition = lookup.by_key(call.session, payload.id)
-    expires_at = call.session.now + records.READY_MS
+    expires_at = call.session.now + READY_MS
     inspection = Inspection(
         id=f"wpi_{new_id()}",
         status="ready",
@@ -99,7 +109,7 @@ def _examine(call: Call, package: Package, content: Content, package_hash: str) 
         warnings=_warnings(call, definition, content),
     )
     definition_id = definition.id if definition else None
-    return records.InspectionRecord(records.owner_of(call.caller), expires_at, inspection, definition_id)
+    return InspectionRecord(owner_of(call.caller), expires_at, inspection, definition_id)
 
 
 def _conflict(call: Call, definition: Definition | None, package: Package, content: Content) -> PackageConflict:

@@ -3,7 +3,7 @@
 from signoff_core.packages.container import Payload
 from signoff_core.packages.content import Content, write_graph
 from signoff_core.services.definitions import drafts
-from signoff_core.services.definitions.records import Definition, Draft
+from signoff_core.services.definitions.repository import Definition, Draft
 from signoff_core.wire.packages import LocalWorkflow
 
 

@@ -5,8 +5,8 @@ from itertools import count
 
 from signoff_core.model import limits
 from signoff_core.services.definitions import drafts
-from signoff_core.services.definitions.records import Draft
-from signoff_core.services.forms.library import FORMS
+from signoff_core.services.definitions.repository import Draft
+from signoff_core.services.resources.repository import FORMS
 from signoff_core.store.session import Session
 
 _TITLE_CHARACTERS = 256

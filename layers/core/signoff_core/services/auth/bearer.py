@@ -1,0 +1,87 @@
+"""The default authenticator: a bearer token, which is a credential or the JWT of a trusted issuer."""
+
+import hmac
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from signoff_core.model import limits
+from signoff_core.model.errors import InvalidArgument, PermissionDenied, Unauthenticated
+from signoff_core.model.messages import msg
+from signoff_core.model.people import Permission, User
+from signoff_core.ports.runtime import Runtime
+from signoff_core.services.auth import tokens
+from signoff_core.services.auth.repository import CREDENTIALS
+from signoff_core.services.common.call import Caller, Prefetch
+from signoff_core.services.directory.repository import USERS
+from signoff_core.store.session import Session
+
+# A credential's user never changes, so remembering it lets both be read in one round trip.
+_holders: dict[str, str] = {}
+_MOST_HOLDERS = 10_000
+_JWT = re.compile(r"[\w-]+\.[\w-]+\.[\w-]+", re.ASCII)
+
+
+def authenticate(runtime: Runtime, headers: Mapping[str, str], prefetch: Prefetch) -> tuple[Session, Caller]:
+    scheme, _, bearer = headers.get("authorization", "").partition(" ")
+    act_as = headers.get("act-as-user")
+    bearer = bearer.strip() if scheme.lower() == "bearer" else ""
+    if _JWT.fullmatch(bearer):
+        return _signed_in(runtime, bearer, act_as, prefetch)
+    token = tokens.parse(bearer)
+    if token is None:
+        raise Unauthenticated(msg("auth.no_token"))
+    session = Session(runtime, token.namespace)
+    for user_id in filter(None, (act_as, _holders.get(token.credential_id))):
+        USERS.prefetch(session, user_id[: limits.ID_CHARACTERS])
+    prefetch(session)
+    caller = _credential_caller(session, token)
+    return session, caller if act_as is None else _acting_as(session, caller, act_as)
+
+
+def _signed_in(runtime: Runtime, jwt: str, act_as: str | None, prefetch: Prefetch) -> tuple[Session, Caller]:
+    # PyJWT and cryptography are slow to import, and a call with a credential needs neither.
+    from signoff_core.services.auth import oidc
+
+    namespace, user_id = oidc.identify(runtime, jwt)
+    session = Session(runtime, namespace)
+    prefetch(session)
+    user = _active_user(session, user_id)
+    if act_as is not None:
+        raise PermissionDenied(msg("auth.act_as_signed_in"))
+    return session, Caller(None, user, frozenset(user.permissions), token_owner=user.id)
+
+
+def _active_user(session: Session, user_id: str) -> User:
+    user = USERS.get(session, user_id)
+    if user is None or not user.active:
+        raise Unauthenticated(msg("auth.user_inactive" if user else "auth.user_unknown", user=user_id))
+    return user
+
+
+def _credential_caller(session: Session, token: tokens.BearerToken) -> Caller:
+    credential = CREDENTIALS.get(session, token.credential_id)
+    if credential is None or not hmac.compare_digest(credential.token_hash, token.hash):
+        raise Unauthenticated(msg("auth.token_unknown"))
+    if credential.revoked_at is not None:
+        raise Unauthenticated(msg("auth.token_revoked"))
+    if credential.expires_at is not None and credential.expires_at <= session.now:
+        raise Unauthenticated(msg("auth.token_expired"))
+    permissions = frozenset(credential.permissions)
+    queues = None if credential.queues is None else frozenset(credential.queues)
+    if credential.user_id is None:
+        return Caller(credential.id, None, permissions, queues)
+    if len(_holders) < _MOST_HOLDERS:
+        _holders[credential.id] = credential.user_id
+    user = _active_user(session, credential.user_id)
+    return Caller(credential.id, user, permissions.intersection(user.permissions), queues, token_owner=user.id)
+
+
+def _acting_as(session: Session, caller: Caller, user_id: str) -> Caller:
+    caller.require(Permission.ACT_AS)
+    user = USERS.get(session, user_id) if len(user_id) <= limits.ID_CHARACTERS else None
+    if user is None:
+        raise InvalidArgument(msg("auth.act_as_unknown", user=user_id[: limits.ID_CHARACTERS]))
+    if not user.active:
+        raise PermissionDenied(msg("auth.act_as_inactive", user=user_id))
+    return replace(caller, user=user, permissions=caller.permissions.intersection(user.permissions))

@@ -1,0 +1,68 @@
+"""One authenticated call."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from signoff_core.model.errors import PermissionDenied
+from signoff_core.model.messages import msg
+from signoff_core.model.people import Permission, User
+from signoff_core.ports.runtime import Runtime
+from signoff_core.store.session import Session
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    credential_id: str | None
+    """None for someone who signed in with OIDC."""
+    user: User | None
+    permissions: frozenset[Permission]
+    queues: frozenset[str] | None = None
+    """None for every queue."""
+    token_owner: str | None = None
+    """The id of the person whose token this is. `Act-As-User` changes `user` and leaves this alone."""
+
+    @property
+    def is_program(self) -> bool:
+        """Whether the token is a credential with no user, even if it sends `Act-As-User`. Otherwise a person calls."""
+        return self.token_owner is None
+
+    @property
+    def user_id(self) -> str | None:
+        return self.user.id if self.user else None
+
+    def holds(self, permission: Permission) -> bool:
+        return permission in self.permissions
+
+    def require(self, permission: Permission) -> None:
+        if permission not in self.permissions:
+            raise PermissionDenied(msg("auth.needs_permission", permission=permission), permission=str(permission))
+
+    def person(self) -> User:
+        if self.user is None:
+            raise PermissionDenied(msg("auth.needs_person"))
+        return self.user
+
+
+@dataclass(frozen=True, slots=True)
+class Idempotency:
+    key: str
+    fingerprint: str
+    """Of the whole command, so that the key cannot be used for another."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    session: Session
+    caller: Caller
+    request_id: str
+    idempotency: Idempotency | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """With lower-case names."""
+
+
+Prefetch: TypeAlias = Callable[[Session], None]
+"""Names the records that a route will read, so that they come in the same round trip as the caller's."""
+
+Authenticator: TypeAlias = Callable[[Runtime, Mapping[str, str], Prefetch], tuple[Session, Caller]]
+"""Finds a call's namespace and caller from its headers, or raises `Unauthenticated`. Each route has one."""

@@ -1,0 +1,35 @@
+"""Every kind of effect, and what carries it out. A handler may run more than once, and commits for itself."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from signoff_core.engine import effects as engine
+from signoff_core.services.archive import archiving
+from signoff_core.services.directory.writer import UserLeft
+from signoff_core.services.instances.commands import effects
+from signoff_core.services.instances.projections import deferring
+from signoff_core.services.jobs import handover, launching
+from signoff_core.services.notifications import deliveries, notifying
+from signoff_core.services.packages import retention
+from signoff_core.services.resources import uploads
+from signoff_core.store.session import Session
+
+HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
+    engine.FireTimer: effects.fire_timer,
+    engine.Continue: effects.resume,
+    engine.StartChild: effects.start_child,
+    engine.CancelChild: effects.cancel_child,
+    engine.ResumeParent: effects.resume_parent,
+    deferring.Reconcile: deferring.reconcile,
+    uploads.DiscardUpload: uploads.discard_upload,
+    uploads.DiscardFile: uploads.discard_file,
+    retention.DiscardPayload: retention.discard_payload,
+    retention.DiscardArchive: retention.discard_archive,
+    archiving.ClearArchived: archiving.clear,
+    launching.LaunchJob: launching.start_runner,
+    UserLeft: handover.start_for_leaver,
+    deliveries.Deliver: deliveries.deliver,
+    notifying.Notify: notifying.notify,
+}

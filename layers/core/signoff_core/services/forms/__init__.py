@@ -1,1 +1,0 @@
-"""Stored JSON Schema forms and their versions."""

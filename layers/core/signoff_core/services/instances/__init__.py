@@ -1,0 +1,1 @@
+"""Instances, which people know as requests."""

@@ -1,0 +1,57 @@
+"""What the commands that reply with an instance have in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+import msgspec
+from msgspec import Raw
+
+from signoff_core.engine.state import Instance
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.runner import StoredResult, command
+from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances import views, visibility
+from signoff_core.services.instances.ids import missing
+from signoff_core.store.session import Session
+from signoff_core.wire.instances import InstanceResult
+
+P = ParamSpec("P")
+
+
+def _from_history(session: Session, result: Raw) -> Instance:
+    instance_id, seq = msgspec.json.decode(result, type=tuple[str, int])
+    instance = instances.load_at(session, instance_id, seq)
+    if instance is None:
+        raise missing("request", instance_id)
+    return instance
+
+
+# A receipt holds only the id and the last event's number, since history gives the instance as the command left it.
+_BY_EVENT = StoredResult(_from_history, lambda instance: (instance.state.header.id, instance.state.seq))
+
+
+def instance_command(
+    name: str, target: str = "", *, authorise: Callable[[Call, Any], object] | None = None
+) -> Callable[[Callable[Concatenate[Call, P], Instance]], Callable[Concatenate[Call, P], InstanceResult]]:
+    """Make a `command` that replies with the instance as the caller may see it.
+
+    `authorise` is given the call and the command's next argument. It runs first, even when the call is a replay.
+    """
+
+    def decorate(work: Callable[Concatenate[Call, P], Instance]) -> Callable[Concatenate[Call, P], InstanceResult]:
+        once = command(name, target, _BY_EVENT)(work)
+
+        @wraps(work)
+        def run(call: Call, /, *args: P.args, **kwargs: P.kwargs) -> InstanceResult:
+            if authorise:
+                authorise(call, args[0])
+            instance, replayed = once(call, *args, **kwargs)
+            seen = visibility.of(call, instance.state, takes_part=True)
+            if seen is None:
+                raise missing("request", instance.state.header.id)
+            return InstanceResult(views.shown(call.session, instance, seen), replayed)
+
+        return run
+
+    return decorate

@@ -1,0 +1,100 @@
+"""Carrying out the engine's effects. Each looks at the current state, so it is safe late, twice or out of order."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from signoff_core.conditions import EvaluationError
+from signoff_core.engine import flow, lifecycle, timers
+from signoff_core.engine.effects import CancelChild, Continue, FireTimer, ResumeParent, StartChild
+from signoff_core.engine.run import Failure, Run
+from signoff_core.engine.state import Instance, Lineage
+from signoff_core.engine.steps import subprocess
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.services.common.runner import repeatable
+from signoff_core.services.definitions import catalog, lookup
+from signoff_core.services.instances import attaching
+from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances.commands import starting
+from signoff_core.services.instances.facts import StoredFacts
+from signoff_core.services.instances.repository import STATES, STUBS
+from signoff_core.services.instances.transaction import InstanceTransaction, load_run
+from signoff_core.store.session import Session
+
+
+@repeatable
+def fire_timer(session: Session, effect: FireTimer) -> None:
+    if transaction := _running(session, effect.instance_id):
+        timers.fire(transaction.run, effect)
+        transaction.save()
+
+
+@repeatable
+def resume(session: Session, effect: Continue) -> None:
+    """Loading an instance is enough: it has the runner finish the automatic steps that were left."""
+    InstanceTransaction.load_if_exists(session, effect.instance_id)
+
+
+@repeatable
+def cancel_child(session: Session, effect: CancelChild) -> None:
+    """A child that has not started yet is cancelled as it starts."""
+    if transaction := _running(session, effect.instance_id):
+        lifecycle.cancel(transaction.run, "parent")
+        transaction.save()
+
+
+@repeatable
+def resume_parent(session: Session, effect: ResumeParent) -> None:
+    parent = _running(session, effect.instance_id)
+    token = parent and subprocess.waiting_for(parent.state, effect.child_id)
+    if parent and token and (child := load_run(session, effect.child_id)):
+        take_files = partial(attaching.inherit, session, parent.run, effect.child_id, parent.run.instance.data)
+        subprocess.child_ended(parent.run, token, child.state, child.scope(), take_files)
+        flow.advance(parent.run)
+        parent.save()
+
+
+@repeatable
+def start_child(session: Session, effect: StartChild) -> None:
+    parent = InstanceTransaction.load_if_exists(session, effect.instance_id)
+    if parent and not (STATES.get(session, effect.child_id) or STUBS.get(session, effect.child_id)):
+        _start_child(session, parent.run, effect)
+        # Otherwise the parent could be cancelled, and find no child to cancel, between our read and our commit.
+        STATES.guard(session, effect.instance_id)
+
+
+def _start_child(session: Session, parent: Run, effect: StartChild) -> None:
+    token = subprocess.waiting_for(parent.state, effect.child_id)
+    then = parent.instance if parent.state.data_seq <= effect.seq and token else None
+    then = then or instances.load_at(session, effect.instance_id, effect.seq) or parent.instance
+    node_id = parent.node_at(token).id if then is parent.instance and token else effect.node_id
+    caller = Run(instances.process_of(session, then.state), Instance(then.state, then.data), parent.now, parent.facts)
+    called = caller.process.frozen.children[node_id]
+    definition = lookup.by_id(session, called.definition_id)
+    if definition is None:
+        raise lookup.missing(called.definition_id)
+    process = catalog.load(session, definition.id, called.version).process
+    header = starting.header_for(definition, called.version, process, effect.child_id, parent.state.header.starter)
+    header = replace(header, retain_until=parent.state.header.retain_until)
+    facts, refusal = StoredFacts(session, definition.id, effect.child_id), None
+    try:
+        submitted, lineage = subprocess.child_start(caller, node_id)
+        run = lifecycle.admit(process, replace(header, lineage=lineage), submitted, session.now, facts, submitted)
+        attaching.inherit(session, run, effect.instance_id, None, run.instance.data)
+    except (InvalidArgument, EvaluationError, Failure) as error:
+        # The parent already lists the child, so it exists, as a failed instance that says why.
+        header, refusal = replace(header, lineage=Lineage(effect.instance_id, 1), record=None), error.msg
+        run = lifecycle.begin(process, header, {}, session.now, facts)
+    transaction = InstanceTransaction(session, run, new=True)
+    if token is None:
+        lifecycle.cancel(run, "parent")
+    elif refusal:
+        lifecycle.fail(run, "INVALID_INPUT", refusal)
+    else:
+        lifecycle.start(run)
+    transaction.save()
+
+
+def _running(session: Session, instance_id: str) -> InstanceTransaction | None:
+    transaction = InstanceTransaction.load_if_exists(session, instance_id)
+    return transaction if transaction and transaction.state.running else None

@@ -1,0 +1,92 @@
+"""The two kinds of projection. Each is made before a command changes the instance, and asked for writes afterwards."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from signoff_core.engine.history import Entry
+from signoff_core.engine.run import Run
+from signoff_core.engine.state import Instance
+from signoff_core.ports.table import Index, Key
+from signoff_core.process.graph import Process
+from signoff_core.store import codec
+from signoff_core.store.items import Items
+from signoff_core.store.keys import ItemKey
+from signoff_core.store.session import Session
+
+
+class ProjectedRow(Struct, frozen=True, array_like=True):
+    """A row with its key, in a form that an effect or an archive can hold."""
+
+    key: Key
+    record: Any
+    indexes: dict[Index, Key] = {}
+    format: int = 1
+
+    @classmethod
+    def of(cls, items: Items[Any], record: Any, *ids: object) -> "ProjectedRow":
+        indexes = items.indexed(record, *ids) if items.indexed else {}
+        return cls(key_in(items, *ids), record, indexes, codec.format_of(items.kind))
+
+    def put(self, session: Session) -> None:
+        session.put(ItemKey(*self.key, object), self.record, indexes=self.indexes, format=self.format)
+
+
+Rows: TypeAlias = dict[Key, ProjectedRow]
+
+
+class Changes(NamedTuple):
+    keys: list[Key]
+    """The rows that the command changed. One that is not in `current` is to be deleted."""
+    current: Rows
+    permanent: Iterable[ProjectedRow] = ()
+    """Rows that never change once they are written, such as those of closed tasks."""
+
+
+class Atomic(ABC):
+    """Its writes always commit in the command's own transaction, so they may have conditions and may refuse it."""
+
+    def __init__(self, before: Run) -> None:  # noqa: B027
+        """Override this to remember something of the instance as the command found it."""
+
+    @abstractmethod
+    def write(self, session: Session, run: Run, *, new: bool) -> None: ...
+
+
+class Deferrable(ABC):
+    """Its rows are written in the command's transaction as far as they fit. An effect writes the rest."""
+
+    def __init__(self, before: Run) -> None:
+        self._before = self.rows(before.instance, before.process)
+
+    @staticmethod
+    @abstractmethod
+    def rows(instance: Instance, process: Process) -> Rows:
+        """Return the rows that the instance should have now."""
+
+    @staticmethod
+    def keeps(key: Key) -> bool:
+        """Return whether the row stays although it is no longer among `rows`."""
+        return False
+
+    def changes(self, run: Run, entry: Entry) -> Changes:
+        now = self.rows(run.instance, run.process)
+        return Changes([key for key in self._before | now if self._before.get(key) != now.get(key)], now)
+
+
+Projection: TypeAlias = Atomic | Deferrable
+
+
+def key_in(items: Items[Any], *ids: object) -> Key:
+    key = items.key(*ids)
+    return Key(key.pk, key.sk)
+
+
+def by_key(rows: Iterable[ProjectedRow]) -> Rows:
+    return {row.key: row for row in rows}
+
+
+def delete(session: Session, key: Key) -> None:
+    session.delete(ItemKey(*key, object))

@@ -1,0 +1,102 @@
+"""An instance's rows in people's lists: their open, waiting and closed tasks, and their copies."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec.structs import replace
+
+from signoff_core.engine.events.lifecycle import InstanceCopied
+from signoff_core.engine.events.tasks import TaskCancelled, TaskClosed, TaskCreated
+from signoff_core.engine.history import Entry
+from signoff_core.engine.run import Run
+from signoff_core.engine.state import Instance, State, Task
+from signoff_core.ports.table import Key
+from signoff_core.process.graph import Process
+from signoff_core.services.instances.ids import part_id
+from signoff_core.services.instances.projections.base import Changes, Deferrable, ProjectedRow, Rows, by_key, key_in
+from signoff_core.services.instances.repository import COPIES, INBOX, OTHER_TASKS, TaskRow
+
+
+class Inbox(Deferrable):
+    """It compares tasks and not rows, so that one vote among 500 builds no rows for the other 499."""
+
+    def __init__(self, before: Run) -> None:
+        self._header, self._tasks = before.state.header, dict(before.state.tasks)
+        self._open = {number: task.open for number, task in self._tasks.items()}
+
+    @staticmethod
+    def rows(instance: Instance, process: Process) -> Rows:
+        return _rows_of(instance.state, process, instance.state.tasks.values())
+
+    @staticmethod
+    def keeps(key: Key) -> bool:
+        """A waiting task's row shows that the person takes part, so it stays until the closed row replaces it."""
+        return key.pk.startswith(key_in(OTHER_TASKS, "", "", 0).pk)
+
+    def changes(self, run: Run, entry: Entry) -> Changes:
+        state, now = run.state, run.state.tasks
+        # Apart from opening and closing, only a new title or version changes a task's row.
+        was_open = self._open if state.header == self._header else {}
+        current = _rows_of(
+            state, run.process, [task for number, task in now.items() if was_open.get(number) != task.open]
+        )
+        left_inbox = [
+            key_in(INBOX, task.assignee, state.header.id, number)
+            for number, task in self._tasks.items()
+            if self._open[number] and not (number in now and task.open)
+        ]
+        return Changes([*left_inbox, *current], current, permanent_rows(state, run.process, [entry], self._tasks))
+
+
+def task_row(state: State, process: Process, task: Task) -> TaskRow:
+    header, node = state.header, process.nodes.get(task.node)
+    return TaskRow(
+        id=part_id(header.id, task.number),
+        node_id=task.node,
+        node_title=node.title if node else task.node,
+        assignee=task.assignee,
+        title=header.title,
+        definition_id=header.definition_id,
+        definition=header.definition,
+        starter=header.starter,
+        created_at=task.created_at,
+        kind=task.kind,
+        open=task.open,
+    )
+
+
+def closed(row: TaskRow, event: TaskClosed, at: int) -> TaskRow:
+    reason = event.reason if isinstance(event, TaskCancelled) else None
+    outcome = event.type.removeprefix("task.")
+    return replace(row, open=False, outcome=outcome, closed_at=at, closed_by=event.actor, reason=reason)
+
+
+def permanent_rows(
+    state: State, process: Process, entries: Iterable[Entry], earlier_tasks: Mapping[int, Task]
+) -> Iterator[ProjectedRow]:
+    """Yield the rows of the tasks that these entries close and the copies that they send."""
+    instance_id, tasks = state.header.id, dict(earlier_tasks)
+    for entry in entries:
+        for event in entry.events:
+            if isinstance(event, TaskCreated):
+                tasks[event.task] = event.as_task(entry.at)
+            elif isinstance(event, InstanceCopied):
+                yield ProjectedRow.of(COPIES, event.node_id, event.user, instance_id, event.node_id or "")
+            elif isinstance(event, TaskClosed):
+                task = tasks[event.task]
+                # A migration may have renamed the step since the task was made.
+                task.node = event.node_id or ""
+                row = closed(task_row(state, process, task), event, entry.at)
+                yield ProjectedRow.of(OTHER_TASKS, row, event.assignee, instance_id, event.task)
+
+
+def _rows_of(state: State, process: Process, tasks: Iterable[Task]) -> Rows:
+    return by_key(
+        ProjectedRow.of(
+            INBOX if task.open else OTHER_TASKS,
+            task_row(state, process, task),
+            task.assignee,
+            state.header.id,
+            task.number,
+        )
+        for task in tasks
+    )

@@ -1,0 +1,187 @@
+"""Where instances are kept. An instance's own items share a partition, and its rows in people's lists are in theirs."""
+
+import hashlib
+from collections.abc import Iterator
+from itertools import takewhile
+
+from msgspec import Struct
+
+from signoff_core.engine.history import Entry, replay
+from signoff_core.engine.state import Instance, State, Status, TaskKind
+from signoff_core.model.exact import Json
+from signoff_core.model.messages import Message, verbatim
+from signoff_core.model.times import sortable
+from signoff_core.ports.table import Contention
+from signoff_core.process.graph import Process
+from signoff_core.services.definitions import catalog
+from signoff_core.services.instances.ids import ID_LENGTH
+from signoff_core.services.resources.repository import StoredUpload
+from signoff_core.store import codec
+from signoff_core.store.items import IndexEntries, Items, NamedIndex
+from signoff_core.store.session import Session
+from signoff_core.wire.attachments import Attachment
+
+ENDED: tuple[Status, ...] = ("approved", "rejected", "cancelled", "failed")
+_REREADS = 5
+_ENTRIES_PER_READ = 50
+
+
+class Data(Struct, frozen=True, array_like=True):
+    seq: int
+    """The `data_seq` of the state that was written with this data."""
+    value: Json
+
+
+class TaskRow(Struct, frozen=True, omit_defaults=True):
+    """A task with all that a list shows, so that a page is one read."""
+
+    id: str
+    node_id: str
+    node_title: str
+    assignee: str
+    title: str
+    definition_id: str
+    definition: str
+    starter: str | None
+    created_at: int
+    kind: TaskKind = "vote"
+    open: bool = True
+    outcome: str | None = None
+    closed_at: int | None = None
+    closed_by: str | None = None
+    reason: str | None = None
+
+
+class IncidentRow(Struct, frozen=True):
+    id: str
+    definition_id: str
+    title: str
+    node_id: str
+    code: str
+    at: int
+    node_title: str
+    cause: Message
+
+
+@codec.upgrade(IncidentRow, to=2)
+def _with_cause(row: Json) -> Json:
+    """Format 1 could lack the step's title, and could hold the message only as English text."""
+    text = row.pop("message")
+    return row | {"node_title": row.get("node_title") or row["node_id"], "cause": row.get("cause") or verbatim(text)}
+
+
+class Stub(Struct, frozen=True, omit_defaults=True):
+    """What stays in the table of an archived instance."""
+
+    definition_id: str
+    starter: str | None
+    restoring: bool = False
+
+
+BY_DEFINITION = NamedIndex(State, "a", "{1}|{0}", descending=True)
+"""By definition id and status. Running instances are in order of starting, and the others in order of ending."""
+BY_STARTER = NamedIndex(State, "b", "started|{0}", descending=True)
+BY_AGE = NamedIndex(State, "c", "requests", descending=True)
+DONE_TASKS = NamedIndex(TaskRow, "a", "done|{0}", descending=True)
+"""The closed tasks on which a person acted, in order of closing."""
+WAITING_TASKS = NamedIndex(TaskRow, "a", "waiting|{0}", descending=True)
+"""A person's tasks that have had to wait and have not closed. Some of them may be open again."""
+
+
+def position_in_definition(state: State) -> str:
+    """Like every position of an instance in an index, this ends with the instance's id."""
+    return state.header.id if state.ended_at is None else sortable(state.ended_at) + state.header.id
+
+
+def _state_entries(state: State, instance_id: str) -> IndexEntries:
+    header = state.header
+    entries = BY_DEFINITION.entry(position_in_definition(state), header.definition_id, state.status)
+    return (
+        entries | BY_AGE.entry(instance_id) | (BY_STARTER.entry(instance_id, header.starter) if header.starter else {})
+    )
+
+
+def _task_entries(row: TaskRow, user: str, instance_id: str, number: int) -> IndexEntries:
+    position = f"{instance_id}-{number:09}"
+    if row.closed_at is None:
+        return WAITING_TASKS.entry(position, user)
+    return (
+        {} if row.outcome in ("cancelled", "reassigned") else DONE_TASKS.entry(sortable(row.closed_at) + position, user)
+    )
+
+
+STATES = Items(State, "request|{0}", "state", indexed=_state_entries)
+DATA = Items(Data, "request|{0}", "data")
+INPUTS = Items(Data, "request|{0}", "input")
+"""Written at the first edit. Until then the data is the input."""
+HISTORY = Items(Entry, "request|{0}", "history|{1:010}")
+ATTACHMENTS = Items(Attachment, "request|{0}", "attachment|{1}")
+RESTORED_UNTIL = Items(int, "request|{0}", "restored")
+OWN_ITEMS = Items(object, "request|{0}", "{1}")
+"""All of the above, for deleting them."""
+STUBS = Items(Stub, "archived|{0}")
+RETAINED = Items(bool, "retained", "{0}{1}")
+"""Finished instances that have their own date for archiving, by that date in sortable form and the id."""
+EARLY_UPLOADS = Items(StoredUpload, "upload|{0}", "{1}")
+"""The first release kept uploads under the instance's id."""
+
+INBOX = Items(TaskRow, "inbox|{0}", "{1}-{2:09}", descending=True)
+"""A person's open tasks, by user id, instance id and task number."""
+OTHER_TASKS = Items(TaskRow, "tasks|{0}", "{1}-{2:09}", descending=True, indexed=_task_entries)
+"""A person's waiting and closed tasks."""
+COPIES = Items(str, "copies|{0}", "{1}-{2}", descending=True)
+"""Each row holds the id of the node from which an instance was copied to the person."""
+QUEUED_WORK = Items(str, "work|{0}", "{1}|{2}")
+"""By queue, in the order in which the work becomes available. Each row holds the work's id."""
+INCIDENTS = Items(IncidentRow, "incidents", "{0}", descending=True)
+BY_BUSINESS_KEY = Items(bool, "business|{0}", "{1}", descending=True)
+BUSINESS_LOCKS = Items(str, "business-lock|{0}|{1}")
+"""By definition id and `hashed` business key, the id of the running instance that has the key."""
+
+
+def hashed(business_key: str) -> str:
+    return hashlib.sha256(business_key.encode()).hexdigest()
+
+
+def prefetch(session: Session, instance_id: str, **_: str) -> None:
+    """Prefetch what `load` reads, given the id of an instance or of one of its parts. Routes can name this."""
+    STATES.prefetch(session, instance_id[:ID_LENGTH])
+    DATA.prefetch(session, instance_id[:ID_LENGTH])
+
+
+def load(session: Session, instance_id: str) -> Instance | None:
+    for _ in range(_REREADS):
+        DATA.prefetch(session, instance_id)
+        state, data = STATES.get(session, instance_id), DATA.get(session, instance_id)
+        if state is None and data is None:
+            return None
+        if state and data and data.seq == state.data_seq:
+            return Instance(state, data.value)
+        # The read saw half a transaction.
+        STATES.forget(session, instance_id)
+        DATA.forget(session, instance_id)
+    raise Contention(f"The state and data of instance {instance_id} do not match")
+
+
+def load_input(session: Session, instance_id: str) -> Json:
+    data = DATA.get(session, instance_id)
+    if data and data.seq:
+        data = INPUTS.get(session, instance_id)
+    return data and data.value
+
+
+def entries(session: Session, instance_id: str, after_seq: int = 0) -> Iterator[Entry]:
+    return HISTORY.span(instance_id).above(HISTORY.key(instance_id, after_seq).sk).records(session, _ENTRIES_PER_READ)
+
+
+def load_at(session: Session, instance_id: str, seq: int) -> Instance | None:
+    """Return the instance as it was after the command that wrote event `seq`."""
+    current = load(session, instance_id)
+    if current is None or current.state.seq == seq:
+        return current
+    until = takewhile(lambda entry: entry.seq - len(entry.events) < seq, entries(session, instance_id))
+    return replay(until, load_input(session, instance_id))
+
+
+def process_of(session: Session, state: State) -> Process:
+    return catalog.load(session, state.header.definition_id, state.header.version).process

@@ -1,0 +1,78 @@
+"""Where webhooks, their deliveries and the record of sent notifications are kept."""
+
+from msgspec import Struct, structs
+
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import Message
+from signoff_core.services.notifications import sender
+from signoff_core.store.items import Items
+from signoff_core.store.session import Session
+from signoff_core.wire.events import DeliveryState, PublicEvent
+
+
+class Webhook(Struct, frozen=True, omit_defaults=True):
+    id: str
+    url: str
+    secret: str
+    created_at: int
+    types: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+    disabled_reason: str | None = None
+    disabled_message_id: str | None = None
+
+    def disabled(self, reason: Message | None) -> "Webhook":
+        """Return the webhook disabled for that reason, or enabled if there is none."""
+        return structs.replace(self, disabled_reason=reason and str(reason), disabled_message_id=reason and reason.id)
+
+    def wants(self, event: PublicEvent) -> bool:
+        return (
+            self.disabled_reason is None
+            and (not self.types or any(matches(pattern, event.type) for pattern in self.types))
+            and (not self.definitions or not {event.definition, event.definition_id}.isdisjoint(self.definitions))
+        )
+
+
+class Attempt(Struct, frozen=True, array_like=True):
+    at: int
+    status: int | None
+    error: str | None
+    message_id: str | None = None
+    message_params: JsonObject | None = None
+
+    @classmethod
+    def of(cls, at: int, answer: sender.Answer) -> "Attempt":
+        status, error = answer
+        return cls(at, status, str(error), **error.fields()) if error else cls(at, status, None)
+
+
+class Delivery(Struct, frozen=True, omit_defaults=True):
+    event: PublicEvent
+    state: DeliveryState = "pending"
+    turn: int = 0
+    """Only the effect with this turn may send. Each attempt and each replay moves it on."""
+    failures: int = 0
+    attempts: tuple[Attempt, ...] = ()
+    next_attempt_at: int | None = None
+
+
+WEBHOOKS = Items(dict[str, Webhook], "webhooks")
+"""A namespace's webhooks share one item, so that the relay learns of all of them in one read."""
+DELIVERIES = Items(Delivery, "deliveries|{0}", "{1}", descending=True)
+SENT = Items(bool, "{0}|{1}|{2}")
+"""By channel, event id and user id, the notifications that have been sent."""
+
+
+def matches(pattern: str, event_type: str) -> bool:
+    return event_type.startswith(pattern[:-1]) if pattern.endswith("*") else event_type == pattern
+
+
+def all_webhooks(session: Session) -> dict[str, Webhook]:
+    return WEBHOOKS.get(session) or {}
+
+
+def save_webhook(session: Session, webhook: Webhook) -> None:
+    WEBHOOKS.save(session, all_webhooks(session) | {webhook.id: webhook})
+
+
+def remove_webhook(session: Session, webhook_id: str) -> None:
+    WEBHOOKS.save(session, {key: webhook for key, webhook in all_webhooks(session).items() if key != webhook_id})

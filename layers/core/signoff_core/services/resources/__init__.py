@@ -1,0 +1,1 @@
+"""What definitions and instances refer to: forms, collections, queues, expressions and uploads."""

@@ -1,0 +1,96 @@
+"""Where forms, collections, queues, expressions and uploads are kept."""
+
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from signoff_core.model import limits
+from signoff_core.model.errors import NotFound, StateConflict
+from signoff_core.model.messages import msg
+from signoff_core.services.common import audit
+from signoff_core.services.common.call import Call, Caller
+from signoff_core.services.common.pagination import as_stored, page_of_span
+from signoff_core.store.items import Items
+from signoff_core.store.session import Session
+from signoff_core.wire.collections import Collection, Record
+from signoff_core.wire.common import Page, PageQuery
+from signoff_core.wire.expressions import SavedExpression
+from signoff_core.wire.forms import FormSummary, FormVersion
+from signoff_core.wire.queues import Queue
+
+T = TypeVar("T")
+
+
+class NamedRepository(Generic[T]):
+    """Records that definitions refer to by name. Each change gets an audit entry."""
+
+    def __init__(self, noun: str, kind: type[T]) -> None:
+        self.noun = noun
+        self.items = Items(kind, f"shelf|{noun}", "{0}")
+
+    def get(self, session: Session, name: str) -> T | None:
+        return self.items.get(session, name) if 0 < len(name) <= limits.ID_CHARACTERS else None
+
+    def find(self, session: Session, name: str) -> T:
+        found = self.get(session, name)
+        if found is None:
+            raise self.missing(name)
+        return found
+
+    def missing(self, name: str) -> NotFound:
+        return NotFound(msg("common.no_such", kind=self.noun, name=name[: limits.ID_CHARACTERS]))
+
+    def page(self, session: Session, query: PageQuery) -> Page[T]:
+        return page_of_span(session, self.items.span(), query, as_stored)
+
+    def add(self, call: Call, name: str, record: T) -> T:
+        if self.get(call.session, name) is not None:
+            raise StateConflict(msg("library.name_taken", kind=self.noun, name=name), field="name")
+        return self.change(call, name, record, "create")
+
+    def change(self, call: Call, name: str, record: T, action: str = "update") -> T:
+        self.items.save(call.session, record, name)
+        audit.record(call, self.noun, action, f"{self.noun}/{name}")
+        return record
+
+    def remove(self, call: Call, name: str) -> None:
+        self.find(call.session, name)
+        self.items.delete(call.session, name, guarded=True)
+        audit.record(call, self.noun, "delete", f"{self.noun}/{name}")
+
+
+class DeletedForm(Struct, frozen=True):
+    """Left by a deleted form, so that a new one of that name never reuses a version number."""
+
+    version: int
+
+
+class StoredUpload(Struct, frozen=True):
+    id: str
+    name: str
+    size: int
+    user_id: str | None
+    until: int
+    """When it expires, unless a request holds it."""
+    credential_id: str | None = None
+    """The uploader, where that is not a person."""
+    sha256: str = ""
+    """Empty until the upload is complete."""
+    holders: int = 0
+    """How many requests it is attached to."""
+
+    def belongs_to(self, caller: Caller) -> bool:
+        return self.user_id == caller.user_id and self.credential_id in (None, caller.credential_id)
+
+    def can_be_attached(self, now: int) -> bool:
+        return bool(self.sha256) and (self.holders > 0 or now < self.until)
+
+
+QUEUES = NamedRepository("queue", Queue)
+EXPRESSIONS = NamedRepository("expression", SavedExpression)
+FORMS = NamedRepository("form", FormSummary)
+FORM_VERSIONS = Items(FormVersion, "form|{0}", "{1:010d}", descending=True)
+DELETED_FORMS = Items(DeletedForm, "retired-forms", "{0}")
+COLLECTIONS = NamedRepository("collection", Collection)
+RECORDS = Items(Record, "records|{0}", "{1}")
+UPLOADS = Items(StoredUpload, "file|{0}")
