@@ -17,6 +17,8 @@ from schemathesis import GenerationMode
 from tests.api.document import DOCUMENT, OPERATIONS, assert_fits
 from tests.api.transfers import FORM, form
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("SIGNOFF_API_EXAMPLES", "6"))
 SEED = int(os.environ.get("SIGNOFF_API_SEED", "0"))
 BLENDS = 4

@@ -73,6 +73,12 @@ def attachments(site, count):
     return site.by("stu").post(f"/v1/instances/{request}/attachments", {"name": "last", "size": 1})
 
 
+def attached_at_once(site, count):
+    site.publish(one_step())
+    staged = [transfers.stage(site, site.by("stu"), f"{number}.txt", b"x") for number in range(count)]
+    return site.by("stu").post("/v1/instances", {"definition": "flow", "input": {}, "attachments": staged})
+
+
 def definition(site, **fields):
     return site.post("/v1/workflow-definitions", {"name": "flow", **fields})
 
@@ -121,6 +127,7 @@ LIMITS = {
     "page_items in the designer": (100, lambda site, n: site.get(f"/workflow-definitions?pageSize={n}")),
     "attachment_bytes": (25 * KIB * KIB, lambda site, n: on_a_request(site, "attachments", name="a", size=n)),
     "attachments_per_request": (100, attachments),
+    "attachments_per_command": (25, attached_at_once),
     "comment_characters": (4096, lambda site, n: on_a_request(site, "comments", comment="😀" * n)),
     "id_characters": (128, lambda site, n: site.post("/v1/queues", {"name": "😀" * n})),
     "a definition's name": (128, lambda site, n: definition(site, name="a" * n)),
@@ -133,6 +140,7 @@ LIMITS = {
     "a form's bytes": (64 * KIB, form),
 }
 TRIED_WITH_DEFINITIONS = {"body_bytes", "specification_bytes", "json_depth", "subprocess_depth"}
+TRIED_WITH_THE_CLOCK = {"unattached_upload_days"}
 
 
 def complaint(answer):
@@ -158,4 +166,4 @@ def test_one_more_is_refused_with_the_limit(site, name):
 
 def test_every_limit_that_the_api_lists_is_tried():
     stated = {name.lower() for name in vars(limits) if name.isupper()}
-    assert stated - TRIED_WITH_DEFINITIONS <= {name.split()[0] for name in LIMITS}
+    assert stated - TRIED_WITH_DEFINITIONS - TRIED_WITH_THE_CLOCK <= {name.split()[0] for name in LIMITS}

@@ -53,7 +53,7 @@ def test_people_are_picked_for_later_steps(site, cli):
 
 def test_a_lost_reply_gives_the_task_and_key_that_make_a_repeat_count_once(site, cli, wire):
     request = site.start()
-    wire.losing.append("/approve")
+    wire.losing += ["/approve"] * 3
     lost = cli("approve", request, "--as", "ann")
     task, key = re.search(r"id is (\S+)\.\n.*key is (\w+)", lost.err, re.DOTALL).groups()
     assert lost.code == 3

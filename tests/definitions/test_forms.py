@@ -6,8 +6,8 @@ import pytest
 
 from signoff_core.services.common.call import Call, Caller
 from signoff_core.services.definitions import changes, drafts, lookup
+from signoff_core.services.definitions.repository import Draft
 from signoff_core.store.session import Session
-from tests.checks.random_graphs import Draft
 from tests.definitions.helpers import DESIGNS, READ, V1, at_once, fields, one_step, problems, release
 from tests.support.graphs import Graph
 

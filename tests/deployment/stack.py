@@ -84,6 +84,10 @@ class Stack:
                 body = _zipped(path) if path.is_dir() else path.read_bytes()
                 self.client("s3").put_object(Bucket=_CODE_BUCKET, Key=name, Body=body)
                 properties[key] = f"s3://{_CODE_BUCKET}/{name}"
+        # CloudFormation turns a parameter's text into the number that a property needs, and the emulator does not.
+        for resource in document["Resources"].values():
+            if scaling := resource.get("Properties", {}).get("ScalingConfig"):
+                scaling["MaximumConcurrency"] = document["Parameters"][scaling["MaximumConcurrency"]["Ref"]]["Default"]
         return document
 
     def _add_routes(self):

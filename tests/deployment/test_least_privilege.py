@@ -48,6 +48,8 @@ def publish(site):
     graph = Graph().approval("A", "ann", timeoutMinutes=60).node("call", "subprocess", definitionId="child")
     site.publish(graph.node("work", "task", queue="work").line())
     assert site.items("/v1/workflow-definitions/flow/versions")
+    site.publish(Graph().approval("pick", "starter-choice").line(), "picked")
+    assert site.by("stu").get("/v1/startable/picked/candidates?node=pick").data["items"]
 
 
 def import_a_conflicting_package(site, web):

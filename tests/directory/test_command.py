@@ -4,8 +4,8 @@ from unittest.mock import ANY
 import pytest
 from typer.testing import CliRunner
 
-from signoff.cli import directory
 from signoff.cli.main import app
+from signoff.cli.options import Connect
 from signoff.client import Client
 from signoff.host.transport import DirectTransport
 from signoff_core.model import limits
@@ -23,7 +23,7 @@ def run(empty_site, tmp_path, monkeypatch):
         paths = [str(tmp_path / f"{name}.csv") for name in files]
         return CliRunner().invoke(app, ["directory", "import", *paths, *options])
 
-    monkeypatch.setattr(directory, "connect", connect)
+    monkeypatch.setattr(Connect, "__call__", connect)
     return run
 
 

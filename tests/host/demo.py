@@ -14,7 +14,7 @@ def follow_the_printed_commands(site):
     script = "\n".join(line for line in site.log.read_text().splitlines() if line.startswith("  "))
     shell = subprocess.run(
         ["bash", "-euo", "pipefail", "-c", script],
-        env={"PATH": os.defpath},
+        env={"PATH": os.environ["PATH"]},
         cwd=site.log.parent,
         capture_output=True,
         text=True,

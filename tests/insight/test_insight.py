@@ -145,7 +145,7 @@ def test_of_two_racing_roll_ups_only_one_lands(site, definition):
     site.clock.advance(MINUTE)
     first, second = (Session(site.runtime, site.namespace) for _ in range(2))
     for session in (first, second):
-        rollup._roll(session, definition)
+        rollup._roll.__wrapped__(session, definition)
     first.commit()
     with pytest.raises(Contention):
         second.commit()

@@ -11,6 +11,8 @@ from signoff.host.assets import ROOT
 from tests.convert.models import bpmn, chain, task
 from tests.host.processes import SIGNOFF, served
 
+pytestmark = pytest.mark.slow
+
 PAGES = {
     str(page.relative_to(ROOT)): page.read_text("utf-8") for page in (*ROOT.glob("*.md"), *ROOT.glob("[de]*/*.md"))
 }
@@ -19,6 +21,7 @@ PAGES = {
 NOT_RUN = re.compile(r"make |signoff (serve|deploy)|--stack|sam-local|pytest|python -m ")
 
 FILES = {
+    "taxi.pdf": "%PDF-1.4",
     "people.csv": "id,name,department\nzoe,Zoe,lab\n",
     "departments.csv": "id,name,parent,leaders\nlab,Lab,,zoe\n",
     "leave.bpmn": bpmn(task("ask", 'f:assignee="lina"'), chain("start", "ask", "end")),

@@ -72,7 +72,7 @@ def test_after_any_accepted_move_every_run_can_finish(monkeypatch):
             counts[refusal.problems[0].code] += 1
             continue
         for event in run.events:
-            fold(replayed.request, event, LATER)
+            fold(replayed.instance, event, LATER)
         assert replayed.state == run.state, f"seed {seed}"
         with suppress(TooLarge):
             assert Explorer(new.process, migrated=True).fault(run.state) is None, f"seed {seed}: {draft}, {node_map}"

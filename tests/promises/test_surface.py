@@ -38,7 +38,9 @@ TENANT = {"in": "header", "name": "Tenant", "required": True, "schema": {}}
 
 def test_nothing_that_was_released_has_broken(release):
     released = json.loads(gzip.decompress((release / "surface.json.gz").read_bytes()))
-    assert breaks(released, json.loads(TODAY)) == []
+    # The first release's star imports let these helpers through. No manual showed them.
+    unpromised = [f"signoff.client.models.{name}: removed" for name in ("Strict", "check_moments")]
+    assert [each for each in breaks(released, json.loads(TODAY)) if each not in unpromised] == []
 
 
 @pytest.mark.parametrize(

@@ -165,7 +165,7 @@ def test_an_upload_repeated_after_a_lost_reply_attaches_the_file_once(site, clie
     site.publish(ANN)
     request, content = site.start(), bytes(range(256))
     attachments = client.acting_as("stu").attachments
-    wire.losing.append(lost)
+    wire.losing += [lost] * (1 if lost == "/_blobs" else 3)
     with pytest.raises(errors.NetworkError) as raised:
         attachments.upload(request, "发票 1.pdf", content)
     made = attachments.upload(request, "发票 1.pdf", content, idempotency_key=raised.value.idempotency_key).attachment

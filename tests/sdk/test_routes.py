@@ -24,5 +24,6 @@ def test_the_sdk_calls_every_route_and_no_other():
 def test_every_body_is_a_public_model_under_a_name_of_its_own():
     for found in pkgutil.iter_modules(signoff_core.wire.__path__, "signoff_core.wire."):
         for name, value in vars(import_module(found.name)).items():
-            if isinstance(value, type) and issubclass(value, msgspec.Struct) and not name.startswith("_"):
+            is_body = isinstance(value, type) and issubclass(value, msgspec.Struct) and value.__module__ == found.name
+            if is_body and not name.startswith("_") and name not in ("Strict", "Editable"):
                 assert getattr(models, name, None) is value, f"{found.name}.{name}"

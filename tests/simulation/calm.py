@@ -4,7 +4,7 @@ from collections import Counter
 
 from signoff_core.model.times import MINUTE
 from signoff_core.services.delivery.sweep import GRACE_MS
-from signoff_core.services.jobs.repository import JOBS, StoredJob
+from signoff_core.services.jobs.repository import JOBS
 from tests.simulation.clients import issue
 from tests.simulation.ledger import require
 
@@ -20,7 +20,7 @@ def recover(world):
     world.clock.advance(_PATIENCE)
     world.invoke("sweep", {})
     drain(world)
-    unfinished = [row.record for row in world.session().walk(JOBS, StoredJob) if row.record.state != "done"]
+    unfinished = [row.record for row in JOBS.span().rows(world.session()) if row.record.state != "done"]
     require(not unfinished, "progress", "jobs did not finish:", unfinished)
     overdue = [due for due in world.ledger.dues() if due < world.clock() - GRACE_MS]
     require(not overdue, "progress", "timers never fired:", overdue, world.ledger.running())

@@ -80,8 +80,10 @@ class Cast:
         task = random.choice([task for task in tasks if task.open or random.random() < 0.15] or tasks)
         by_kind = {"loan": ["resolve"] * 3 + ["delegate"], "resubmit": ["resubmit"]}
         action, body = random.choice(by_kind.get(task.kind, _VOTER_ACTIONS)), {}
-        if task.claimed and random.random() < 0.4:
-            action = "release"
+        if (claimed := [each for each in tasks if each.claimed]) and random.random() < 0.4:
+            task, action = claimed[0], "release"
+        elif len(state.tasks_at(task.visit)) > 1 and random.random() < 0.1:
+            action = "claim"
         if (signers := [each for each in tasks if each.added_by]) and random.random() < 0.2:
             signer = random.choice(signers)
             task = next((each for each in tasks if each.assignee == signer.added_by), task)

@@ -75,10 +75,8 @@ def _stored_rows(world):
 def records_agree(world):
     session = world.session()
     holders = {state.header.record.id: id_ for id_, state in world.ledger.states.items() if state.header.record}
-    bundles = {record_id: bundles.anywhere(session, id_) for record_id, id_ in holders.items()}
-    expected = {
-        id_: (each.state.header.id, _RECORD_STATUS[each.state.status], each.data) for id_, each in bundles.items()
-    }
+    held = {record_id: bundles.anywhere(session, id_) for record_id, id_ in holders.items()}
+    expected = {id_: (each.state.header.id, _RECORD_STATUS[each.state.status], each.data) for id_, each in held.items()}
     rows = Span(Range("records|orders"), Record).rows(session)
     stored = {id_: (record.process_instance_id, record.process_status, record.data) for id_, record in rows}
     require(stored == expected, "records", "stored:", stored, "expected:", expected)

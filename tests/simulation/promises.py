@@ -5,7 +5,7 @@ from itertools import accumulate
 from signoff_core.engine.history import replay
 from signoff_core.model import exact
 from signoff_core.services.archive import repository as bundles
-from signoff_core.services.jobs.repository import JOBS, StoredJob
+from signoff_core.services.jobs.repository import JOBS
 from tests.simulation.ledger import require
 from tests.support.authority import ineligible_votes, outdated_approvals
 
@@ -42,7 +42,7 @@ def commands_happen_once(world):
         elif command.name not in _WITHOUT_HISTORY:
             _happens_once(world, command)
     started = {command.results[0]["job"]["id"] for command in world.commands if command.name.endswith(" job")}
-    stored = {row.sk for row in world.session().walk(JOBS, StoredJob)}
+    stored = {row.position for row in JOBS.span().rows(world.session())}
     require(stored == started, "once", "jobs acknowledged:", started, "stored:", stored)
 
 

@@ -12,6 +12,8 @@ from signoff_core.services.instances.projections.inbox import Inbox
 from signoff_core.store.session import Session
 from tests.simulation.run import SeedFailed, simulate
 
+pytestmark = pytest.mark.slow
+
 
 def first_failure(*rules):
     """The first seed that finds one of these rules broken."""

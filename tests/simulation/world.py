@@ -11,7 +11,6 @@ from unittest.mock import patch
 
 from signoff.host.installation import Installation
 from signoff_core import telemetry
-from signoff_core.adapters.clock import SettableClock
 from signoff_core.adapters.embedded.messaging import MemoryBus, MemoryScheduler
 from signoff_core.adapters.embedded.stream import StreamedTable
 from signoff_core.adapters.embedded.table import SqliteTable
@@ -28,6 +27,7 @@ from tests.simulation.ports import MemoryBlobs, UnreliablePort, UnreliableTable
 from tests.simulation.post import Post
 from tests.simulation.stage import Stage
 from tests.support import company
+from tests.support.clock import SettableClock
 from tests.support.repeatable import seeded_secrets
 from tests.support.site import Caller, Site
 
@@ -107,7 +107,7 @@ def seeded(seed):
         stack.callback(world.table.close)
         stack.enter_context(seeded_secrets(f"ids {seed}"))
         stack.enter_context(patch.object(runner, "time", SimpleNamespace(monotonic=lambda: 0)))
-        stack.enter_context(patch.object(catalog, "_cache", catalog._Cache()))
+        catalog.load.cache_clear()
         stack.enter_context(patch.object(audit, "_written", count()))
         shared_random.seed(seed)
         stack.callback(shared_random.setstate, jitter)

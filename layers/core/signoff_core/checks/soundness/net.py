@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from signoff_core.checks import walks
 from signoff_core.checks.approvals import can_reject
@@ -107,14 +107,9 @@ def _step(process: Process, node: Node) -> Step:
         case nodes.Parallel():
             awaited, fork = process.awaited(node), (along(*node.outgoing),)
             return Step(fork, fork, awaited=tuple(awaited) if len(awaited) > 1 else ())
-        case nodes.Copy():
-            return _automatic(onward, fails=True)
         case nodes.Timer():
             return Step((onward,), () if data.delay_minutes else (onward,), waits=data.delay_minutes != 0)
-        case nodes.Work():
-            return Step((onward,), waits=True)
-        case _:
-            assert_never(data)
+    return Step((onward,), waits=True) if data.waits else _automatic(onward, fails=True)
 
 
 def _automatic(*options: Option, fails: bool = False) -> Step:

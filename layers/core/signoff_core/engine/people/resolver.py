@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from signoff_core import conditions
 from signoff_core.engine.facts import Directory
-from signoff_core.engine.run import Failure, Run
-from signoff_core.model import labels, limits
-from signoff_core.model.exact import Json
-from signoff_core.model.messages import msg
+from signoff_core.engine.people.sources import SOURCES
+from signoff_core.engine.run import Run
+from signoff_core.model import limits
 from signoff_core.model.people import Department, Membership, User
-from signoff_core.process.rules import CHOICES, FROM_FIELDS, HIGHEST_LEVEL, LEADER_CHAINS, Rule, Strategy
+from signoff_core.process.rules import HIGHEST_LEVEL, LEADER_CHAINS, Rule, Strategy
 
 MEMBERSHIPS: dict[Strategy, Membership] = {
     Strategy.ROLE: "role",
@@ -91,36 +89,5 @@ class StepResolver(Resolver):
         return []
 
     def _ids(self, rule: Rule) -> Iterable[str]:
-        run, strategy = self._run, rule.strategy
-        if rule.formula:
-            return _as_ids(conditions.evaluate(rule.formula.tree, run.scope()), rule)
-        if strategy in CHOICES:
-            return run.state.choices.get(strategy.value, {}).get(self._node_id, ())
-        if strategy in FROM_FIELDS:
-            return [each for field in rule.ids for each in _as_ids(self._field(rule, field), rule)]
-        if strategy is Strategy.STARTER:
-            return filter(None, [run.state.header.starter])
-        if strategy in (Strategy.STARTER_LEADER, Strategy.STARTER_LEADERS):
-            starter = run.user(run.state.header.starter)
-            return [starter.department] if starter and starter.department else []
-        return rule.ids
-
-    def _field(self, rule: Rule, field: str) -> Json:
-        value = conditions.lookup(self._run.instance.data, tuple(field.split(".")))
-        if value is None:
-            raise Failure(
-                "MISSING_FIELD",
-                msg("people.field_missing", rule=rule.text, field=labels.titled(self._run.schema(), field.split("."))),
-            )
-        return value
-
-
-def _as_ids(value: Json, rule: Rule) -> list[str]:
-    values = value if isinstance(value, list) else [] if value is None else [value]
-    if not all(type(each) in (str, int) for each in values):
-        raise Failure("TYPE_MISMATCH", msg("people.not_ids", rule=rule.text))
-    # No id holds a comma, so text may list several as a rule does.
-    ids = [part.strip() for each in values for part in str(each).split(",")]
-    if len(ids) > limits.ASSIGNEES_PER_VISIT:
-        raise Failure("TOO_MANY_ASSIGNEES", msg("people.too_many_ids", rule=rule.text, most=limits.ASSIGNEES_PER_VISIT))
-    return [each for each in ids if 0 < len(each) <= limits.ID_CHARACTERS]
+        source = SOURCES.get(rule.strategy)
+        return source(self._run, self._node_id, rule) if source else rule.ids

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from signoff_core.engine.tally import StepTally, Tallies, Tally
 from signoff_core.model.errors import PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
@@ -12,7 +13,6 @@ from signoff_core.services.definitions import access, catalog, lookup
 from signoff_core.services.definitions.grants import allows
 from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.insight import rollup, waiting
-from signoff_core.services.insight.tally import StepTally, Tallies, Tally
 from signoff_core.services.insight.waiting import Queue
 from signoff_core.services.instances import visibility
 from signoff_core.store.session import Session

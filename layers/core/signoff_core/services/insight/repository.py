@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from signoff_core.services.insight.tally import Tally
+from signoff_core.engine.tally import Tally
 from signoff_core.store.items import Items
 
 

@@ -10,16 +10,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from signoff_core import telemetry
+from signoff_core.engine import tally
 from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State
+from signoff_core.engine.tally import Tallies, Tally
 from signoff_core.model.errors import Unavailable
 from signoff_core.model.times import MINUTE, SECOND, sortable
 from signoff_core.ports.table import Contention
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import lookup
-from signoff_core.services.insight import tally
 from signoff_core.services.insight.repository import FIGURES, LEDGERS, Figures, Ledger
-from signoff_core.services.insight.tally import Tallies, Tally
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.repository import (

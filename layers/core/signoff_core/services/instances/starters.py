@@ -9,12 +9,12 @@ from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.model.people import User
+from signoff_core.process import read_only
 from signoff_core.process.graph import Process
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog
 from signoff_core.services.definitions.grants import allows
 from signoff_core.services.definitions.repository import Definition
-from signoff_core.services.instances import read_only
 from signoff_core.services.resources import binding
 from signoff_core.store.session import Session
 from signoff_core.wire.grants import Right

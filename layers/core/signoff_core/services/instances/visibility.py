@@ -11,12 +11,12 @@ from signoff_core.model.errors import PermissionDenied
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
+from signoff_core.process import shown_schemas
 from signoff_core.process.graph import Node, Process
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import lookup
 from signoff_core.services.definitions.grants import allows
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances import shown_schemas
 from signoff_core.services.instances.ids import missing, split_id
 from signoff_core.services.instances.repository import COPIES, OTHER_TASKS, STATES
 from signoff_core.wire.grants import Right
