@@ -81,7 +81,7 @@ def test_a_package_goes_through_an_overwrite_and_each_step_survives_a_reload(vis
 
     page.goto("/#/definitions/import")
     upload(page, "broken.zip", b"not an archive")
-    expect(page.get_by_role("alert")).to_contain_text("not a sound package archive")
+    expect(page.get_by_role("alert")).to_contain_text("not a zip archive")
     upload(page, download.value.suggested_filename, download.value.path().read_bytes())
     page.wait_for_url(re.compile("inspection="))
     page.reload()
@@ -156,7 +156,7 @@ def test_publishing_from_the_list_shows_each_warning_and_problem_in_full(visit, 
     create(demo, "warned", step("Sign-off", "ghost"))
     page = visit("/definitions/warned")
     act(page, "warned", "Publish")
-    warning = page.get_by_role("dialog").get_by_role("listitem")
+    warning = page.get_by_role("dialog").get_by_role("alert").get_by_role("listitem")
     expect(warning).to_have_text(re.compile("Sign-off.*ghost"))
     assert demo.put("/workflow-definitions/warned", {"definitionJson": step("Sign-off", "phantom")}).data
     button(page, "Publish").click()

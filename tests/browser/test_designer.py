@@ -76,6 +76,7 @@ def test_a_dragged_out_process_shows_its_deadlock_and_runs_once_mended_and_publi
 
     designer.problems.get_by_role("button", name="problem").click()
     designer.drop("Condition", "Merge", 760, 610)
+    designer.button("Fit to view").click()
     for source in ("Large?", "CFO"):
         designer.open_edge(source, "Join")
         choose(designer.field(f"From {source} to"), "Merge")

@@ -211,7 +211,7 @@ def test_attachments_and_evidence_come_back_intact(visit, demo, tmp_path):
     assert demo.history(request, "attachment.added")[0]["sha256"] == hashlib.sha256(receipt.read_bytes()).hexdigest()
 
     with page.expect_download() as download:
-        page.get_by_role("button", name=receipt.name).click()
+        page.get_by_role("button", name=receipt.name, exact=True).click()
     assert download.value.path().read_bytes() == receipt.read_bytes()
     with page.expect_download() as download:
         button(page, "Download evidence").click()

@@ -57,7 +57,7 @@ def test_ticks_loaded_pages_and_the_scroll_position_outlive_back_and_a_refresh(v
         is_as_left()
     page.reload()
     is_as_left()
-    with page.expect_response(re.compile(r"/v1/tasks\?cursor=")):
+    with page.expect_response(re.compile(r"/v1/tasks\?.*cursor=")):
         button(page, "Refresh").click()
     expect(tick).to_be_checked()
     for request in requests:

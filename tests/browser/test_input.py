@@ -170,7 +170,7 @@ def test_the_editor_discards_nothing_without_asking(visit, demo):
     page = editing(visit, demo, "careful", lines=lines, size=TEXT | {"enum": ["S", "M"], "default": "M"})
     page.get_by_role("button", name="lines Table").click()
     expect(button(page, "Remove Amount")).to_be_disabled()
-    choose(field(page, "Type"), "Long text")
+    choose(field(page, "Type"), "List")
     confirm(page, "Cancel")
     page.get_by_role("button", name="size One choice").click()
     field(page, "Options").press("Backspace")

@@ -6,9 +6,9 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.designing import create
+from tests.browser.designing import create, drawing
 from tests.browser.desk import button, field
-from tests.support.graphs import one_step
+from tests.support.graphs import Graph, one_step
 
 pytestmark = pytest.mark.browser
 
@@ -62,7 +62,7 @@ def test_a_refusal_of_an_approvers_edit_marks_the_field_behind_the_dialog(visit,
 
 
 def open_only_problem(visit, demo, code, graph, language, **fields):
-    create(demo, code, graph, **fields)
+    create(demo, code, drawing(graph) if isinstance(graph, Graph) else graph, **fields)
     page = visit(f"/definitions/{code}/design", language=language)
     panel = page.get_by_role("region", name=re.compile("^(Problems|问题)$"))
     panel.get_by_role("button", name=re.compile(r"1 (problem|个问题)")).click()

@@ -217,7 +217,7 @@ def test_deactivating_oneself_an_only_leader_or_a_named_person_asks_first(visit,
     button(row(page, "Lina"), "Edit").click()
     page.get_by_label("Active").uncheck()
     button(page, "Save").click()
-    question = page.get_by_role("dialog").filter(has_text="Deactivate Lina")
+    question = page.get_by_role("dialog").filter(has_text="Deactivate Li Na")
     for warning in ("your own account", "Team alone", "Team nominal", "“names-lina” names this person at: Lina signs"):
         expect(question).to_contain_text(warning)
     expect(question).not_to_contain_text("Team shared")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designing import choose
-from tests.browser.desk import button, card, confirm, field, lose_reply, pick, row
+from tests.browser.desk import button, card, confirm, field, lose_reply, row
 from tests.support.graphs import one_step
 
 pytestmark = pytest.mark.browser
@@ -27,7 +27,8 @@ def test_editing_an_email_from_an_older_list_leaves_a_leaver_inactive(visit, dem
     demo.hire([{"id": "leaver", "name": "Lee Leaver", "active": False, "roles": []}], [])
     button(row(page, "Lee Leaver"), "Edit").click()
     field(page, "Email").fill("lee@example.com")
-    pick(page, "Roles", "new-role")
+    field(page, "Roles").fill("new-role")
+    field(page, "Roles").press("Enter")
     expect(clash(page)).to_contain_text("Status, to Inactive")
     with page.expect_request(lambda request: request.method == "PATCH") as sent:
         confirm(page, "Save")

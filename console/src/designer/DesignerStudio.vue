@@ -5,6 +5,7 @@ import { computed, ref, shallowRef } from 'vue'
 
 import { api, type Schemas } from '@/api/client'
 import { hasStatus } from '@/api/errors'
+import ProblemList from '@/definitions/ProblemList.vue'
 import StatusTag from '@/definitions/StatusTag.vue'
 import VersionDiff from '@/definitions/VersionDiff.vue'
 import { useAction, useFeedback } from '@/shared/feedback'
@@ -150,12 +151,7 @@ const reopen = useAction(async () => {
     >
       <div class="stack">
         <span>{{ t('publish.text') }}</span>
-        <a-alert
-          v-if="findings.length"
-          type="warning"
-          show-icon
-          :message="t('publish.warnings', { n: findings.length })"
-        />
+        <ProblemList :problems="findings" :drawing="draft.drawing" />
         <FieldRow v-slot="{ id }" :label="t('publish.reason')">
           <a-textarea :id="id" v-model:value="reason" :maxlength="1024" />
         </FieldRow>

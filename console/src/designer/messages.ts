@@ -28,7 +28,6 @@ export const t = defineMessages('designer', {
     '新的申请将使用此版本，进行中的申请不受影响。',
   ],
   'publish.reason': ['What changed (optional)', '变更说明（可选）'],
-  'publish.warnings': ['There is {n} warning. | There are {n} warnings.', '还有 {n} 条警告。'],
   'publish.blocked': ['Mend the problems before publishing', '请先解决问题再发布'],
   'publish.done': ['Version {version} is published', '版本 {version} 已发布'],
   reopen: ['Edit as a new draft', '编辑新草稿'],

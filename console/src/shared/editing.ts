@@ -10,6 +10,7 @@ import { cloneJson, objectOf, type JsonObject } from '@/api/json'
 
 import { rebased, same } from './merging'
 import { useUnsent, type Unsent } from './unsent'
+import { boxesAreValid } from './validity'
 
 interface Options<Resource, Draft> {
   /** What is being edited, such as `user:ann`. Input that has not been sent is kept under it. */
@@ -51,8 +52,9 @@ export function useEditing<Resource extends Editable, Draft extends object>(opti
     draft.value = cloneJson(merged) as Draft
   }
 
-  /** Gives false after a clash, when nothing has been saved. */
+  /** Gives false when nothing has been saved: after a clash, or while a box holds text that cannot be sent. */
   async function save(): Promise<boolean> {
+    if (!boxesAreValid()) return false
     const [current, before, sent] = [resource.value, saved.value, cloneJson(draft.value)]
     clash.value = undefined
     if (!current) {

@@ -14,8 +14,15 @@ watchEffect(() => {
 </script>
 
 <template>
-  <a-result v-if="!menu.length" status="info" :title="t('noPages')" />
-  <a-result v-else-if="route.path !== '/'" status="info" :title="t('noSuchPage')">
+  <a-result v-if="!menu.length" status="info">
+    <template #title
+      ><h1>{{ t('noPages') }}</h1></template
+    >
+  </a-result>
+  <a-result v-else-if="route.path !== '/'" status="info">
+    <template #title
+      ><h1>{{ t('noSuchPage') }}</h1></template
+    >
     <template #extra>
       <router-link to="/">{{ t('home') }}</router-link>
     </template>

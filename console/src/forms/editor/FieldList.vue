@@ -75,7 +75,7 @@ const isOnlyPart = computed(() => path.length > 0 && fields.value.length === 1)
         >
           <strong>{{ field.title }}</strong>
           <span v-if="field.required" style="color: var(--danger)" aria-hidden="true"> *</span>
-          <span class="muted kind">{{ t(`kind.${templateOf(field.schema)}`) }}</span>
+          <span class="muted kind">{{ ` ${t(`kind.${templateOf(field.schema)}`)}` }}</span>
         </button>
         <IconButton
           :icon="ArrowUpOutlined"
