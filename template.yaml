@@ -49,10 +49,16 @@ Parameters:
     Description: With false, the API serves the console. For an account that may not create CloudFront distributions.
   StepConcurrency:
     Type: Number
-    Default: 3
+    Default: 2
     MinValue: 2
     MaxValue: 1000
-    Description: Timers, child requests, webhooks and mails that run at once. A new account may have ten executions in all.
+    Description: Timers and child requests that run at once. A new account may have ten executions in all.
+  OutboundConcurrency:
+    Type: Number
+    Default: 2
+    MinValue: 2
+    MaxValue: 1000
+    Description: Webhooks and mails that are sent at once. Each receiver gets one at a time.
   JobConcurrency:
     Type: Number
     Default: 2
@@ -111,6 +117,7 @@ Globals:
         SIGNOFF_BUS: !Ref Bus
         SIGNOFF_STEP_QUEUE_URL: !Ref StepQueue
         SIGNOFF_STEP_QUEUE_ARN: !GetAtt StepQueue.Arn
+        SIGNOFF_OUTBOUND_QUEUE_URL: !Ref OutboundQueue
         SIGNOFF_FAILURE_QUEUE_ARN: !GetAtt FailureQueue.Arn
         SIGNOFF_SCHEDULE_GROUP: !Ref Timers
         SIGNOFF_SCHEDULER_ROLE_ARN: !GetAtt SchedulerRole.Arn
@@ -421,6 +428,9 @@ Resources:
             - Effect: Allow
               Action: [s3:GetObject, s3:ListBucket]
               Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+            - Effect: Allow
+              Action: [s3:PutObject]
+              Resource: !Sub ${Bucket.Arn}/*/downloads/*
 
   MetaFunction:
     Type: AWS::Serverless::Function
@@ -457,6 +467,14 @@ Resources:
       VisibilityTimeout: 360
       SqsManagedSseEnabled: true
       RedrivePolicy: {deadLetterTargetArn: !GetAtt FailureQueue.Arn, maxReceiveCount: 5}
+
+  # Each receiver is a message group. A message that is lost here still has its pending row, which the sweep finds.
+  OutboundQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      VisibilityTimeout: 90
+      SqsManagedSseEnabled: true
 
   FailureQueue:
     Type: AWS::SQS::Queue
@@ -506,7 +524,7 @@ Resources:
               Condition: {StringEquals: {iam:PassedToService: scheduler.amazonaws.com}}
             - Effect: Allow
               Action: [sqs:SendMessage]
-              Resource: !GetAtt StepQueue.Arn
+              Resource: [!GetAtt StepQueue.Arn, !GetAtt OutboundQueue.Arn]
             - Effect: Allow
               Action: [events:PutEvents]
               Resource: !GetAtt Bus.Arn
@@ -577,16 +595,27 @@ Resources:
               Condition: {StringEquals: {ses:FromAddress: !Ref MailFrom}}
             - Effect: Allow
               Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
-              Resource: !GetAtt StepQueue.Arn
+              Resource: [!GetAtt StepQueue.Arn, !GetAtt OutboundQueue.Arn]
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt OutboundQueue.Arn
 
   StepSource:
     Type: AWS::Lambda::EventSourceMapping
     Properties:
       FunctionName: !Ref StepFunction
       EventSourceArn: !GetAtt StepQueue.Arn
-      # One at a time, so that a slow webhook receiver holds up no timer.
       BatchSize: 1
       ScalingConfig: {MaximumConcurrency: !Ref StepConcurrency}
+      FunctionResponseTypes: [ReportBatchItemFailures]
+
+  OutboundSource:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref StepFunction
+      EventSourceArn: !GetAtt OutboundQueue.Arn
+      BatchSize: 1
+      ScalingConfig: {MaximumConcurrency: !Ref OutboundConcurrency}
       FunctionResponseTypes: [ReportBatchItemFailures]
 
   SweepFunction:
@@ -617,7 +646,7 @@ Resources:
               Condition: {StringEquals: {iam:PassedToService: scheduler.amazonaws.com}}
             - Effect: Allow
               Action: [sqs:SendMessage]
-              Resource: !GetAtt StepQueue.Arn
+              Resource: [!GetAtt StepQueue.Arn, !GetAtt OutboundQueue.Arn]
             - Effect: Allow
               Action: [events:PutEvents]
               Resource: !GetAtt Bus.Arn
@@ -861,6 +890,21 @@ Resources:
       AlarmDescription: A mail was given up on. In the SES sandbox, that happens to every address that is not verified.
       Namespace: Signoff
       MetricName: MailDropped
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  SetAsideAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A stored item is damaged, or background work kept failing. signoff doctor names it.
+      Namespace: Signoff
+      MetricName: SetAside
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
       Statistic: Sum
       Period: 300

@@ -6,6 +6,8 @@ from pathlib import Path
 from signoff_core.http import File
 from signoff_core.http.console import ApiWithConsole
 from signoff_core.http.replies import JSON
+from signoff_core.model.errors import Unavailable
+from signoff_core.model.messages import msg
 from signoff_core.ports.runtime import Runtime
 from signoff_core.services.auth import issuers
 from signoff_core.wire.access import SignIn
@@ -15,8 +17,10 @@ handler = api = ApiWithConsole(console_file, os.environ.get("SIGNOFF_CONSOLE_POL
 
 
 @api.get("/healthz", authenticator=None, produces=(JSON,))
-def check_health() -> File:
-    """Answers while the API can run."""
+def check_health(runtime: Runtime) -> File:
+    """Answers 200 while the API can run, and 503 while the disk is full."""
+    if not runtime.is_writable():
+        raise Unavailable(msg("store.full"))
     return File(b'{"status":"ok"}', JSON)
 
 

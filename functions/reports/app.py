@@ -17,12 +17,13 @@ handler = api = Api()
 
 @api.get("/v1/instances/{instance_id}/evidence", produces=(JSON, "text/html"))
 def get_evidence(call: Call, instance_id: str, query: EvidenceQuery) -> File:
-    """A request's signed evidence file, or a page of it to print."""
+    """A request's signed evidence file, or a page of it to print. Over 4 MiB, this is a 303 to a download address."""
+    content = exporting.export(call, instance_id, as_page=query.format == "html")
+    if isinstance(content, str):
+        return File(b"", JSON, headers={"Location": content}, status=303)
     if query.format == "html":
-        content, headers = exporting.fitted(call, exporting.printable_page(call, instance_id))
-        return File(content, "text/html; charset=utf-8", headers=headers | {"Content-Security-Policy": CONTENT_POLICY})
-    content, headers = exporting.fitted(call, exporting.signed_file(call, instance_id))
-    return File(content, JSON, f"evidence-{instance_id}.json", headers)
+        return File(content, "text/html; charset=utf-8", headers={"Content-Security-Policy": CONTENT_POLICY})
+    return File(content, JSON, f"evidence-{instance_id}.json")
 
 
 @api.get("/v1/evidence-keys")

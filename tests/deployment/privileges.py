@@ -13,7 +13,13 @@ from signoff.host import template
 from signoff.host.installation import Installation
 from signoff_core.adapters.embedded.blobs import FileBlobs
 from signoff_core.adapters.embedded.mail import FolderMailer
-from signoff_core.adapters.embedded.messaging import MemoryBus, MemoryJobRunner, MemoryQueue, MemoryScheduler
+from signoff_core.adapters.embedded.messaging import (
+    MemoryBus,
+    MemoryJobRunner,
+    MemoryOutboundQueue,
+    MemoryQueue,
+    MemoryScheduler,
+)
 from signoff_core.adapters.embedded.stream import StreamedTable
 from signoff_core.checks.soundness.budget import Budget
 
@@ -39,6 +45,7 @@ NEEDS = {
     },
     "scheduler.cancel": {"scheduler:DeleteSchedule on Timers"},
     "steps.send": {"sqs:SendMessage on StepQueue"},
+    "outbound.send": {"sqs:SendMessage on OutboundQueue"},
     "bus.publish": {"events:PutEvents on Bus"},
     "jobs.start": {"states:StartExecution on Machine"},
     "mailer.send": {"ses:SendEmail on SES", "ses:SendRawEmail on SES"},
@@ -55,13 +62,18 @@ _FEEDING = {
         *(f"dynamodb:{name} on Table" for name in ("DescribeStream", "GetRecords", "GetShardIterator", "ListStreams")),
         "sqs:SendMessage on FailureQueue",
     },
-    "step": {f"sqs:{name} on StepQueue" for name in ("ReceiveMessage", "DeleteMessage", "GetQueueAttributes")},
+    "step": {
+        f"sqs:{name} on {queue}Queue"
+        for name in ("ReceiveMessage", "DeleteMessage", "GetQueueAttributes")
+        for queue in ("Step", "Outbound")
+    },
 }
 _ADAPTERS = {
     "table": StreamedTable,
     "blobs": FileBlobs,
     "scheduler": MemoryScheduler,
     "steps": MemoryQueue,
+    "outbound": MemoryOutboundQueue,
     "bus": MemoryBus,
     "jobs": MemoryJobRunner,
     "mailer": FolderMailer,
@@ -84,7 +96,9 @@ def granted(function):
 
 def _resource(expression):
     text = json.dumps(expression)
-    named = re.search(r"Table|ConsoleBucket|Bucket|Timers|SchedulerRole|StepQueue|FailureQueue|Bus|Machine|:ses:", text)
+    named = re.search(
+        r"Table|ConsoleBucket|Bucket|Timers|SchedulerRole|StepQueue|OutboundQueue|FailureQueue|Bus|Machine|:ses:", text
+    )
     return named[0].replace(":ses:", "SES") + "/index" * ("/index/" in text) if named else text
 
 

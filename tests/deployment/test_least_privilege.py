@@ -68,7 +68,7 @@ def import_a_conflicting_package(site, web):
 def deliver_by_sweep(site):
     """As when the stream loses every record."""
     while site.host.triggers.sweep():
-        while site.host.triggers.step():
+        while site.host.triggers.step() or site.host.triggers.outbound():
             pass
 
 

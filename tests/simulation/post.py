@@ -43,3 +43,13 @@ class Post:
             if reply and reply.get("done", True) and not reply.get("batchItemFailures"):
                 return
         self.waiting.append((function, event))
+
+
+class Outside:
+    """The outbound queue."""
+
+    def __init__(self, post):
+        self._post = post
+
+    def send(self, messages):
+        self._post.send([each.message for each in messages])

@@ -58,7 +58,7 @@ def test_removing_the_sweep_is_caught(monkeypatch):
 
 @pytest.mark.parametrize(("half", "rule"), [("_resend", "progress"), ("_relay", "events")])
 def test_removing_either_half_of_the_sweep_is_caught(monkeypatch, half, rule):
-    monkeypatch.setattr(sweep, half, lambda session, span: 0)
+    monkeypatch.setattr(sweep, half, lambda session, shard, before: 0)
     assert first_failure(rule)
 
 
@@ -73,7 +73,7 @@ def test_leaving_a_row_in_an_inbox_is_caught(monkeypatch):
 
 
 def test_a_failure_names_its_seed_and_comes_again_from_it(monkeypatch):
-    monkeypatch.setattr(sweep, "_relay", lambda session, span: 0)
+    monkeypatch.setattr(sweep, "_relay", lambda session, shard, before: 0)
     seed, failure = first_failure("events")
     assert f"python -m tests.simulation --first {seed}\n" in str(failure)
     with pytest.raises(SeedFailed) as again:

@@ -24,7 +24,7 @@ from signoff_core.store.session import Session
 from tests.simulation.faults import Weather
 from tests.simulation.ledger import Ledger
 from tests.simulation.ports import MemoryBlobs, UnreliablePort, UnreliableTable
-from tests.simulation.post import Post
+from tests.simulation.post import Outside, Post
 from tests.simulation.stage import Stage
 from tests.support import company
 from tests.support.clock import SettableClock
@@ -54,6 +54,7 @@ class World:
                 blobs=UnreliablePort(self.blobs, *around, StoreFault),
                 scheduler=UnreliablePort(self.scheduler, *around, DeliveryFault),
                 steps=UnreliablePort(self.post, *around, DeliveryFault),
+                outbound=UnreliablePort(Outside(self.post), *around, DeliveryFault),
                 bus=UnreliablePort(self.bus, *around, DeliveryFault),
                 jobs=UnreliablePort(self.post, *around, DeliveryFault),
                 mailer=None,

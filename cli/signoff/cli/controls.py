@@ -14,7 +14,7 @@ from signoff_core.model.messages import msg
 
 RequestId: TypeAlias = Annotated[str, typer.Argument(metavar="REQUEST", help="A request's id.")]
 
-_MOST_BYTES = 32 * 1024**2
+_MOST_BYTES = 512 * 1024**2
 """Room for the largest file, however it has been indented since."""
 
 

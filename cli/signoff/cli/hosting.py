@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from signoff.cli.output import say
 from signoff.host.errors import HostError
 from signoff_core.model.errors import Unavailable
 from signoff_core.model.people import Permission
@@ -75,6 +76,29 @@ def backup(
     with _explained():
         back_up(data, destination)
     typer.echo(f"Saved. To restore, serve it or a copy of it: signoff serve --data {destination}")
+
+
+def doctor(
+    stack: Annotated[str | None, typer.Option(metavar="NAME", help="A stack on AWS.")] = None,
+    data: Annotated[Path | None, typer.Option(help=_DATA_HELP, file_okay=False, show_default=str(_DATA))] = None,
+    repair: Annotated[bool, typer.Option("--repair", help="Send again the work that was set aside or lost.")] = False,
+    region: _Region = None,
+) -> None:
+    """Check the settings and all stored data, and name what is wrong."""
+    from signoff.host.doctor import examine_directory, examine_stack
+
+    if stack and data:
+        raise typer.BadParameter("give either --stack or --data")
+    count = 0
+    with _explained():
+        faults = (
+            examine_stack(stack, region, repair=repair) if stack else examine_directory(data or _DATA, repair=repair)
+        )
+        for fault in faults:
+            say(f"{fault.where}: {fault.what}")
+            count += 1
+    say(f"Faults found: {count}." if count else "Nothing is wrong.")
+    raise typer.Exit(1 if count else 0)
 
 
 def deploy(

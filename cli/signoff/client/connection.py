@@ -118,6 +118,8 @@ class Connection:
             origin = f"{request.url.scheme}://{request.url.netloc.decode()}"
             kind = Unreachable if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout) else NetworkError
             raise kind(f"No reply from {origin}: {str(error) or type(error).__name__}") from error
+        if response.status_code == httpx.codes.SEE_OTHER:
+            return self._send(self.http.build_request("GET", response.headers["location"]))
         if not response.is_success:
             raise refusal(response.status_code, _json(response))
         return response

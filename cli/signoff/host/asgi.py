@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any, TypeAlias
 
 from signoff.host.gateway import Reply, joined, refusal
@@ -23,11 +22,10 @@ _log = logging.getLogger(__name__)
 
 
 class Application:
-    """A brief call is answered on the event loop, since handing it to a thread and back costs about as much as it."""
+    """Every call runs in a thread, so that a slow one never holds up the event loop."""
 
-    def __init__(self, respond: Responder, is_brief: Callable[[str, str, dict[str, str]], bool]) -> None:
+    def __init__(self, respond: Responder) -> None:
         self._respond = respond
-        self._is_brief = is_brief
         self._pool = ThreadPoolExecutor(_THREADS, "request")
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -41,10 +39,7 @@ class Application:
                 break
         target = _text(scope["raw_path"] + (b"?" + scope["query_string"] if scope["query_string"] else b""))
         call = scope["method"], target, joined(((_text(name), _text(value)) for name, value in scope["headers"]), ", ")
-        answer = partial(self._answer, *call, bytes(body))
-        reply = (
-            answer() if self._is_brief(*call) else await asyncio.get_running_loop().run_in_executor(self._pool, answer)
-        )
+        reply = await asyncio.get_running_loop().run_in_executor(self._pool, self._answer, *call, bytes(body))
         headers = reply.headers if reply.status == 204 else reply.headers | {"content-length": str(len(reply.body))}
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
         await send({"type": "http.response.start", "status": reply.status, "headers": encoded})

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 
 from signoff.host.installation import Installation
@@ -13,6 +13,9 @@ from signoff_core.adapters.embedded.table import SqliteTable
 _log = logging.getLogger(__name__)
 
 _STEP_WORKERS = 4
+# A receiver holds one of these at most, and for ten seconds at most.
+_OUTBOUND_WORKERS = 32
+_IDLE_SECONDS = 5
 _TICK_SECONDS = 0.2
 _SWEEP_SECONDS = 2
 _PURGE_SECONDS = 6 * 3600
@@ -31,11 +34,15 @@ class DeliveryWorker:
     def start(self) -> None:
         runtime, triggers = self._installation.runtime, self._installation.triggers
         # Nothing that was running before this start is running now, so nothing needs to be waited out.
-        self._installation.invoke("sweep", {"grace_ms": 0, "restarted": True})
+        # The sweep logs what fails, and that must not keep the host from starting.
+        with suppress(Exception):
+            self._installation.invoke("sweep", {"grace_ms": 0, "restarted": True})
         self._repeat(self._relay, self._gather)
         self._repeat(triggers.job_page, partial(runtime.jobs.wait, _TICK_SECONDS))
         for _ in range(_STEP_WORKERS):
             self._repeat(triggers.step, partial(runtime.steps.wait, _TICK_SECONDS))
+        for _ in range(_OUTBOUND_WORKERS):
+            self._repeat(triggers.outbound, partial(runtime.outbound.wait, _IDLE_SECONDS))
         if isinstance(store := runtime.store, SqliteTable):
             self._repeat(lambda: store.purge(runtime.clock() // 1000), partial(self._stopping.wait, _PURGE_SECONDS))
 

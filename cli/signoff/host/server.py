@@ -1,8 +1,8 @@
 """`signoff serve`: an installation on a loopback port."""
 
 import os
-import re
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -32,7 +32,8 @@ if TYPE_CHECKING:
 _ADDRESS = "127.0.0.1"
 _LOOPBACK_NAMES = {_ADDRESS, "localhost"}
 _CLOCK_FILE = "test-clock"
-_ONE_COMMAND = re.compile(r"/v1/instances|/v1/tasks/[^/]+/[^/]+")
+# A quick call gives up the interpreter at each read. Beside a busy thread it waits this long to get it back each time.
+_SWITCH_SECONDS = 0.0005
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Server:
     def run(self) -> None:
         """Until SIGINT or SIGTERM."""
         config = uvicorn.Config(
-            Application(self._respond, self._is_brief),
+            Application(self._respond),
             lifespan="off",
             ws="none",
             log_level="warning",
@@ -70,6 +71,7 @@ class Server:
             timeout_keep_alive=75,
             timeout_graceful_shutdown=5,
         )
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self._delivery_worker.start()
         try:
             uvicorn.Server(config).run([self._listener])
@@ -88,11 +90,6 @@ class Server:
             self.installation.settle()
             write_durably(file, msgspec.json.encode(demo))
         return msgspec.json.decode(file.read_bytes(), type=Demo)
-
-    def _is_brief(self, method: str, target: str, headers: dict[str, str]) -> bool:
-        """One command that waits for no network: a JWT, which has dots, may need its issuer's keys."""
-        local = not self.options.aws_endpoint and "." not in headers.get("authorization", "")
-        return local and method == "POST" and _ONE_COMMAND.fullmatch(target) is not None
 
     def _respond(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Reply:
         path = target.partition("?")[0]

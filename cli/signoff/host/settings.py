@@ -10,6 +10,8 @@ from signoff.host.errors import HostError
 from signoff_core.ports.runtime import Config
 
 _FOLDER_SENDER = "signoff@localhost"
+_OTHER_SETTINGS = ("smtp_url", "sign_in_origins", "url", "token", "samples", "aws_endpoint", "job_concurrency")
+KNOWN_VARIABLES = [f"SIGNOFF_{name.upper()}" for name in (*Config.__struct_fields__, *_OTHER_SETTINGS)]
 
 
 class _Issuer(msgspec.Struct):

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from signoff_core.adapters.embedded import EmbeddedRuntime
+from signoff_core.adapters.embedded.messaging import MemoryOutboundQueue, MemoryQueue
 from signoff_core.ports.table import Key
 
 _STREAM_BATCH = 100
@@ -52,7 +53,13 @@ class Triggers:
             return bool(keys)
 
     def step(self) -> bool:
-        with self._runtime.steps.take(1) as messages:
+        return self._step_from(self._runtime.steps)
+
+    def outbound(self) -> bool:
+        return self._step_from(self._runtime.outbound)
+
+    def _step_from(self, queue: MemoryQueue | MemoryOutboundQueue) -> bool:
+        with queue.take(1) as messages:
             if messages:
                 self._invoke("step", queue_event(messages))
             return bool(messages)
@@ -73,7 +80,7 @@ class Triggers:
     def drain(self) -> None:
         """Deliver all that memory holds, without looking in the table for what it has lost."""
         while True:
-            while self.relay() or self.step() or self.job_page():
+            while self.relay() or self.step() or self.outbound() or self.job_page():
                 pass
             self.fire_schedules()
             if not self.step():

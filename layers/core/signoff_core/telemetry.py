@@ -15,7 +15,7 @@ def log() -> Logger:
     return Logger()
 
 
-def measure(name: Literal["OutboxAge", "Incidents", "Conflicts", "MailDropped"], value: int) -> None:
+def measure(name: Literal["OutboxAge", "Incidents", "Conflicts", "MailDropped", "SetAside"], value: int) -> None:
     # Powertools honours this too, but only after doing the work.
     if os.environ.get("POWERTOOLS_METRICS_DISABLED") == "true":
         return

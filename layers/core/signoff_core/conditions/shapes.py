@@ -1,6 +1,5 @@
 """What JSON Schemas say about the field at a path."""
 
-import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
@@ -10,6 +9,7 @@ from signoff_core.conditions import domains
 from signoff_core.conditions.domains import ABSENT, ANY, Bound, Domain
 from signoff_core.conditions.scope import lookup, variants
 from signoff_core.conditions.tree import Path
+from signoff_core.model import patterns
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.schemas import resolve, with_defaults
 
@@ -126,7 +126,7 @@ def _child(schema: JsonObject, name: str) -> Json:
         return None if "prefixItems" in schema else schema.get("items")
     if name in schema.get("properties", ()):
         return schema["properties"][name]
-    matching = (part for pattern, part in schema.get("patternProperties", {}).items() if re.search(pattern, name))
+    matching = (part for pattern, part in schema.get("patternProperties", {}).items() if patterns.search(pattern, name))
     return next(matching, schema.get("additionalProperties"))
 
 

@@ -27,6 +27,7 @@ def arrive(run: Run, token: Token, node: Node, joined: tuple[Token, ...] = ()) -
     with moves.failure_as_incident(run, token):
         if run.state.unattended > UNATTENDED_VISITS:
             raise Failure("STEP_LIMIT", msg("incident.step_limit", most=UNATTENDED_VISITS))
+        run.require_room()
         steps.perform(run, token)
 
 

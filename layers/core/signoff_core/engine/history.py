@@ -18,6 +18,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     at: int
     events: list[AnyEvent]
     credential_id: str | None = None
+    deltas: tuple[tuple[int, str, Json], ...] = ()
+    """Only in storage: for large values in the events, how each differs from the data before. See `deltas`."""
 
     def numbered(self) -> Iterable[tuple[int, AnyEvent]]:
         return enumerate(self.events, self.seq - len(self.events) + 1)

@@ -45,6 +45,8 @@ class Run:
         self.now = now
         self.facts = facts
         self.events: list[AnyEvent] = []
+        self.is_full: Message | None = None
+        """Set when the instance cannot be stored if it grows. It says why, and no further step runs."""
         self._waited = Waits.of(instance.state)
         self._unedited = None if instance.state.data_seq else (instance.data,)
 
@@ -59,6 +61,10 @@ class Run:
     def require_running(self) -> None:
         if not self.state.running:
             raise StateConflict(msg("request.ended", status=self.state.status), status=self.state.status)
+
+    def require_room(self) -> None:
+        if self.is_full:
+            raise Failure("TOO_LARGE", self.is_full)
 
     def node_at(self, token: Token) -> Node:
         return self.process.nodes[self.state.visit(token.visit).node]

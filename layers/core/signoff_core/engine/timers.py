@@ -23,6 +23,7 @@ def fire(run: Run, timer: FireTimer) -> None:
     run.emit(TimerFired(token=token.id, node_id=node.id))
     with moves.failure_as_incident(run, token):
         if node.data.voting:
+            run.require_room()
             approval.time_out(run, token, node.data.voting)
         elif token.work:
             work.fail(run, token, msg("work.lease_ran_out"))

@@ -82,11 +82,13 @@ class Link(Struct, frozen=True):
     hash: str = ""
 
 
-class Signature(Struct, frozen=True):
+class Signature(Struct, frozen=True, omit_defaults=True):
     algorithm: Literal["Ed25519"]
     public_key: str
     fingerprint: str
     value: str = ""
+    over: Literal["file", "last-hash"] = "file"
+    """In a very long file, the signed content has the last link's hash in place of the history."""
 
 
 class Evidence(Struct, frozen=True, kw_only=True):

@@ -1,8 +1,9 @@
 """The evidence as a page to print. The template escapes everything, so whatever people wrote stays text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
+from typing import IO
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from msgspec import UNSET
@@ -11,7 +12,7 @@ from msgspec.structs import asdict
 from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.events.tasks import Voted
-from signoff_core.evidence.format import Evidence, Version
+from signoff_core.evidence.format import Evidence, Link, Version
 from signoff_core.model import exact
 from signoff_core.model.exact import Json
 from signoff_core.model.specification import read_specification
@@ -29,24 +30,22 @@ _DETAILS = (
 )
 
 
-def render(evidence: Evidence) -> bytes:
+def write(evidence: Evidence, history: Iterable[Link], last_hash: str, file: IO[bytes]) -> None:
+    """`history` stands in for `evidence.history`, and is read one link at a time."""
     request = evidence.request
     versions = [(version.version, version.published_at, version.content_digest) for version in evidence.versions]
-    return (
-        _template()
-        .render(
-            title=request.title,
-            content_policy=CONTENT_POLICY,
-            overview=_overview(evidence),
-            data=request.data.items() if isinstance(request.data, dict) else [("Value", request.data)],
-            controls=list(_controls(next(v for v in evidence.versions if v.version == request.version))),
-            history=list(_history(evidence)),
-            attachments=list(_attachments(evidence)),
-            versions=versions,
-            seal=_seal(evidence),
-        )
-        .encode()
+    pieces = _template().generate(
+        title=request.title,
+        content_policy=CONTENT_POLICY,
+        overview=_overview(evidence),
+        data=request.data.items() if isinstance(request.data, dict) else [("Value", request.data)],
+        controls=list(_controls(next(v for v in evidence.versions if v.version == request.version))),
+        history=_history(evidence, history),
+        attachments=list(_attachments(evidence)),
+        versions=versions,
+        seal=_seal(evidence, last_hash),
     )
+    file.writelines(piece.encode() for piece in pieces)
 
 
 @cache
@@ -97,10 +96,10 @@ def _controls(version: Version) -> Iterator[tuple[str, Json]]:
         yield "Different people", ", ".join(titles.get(node, node) for node in nodes)
 
 
-def _history(evidence: Evidence) -> Iterator[Sequence[Json]]:
+def _history(evidence: Evidence, history: Iterable[Link]) -> Iterator[Sequence[Json]]:
     by_version = {version.version: _titles(version) for version in evidence.versions}
     titles = by_version[evidence.versions[0].version]
-    for link in evidence.history:
+    for link in history:
         for seq, event in enumerate(link.events, link.seq - len(link.events) + 1):
             if isinstance(event, InstanceMigrated):
                 titles = by_version[event.version]
@@ -127,10 +126,10 @@ def _attachments(evidence: Evidence) -> Iterator[Sequence[Json]]:
         yield name, file.field or "", file.size, f"{file.id}\n{file.sha256}"
 
 
-def _seal(evidence: Evidence) -> list[tuple[str, Json]]:
+def _seal(evidence: Evidence, last_hash: str) -> list[tuple[str, Json]]:
     return [
         ("Exported", evidence.exported_at),
-        ("Last history hash", evidence.history[-1].hash),
+        ("Last history hash", last_hash),
         ("Key fingerprint", evidence.signature.fingerprint),
     ]
 

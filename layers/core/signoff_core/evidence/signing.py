@@ -1,15 +1,21 @@
 """The hash chain and the signature. Both are over canonical JSON, so layout and key order do not matter."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import IO
 
-from signoff_core.evidence.format import FORMAT, Evidence, Signature
+from msgspec import Raw
+
+from signoff_core.evidence.format import FORMAT, Evidence, Link, Signature
 from signoff_core.model import exact
 from signoff_core.model.exact import JsonObject
 
+SIGNED_WHOLE_BYTES = 8 * 1024 * 1024
+"""Ed25519 needs all that it signs in memory."""
+
 
 def signer(private_key: bytes) -> Signature:
-    """Who signs with this key. `seal` adds the value."""
+    """Return who signs with this key. `write` adds the value."""
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
     public_key = Ed25519PrivateKey.from_private_bytes(private_key).public_key().public_bytes_raw()
@@ -20,22 +26,30 @@ def fingerprint(public_key: bytes) -> str:
     return hashlib.sha256(public_key).hexdigest()
 
 
-def seal(evidence: Evidence, private_key: bytes) -> JsonObject:
-    """The file's content, with its hashes and signature filled in."""
+def write(evidence: Evidence, history: Iterable[Link], private_key: bytes, file: IO[bytes]) -> str:
+    """Write the sealed file one link at a time, in place of `evidence.history`. Return the last link's hash."""
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
     document: JsonObject = exact.to_json(evidence)
-    for link, link_hash in zip(document["history"], list(chain(document["history"])), strict=True):
-        link["hash"] = link_hash
+    file.write(exact.dumps(_without(_without(document, "history"), "signature"))[:-1] + b',"history":[')
+    last, size = "", 0
+    for link in map(exact.to_json, history):
+        file.write(b"," if last else b"")
+        link["hash"] = last = _hash_after(last, link)
+        size += file.write(exact.dumps(link))
+        document["history"] += [Raw(exact.canonical(link))] if size <= SIGNED_WHOLE_BYTES else []
+    if size > SIGNED_WHOLE_BYTES:
+        document["signature"]["over"], document["history"] = "last-hash", [{"hash": last}]
     document["signature"]["value"] = Ed25519PrivateKey.from_private_bytes(private_key).sign(_message(document)).hex()
-    return document
+    file.write(b'],"signature":' + exact.dumps(document["signature"]) + b"}")
+    return last
 
 
 def chain(history: list[JsonObject]) -> Iterator[str]:
-    """The hash that each link should have: of the one before, followed by its own content."""
+    """Yield the hash that each link should have: of the one before, followed by its own content."""
     previous = ""
     for link in history:
-        previous = hashlib.sha256(previous.encode() + exact.canonical(_without(link, "hash"))).hexdigest()
+        previous = _hash_after(previous, link)
         yield previous
 
 
@@ -52,8 +66,14 @@ def is_signed(document: JsonObject, signature: Signature) -> bool:
     return value.hex() == signature.value and fingerprint(public_key) == signature.fingerprint
 
 
+def _hash_after(previous: str, link: JsonObject) -> str:
+    return hashlib.sha256(previous.encode() + exact.canonical(_without(link, "hash"))).hexdigest()
+
+
 def _message(document: JsonObject) -> bytes:
     unsigned = {**document, "signature": _without(document["signature"], "value")}
+    if unsigned["signature"].get("over") == "last-hash":
+        unsigned["history"] = [link["hash"] for link in document["history"][-1:]]
     return FORMAT.encode() + b"\0" + exact.canonical(unsigned)
 
 

@@ -14,7 +14,7 @@ from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.ports import deadline
 from signoff_core.ports.messaging import DeliveryFault
-from signoff_core.ports.table import Contention, StoreFault
+from signoff_core.ports.table import Contention, StoreFault, StoreFull
 from signoff_core.services.common.call import Call, Idempotency
 from signoff_core.services.common.runner import fingerprint
 from signoff_core.store.ids import new_id
@@ -124,6 +124,8 @@ def _refusal(error: Exception, request_id: str) -> SignoffError:
     telemetry.log().exception("call failed", request_id=request_id)
     if isinstance(error, SignoffError):
         return error
+    if isinstance(error, StoreFull):
+        return Unavailable(msg("store.full"))
     if isinstance(error, Contention | StoreFault | DeliveryFault):
         return Unavailable(msg("http.store_silent"))
     return SignoffError(msg("http.internal", request_id=request_id))

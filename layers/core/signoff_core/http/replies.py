@@ -35,6 +35,7 @@ class File:
     content_type: str
     filename: str | None = None
     headers: dict[str, str] = field(default_factory=dict)
+    status: int = 200
 
 
 def add_etags(body: Any) -> dict[str, str]:
@@ -57,4 +58,4 @@ def file_response(file: File, headers: dict[str, str]) -> JsonObject:
     if file.filename:
         headers["Content-Disposition"] = attachment(file.filename)
     body = base64.b64encode(file.content).decode()
-    return {"statusCode": 200, "headers": headers, "body": body, "isBase64Encoded": True}
+    return {"statusCode": file.status, "headers": headers, "body": body, "isBase64Encoded": True}

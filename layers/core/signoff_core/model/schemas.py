@@ -106,13 +106,13 @@ def attachments_in(schema: JsonObject, value: Json) -> list[str]:
 
 
 def _errors(schema: JsonObject, value: Json, checker: Any) -> list[Any]:
-    from referencing import Registry
+    from signoff_core.model import validator
 
-    # With `$schema`, a reference to the root would change validators. An empty registry fetches nothing.
+    # With `$schema`, a reference to the root would change validators.
     own = {key: part for key, part in schema.items() if key != "$schema"}
     # multipleOf divides the largest number by the smallest.
     with localcontext(prec=4 * limits.NUMBER_DIGITS):
-        return list(_validator_class()(own, format_checker=checker, registry=Registry()).iter_errors(value))
+        return validator.faults(own, value, checker)
 
 
 def _has_text_default(part: JsonObject) -> bool:
@@ -154,10 +154,10 @@ def with_defaults_restored(root: JsonObject, old: JsonObject, new: JsonObject, s
 
 
 def _check_form(schema: Json, fault: Message) -> None:
-    validator = _validator_class()
-    meta = validator(validator.META_SCHEMA, format_checker=validator.FORMAT_CHECKER)
+    from signoff_core.model.validator import Validator, faults
+
     try:
-        error = next(meta.iter_errors(schema), None)
+        error = next(iter(faults(Validator.META_SCHEMA, schema, Validator.FORMAT_CHECKER)), None)
     except (OverflowError, RecursionError):
         raise InvalidArgument(msg("schema.pattern", fault=fault)) from None
     if error:
@@ -217,15 +217,6 @@ def subschemas(schema: Json) -> Iterator[JsonObject]:
                 yield from subschemas(list(part.values()))
             elif key not in _LITERALS:
                 yield from subschemas(part)
-
-
-@cache
-def _validator_class() -> Any:
-    from jsonschema import Draft7Validator, Draft202012Validator, validators
-
-    types = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: is_kind(value, "INTEGER"))
-    keywords = {"dependencies": Draft7Validator.VALIDATORS["dependencies"]}
-    return validators.extend(Draft202012Validator, keywords, type_checker=types)  # type: ignore[no-untyped-call]
 
 
 @cache

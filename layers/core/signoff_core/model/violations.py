@@ -1,9 +1,9 @@
 """What a JSON Schema violation means to the person who filled in the form. It never holds a value of the data."""
 
-import re
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
+from signoff_core.model import patterns
 from signoff_core.model.exact import Json, JsonObject, dumps
 from signoff_core.model.labels import titled
 from signoff_core.model.messages import Message, msg
@@ -38,9 +38,9 @@ def _named_child(error: "ValidationError") -> list[str]:
             lists = (names for given, names in rule.items() if given in value and isinstance(names, list))
             return [name for names in lists for name in names if name not in value]
         case "additionalProperties":
-            patterns = schema.get("patternProperties", ())
+            allowed = schema.get("patternProperties", ())
             extra = (name for name in value if name not in schema.get("properties", ()))
-            return [name for name in extra if not any(re.search(pattern, name) for pattern in patterns)]
+            return [name for name in extra if not any(patterns.search(pattern, name) for pattern in allowed)]
     return []
 
 

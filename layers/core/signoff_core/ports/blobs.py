@@ -1,6 +1,6 @@
 """Files: packages, attachments and archives."""
 
-from typing import Protocol
+from typing import IO, Protocol
 
 from msgspec import Struct
 
@@ -15,7 +15,8 @@ class UploadTarget(Struct, frozen=True):
 class Blobs(Protocol):
     """A key is segments of ASCII letters, digits, `.`, `-` and `_`, joined by `/`; the first is the namespace id."""
 
-    def put(self, key: str, content: bytes) -> None: ...
+    def put(self, key: str, content: bytes | IO[bytes]) -> None:
+        """A file is read from its present position, a piece at a time."""
 
     def get(self, key: str) -> bytes | None: ...
 

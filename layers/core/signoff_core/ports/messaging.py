@@ -1,7 +1,7 @@
 """Ways to hand something on. All deliver at least once, and raise `DeliveryFault` when they cannot accept."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
@@ -15,6 +15,17 @@ class DeliveryFault(Exception):
 class StepQueue(Protocol):
     def send(self, messages: Sequence[str]) -> None:
         """Have the `step` function called with each."""
+
+
+class Outbound(NamedTuple):
+    receiver: str
+    """Up to 128 ASCII letters, digits and punctuation marks."""
+    message: str
+
+
+class OutboundQueue(Protocol):
+    def send(self, messages: Sequence[Outbound]) -> None:
+        """Have `step` called with each, apart from the step queue's work and one at a time for each receiver."""
 
 
 class Scheduler(Protocol):

@@ -1,13 +1,13 @@
 """The ports and settings of one installation."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 from msgspec import Struct
 
 from signoff_core.ports.blobs import Blobs
-from signoff_core.ports.messaging import EventBus, JobRunner, Mailer, Scheduler, StepQueue
+from signoff_core.ports.messaging import EventBus, JobRunner, Mailer, OutboundQueue, Scheduler, StepQueue
 from signoff_core.ports.table import Table
 
 
@@ -37,6 +37,7 @@ class Runtime:
     blobs: Blobs
     scheduler: Scheduler
     steps: StepQueue
+    outbound: OutboundQueue
     bus: EventBus
     jobs: JobRunner
     mailer: Mailer
@@ -45,3 +46,5 @@ class Runtime:
     pause: Callable[[float], None]
     """Waits that many seconds before a retry."""
     config: Config
+    is_writable: Callable[[], bool] = field(default=lambda: True, kw_only=True)
+    """False while the store has no room."""

@@ -91,6 +91,10 @@ class StoreFault(Exception):
     """The call failed, and a write may or may not have landed."""
 
 
+class StoreFull(StoreFault):
+    """The disk is full or cannot be written, so trying again at once is of no use."""
+
+
 class OverLimit(Exception):
     """Nothing was written: a key, item or transaction is too large, or names one item twice."""
 

@@ -1,12 +1,11 @@
 """The `readOnly` fields of an input, which steps and programs fill and a starter does not."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from signoff_core.conditions.scope import lookup, variants
-from signoff_core.model import exact
+from signoff_core.model import exact, patterns
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import msg
@@ -85,5 +84,5 @@ def _children(schema: JsonObject, step: str | int) -> list[Json]:
         prefix = schema.get("prefixItems", ())
         return [prefix[step]] if 0 <= step < len(prefix) else [schema[k] for k in ("items", "contains") if k in schema]
     named = [schema["properties"][step]] if step in schema.get("properties", ()) else []
-    named += [part for pattern, part in schema.get("patternProperties", {}).items() if re.search(pattern, step)]
+    named += [part for pattern, part in schema.get("patternProperties", {}).items() if patterns.search(pattern, step)]
     return named or ([schema["additionalProperties"]] if "additionalProperties" in schema else [])

@@ -25,6 +25,14 @@ _WRITE_UNIT_BYTES = 1024
 _ZLIB_HEADER = b"\x78"  # No JSON text starts with it.
 
 
+class Damaged(Unavailable):
+    """A stored item cannot be read."""
+
+    def __init__(self, item: Item) -> None:
+        super().__init__(msg("store.damaged"))
+        self.item = item
+
+
 def upgrade(kind: type, *, to: int) -> Callable[[Upgrade], Upgrade]:
     """Register the step that turns the JSON of a record's format `to - 1` into that of format `to`.
 
@@ -60,8 +68,8 @@ def decode(item: Item, kind: type[T]) -> T:
     try:
         body = zlib.decompress(item.body) if item.body.startswith(_ZLIB_HEADER) else item.body
         return from_json(body, kind, item.format)
-    except (zlib.error, msgspec.DecodeError, UnicodeError) as error:
-        raise Unavailable(msg("store.damaged")) from error
+    except (zlib.error, msgspec.DecodeError, UnicodeError, LookupError, TypeError, AttributeError) as error:
+        raise Damaged(item) from error
 
 
 def from_json(body: bytes | Raw, kind: type[T], number: int) -> T:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from signoff_core.ports.table import Index, Key, Range
 from signoff_core.store.keys import ItemKey
@@ -12,6 +12,8 @@ from signoff_core.store.spans import Span
 T = TypeVar("T")
 
 IndexEntries = dict[Index, Key]
+
+DECLARED: list["Items[Any]"] = []
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,9 @@ class Items(Generic[T]):
     """The order in which `span` lists them."""
     indexed: Callable[..., IndexEntries] | None = None
     """Given a record and its ids, returns its entries in the indexes."""
+
+    def __post_init__(self) -> None:
+        DECLARED.append(self)
 
     def key(self, *ids: object) -> ItemKey[T]:
         return ItemKey(self.pk.format(*ids), self.sk.format(*ids), self.kind)

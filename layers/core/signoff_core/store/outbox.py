@@ -14,12 +14,15 @@ SHARDS = 8
 OUTBOX_PREFIX = "outbox|"
 
 
-class PendingEffect(Struct, frozen=True, array_like=True):
+class PendingEffect(Struct, frozen=True, array_like=True, omit_defaults=True):
     """An effect for `step` to carry out. It stays in the table until it is done, so the sweep finds a lost one."""
 
     name: str
     due: int
     effect: Raw
+    receiver: str = ""
+    """Who outside is to be called, if anyone. Such effects go through the outbound queue."""
+    failures: int = 0
 
 
 class Revocation(Struct, frozen=True, array_like=True):

@@ -1,11 +1,14 @@
 """A unit of work: reads are remembered, and writes wait for one conditional transaction."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from threading import Lock
 from typing import Any, TypedDict, TypeVar, Unpack
 
+from cachetools import TTLCache, cached
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from signoff_core import telemetry
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
@@ -59,7 +62,11 @@ class Session:
         return [self.get(key) for key in keys]
 
     def decode(self, item: Item, kind: type[T]) -> T:
-        return codec.decode(item, kind)
+        try:
+            return codec.decode(item, kind)
+        except codec.Damaged:
+            _report_damage(item.key)
+            raise
 
     def forget(self, key: ItemKey[Any]) -> None:
         self._seen.pop(self._key(key), None)
@@ -104,10 +111,11 @@ class Session:
             case None:
                 self._writes[full] = Check(full, revision)
 
-    def dispatch(self, identity: str, effect: Struct, due: int | None = None) -> None:
+    def dispatch(self, identity: str, effect: Struct, due: int | None = None, *, receiver: str = "") -> None:
         """Have `step` carry out the effect, at least once, after the commit and not before `due`."""
         name = effect_name(self.namespace, identity)
-        self.outbox.dispatches.append(PendingEffect(name, self.now if due is None else due, Raw(exact.dumps(effect))))
+        pending = PendingEffect(name, self.now if due is None else due, Raw(exact.dumps(effect)), receiver)
+        self.outbox.dispatches.append(pending)
 
     def revoke(self, identity: str, due: int) -> None:
         """Withdraw a dispatched effect. This only saves work, since the effect may still run."""
@@ -116,6 +124,11 @@ class Session:
     @property
     def queued(self) -> int:
         return len(self._writes)
+
+    @property
+    def largest_queued(self) -> int:
+        """The size in bytes of the largest body that is waiting to be written."""
+        return max([len(write.item.body) for write in self._writes.values() if isinstance(write, Put)], default=0)
 
     def commit(self) -> None:
         outbox, self.outbox = self.outbox, Outbox(self.now)
@@ -162,3 +175,10 @@ class Session:
 
     def _range(self, span: Range) -> Range:
         return replace(span, pk=self._prefix + span.pk)
+
+
+@cached(TTLCache(maxsize=1024, ttl=60), lock=Lock())
+def _report_damage(key: Key) -> None:
+    """Name the item in the log and raise the alarm, once a minute at most."""
+    telemetry.log().error("damaged item", pk=key.pk, sk=key.sk)
+    telemetry.measure("SetAside", 1)

@@ -1,12 +1,13 @@
 """Reading a range of records in order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from signoff_core.ports.table import Index, Range
+from signoff_core.store.codec import Damaged
 from signoff_core.store.keys import ItemKey
 from signoff_core.store.session import Session
 
@@ -27,6 +28,11 @@ class Span(Generic[T]):
     range: Range
     kind: type[T]
     index: Index | None = None
+    on_damage: Callable[[Damaged], object] | None = None
+
+    def skipping_damaged(self, then: Callable[[Damaged], object] = lambda _: None) -> "Span[T]":
+        """Leave out records that cannot be read. This is for lists: where every record matters, damage must raise."""
+        return Span(self.range, self.kind, self.index, then)
 
     def after(self, position: str) -> "Span[T]":
         """Return what follows a position in this span's order. The empty position is the beginning."""
@@ -73,10 +79,21 @@ class Span(Generic[T]):
 
     def _read(self, session: Session, limit: int) -> list[tuple[str, T | None]]:
         if self.index is None:
-            return [(item.key.sk, session.decode(item, self.kind)) for item in session.query(self.range, limit)]
+            items = session.query(self.range, limit)
+            return [(item.key.sk, self._decoded(session.decode, item, self.kind)) for item in items]
         entries = session.query_index(self.index, self.range, limit)
-        records = session.get_many([ItemKey(*entry.key, self.kind) for entry in entries])
-        return [(entry.sk, record) for entry, record in zip(entries, records, strict=True)]
+        keys = {entry: ItemKey(*entry.key, self.kind) for entry in entries}
+        session.prefetch(keys.values())
+        return [(entry.sk, self._decoded(session.get, key)) for entry, key in keys.items()]
+
+    def _decoded(self, read: Callable[..., T | None], *arguments: object) -> T | None:
+        try:
+            return read(*arguments)
+        except Damaged as damaged:
+            if self.on_damage is None:
+                raise
+            self.on_damage(damaged)
+            return None
 
     def _with(self, **changes: object) -> "Span[T]":
-        return Span(replace(self.range, **changes), self.kind, self.index)
+        return Span(replace(self.range, **changes), self.kind, self.index, self.on_damage)

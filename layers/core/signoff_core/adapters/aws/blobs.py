@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import IO, Any
 
 from signoff_core.adapters.aws.service import AWS_ERRORS, Service
 from signoff_core.model.downloads import attachment
@@ -15,7 +15,7 @@ class S3Blobs:
         self._service = service
         self._bucket = bucket
 
-    def put(self, key: str, content: bytes) -> None:
+    def put(self, key: str, content: bytes | IO[bytes]) -> None:
         with self._client() as s3:
             s3.put_object(Bucket=self._bucket, Key=key, Body=content)
 

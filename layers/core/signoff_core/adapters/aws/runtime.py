@@ -8,7 +8,7 @@ from signoff_core.adapters.aws.blobs import S3Blobs
 from signoff_core.adapters.aws.bus import EventBridgeBus
 from signoff_core.adapters.aws.jobs import StateMachineRunner
 from signoff_core.adapters.aws.mail import SesMailer
-from signoff_core.adapters.aws.queue import SqsQueue
+from signoff_core.adapters.aws.queue import SqsOutboundQueue, SqsQueue
 from signoff_core.adapters.aws.scheduler import EventBridgeScheduler
 from signoff_core.adapters.aws.service import Service
 from signoff_core.adapters.aws.table import DynamoTable
@@ -38,6 +38,7 @@ def aws_runtime(environment: Mapping[str, str]) -> Runtime:
             failure_queue_arn=setting("FAILURE_QUEUE_ARN"),
         ),
         steps=steps,
+        outbound=SqsOutboundQueue(service("sqs"), setting("OUTBOUND_QUEUE_URL"), time.sleep),
         bus=EventBridgeBus(service("events"), setting("BUS"), time.sleep),
         jobs=StateMachineRunner(service("stepfunctions"), environment),
         mailer=SesMailer(service("sesv2"), config.mail_from),

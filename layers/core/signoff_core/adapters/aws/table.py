@@ -1,6 +1,6 @@
 """The item table on DynamoDB."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from botocore.exceptions import ClientError
@@ -58,6 +58,11 @@ class DynamoTable:
         deletes = [{"DeleteRequest": {"Key": items.key_attributes(key)}} for key in keys]
         for start in range(0, len(deletes), _BATCH_WRITES):
             self._write_all(deletes[start : start + _BATCH_WRITES])
+
+    def every_item(self) -> Iterator[Item]:
+        """For `signoff doctor`, under an operator's own credentials. No function may scan."""
+        for page in self._service.client.get_paginator("scan").paginate(TableName=self._name, ConsistentRead=True):
+            yield from map(items.read_item, page["Items"])
 
     def _write_all(self, requests: list[Any]) -> None:
         def write(requests: list[Any]) -> Any:

@@ -1,5 +1,6 @@
 """Adapters for one machine: SQLite, files and memory."""
 
+import shutil
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +9,14 @@ from pathlib import Path
 from signoff_core.adapters.clock import wall_clock
 from signoff_core.adapters.embedded.blobs import FileBlobs
 from signoff_core.adapters.embedded.mail import FolderMailer, SmtpMailer
-from signoff_core.adapters.embedded.messaging import Backlog, MemoryBus, MemoryJobRunner, MemoryQueue, MemoryScheduler
+from signoff_core.adapters.embedded.messaging import (
+    Backlog,
+    MemoryBus,
+    MemoryJobRunner,
+    MemoryOutboundQueue,
+    MemoryQueue,
+    MemoryScheduler,
+)
 from signoff_core.adapters.embedded.stream import StreamedTable
 from signoff_core.adapters.embedded.table import SqliteTable
 from signoff_core.ports.blobs import Blobs
@@ -18,6 +26,7 @@ from signoff_core.ports.table import Key, Table
 DATABASE_FILE = "signoff.db"
 BLOB_FOLDER = "blobs"
 MAIL_FOLDER = "mail"
+_SPARE_BYTES = 1024 * 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +35,7 @@ class EmbeddedRuntime(Runtime):
 
     scheduler: MemoryScheduler
     steps: MemoryQueue
+    outbound: MemoryOutboundQueue
     bus: MemoryBus
     jobs: MemoryJobRunner
     stream: Backlog[Key]
@@ -56,6 +66,7 @@ def embedded_runtime(
         blobs=blobs or FileBlobs(directory / BLOB_FOLDER, origin, clock),
         scheduler=MemoryScheduler(steps),
         steps=steps,
+        outbound=MemoryOutboundQueue(),
         bus=MemoryBus(),
         jobs=MemoryJobRunner(),
         mailer=mailer,
@@ -64,4 +75,8 @@ def embedded_runtime(
         config=config,
         stream=stream,
         store=store,
+        is_writable=lambda: (
+            shutil.disk_usage(directory).free > _SPARE_BYTES
+            and (not isinstance(store, SqliteTable) or store.is_writable())
+        ),
     )

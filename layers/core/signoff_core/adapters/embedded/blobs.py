@@ -6,13 +6,14 @@ import secrets
 from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal
+from typing import IO, Literal
 
 import msgspec
 from msgspec import Struct
 
 from signoff_core.adapters.embedded.files import write_durably
 from signoff_core.ports.blobs import UploadTarget
+from signoff_core.ports.table import StoreFull
 
 LINK_PATH = "/_blobs/"
 
@@ -34,8 +35,11 @@ class FileBlobs:
             write_durably(folder / "link-key", secrets.token_bytes(32))
         self._link_key = (folder / "link-key").read_bytes()
 
-    def put(self, key: str, content: bytes) -> None:
-        write_durably(self._path(key), content)
+    def put(self, key: str, content: bytes | IO[bytes]) -> None:
+        try:
+            write_durably(self._path(key), content)
+        except OSError as error:
+            raise StoreFull(str(error)) from error
 
     def get(self, key: str) -> bytes | None:
         try:

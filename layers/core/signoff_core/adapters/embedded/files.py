@@ -2,20 +2,23 @@
 
 import fcntl
 import os
+import shutil
 import tempfile
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
+from typing import IO
 
 UNFINISHED_SUFFIX = ".part"
 
 
-def write_durably(path: Path, content: bytes) -> None:
+def write_durably(path: Path, content: bytes | IO[bytes]) -> None:
     """Only the owner may read the file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(UNFINISHED_SUFFIX, dir=path.parent)
     try:
         with os.fdopen(descriptor, "wb") as unfinished:
-            unfinished.write(content)
+            shutil.copyfileobj(BytesIO(content) if isinstance(content, bytes) else content, unfinished)
             unfinished.flush()
             _sync(descriptor)
         Path(name).replace(path)

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Generic, TypeVar
 
-from signoff_core.ports.messaging import BusEvent, JobRef
+from signoff_core.ports.messaging import BusEvent, JobRef, Outbound
 
 Entry = TypeVar("Entry", bound=Hashable)
 
@@ -57,6 +57,39 @@ class Backlog(Generic[Entry]):
 class MemoryQueue(Backlog[str]):
     def send(self, messages: Sequence[str]) -> None:
         self.add(messages)
+
+
+class MemoryOutboundQueue:
+    """Receivers take turns, so one with a long backlog holds one worker and no more."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._receivers: Backlog[str] = Backlog()
+        self._messages: dict[str, dict[str, None]] = {}
+
+    def send(self, messages: Sequence[Outbound]) -> None:
+        with self._lock:
+            for receiver, message in messages:
+                self._messages.setdefault(receiver, {})[message] = None
+        self._receivers.add([each.receiver for each in messages])
+
+    def wait(self, seconds: float) -> None:
+        self._receivers.wait(seconds)
+
+    @contextmanager
+    def take(self, most: int) -> Iterator[list[str]]:
+        with self._receivers.take(most) as receivers:
+            yield [message for receiver in receivers for message in self._next_for(receiver)]
+
+    def _next_for(self, receiver: str) -> list[str]:
+        with self._lock:
+            waiting = self._messages.pop(receiver, {})
+            taken = list(islice(waiting, 1))
+            if len(waiting) > 1:
+                del waiting[taken[0]]
+                self._messages[receiver] = waiting
+                self._receivers.add([receiver])
+            return taken
 
 
 class MemoryJobRunner(Backlog[JobRef]):

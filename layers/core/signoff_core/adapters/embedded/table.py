@@ -2,7 +2,8 @@
 
 import sqlite3
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from signoff_core.ports.table import (
     Put,
     Range,
     StoreFault,
+    StoreFull,
     Write,
 )
 
@@ -58,11 +60,14 @@ _UPDATE = f"{_CONTENT}, {_INDEX_KEYS} = (?6, ?7, ?8, ?9, ?10, ?11) {_AT_REVISION
 _UPDATE_CONTENT = f"{_CONTENT} {_AT_REVISION} AND {_INDEX_KEYS} IS (?6, ?7, ?8, ?9, ?10, ?11)"
 _AT_KEY = "FROM items WHERE pk = ? AND sk = ?"
 _UNINDEXED = (None, None)
+_UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
+_PROBE = Item(Key("system|probe", "-"), b'"' + b"." * 100_000 + b'"', 1, 1)
 
 
 class SqliteTable:
     def __init__(self, path: Path | str) -> None:
         self._lock = threading.Lock()
+        self._write_failed = False
         self._database = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
         self._database.executescript(_SCHEMA)
 
@@ -98,6 +103,22 @@ class SqliteTable:
             start = ends[0]
         self._rows(f"DELETE {after} AND ttl < ?", (*start, now_seconds))
 
+    def is_writable(self) -> bool:
+        """After a write has failed for want of space, this tries another, so it notices when space is freed."""
+        if self._write_failed:
+            with suppress(StoreFault):
+                self._commit([Put(_PROBE)])
+                self._commit([Delete(_PROBE.key)])
+                self._write_failed = False
+        return not self._write_failed
+
+    def every_item(self) -> Iterator[Item]:
+        """For `signoff doctor`. Nothing that serves a call may scan."""
+        last = ("", "")
+        while rows := self._rows("SELECT * FROM items WHERE (pk, sk) > (?, ?) ORDER BY pk, sk LIMIT 200", last):
+            yield from map(_item, rows)
+            last = rows[-1][:2]
+
     def close(self) -> None:
         with self._lock:
             self._database.close()
@@ -110,7 +131,8 @@ class SqliteTable:
                     if not self._applied(write):
                         raise Contention(f"{write.key} is not at revision {write.expect}")
         except sqlite3.Error as error:
-            raise StoreFault(str(error)) from error
+            self._write_failed = getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE
+            raise (StoreFull if self._write_failed else StoreFault)(str(error)) from error
 
     def _applied(self, write: Write) -> bool:
         execute = self._database.execute

@@ -66,6 +66,7 @@ def _take_outputs(run: Run, token: Token, child_scope: Scope, take_files: _TakeF
     outputs = _settings(run, run.node_at(token).id).outputs
     if not outputs:
         return NO_IMPACT
+    run.require_room()
     try:
         merged = data.patched(run, dict.fromkeys(outputs)) | _mapped(outputs, child_scope)
         if take_files:

@@ -5,7 +5,6 @@ whole in one place, however many items it has and wherever the work is cut short
 """
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from signoff_core.engine.state import State
 from signoff_core.model.times import sortable
@@ -14,8 +13,16 @@ from signoff_core.services.archive import repository as bundles
 from signoff_core.services.archive.repository import Place, participant_keys, participant_rows
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.insight import rollup
-from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.repository import DATA, OWN_ITEMS, RESTORED_UNTIL, RETAINED, STATES, STUBS, Stub
+from signoff_core.services.instances.repository import (
+    DATA,
+    HISTORY,
+    OWN_ITEMS,
+    RESTORED_UNTIL,
+    RETAINED,
+    STATES,
+    STUBS,
+    Stub,
+)
 from signoff_core.store.session import Session
 
 _DELETES_PER_TRANSACTION = TRANSACTION_ITEMS - 1
@@ -36,14 +43,14 @@ def archive(session: Session, instance_id: str) -> None:
     bundle = bundles.gather(session, instance_id)
     if bundle is None:
         return
-    kept = participant_rows(session, bundle)
+    content = bundles.packed(bundle, participant_rows(session, bundle))
     # Were another job clearing this instance, what we read would be incomplete, and must not replace its blob.
     STATES.forget(session, instance_id)
     if STATES.get(session, instance_id) is None:
         raise Contention(f"Instance {instance_id} is being archived by another job")
     state = bundle.state
-    rollup.count_early(session, state, bundle.entries)
-    bundles.store(session, replace(bundle, rows=kept))
+    rollup.count_early(session, state, bundle.stored_entries())
+    bundles.store(session, instance_id, content)
     STUBS.create(session, Stub(state.header.definition_id, state.header.starter), instance_id)
     STATES.delete(session, instance_id, guarded=True)
     DATA.delete(session, instance_id)
@@ -55,7 +62,7 @@ def archive(session: Session, instance_id: str) -> None:
 def clear(session: Session, effect: ClearArchived) -> None:
     """The participants' rows go first, since it is the history that says where they are."""
     instance_id = effect.instance_id
-    doomed = list(participant_keys(instance_id, instances.entries(session, instance_id)))
+    doomed = list(participant_keys(instance_id, HISTORY.span(instance_id).records(session, 20)))
     doomed += [(OWN_ITEMS, (instance_id, sk)) for sk in OWN_ITEMS.span(instance_id).all_positions(session, page=20)]
     for start in range(0, len(doomed), _DELETES_PER_TRANSACTION):
         if not _delete(session, instance_id, doomed[start : start + _DELETES_PER_TRANSACTION]):

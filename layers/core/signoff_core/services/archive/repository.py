@@ -2,13 +2,17 @@
 
 import gzip
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import chain, islice, takewhile
 from typing import Any, TypeAlias
 
 import msgspec
 from msgspec import Raw, Struct
-from msgspec.structs import replace
 
+from signoff_core.engine import deltas
 from signoff_core.engine.events.lifecycle import InstanceCopied, InstanceStarted
 from signoff_core.engine.events.tasks import TaskCreated
 from signoff_core.engine.history import Entry
@@ -24,6 +28,7 @@ from signoff_core.services.instances.repository import (
     ATTACHMENTS,
     BY_BUSINESS_KEY,
     COPIES,
+    HISTORY,
     OTHER_TASKS,
     STUBS,
     TaskRow,
@@ -34,31 +39,40 @@ from signoff_core.store.items import Items
 from signoff_core.store.session import Session
 from signoff_core.wire.attachments import Attachment
 
+_ENTRIES_PER_READ = 20
+
 Place: TypeAlias = tuple[Items[Any], tuple[object, ...]]
 """A kind of record and the ids of one."""
 
 
-class Bundle(Struct, frozen=True):
+@dataclass(frozen=True)
+class Bundle:
     """All of an instance but the content of its attachments, which stays where it is."""
 
     state: State
     data: Json
     input: Json
-    entries: list[Entry]
+    stored_entries: Callable[[], Iterator[Entry]]
+    """History may be larger than memory, so it is read afresh each time."""
     attachments: list[Attachment]
-    rows: list[ProjectedRow] = []
+    rows: Sequence[ProjectedRow] = ()
     """Its participants' rows. Only an archived bundle has them."""
-    format: int = 1
-    state_format: int = 1
-    entry_format: int = 1
+
+    @property
+    def entries(self) -> Iterator[Entry]:
+        return deltas.expanded(self.stored_entries(), self.stored_entries, lambda: self.input)
 
 
-class _Undecoded(Struct):
-    """A bundle's parts that have formats of their own."""
+class _Head(Struct, frozen=True):
+    """A blob's first line. Each further line is a history entry."""
 
     state: Raw
-    entries: list[Raw]
-    format: int
+    data: Json
+    input: Json
+    attachments: list[Attachment]
+    rows: list[ProjectedRow]
+    entries: list[Raw] = []
+    """The first release kept history here."""
     state_format: int = 1
     entry_format: int = 1
 
@@ -68,9 +82,13 @@ def gather(session: Session, instance_id: str) -> Bundle | None:
     instance = instances.load(session, instance_id)
     if instance is None:
         return None
-    entries = [entry for entry in instances.entries(session, instance_id) if entry.seq <= instance.state.seq]
+
+    def stored_entries() -> Iterator[Entry]:
+        stored = HISTORY.span(instance_id).records(session, _ENTRIES_PER_READ)
+        return takewhile(lambda entry: entry.seq <= instance.state.seq, stored)
+
     attached = list(ATTACHMENTS.span(instance_id).records(session))
-    return Bundle(instance.state, instance.data, instances.load_input(session, instance_id), entries, attached)
+    return Bundle(instance.state, instance.data, instances.load_input(session, instance_id), stored_entries, attached)
 
 
 def anywhere(session: Session, instance_id: str) -> Bundle | None:
@@ -79,19 +97,36 @@ def anywhere(session: Session, instance_id: str) -> Bundle | None:
     return found or (fetch(session, instance_id) if STUBS.get(session, instance_id) else None)
 
 
-def store(session: Session, bundle: Bundle) -> None:
-    bundle = replace(bundle, state_format=codec.format_of(State), entry_format=codec.format_of(Entry))
-    session.runtime.blobs.put(_key(session, bundle.state.header.id), gzip.compress(exact.dumps(bundle), mtime=0))
+def packed(bundle: Bundle, rows: list[ProjectedRow]) -> bytes:
+    state, formats = Raw(exact.dumps(bundle.state)), (codec.format_of(State), codec.format_of(Entry))
+    head = _Head(state, bundle.data, bundle.input, bundle.attachments, rows, [], *formats)
+    with gzip.GzipFile(fileobj=(content := BytesIO()), mode="wb", mtime=0) as lines:
+        lines.writelines(exact.dumps(line) + b"\n" for line in chain([head], bundle.stored_entries()))
+    return content.getvalue()
+
+
+def store(session: Session, instance_id: str, content: bytes) -> None:
+    session.runtime.blobs.put(_key(session, instance_id), content)
 
 
 def fetch(session: Session, instance_id: str) -> Bundle:
-    content = session.runtime.blobs.get(_key(session, instance_id))
+    content = session.runtime.blobs.get(_key(session, instance_id)) or b""
+
+    def stored_entries() -> Iterator[Entry]:
+        with _reading(instance_id), gzip.open(BytesIO(content)) as lines:
+            for entry in chain(head.entries, islice(lines, 1, None)):
+                yield codec.from_json(entry, Entry, head.entry_format)
+
+    with _reading(instance_id), gzip.open(BytesIO(content)) as lines:
+        head = codec.from_json(lines.readline(), _Head, 1)
+        state = codec.from_json(head.state, State, head.state_format)
+    return Bundle(state, head.data, head.input, stored_entries, head.attachments, head.rows)
+
+
+@contextmanager
+def _reading(instance_id: str) -> Iterator[None]:
     try:
-        parts = msgspec.json.decode(gzip.decompress(content or b""), type=dict[str, Raw])
-        stored = codec.from_json(exact.dumps(parts), _Undecoded, 1)
-        state = codec.from_json(stored.state, State, stored.state_format)
-        entries = [codec.from_json(entry, Entry, stored.entry_format) for entry in stored.entries]
-        return codec.from_json(exact.dumps(parts | {"state": state, "entries": entries}), Bundle, stored.format)
+        yield
     except (OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
         raise Unavailable(msg("archive.damaged", id=instance_id)) from error
 
@@ -103,8 +138,8 @@ def _key(session: Session, instance_id: str) -> str:
 def participant_rows(session: Session, bundle: Bundle) -> list[ProjectedRow]:
     """Return the rows as they are stored. The history gives those that an effect has yet to write."""
     state = bundle.state
-    found = by_key(permanent_rows(state, instances.process_of(session, state), bundle.entries, {}))
-    places = list(participant_keys(state.header.id, bundle.entries))
+    found = by_key(permanent_rows(state, instances.process_of(session, state), bundle.stored_entries(), {}))
+    places = list(participant_keys(state.header.id, bundle.stored_entries()))
     for items, ids in places:
         items.prefetch(session, *ids)
     stored = (ProjectedRow.of(items, row, *ids) for items, ids in places if (row := items.get(session, *ids)))

@@ -1,5 +1,8 @@
 """Bringing one instance back from the archive. Its state is written last, so it appears only when it is whole."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -60,8 +63,8 @@ def _restore(call: Call, instance_id: str, until: int) -> None:
         STUBS.save(session, replace(stub, restoring=True), instance_id)
         session.commit()
     rows = _rows(bundle)
-    for start in range(0, len(rows), _ITEMS_PER_TRANSACTION):
-        for row in rows[start : start + _ITEMS_PER_TRANSACTION]:
+    while page := list(islice(rows, _ITEMS_PER_TRANSACTION)):
+        for row in page:
             row.put(session)
         STUBS.guard(session, instance_id)
         session.commit()
@@ -83,10 +86,10 @@ def _authorise(call: Call, instance_id: str) -> None:
     raise missing("request", instance_id)
 
 
-def _rows(bundle: Bundle) -> list[ProjectedRow]:
+def _rows(bundle: Bundle) -> Iterator[ProjectedRow]:
     instance_id = bundle.state.header.id
-    rows = [ProjectedRow.of(HISTORY, entry, instance_id, entry.seq) for entry in bundle.entries]
-    rows += [ProjectedRow.of(INPUTS, Data(0, bundle.input), instance_id)] if bundle.state.data_seq else []
-    return (
-        rows + [ProjectedRow.of(ATTACHMENTS, each, instance_id, each.id) for each in bundle.attachments] + bundle.rows
-    )
+    yield from (ProjectedRow.of(HISTORY, entry, instance_id, entry.seq) for entry in bundle.stored_entries())
+    if bundle.state.data_seq:
+        yield ProjectedRow.of(INPUTS, Data(0, bundle.input), instance_id)
+    yield from (ProjectedRow.of(ATTACHMENTS, each, instance_id, each.id) for each in bundle.attachments)
+    yield from bundle.rows

@@ -23,7 +23,7 @@ def find(runtime: Runtime, name: str) -> Namespace | None:
 
 
 def every(runtime: Runtime) -> Iterator[Namespace]:
-    return NAMESPACES.span().records(Session(runtime, SYSTEM))
+    return NAMESPACES.span().skipping_damaged().records(Session(runtime, SYSTEM))
 
 
 def bootstrap(runtime: Runtime, name: str, permissions: Iterable[Permission]) -> str:

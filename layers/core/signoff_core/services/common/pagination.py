@@ -2,12 +2,14 @@
 
 import base64
 from collections.abc import Callable, Iterable, Mapping
-from typing import Protocol, TypeVar
+from contextlib import suppress
+from typing import Any, Protocol, TypeVar
 
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
 from signoff_core.ports.table import SORT_KEY_BYTES
+from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 from signoff_core.store.spans import Span
 from signoff_core.wire.common import Page
@@ -18,6 +20,9 @@ T = TypeVar("T")
 MOST_ROWS_READ = 1000
 _PAGE_BYTES = 2 * 1024 * 1024
 _FILTERED_READ = 50
+
+ENOUGH: Any = object()
+"""A source yields this in place of a row to end the page, when it has read as far as one call may."""
 
 
 class Paging(Protocol):
@@ -40,12 +45,15 @@ def paginate(
     items: list[T] = []
     size, last = 0, _position_in(query.cursor)
     for read, (position, row) in enumerate(rows_after(last)):
-        if len(items) == query.limit or read == (most_read or MOST_ROWS_READ) or size > _PAGE_BYTES:
+        is_full = len(items) == query.limit or read == (most_read or MOST_ROWS_READ) or size > _PAGE_BYTES
+        last = last if is_full else position
+        if is_full or row is ENOUGH:
             return Page(items, base64.urlsafe_b64encode(last.encode()).decode().rstrip("="))
-        last = position
-        if (item := view(row)) is not None:
-            items.append(item)
-            size += len(exact.dumps(item))
+        # The store has reported a damaged record, and it must not hide the others.
+        with suppress(Damaged):
+            if (item := view(row)) is not None:
+                items.append(item)
+                size += len(exact.dumps(item))
     return Page(items, None)
 
 
@@ -55,7 +63,7 @@ def page_of_span(
     batch = max(query.limit + 1, _FILTERED_READ if wanted else 0)
     return paginate(
         query,
-        lambda position: span.after(position).rows(session, batch),
+        lambda position: span.after(position).skipping_damaged().rows(session, batch),
         lambda record: view(record) if wanted is None or wanted(record) else None,
     )
 

@@ -18,7 +18,7 @@ from signoff_core.model.exact import Json
 from signoff_core.model.messages import msg
 from signoff_core.model.times import DAY
 from signoff_core.ports import deadline
-from signoff_core.ports.table import Contention, StoreFault
+from signoff_core.ports.table import Contention, StoreFault, StoreFull
 from signoff_core.services.common.call import Call, Idempotency
 from signoff_core.services.common.repository import RECEIPTS, Receipt
 from signoff_core.store import codec
@@ -154,6 +154,8 @@ def _retry(session: Session, attempt: Callable[[int], T], *, repeatable: bool) -
             except Prerequisite as first:
                 session.reset()
                 _retry(session, lambda _, work=first.work: work(), repeatable=True)  # type: ignore[misc]
+            except StoreFull as error:
+                raise Unavailable(msg("store.full")) from error
             except (Contention, StoreFault) as error:
                 unsafe = committing and isinstance(error, StoreFault) and not repeatable
                 pause = random.uniform(0, min(_LONGEST_PAUSE, _FIRST_PAUSE * 2**failures))

@@ -40,12 +40,12 @@ def by_key(session: Session, key: str) -> Definition | None:
 
 def live(session: Session) -> Iterator[Definition]:
     """Yield the definitions in key order. The limit on definitions bounds their number."""
-    return LIVE_BY_KEY.span().records(session)
+    return LIVE_BY_KEY.span().skipping_damaged().records(session)
 
 
 def every(session: Session) -> Iterator[Definition]:
     """Yield the live definitions, and then the deleted ones."""
-    return chain(live(session), DELETED_BY_ID.span().records(session))
+    return chain(live(session), DELETED_BY_ID.span().skipping_damaged().records(session))
 
 
 def missing(ref: str) -> NotFound:

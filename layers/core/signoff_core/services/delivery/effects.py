@@ -13,7 +13,7 @@ from signoff_core.services.instances.projections import deferring
 from signoff_core.services.jobs import handover, launching
 from signoff_core.services.notifications import deliveries, notifying
 from signoff_core.services.packages import retention
-from signoff_core.services.resources import uploads
+from signoff_core.services.resources import downloads, uploads
 from signoff_core.store.session import Session
 
 HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
@@ -23,6 +23,7 @@ HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
     engine.CancelChild: effects.cancel_child,
     engine.ResumeParent: effects.resume_parent,
     deferring.Reconcile: deferring.reconcile,
+    downloads.DiscardDownload: downloads.discard,
     uploads.DiscardUpload: uploads.discard_upload,
     uploads.DiscardFile: uploads.discard_file,
     retention.DiscardPayload: retention.discard_payload,

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from signoff_core import telemetry
 from signoff_core.ports.runtime import Runtime
 from signoff_core.ports.table import TRANSACTION_ITEMS, Key
-from signoff_core.services.delivery import repository
-from signoff_core.services.delivery.messages import message_for
+from signoff_core.services.delivery import messages, repository
 from signoff_core.services.notifications import deliveries, notifying, payloads
 from signoff_core.store.outbox import Announcement, PendingEffect, Revocation, is_outbox_key
 from signoff_core.store.session import Session
@@ -51,11 +50,10 @@ def _dispatch(session: Session, effects: list[PendingEffect], written_at: int) -
     for start in range(0, len(effects), size):
         repository.add_pending(session, effects[start : start + size])
     now = max(runtime.clock(), written_at)
-    if due := [message_for(session.namespace, effect) for effect in effects if effect.due <= now]:
-        runtime.steps.send(due)
+    messages.send(session, [effect for effect in effects if effect.due <= now])
     for effect in effects:
         if effect.due > now:
-            runtime.scheduler.schedule(effect.name, effect.due, message_for(session.namespace, effect))
+            runtime.scheduler.schedule(effect.name, effect.due, messages.message_for(session.namespace, effect))
 
 
 def _revoke(session: Session, revocation: Revocation) -> None:

@@ -6,12 +6,18 @@ from operator import or_
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from signoff_core import telemetry
+from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.runtime import Runtime
-from signoff_core.services.delivery import repository
+from signoff_core.ports.table import Contention, StoreFault
+from signoff_core.services.common import backoff
+from signoff_core.services.common.runner import repeatable
+from signoff_core.services.delivery import messages, repository
 from signoff_core.services.delivery.effects import HANDLERS
 from signoff_core.services.delivery.messages import StepMessage
+from signoff_core.store.outbox import PendingEffect
 from signoff_core.store.session import Session
 
 
@@ -22,12 +28,40 @@ def step(runtime: Runtime, text: str) -> None:
     pending = repository.pending(session, message.name, message.due)
     if pending is None or pending.due > session.now:
         return
-    effect = _decoder().decode(pending.effect)
-    HANDLERS[type(effect)](session, effect)
+    if pending.receiver and not message.outbound:
+        # The scheduler knows only the step queue.
+        messages.send(session, [pending])
+        return
+    try:
+        _carry_out(session, pending)
+    except (Contention, StoreFault, DeliveryFault):
+        # These pass by themselves, and the queue brings the message again.
+        raise
+    except Exception as error:
+        telemetry.log().exception("effect failed", namespace=session.namespace, effect=str(bytes(pending.effect)[:200]))
+        session.reset()
+        _put_off(session, pending, repr(error))
     session.reset()
     repository.remove_pending(session, message.name, message.due)
+
+
+def _carry_out(session: Session, pending: PendingEffect) -> None:
+    effect = _decoder().decode(pending.effect)
+    HANDLERS[type(effect)](session, effect)
     kind, instance_id = effect.__struct_config__.tag, getattr(effect, "instance_id", None)
-    telemetry.log().info("effect", kind=kind, namespace=message.namespace, instance_id=instance_id)
+    telemetry.log().info("effect", kind=kind, namespace=session.namespace, instance_id=instance_id)
+
+
+@repeatable
+def _put_off(session: Session, pending: PendingEffect, reason: str) -> None:
+    """Try a failed effect again later and later, and in the end set it aside."""
+    failures = pending.failures + 1
+    if due := backoff.retry_at(session.now, failures):
+        session.outbox.dispatches.append(
+            replace(pending, name=f"{pending.name[:32]}-{failures}", due=due, failures=failures)
+        )
+    else:
+        repository.set_effect_aside(session, pending, reason)
 
 
 @cache

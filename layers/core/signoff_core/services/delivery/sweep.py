@@ -1,53 +1,66 @@
 """Finding outbox entries and effects whose delivery was lost."""
 
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 from signoff_core import telemetry
 from signoff_core.model.times import MINUTE
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.runtime import Runtime
-from signoff_core.ports.table import Key
 from signoff_core.services.auth import namespaces
-from signoff_core.services.delivery import repository
-from signoff_core.services.delivery.messages import message_for
+from signoff_core.services.delivery import messages, repository
 from signoff_core.services.delivery.relay import Relay
 from signoff_core.services.insight import rollup
 from signoff_core.services.jobs import maintenance
 from signoff_core.store.outbox import SHARDS, PendingEffect
 from signoff_core.store.session import Session
-from signoff_core.store.spans import Span
 
 GRACE_MS = 2 * MINUTE
 """Longer than the scheduler may be late by."""
 _MOST_PER_SHARD = 500
+_MOST_READ = 5000
 _RELAY_BATCH = 25
 
 
 def sweep(runtime: Runtime, grace_ms: int = GRACE_MS, *, restarted: bool = False) -> int:
     """Send again whatever is overdue by more than the grace, oldest first, and return how many there were."""
-    count = 0
+    count, failures = 0, []
     for namespace in namespaces.every(runtime):
         session = Session(runtime, namespace.id)
-        maintenance.run(session, eager=restarted)
         before = session.now - grace_ms + 1
-        for shard in range(SHARDS):
-            # Effects first, so that those which relaying adds are not sent a second time.
-            count += _resend(session, repository.overdue_effects(shard, before))
-        for shard in range(SHARDS):
-            count += _relay(session, repository.overdue_entries(session, shard, before, _MOST_PER_SHARD))
-        rollup.run(session)
+        # Pending effects go first, so that those which relaying adds are not sent a second time.
+        parts: list[Callable[[], int | None]] = [
+            partial(maintenance.run, session, eager=restarted),
+            *(partial(part, session, shard, before) for part in (_resend, _relay) for shard in range(SHARDS)),
+            partial(rollup.run, session),
+        ]
+        for part in parts:
+            try:
+                count += part() or 0
+            except Exception as error:
+                telemetry.log().exception("part of the sweep failed", namespace=namespace.id)
+                failures.append(error)
+                session.reset()
+    if failures:
+        # All else is done. Failing now raises the sweep's alarm.
+        raise failures[0]
     return count
 
 
-def _resend(session: Session, span: Span[PendingEffect]) -> int:
-    overdue = islice(span.records(session), _MOST_PER_SHARD)
-    messages = [message_for(session.namespace, effect) for effect in overdue]
-    if messages:
-        session.runtime.steps.send(messages)
-    return len(messages)
+def _resend(session: Session, shard: int, before: int) -> int:
+    """Each receiver has its own share, so one receiver's backlog does not crowd out timers."""
+    overdue: dict[str, list[PendingEffect]] = defaultdict(list)
+    for effect in islice(repository.overdue_effects(session, shard, before), _MOST_READ):
+        overdue[effect.receiver].append(effect)
+    effects = [effect for share in overdue.values() for effect in share[:_MOST_PER_SHARD]]
+    messages.send(session, effects)
+    return len(effects)
 
 
-def _relay(session: Session, keys: list[Key]) -> int:
+def _relay(session: Session, shard: int, before: int) -> int:
+    keys = repository.overdue_entries(session, shard, before, _MOST_PER_SHARD)
     for start in range(0, len(keys), _RELAY_BATCH):
         batch = keys[start : start + _RELAY_BATCH]
         relay = Relay(session.runtime, batch)

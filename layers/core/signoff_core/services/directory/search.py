@@ -29,7 +29,7 @@ def page(session: Session, kind: type[E], query: SearchQuery, view: Callable[[E]
         first = letters.index(position[0]) if position else 0
         for term, index in enumerate(indexes[first:], first):
             span = index.span().starting_with(prefix).after(position[1:] if term == first else "")
-            for place, entry in span.rows(session, query.limit + 1):
+            for place, entry in span.skipping_damaged().rows(session, query.limit + 1):
                 yield index.index + place, entry if _first_match(entry, prefix) == term else None
 
     return paginate(query, rows_after, lambda entry: view(entry) if entry else None)

@@ -1,21 +1,22 @@
 """A live or archived instance's evidence."""
 
-import gzip
-from decimal import Decimal
+from itertools import chain
+from tempfile import TemporaryFile
+from typing import IO
 
 import msgspec
 from msgspec.structs import replace
 
 from signoff_core.engine.events import AnyEvent
-from signoff_core.engine.events.lifecycle import DataChanged
+from signoff_core.engine.events.lifecycle import AttachmentAdded, AttachmentRemoved, DataChanged, InstanceStarted
+from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.events.waits import WorkLeased
 from signoff_core.engine.history import Entry
 from signoff_core.engine.state import Instance
 from signoff_core.evidence import page, signing
 from signoff_core.evidence.format import Evidence, Link, Summary, Version, attachments_in, versions_in
 from signoff_core.model import exact
-from signoff_core.model.errors import PermissionDenied, Unprocessable
-from signoff_core.model.exact import JsonObject
+from signoff_core.model.errors import PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
@@ -27,65 +28,59 @@ from signoff_core.services.definitions import catalog
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.instances import visibility
 from signoff_core.services.instances.ids import missing
+from signoff_core.services.resources import downloads
 from signoff_core.store.session import Session
 
-REPLY_BYTES = 4 * 1024 * 1024
-"""In base64, this still fits in a Lambda reply."""
+_INDENTED_BYTES = 1024 * 1024
+_SUMMARISED = (InstanceStarted, InstanceMigrated, AttachmentAdded, AttachmentRemoved)
 
 
-def signed_file(call: Call, instance_id: str) -> bytes:
-    compact = exact.dumps(_sealed(call, instance_id))
-    readable = msgspec.json.format(compact, indent=1) if len(compact) <= REPLY_BYTES else compact
-    return readable if len(readable) <= REPLY_BYTES else compact
-
-
-def printable_page(call: Call, instance_id: str) -> bytes:
-    evidence = msgspec.json.Decoder(Evidence, float_hook=Decimal).decode(exact.dumps(_sealed(call, instance_id)))
-    return page.render(evidence)
-
-
-def fitted(call: Call, content: bytes) -> tuple[bytes, dict[str, str]]:
-    """The body and headers of a reply. Only what would not fit otherwise is compressed."""
-    if len(content) <= REPLY_BYTES:
-        return content, {}
-    if "gzip" not in call.headers.get("accept-encoding", "").lower():
-        advice = msg("evidence.compress")
-    elif len(packed := gzip.compress(content, compresslevel=6, mtime=0)) > REPLY_BYTES:
-        advice = msg("evidence.read_pages")
-    else:
-        return packed, {"Content-Encoding": "gzip"}
-    message = msg("evidence.too_large", most=REPLY_BYTES, advice=advice)
-    raise Unprocessable(message, code="EVIDENCE_TOO_LARGE")
-
-
-def _sealed(call: Call, instance_id: str) -> JsonObject:
+def export(call: Call, instance_id: str, *, as_page: bool) -> bytes | str:
+    """Return the signed file or the printable page. If that is too large for a reply, return where to download it."""
     session, bundle = call.session, _visible(call, instance_id)
-    events = [event for entry in bundle.entries for event in entry.events]
-    users = DirectoryReader(session).users(sorted({user for event in events for user in page.people_in(event)}))
+    with TemporaryFile() as file:
+        evidence, last_hash = write_signed(session, bundle, call.caller.user_id, file)
+        if as_page:
+            file.truncate(file.seek(0))
+            page.write(evidence, map(_link, bundle.entries), last_hash, file)
+        content = downloads.content_or_link(session, file, f"evidence-{instance_id}.{'html' if as_page else 'json'}")
+    is_short_file = not as_page and isinstance(content, bytes) and len(content) <= _INDENTED_BYTES
+    return msgspec.json.format(content, indent=1) if is_short_file else content
+
+
+def write_signed(session: Session, bundle: Bundle, exported_by: str | None, file: IO[bytes]) -> tuple[Evidence, str]:
+    """Write the evidence file. Return its content without the history, and the history's last hash."""
+    events, people = list[AnyEvent](), set[str]()
+    for event in (event for entry in bundle.stored_entries() for event in entry.events):
+        people.update(page.people_in(event))
+        events += [event] if isinstance(event, _SUMMARISED) else []
+    users = DirectoryReader(session).users(sorted(people))
     private_key = signing_keys.private_key(session)
     evidence = Evidence(
         namespace_id=session.namespace,
         exported_at=to_datetime(session.now),
-        exported_by=call.caller.user_id,
+        exported_by=exported_by,
         request=Summary.of(Instance(bundle.state, bundle.data)),
         input=bundle.input,
         versions=[_version(session, bundle.state.header.definition_id, name) for name in versions_in(events)],
         attachments=attachments_in(events),
         people={user.id: user.name for user in users.values()},
-        history=[_link(entry) for entry in bundle.entries],
+        history=[],
         signature=signing.signer(private_key),
     )
-    return signing.seal(evidence, private_key)
+    return evidence, signing.write(evidence, map(_link, bundle.entries), private_key, file)
 
 
 def _visible(call: Call, instance_id: str) -> Bundle:
     bundle = bundles.anywhere(call.session, instance_id)
-    seen = bundle and visibility.of(call, bundle.state, history=bundle.entries)
+    seen = bundle and visibility.of(call, bundle.state, history=bundle.stored_entries())
     if not bundle or not seen:
         raise missing("request", instance_id)
-    changes = (event.values for entry in bundle.entries for event in entry.events if isinstance(event, DataChanged))
-    if any(seen.filtered(values) != values for values in (bundle.input, *changes)):
-        raise PermissionDenied(msg("evidence.hidden_fields", permission=Permission.INSTANCES_READ))
+    if seen.nodes is not None:
+        events = (event for entry in bundle.stored_entries() for event in entry.events)
+        written = chain([bundle.input], (event.values for event in events if isinstance(event, DataChanged)))
+        if any(seen.filtered(values) != values for values in written):
+            raise PermissionDenied(msg("evidence.hidden_fields", permission=Permission.INSTANCES_READ))
     return bundle
 
 

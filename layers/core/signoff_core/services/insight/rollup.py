@@ -7,6 +7,7 @@ together with the ledger, conditionally, so a repeated or racing roll-up adds no
 import random
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from signoff_core import telemetry
@@ -20,15 +21,16 @@ from signoff_core.ports.table import Contention
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import lookup
 from signoff_core.services.insight.repository import FIGURES, LEDGERS, Figures, Ledger
-from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.repository import (
     BY_DEFINITION,
     ENDED,
+    HISTORY,
     RESTORED_UNTIL,
     STATES,
     position_in_definition,
 )
+from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 
 LAG_MS = 30 * SECOND
@@ -119,8 +121,12 @@ def _roll(session: Session, definition_id: str) -> bool:
 def _count(session: Session, tallies: Tallies, instance_id: str) -> None:
     RESTORED_UNTIL.prefetch(session, instance_id)
     # Whatever is archived, or has been, was counted by then.
-    if (state := STATES.get(session, instance_id)) and RESTORED_UNTIL.get(session, instance_id) is None:
-        tally.count(tallies, state, instances.entries(session, instance_id))
+    with suppress(Damaged):
+        if (state := STATES.get(session, instance_id)) and RESTORED_UNTIL.get(session, instance_id) is None:
+            own: Tallies = defaultdict(Tally)
+            tally.count(own, state, HISTORY.span(instance_id).records(session))
+            for version, figures in own.items():
+                tallies[version].add(figures)
     STATES.forget(session, instance_id)
 
 

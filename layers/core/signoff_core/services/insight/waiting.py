@@ -30,13 +30,14 @@ class Backlog:
 
 
 def backlog(session: Session, definition_id: str, version: str | None) -> Backlog:
-    ids = BY_DEFINITION.span(definition_id, "running").ascending().positions(session, MOST_RUNNING + 1)
-    found, ids = Backlog(cut=len(ids) > MOST_RUNNING), ids[:MOST_RUNNING]
-    for start in range(0, len(ids), _STATES_PER_READ):
-        for state in STATES.get_many(session, ids[start : start + _STATES_PER_READ]):
-            if state.running and version in (None, state.header.version):
-                _add(found, state)
-            STATES.forget(session, state.header.id)
+    running, found = BY_DEFINITION.span(definition_id, "running").ascending().skipping_damaged(), Backlog()
+    for number, state in enumerate(running.records(session, _STATES_PER_READ)):
+        if number == MOST_RUNNING:
+            found.cut = True
+            break
+        if state.running and version in (None, state.header.version):
+            _add(found, state)
+        STATES.forget(session, state.header.id)
     return found
 
 

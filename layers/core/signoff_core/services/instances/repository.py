@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import takewhile
 
 from msgspec import Struct
 
+from signoff_core.engine import deltas
 from signoff_core.engine.history import Entry, replay
 from signoff_core.engine.state import Instance, State, Status, TaskKind
 from signoff_core.model.exact import Json
@@ -17,6 +19,7 @@ from signoff_core.services.definitions import catalog
 from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.resources.repository import StoredUpload
 from signoff_core.store import codec
+from signoff_core.store.codec import Damaged
 from signoff_core.store.items import IndexEntries, Items, NamedIndex
 from signoff_core.store.session import Session
 from signoff_core.wire.attachments import Attachment
@@ -82,6 +85,7 @@ BY_DEFINITION = NamedIndex(State, "a", "{1}|{0}", descending=True)
 """By definition id and status. Running instances are in order of starting, and the others in order of ending."""
 BY_STARTER = NamedIndex(State, "b", "started|{0}", descending=True)
 BY_AGE = NamedIndex(State, "c", "requests", descending=True)
+"""A position is the instance's id and then its definition's. The first release left the definition out."""
 DONE_TASKS = NamedIndex(TaskRow, "a", "done|{0}", descending=True)
 """The closed tasks on which a person acted, in order of closing."""
 WAITING_TASKS = NamedIndex(TaskRow, "a", "waiting|{0}", descending=True)
@@ -89,7 +93,7 @@ WAITING_TASKS = NamedIndex(TaskRow, "a", "waiting|{0}", descending=True)
 
 
 def position_in_definition(state: State) -> str:
-    """Like every position of an instance in an index, this ends with the instance's id."""
+    """The position ends with the instance's id."""
     return state.header.id if state.ended_at is None else sortable(state.ended_at) + state.header.id
 
 
@@ -97,7 +101,9 @@ def _state_entries(state: State, instance_id: str) -> IndexEntries:
     header = state.header
     entries = BY_DEFINITION.entry(position_in_definition(state), header.definition_id, state.status)
     return (
-        entries | BY_AGE.entry(instance_id) | (BY_STARTER.entry(instance_id, header.starter) if header.starter else {})
+        entries
+        | BY_AGE.entry(instance_id + header.definition_id)
+        | (BY_STARTER.entry(instance_id, header.starter) if header.starter else {})
     )
 
 
@@ -163,6 +169,18 @@ def load(session: Session, instance_id: str) -> Instance | None:
     raise Contention(f"The state and data of instance {instance_id} do not match")
 
 
+def salvage(session: Session, instance_id: str) -> Instance | None:
+    """Load an instance for cancelling it. A damaged state is rebuilt from history, and damaged data counts as empty."""
+    with suppress(Damaged):
+        return load(session, instance_id)
+    state, data = None, None
+    with suppress(Damaged):
+        state = STATES.get(session, instance_id)
+    with suppress(Damaged):
+        data = DATA.get(session, instance_id)
+    return Instance(state or replay(HISTORY.span(instance_id).records(session), {}).state, data.value if data else {})
+
+
 def load_input(session: Session, instance_id: str) -> Json:
     data = DATA.get(session, instance_id)
     if data and data.seq:
@@ -171,7 +189,12 @@ def load_input(session: Session, instance_id: str) -> Json:
 
 
 def entries(session: Session, instance_id: str, after_seq: int = 0) -> Iterator[Entry]:
-    return HISTORY.span(instance_id).above(HISTORY.key(instance_id, after_seq).sk).records(session, _ENTRIES_PER_READ)
+    """Yield the history entries that end after an event."""
+
+    def stored(after: int) -> Iterator[Entry]:
+        return HISTORY.span(instance_id).above(HISTORY.key(instance_id, after).sk).records(session, _ENTRIES_PER_READ)
+
+    return deltas.expanded(stored(after_seq), lambda: stored(0), lambda: load_input(session, instance_id))
 
 
 def load_at(session: Session, instance_id: str, seq: int) -> Instance | None:

@@ -1,12 +1,15 @@
 """One command's transaction on one instance: its state, data, history entry, projections and effects."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
 
-from signoff_core.engine import timers
+from signoff_core.engine import deltas, timers
 from signoff_core.engine.effects import AnyEffect, FireTimer
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Instance, State
 from signoff_core.model import exact
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import msg
 from signoff_core.services.common.runner import Prerequisite
 from signoff_core.services.instances import announcing
 from signoff_core.services.instances import repository as instances
@@ -16,6 +19,13 @@ from signoff_core.services.instances.projections import PROJECTIONS, deferring
 from signoff_core.services.instances.projections.base import Atomic
 from signoff_core.services.instances.repository import DATA, HISTORY, INPUTS, STATES, Data
 from signoff_core.store.session import Session
+
+STORED_BYTES = 350 * 1024
+"""Below the table's limit for an item, so that there is always room left to open an incident or to cancel."""
+
+
+class TooLarge(InvalidArgument):
+    pass
 
 
 class InstanceTransaction:
@@ -38,11 +48,16 @@ class InstanceTransaction:
 
     @classmethod
     def load_if_exists(cls, session: Session, instance_id: str) -> "InstanceTransaction | None":
-        """If the instance has automatic steps left or is out of time, the runner is asked to deal with that first."""
-        run = load_run(session, instance_id)
-        if run and timers.is_behind(run):
-            raise Prerequisite(partial(_catch_up, session, instance_id))
+        run = require_caught_up(session, instance_id)
         return cls(session, run) if run else None
+
+    @classmethod
+    def load_to_end(cls, session: Session, instance_id: str) -> "InstanceTransaction":
+        """For cancelling, which has to work on an instance that is damaged or whose automatic steps keep failing."""
+        instance = instances.salvage(session, instance_id)
+        if instance is None:
+            raise missing("request", instance_id)
+        return cls(session, _run_of(session, instance))
 
     @property
     def state(self) -> State:
@@ -55,12 +70,14 @@ class InstanceTransaction:
             return run.instance
         entry, instance_id = run.entry(credential_id), state.header.id
         (STATES.create if self._new else STATES.save)(session, state, instance_id)
-        HISTORY.create(session, entry, instance_id, state.seq)
+        HISTORY.create(session, deltas.compacted(entry, self._data.value), instance_id, state.seq)
         edited = state.data_seq != self._data.seq
         if self._new or edited:
             DATA.put(session, Data(state.data_seq, run.instance.data), instance_id)
         if edited and not self._data.seq:
             INPUTS.create(session, self._data, instance_id)
+        if state.running and not run.is_full and session.largest_queued > STORED_BYTES:
+            raise TooLarge(msg("store.instance_too_large", most=STORED_BYTES))
         deferrable = []
         for projection in self._projections:
             if isinstance(projection, Atomic):
@@ -68,8 +85,7 @@ class InstanceTransaction:
             else:
                 deferrable.append(projection.changes(run, entry))
         deferring.write(session, state, deferrable)
-        for effect in run.effects():
-            session.dispatch(_identity(effect), effect, effect.due if isinstance(effect, FireTimer) else None)
+        dispatch(session, run.effects())
         for timer in run.dropped_timers():
             session.revoke(_identity(timer), timer.due)
         session.outbox.announcement = announcing.announcement(run)
@@ -79,17 +95,41 @@ class InstanceTransaction:
 def load_run(session: Session, instance_id: str) -> Run | None:
     """Return the instance as it is stored, ready for the engine."""
     instance = instances.load(session, instance_id)
-    if instance is None:
-        return None
-    facts = StoredFacts(session, instance.state.header.definition_id, instance_id)
-    return Run(instances.process_of(session, instance.state), instance, session.now, facts)
+    return _run_of(session, instance) if instance else None
 
 
-def _catch_up(session: Session, instance_id: str) -> None:
-    if run := load_run(session, instance_id):
+def require_caught_up(session: Session, instance_id: str) -> Run | None:
+    """Load an instance. If it has automatic steps left or is out of time, the runner is asked to see to that first."""
+    run = load_run(session, instance_id)
+    if run and timers.is_behind(run):
+        raise Prerequisite(partial(in_background, session, instance_id, timers.catch_up))
+    return run
+
+
+def in_background(session: Session, instance_id: str, change: Callable[[Run], None]) -> None:
+    """Apply a change that nobody is waiting for. If the result cannot be stored, its step gets an incident instead."""
+    for is_full in (False, True):
+        run = load_run(session, instance_id)
+        if run is None or not run.state.running:
+            return
         transaction = InstanceTransaction(session, run)
-        timers.catch_up(run)
-        transaction.save()
+        run.is_full = msg("store.instance_too_large", most=STORED_BYTES) if is_full else None
+        change(run)
+        try:
+            transaction.save()
+            return
+        except TooLarge:
+            session.reset()
+
+
+def dispatch(session: Session, effects: Iterable[AnyEffect]) -> None:
+    for effect in effects:
+        session.dispatch(_identity(effect), effect, effect.due if isinstance(effect, FireTimer) else None)
+
+
+def _run_of(session: Session, instance: Instance) -> Run:
+    facts = StoredFacts(session, instance.state.header.definition_id, instance.state.header.id)
+    return Run(instances.process_of(session, instance.state), instance, session.now, facts)
 
 
 def _identity(effect: AnyEffect) -> str:

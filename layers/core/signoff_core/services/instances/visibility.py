@@ -1,6 +1,6 @@
 """Who sees an instance, and which of its fields."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from signoff_core.engine.events.lifecycle import InstanceCopied
@@ -62,7 +62,9 @@ def require_manager(call: Call, state: State) -> None:
         raise PermissionDenied(msg("auth.needs_manager", permission=Permission.INSTANCES_MANAGE))
 
 
-def of(call: Call, state: State, *, takes_part: bool = False, history: Sequence[Entry] = ()) -> Visibility | None:
+def of(
+    call: Call, state: State, *, takes_part: bool = False, history: Iterable[Entry] | None = None
+) -> Visibility | None:
     """Return what the caller sees of the instance, or None if they may not see it.
 
     `takes_part` saves the reads where that is already known. The whole `history` stands in for the caller's rows,
@@ -78,7 +80,7 @@ def of(call: Call, state: State, *, takes_part: bool = False, history: Sequence[
         return Visibility(process)
     if manages(call, state.header.definition_id):
         return Visibility(process)
-    nodes |= _nodes_in(history, user) if history else _earlier_nodes(call, user, state.header.id)
+    nodes |= _nodes_in(history, user) if history is not None else _earlier_nodes(call, user, state.header.id)
     if not nodes and not takes_part:
         return None
     # A step that a migration has dropped shows nothing.
@@ -101,7 +103,7 @@ def require(call: Call, state: State, noun: str, asked_for: str) -> Visibility:
     return seen
 
 
-def _nodes_in(history: Sequence[Entry], user: str) -> set[str]:
+def _nodes_in(history: Iterable[Entry], user: str) -> set[str]:
     return {
         event.node_id or ""
         for entry in history

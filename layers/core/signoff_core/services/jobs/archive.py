@@ -13,8 +13,9 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import lookup
 from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.repository import BY_DEFINITION, ENDED, RETAINED, STATES
-from signoff_core.services.jobs.kind import BatchResult, Kind
+from signoff_core.services.jobs.kind import BatchResult, Kind, passing_over
 from signoff_core.services.jobs.repository import StoredJob
+from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 from signoff_core.store.spans import Span
 from signoff_core.wire.jobs import ArchiveJob
@@ -31,9 +32,12 @@ def _run_batch(session: Session, job: StoredJob, request: ArchiveJob) -> BatchRe
     if found is None:
         return BatchResult(None)
     cursor, instance_id = found, found[-ID_LENGTH:]
-    if not is_due(session, instance_id, cutoff):
-        return BatchResult(cursor)
-    archiving.archive(session, instance_id)
+    try:
+        if not is_due(session, instance_id, cutoff):
+            return BatchResult(cursor)
+        archiving.archive(session, instance_id)
+    except Damaged as damaged:
+        return passing_over(instance_id, cursor, damaged)
     return BatchResult(cursor, 1, {"archived": 1})
 
 

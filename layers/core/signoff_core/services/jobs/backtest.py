@@ -19,8 +19,9 @@ from signoff_core.services.instances.facts import StoredFacts
 from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.queries import preview
 from signoff_core.services.instances.repository import BY_DEFINITION, STATES
-from signoff_core.services.jobs.kind import BatchResult, Kind, titled
+from signoff_core.services.jobs.kind import BatchResult, Kind, damaged_finding, titled
 from signoff_core.services.jobs.repository import BACKTEST_SUBJECTS, KEPT_MS, BacktestSubject, StoredJob
+from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 from signoff_core.wire.jobs import BacktestJob, Finding, Remark
 
@@ -60,9 +61,16 @@ def _run_batch(session: Session, job: StoredJob, request: BacktestJob) -> BatchR
     if not entries or candidate is None:
         return BatchResult(str(int(place) + 1) if int(place) + 1 < len(statuses) else None)
     process, _ = compile_process(read_specification(candidate.document), candidate.frozen)
-    findings = list(filter(None, (_compare(session, entry[-ID_LENGTH:], process) for entry in entries)))
+    findings = list(filter(None, (_examine(session, entry[-ID_LENGTH:], process) for entry in entries)))
     counts = Counter(finding.outcome for finding in findings)
     return BatchResult(f"{place}|{entries[-1]}", len(findings), counts, [f for f in findings if f.remarks])
+
+
+def _examine(session: Session, instance_id: str, candidate: Process) -> Finding | None:
+    try:
+        return _compare(session, instance_id, candidate)
+    except Damaged as damaged:
+        return damaged_finding(instance_id, damaged)
 
 
 def _compare(session: Session, instance_id: str, candidate: Process) -> Finding | None:

@@ -15,9 +15,10 @@ from signoff_core.services.instances import impartiality
 from signoff_core.services.instances.ids import ID_LENGTH, part_id
 from signoff_core.services.instances.repository import INBOX, OTHER_TASKS
 from signoff_core.services.instances.transaction import InstanceTransaction
-from signoff_core.services.jobs.kind import BatchResult, Kind, titled
+from signoff_core.services.jobs.kind import BatchResult, Kind, passing_over, titled
 from signoff_core.services.jobs.launching import launch
 from signoff_core.services.jobs.repository import FINDINGS, JOBS, StoredJob
+from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 from signoff_core.wire.jobs import Finding, HandoverJob, Remark
 
@@ -46,14 +47,17 @@ def start_for_leaver(session: Session, left: UserLeft) -> None:
 def _run_batch(session: Session, job: StoredJob, request: HandoverJob) -> BatchResult:
     name, _, position = (job.cursor or "open").partition("|")
     tasks, count = _LISTS[name]
-    rows = list(islice(tasks.span(request.user).after(position).rows(session, count), count))
+    rows = list(islice(tasks.span(request.user).after(position).skipping_damaged().rows(session, count), count))
     if not rows:
         return BatchResult("waiting" if name == "open" else None)
     row = next((row for row in rows if not row.record.outcome), None)
     if row is None:
         return BatchResult(f"{name}|{rows[-1].position}")
     instance_id = row.position[:ID_LENGTH]
-    finding = None if FINDINGS.get(session, job.id, instance_id) else _hand_over(session, job, request, instance_id)
+    try:
+        finding = None if FINDINGS.get(session, job.id, instance_id) else _hand_over(session, job, request, instance_id)
+    except Damaged as damaged:
+        return passing_over(instance_id, f"{name}|{instance_id}", damaged)
     if finding is None:
         return BatchResult(f"{name}|{instance_id}")
     return BatchResult(f"{name}|{instance_id}", 1, Counter(remark.outcome for remark in finding.remarks), [finding])

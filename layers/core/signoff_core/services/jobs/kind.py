@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from signoff_core.process.graph import Process
 from signoff_core.services.common.call import Call
 from signoff_core.services.jobs.repository import StoredJob
+from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 from signoff_core.wire.jobs import Finding, Remark
 
@@ -41,3 +42,12 @@ def titled(remarks: Sequence[Remark], *versions: Process) -> list[Remark]:
         replace(each, node_title=next((v.nodes[each.node_id].title for v in versions if each.node_id in v.nodes), None))
         for each in remarks
     ]
+
+
+def damaged_finding(instance_id: str, damaged: Damaged) -> Finding:
+    return Finding(instance_id, instance_id, "damaged", [Remark("DAMAGED").saying(damaged.msg)])
+
+
+def passing_over(instance_id: str, cursor: str, damaged: Damaged) -> BatchResult:
+    """Report an instance that cannot be read, and go on from the cursor."""
+    return BatchResult(cursor, 1, {"damaged": 1}, [damaged_finding(instance_id, damaged)])

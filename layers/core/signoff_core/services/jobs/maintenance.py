@@ -23,7 +23,7 @@ def run(session: Session, *, eager: bool) -> None:
 
 @repeatable
 def _restart_stalled(session: Session, eager: bool) -> None:
-    for job in islice(RUNNING_JOBS.span().records(session, _MOST_JOBS), _MOST_JOBS):
+    for job in islice(RUNNING_JOBS.span().skipping_damaged().records(session, _MOST_JOBS), _MOST_JOBS):
         if job.state == "running" and (eager or job.updated_at + _STALLED_MS <= session.now):
             job.run += 1
             launch(session, job)

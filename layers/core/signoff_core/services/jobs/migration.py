@@ -11,9 +11,10 @@ from signoff_core.services.definitions.repository import VERSION_SUMMARIES, Defi
 from signoff_core.services.instances import impartiality, visibility
 from signoff_core.services.instances.repository import BY_DEFINITION
 from signoff_core.services.instances.transaction import InstanceTransaction
-from signoff_core.services.jobs.kind import BatchResult, Kind, titled
+from signoff_core.services.jobs.kind import BatchResult, Kind, passing_over, titled
 from signoff_core.services.jobs.repository import StoredJob
 from signoff_core.services.migration import migrating, proving
+from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 from signoff_core.wire.jobs import Finding, MigrationJob, Remark
 
@@ -51,10 +52,17 @@ def _run_batch(session: Session, job: StoredJob, request: MigrationJob) -> Batch
     entries = BY_DEFINITION.span(request.definition, "running").ascending().after(job.cursor).positions(session, 1)
     if not entries:
         return BatchResult(None)
-    transaction = InstanceTransaction.load_if_exists(session, entries[0])
+    try:
+        return _examine(session, job, request, entries[0])
+    except Damaged as damaged:
+        return passing_over(entries[0], entries[0], damaged)
+
+
+def _examine(session: Session, job: StoredJob, request: MigrationJob, instance_id: str) -> BatchResult:
+    transaction = InstanceTransaction.load_if_exists(session, instance_id)
     version = transaction.state.header.version if transaction and transaction.state.running else None
     if transaction is None or version in (None, request.version) or version != (request.from_version or version):
-        return BatchResult(entries[0])
+        return BatchResult(instance_id)
     old = transaction.run.process
     outcome, remarks = _migrate(transaction, job, request)
     header, remarks = transaction.state.header, titled(remarks, transaction.run.process, old)

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from signoff_core.model.messages import msg
 from signoff_core.model.times import sortable, to_ms
+from signoff_core.services.common import backoff
 from signoff_core.services.common.runner import repeatable
-from signoff_core.services.notifications import backoff, sender
+from signoff_core.services.notifications import sender
 from signoff_core.services.notifications.payloads import public_events
 from signoff_core.services.notifications.repository import DELIVERIES, Attempt, Delivery, all_webhooks, save_webhook
 from signoff_core.store.outbox import Announcement
@@ -39,7 +40,9 @@ def fan_out(session: Session, announcement: Announcement) -> None:
 
 
 def dispatch(session: Session, effect: Deliver, due: int | None = None) -> None:
-    session.dispatch(f"webhook|{effect.webhook_id}|{effect.event.id}|{effect.turn}", effect, due)
+    session.dispatch(
+        f"webhook|{effect.webhook_id}|{effect.event.id}|{effect.turn}", effect, due, receiver=effect.webhook_id
+    )
 
 
 def advance(session: Session, webhook_id: str, delivery: Delivery) -> None:

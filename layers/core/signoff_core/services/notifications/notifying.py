@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from signoff_core import telemetry
 from signoff_core.ports.messaging import DeliveryFault
+from signoff_core.services.common import backoff
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.instances.ids import split_id
 from signoff_core.services.instances.repository import STATES
-from signoff_core.services.notifications import backoff
 from signoff_core.services.notifications.channel import Channel, Notification
 from signoff_core.services.notifications.mail import MailChannel
 from signoff_core.services.notifications.payloads import event_id
@@ -63,7 +63,9 @@ def notify(session: Session, effect: Notify) -> None:
 
 
 def _dispatch(session: Session, effect: Notify, due: int | None = None) -> None:
-    session.dispatch(f"{effect.channel}|{effect.event_id}|{effect.user_id}|{effect.failures}", effect, due)
+    session.dispatch(
+        f"{effect.channel}|{effect.event_id}|{effect.user_id}|{effect.failures}", effect, due, receiver=effect.channel
+    )
 
 
 @repeatable

@@ -2,7 +2,6 @@
 
 import socket
 import ssl
-import threading
 from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime
 from functools import cache
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import Message, msg
+from signoff_core.ports.sockets import hanging_up_after
 from signoff_core.services.notifications import addresses
 from signoff_core.wire.events import PublicEvent
 
@@ -72,20 +72,12 @@ def _connect(checked: list[str], port: int) -> socket.socket:
 
 def _post(plain: socket.socket, target: addresses.Target, body: bytes, headers: dict[str, str]) -> int:
     with ExitStack() as stack:
-        # A socket's own timeout starts again with each byte, so a receiver that trickles could hold it for ever.
         plain.settimeout(None)
-        deadline = threading.Timer(ANSWER_SECONDS, _hang_up, [stack.enter_context(plain.dup())])
-        deadline.start()
-        stack.callback(deadline.cancel)
+        stack.enter_context(hanging_up_after(ANSWER_SECONDS, plain))
         client = stack.enter_context(closing(HTTPConnection(target.host, target.port)))
         client.sock = _tls().wrap_socket(plain, server_hostname=target.host) if target.secure else plain
         client.request("POST", target.path, body, {"Host": target.authority, **headers})
         return stack.enter_context(client.getresponse()).status
-
-
-def _hang_up(connection: socket.socket) -> None:
-    with suppress(OSError):
-        connection.shutdown(socket.SHUT_RDWR)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Carrying out the engine's effects. Each looks at the current state, so it is safe late, twice or out of order."""
 
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
@@ -18,40 +19,37 @@ from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.commands import starting
 from signoff_core.services.instances.facts import StoredFacts
 from signoff_core.services.instances.repository import STATES, STUBS
-from signoff_core.services.instances.transaction import InstanceTransaction, load_run
+from signoff_core.services.instances.transaction import InstanceTransaction, in_background, load_run, require_caught_up
 from signoff_core.store.session import Session
 
 
 @repeatable
 def fire_timer(session: Session, effect: FireTimer) -> None:
-    if transaction := _running(session, effect.instance_id):
-        timers.fire(transaction.run, effect)
-        transaction.save()
+    _apply(session, effect.instance_id, lambda run: timers.fire(run, effect))
 
 
 @repeatable
 def resume(session: Session, effect: Continue) -> None:
-    """Loading an instance is enough: it has the runner finish the automatic steps that were left."""
-    InstanceTransaction.load_if_exists(session, effect.instance_id)
+    require_caught_up(session, effect.instance_id)
 
 
 @repeatable
 def cancel_child(session: Session, effect: CancelChild) -> None:
     """A child that has not started yet is cancelled as it starts."""
-    if transaction := _running(session, effect.instance_id):
-        lifecycle.cancel(transaction.run, "parent")
-        transaction.save()
+    _apply(session, effect.instance_id, lambda run: lifecycle.cancel(run, "parent"))
 
 
 @repeatable
 def resume_parent(session: Session, effect: ResumeParent) -> None:
-    parent = _running(session, effect.instance_id)
-    token = parent and subprocess.waiting_for(parent.state, effect.child_id)
-    if parent and token and (child := load_run(session, effect.child_id)):
-        take_files = partial(attaching.inherit, session, parent.run, effect.child_id, parent.run.instance.data)
-        subprocess.child_ended(parent.run, token, child.state, child.scope(), take_files)
-        flow.advance(parent.run)
-        parent.save()
+    _apply(session, effect.instance_id, partial(_take_outcome, session, effect.child_id))
+
+
+def _take_outcome(session: Session, child_id: str, parent: Run) -> None:
+    token = subprocess.waiting_for(parent.state, child_id)
+    if token and (child := load_run(session, child_id)) and not child.state.running:
+        take_files = partial(attaching.inherit, session, parent, child_id, parent.instance.data)
+        subprocess.child_ended(parent, token, child.state, child.scope(), take_files)
+        flow.advance(parent)
 
 
 @repeatable
@@ -95,6 +93,6 @@ def _start_child(session: Session, parent: Run, effect: StartChild) -> None:
     transaction.save()
 
 
-def _running(session: Session, instance_id: str) -> InstanceTransaction | None:
-    transaction = InstanceTransaction.load_if_exists(session, instance_id)
-    return transaction if transaction and transaction.state.running else None
+def _apply(session: Session, instance_id: str, change: Callable[[Run], None]) -> None:
+    require_caught_up(session, instance_id)
+    in_background(session, instance_id, change)

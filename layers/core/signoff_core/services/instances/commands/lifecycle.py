@@ -1,10 +1,11 @@
 """Withdrawing, cancelling, urging and commenting."""
 
 from signoff_core.engine import lifecycle
-from signoff_core.engine.state import Instance
+from signoff_core.engine.state import Instance, State
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.services.common.call import Call
+from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import views, visibility
 from signoff_core.services.instances.commands.base import instance_command
 from signoff_core.services.instances.transaction import InstanceTransaction
@@ -17,13 +18,21 @@ def require_comment_access(call: Call, instance_id: str) -> None:
         visibility.require_manager(call, state)
 
 
+def _salvaged(call: Call, instance_id: str) -> State:
+    instance = instances.salvage(call.session, instance_id)
+    if instance is None:
+        raise views.not_found(call, instance_id)
+    visibility.require(call, instance.state, "request", instance_id)
+    return instance.state
+
+
 def _require_starter(call: Call, instance_id: str) -> None:
-    if not visibility.is_starter(call, views.find(call, instance_id)[0].state.header.starter):
+    if not visibility.is_starter(call, _salvaged(call, instance_id).header.starter):
         raise PermissionDenied(msg("request.not_starter"))
 
 
 def _require_manager(call: Call, instance_id: str) -> None:
-    visibility.require_manager(call, views.find(call, instance_id)[0].state)
+    visibility.require_manager(call, _salvaged(call, instance_id))
 
 
 def _require_starter_or_manager(call: Call, instance_id: str) -> None:
@@ -34,14 +43,14 @@ def _require_starter_or_manager(call: Call, instance_id: str) -> None:
 
 @instance_command("instance.withdraw", "{instance_id}", authorise=_require_starter)
 def withdraw(call: Call, instance_id: str, reason: str) -> Instance:
-    transaction = InstanceTransaction.load(call.session, instance_id)
+    transaction = InstanceTransaction.load_to_end(call.session, instance_id)
     lifecycle.cancel(transaction.run, "withdrawn", call.caller.user_id, reason)
     return transaction.save(call.caller.credential_id)
 
 
 @instance_command("instance.cancel", "{instance_id}", authorise=_require_manager)
 def cancel(call: Call, instance_id: str, reason: str) -> Instance:
-    transaction = InstanceTransaction.load(call.session, instance_id)
+    transaction = InstanceTransaction.load_to_end(call.session, instance_id)
     lifecycle.cancel(transaction.run, "cancelled", call.caller.user_id, reason)
     return transaction.save(call.caller.credential_id)
 

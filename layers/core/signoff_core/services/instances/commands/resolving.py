@@ -35,7 +35,9 @@ def assign(call: Call, incident_id: str, body: Assignment) -> Instance:
 
 @instance_command("incident.cancel", "{incident_id}", authorise=_require_manager)
 def cancel(call: Call, incident_id: str, reason: str) -> Instance:
-    transaction, _ = _load(call, incident_id)
+    instance_id, number = split_id(incident_id, "incident")
+    transaction = InstanceTransaction.load_to_end(call.session, instance_id)
+    incidents.stopped_by(transaction.run, number)
     lifecycle.cancel(transaction.run, "cancelled", call.caller.user_id, reason)
     return transaction.save(call.caller.credential_id)
 

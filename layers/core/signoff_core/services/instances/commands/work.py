@@ -3,6 +3,7 @@
 import random
 import secrets
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count, islice
 
 from msgspec import Struct
@@ -21,6 +22,7 @@ from signoff_core.services.instances.ids import missing, part_id, split_id
 from signoff_core.services.instances.repository import QUEUED_WORK
 from signoff_core.services.instances.transaction import InstanceTransaction
 from signoff_core.services.resources import queues
+from signoff_core.store.codec import Damaged
 from signoff_core.wire.work import Completion, Extension, Lease, Work, WorkFailure, WorkResult
 
 _CANDIDATES = 10
@@ -54,15 +56,16 @@ def lease(call: Call, queue: str) -> Lease:
 @command("work.lease", "{queue}")
 def _lease(call: Call, queue: str, nonce: str, attempts: Iterator[int]) -> _Leased:
     available = QUEUED_WORK.span(queue).below(sortable(call.session.now + 1))
-    candidates = list(islice(available.records(call.session, _CANDIDATES), _CANDIDATES))
+    candidates = list(islice(available.skipping_damaged().records(call.session, _CANDIDATES), _CANDIDATES))
     if next(attempts):
         # Whoever lost a race for the oldest would lose the next to the same workers.
         random.shuffle(candidates)
     for work_id in candidates:
         instance_id, visit = split_id(work_id, "work")
-        transaction = InstanceTransaction.load_if_exists(call.session, instance_id)
-        if transaction and work.lease(transaction.run, visit, nonce):
-            return _Leased(instance_id, transaction.save(call.caller.credential_id).state.seq, visit)
+        with suppress(Damaged):
+            transaction = InstanceTransaction.load_if_exists(call.session, instance_id)
+            if transaction and work.lease(transaction.run, visit, nonce):
+                return _Leased(instance_id, transaction.save(call.caller.credential_id).state.seq, visit)
     raise _NoWork(msg("work.none", queue=queue))
 
 

@@ -9,7 +9,7 @@ from signoff_core.model.errors import PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.services.common.call import Call
-from signoff_core.services.common.pagination import paginate
+from signoff_core.services.common.pagination import ENOUGH, paginate
 from signoff_core.services.definitions import lookup
 from signoff_core.services.definitions.grants import allows
 from signoff_core.services.instances import repository as instances
@@ -26,7 +26,7 @@ from signoff_core.services.instances.repository import (
     hashed,
 )
 from signoff_core.store.session import Session
-from signoff_core.store.spans import Span
+from signoff_core.store.spans import Row, Span
 from signoff_core.wire import instances as wire
 from signoff_core.wire.common import Page
 from signoff_core.wire.grants import Right
@@ -34,6 +34,9 @@ from signoff_core.wire.instances import InstanceQuery
 
 _MOST_READ = 500
 _READ_TOGETHER = 20
+_MOST_SOURCES = 15
+_INDEX_PAGE = 2000
+_MOST_INDEX_PAGES = 5
 
 
 def page(call: Call, query: InstanceQuery) -> Page[wire.Instance]:
@@ -53,7 +56,8 @@ def page(call: Call, query: InstanceQuery) -> Page[wire.Instance]:
         seen = instance and wanted(instance.state) and visibility.of(call, instance.state, takes_part=True)
         return views.shown(session, instance, seen) if instance and seen else None
 
-    return paginate(query, partial(_merged, session, sources, query.limit + 1), view, _MOST_READ)
+    read = partial(_by_age, session, definition_ids) if sources is None else partial(_merged, session, sources)
+    return paginate(query, lambda last: _prefetching(session, read(query.limit + 1, last)), view, _MOST_READ)
 
 
 def definition_id(call: Call, ref: str) -> str:
@@ -75,7 +79,8 @@ def _definitions(call: Call, query: InstanceQuery, view: str) -> set[str] | None
     return managed if asked is None else managed & asked
 
 
-def _sources(call: Call, query: InstanceQuery, view: str, definition_ids: set[str] | None) -> list[Span[Any]]:
+def _sources(call: Call, query: InstanceQuery, view: str, definition_ids: set[str] | None) -> list[Span[Any]] | None:
+    """Return the lists to merge, or None where it is cheaper to filter the list of all instances."""
     if view != "managed":
         user = call.caller.person().id
         spans: list[Span[Any]] = [BY_STARTER.span(user), COPIES.span(user), INBOX.span(user), OTHER_TASKS.span(user)]
@@ -83,14 +88,35 @@ def _sources(call: Call, query: InstanceQuery, view: str, definition_ids: set[st
     if query.business_key:
         return [BY_BUSINESS_KEY.span(hashed(query.business_key))]
     if definition_ids is None and not query.status:
-        return [BY_AGE.span()]
-    ids: Iterable[str] = (each.id for each in lookup.every(call.session)) if definition_ids is None else definition_ids
+        return None
+    ids = (
+        {each.id for each in lookup.every(call.session) if each.versions} if definition_ids is None else definition_ids
+    )
     statuses = [query.status] if query.status else get_args(Status)
+    # Running instances are few among the others, so filtering the whole index for them would give empty pages.
+    if len(ids) * len(statuses) > _MOST_SOURCES and query.status != "running":
+        return None
     return [BY_DEFINITION.span(each, status) for each in ids for status in statuses]
 
 
-def _merged(session: Session, sources: Sequence[Span[Any]], count: int, last: str) -> Iterator[tuple[str, str]]:
-    """Yield the position and id of each instance in the sources, newest first."""
+def _by_age(session: Session, definition_ids: set[str] | None, count: int, last: str) -> Iterator[list[Row[str]]]:
+    """One index holds every instance with its definition, so the cost does not grow with the number of definitions."""
+    size = count if definition_ids is None else _INDEX_PAGE
+    for _ in range(_MOST_READ if definition_ids is None else _MOST_INDEX_PAGES):
+        positions = BY_AGE.span().after(last).positions(session, size)
+        yield [
+            Row(each, each[:ID_LENGTH])
+            for each in positions
+            if definition_ids is None or len(each) == ID_LENGTH or each[ID_LENGTH:] in definition_ids
+        ]
+        if len(positions) < size:
+            return
+        last = positions[-1]
+    yield [Row(last, ENOUGH)]
+
+
+def _merged(session: Session, sources: Sequence[Span[Any]], count: int, last: str) -> Iterator[list[Row[str]]]:
+    """Yield the positions and ids of the instances in the sources, newest first."""
     while True:
         found: set[str] = set()
         horizon = ""
@@ -99,13 +125,18 @@ def _merged(session: Session, sources: Sequence[Span[Any]], count: int, last: st
             read = [each if span.index else each[:ID_LENGTH] for each in span.after(last).positions(session, count)]
             found.update(read)
             horizon = max(horizon, read[-1]) if len(read) == count else horizon
-        positions = sorted((each for each in found if each >= horizon), reverse=True)
-        for number, position in enumerate(positions):
-            if number % _READ_TOGETHER == 0:
-                session.reset()
-                for each in positions[number : number + _READ_TOGETHER]:
-                    instances.prefetch(session, each[-ID_LENGTH:])
-            yield position, position[-ID_LENGTH:]
+        yield [Row(each, each[-ID_LENGTH:]) for each in sorted(found, reverse=True) if each >= horizon]
         if not horizon:
             return
         last = horizon
+
+
+def _prefetching(session: Session, batches: Iterable[list[Row[str]]]) -> Iterator[Row[str]]:
+    """Have a few instances read together, and let go of those before them."""
+    for rows in batches:
+        for start in range(0, len(rows), _READ_TOGETHER):
+            session.reset()
+            for row in rows[start : start + _READ_TOGETHER]:
+                if row.record is not ENOUGH:
+                    instances.prefetch(session, row.record)
+            yield from rows[start : start + _READ_TOGETHER]
