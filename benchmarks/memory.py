@@ -61,6 +61,9 @@ def _requests(ours: Signoff) -> Iterator[Scene]:
     vote = _event(ours, "POST", f"/v1/tasks/{task['id']}/approve", {}, task["assignee"])
     yield "one vote of 500, with 128 KiB of data", vote, 200
     yield "its evidence", _event(ours, "GET", f"{path}/evidence"), 200
+    edited = f"/v1/instances/{workload.edit_large_table(api)}/evidence"
+    yield "evidence of 120 edits of a 115 KB table", _event(ours, "GET", edited), 303
+    yield "the same as a page", _event(ours, "GET", f"{edited}?format=html"), 303
     upload = api.call("POST", f"{path}/attachments", {"name": "scan.pdf", "size": limits.ATTACHMENT_BYTES})
     namespace = api.call("GET", "/v1/me")["namespace_id"]
     ours.host.runtime.blobs.put(f"{namespace}/uploads/{upload['id']}", b"x" * limits.ATTACHMENT_BYTES)

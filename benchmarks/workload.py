@@ -2,8 +2,9 @@
 
 import random
 import string
+import uuid
 from collections.abc import Callable
-from itertools import count, pairwise
+from itertools import pairwise
 from typing import Any
 
 from signoff_core.model import exact
@@ -37,6 +38,19 @@ def line(*approvals: JsonObject) -> JsonObject:
     return {"schema_version": 1, "input_type": {"kind": "OBJECT"}, "body": {"graph": {"nodes": nodes, "edges": edges}}}
 
 
+def edit_large_table(api: "Api", edits: int = 120) -> str:
+    """Start a request with a table of 115 KB, change one cell at each of its steps, and return its id."""
+    step = {"assigneeRule": "user:ann", "fieldPermissions": {"rows": "write"}}
+    api.publish("edited", line(*[step] * edits) | {"settings": {"material_fields": []}})
+    rows = [{"item": f"Part {number}", "cost": number} for number in range(3500)]
+    instance = api.start({"rows": rows}, "edited")
+    for number in range(edits):
+        rows[number]["cost"] = -1
+        path = f"/v1/tasks/{instance['tasks'][0]['id']}/approve"
+        instance = api.call("POST", path, {"data": {"rows": rows}}, "ann")["instance"]
+    return str(instance["id"])
+
+
 def specification(steps: int = 3) -> JsonObject:
     return line(*({"assigneeRule": f"user:{approver(step)}"} for step in range(steps)))
 
@@ -45,11 +59,11 @@ class Api:
     """The routes, over any transport."""
 
     def __init__(self, send: Send, token: str) -> None:
-        self.send, self.token, self._keys = send, token, count()
+        self.send, self.token = send, token
 
     def headers(self, user: str | None = None) -> dict[str, str]:
         common = {"authorization": f"Bearer {self.token}", "content-type": "application/json"}
-        return common | {"idempotency-key": f"key-{next(self._keys)}"} | ({"act-as-user": user} if user else {})
+        return common | {"idempotency-key": uuid.uuid4().hex} | ({"act-as-user": user} if user else {})
 
     def call(self, method: str, path: str, body: Json = None, user: str | None = None) -> Json:
         status, _, content = self.send(method, path, self.headers(user), b"" if body is None else exact.dumps(body))

@@ -47,7 +47,7 @@ def test_a_german_browser_reads_and_shows_a_decimal_comma(visit, demo):
 
 
 def test_a_rejection_does_not_drop_a_number_that_cannot_be_read(visit, demo):
-    demo.publish(one_step("grace", fieldPermissions={"amount": "write"}), "corrected", schema=form(amount=AMOUNT))
+    demo.publish(one_step("grace", fieldPermissions={"amount": "write"}), "mistyped", schema=form(amount=AMOUNT))
     page = visit(f"/requests/{demo.start({'amount': 5}, 'corrected', 'alex')}", "grace")
     field(page, "Amount").fill("4,5")
     button(page, "Reject").click()
@@ -94,11 +94,12 @@ def test_a_role_that_is_followed_at_once_by_enter_is_kept(visit, demo):
 
 
 def test_a_half_filled_form_comes_back_to_its_author_alone_until_it_is_sent(visit, demo):
-    demo.publish(one_step("grace"), "kept", schema=form(purpose=TEXT, amount=AMOUNT))
-    page = visit("/start/kept", "alex")
+    demo.publish(one_step("grace"), "half-filled", schema=form(purpose=TEXT, amount=AMOUNT))
+    page = visit("/start/half-filled", "alex")
     field(page, "purpose").fill("Taxi")
     field(page, "Amount").fill("12.5")
     page.get_by_role("link", name="My requests").click()
+    page.wait_for_url("**/started")
     page.go_back()
     expect(field(page, "purpose")).to_have_value("Taxi")
     sign_in_as(page, demo, "tom")
@@ -106,7 +107,7 @@ def test_a_half_filled_form_comes_back_to_its_author_alone_until_it_is_sent(visi
     sign_in_as(page, demo, "alex")
     expect(page.get_by_text("What you typed earlier is still here")).to_be_visible()
     assert demo.instance(submit(page))["data"] == {"purpose": "Taxi", "amount": Decimal("12.5")}
-    page.goto("/#/start/kept")
+    page.goto("/#/start/half-filled")
     expect(field(page, "purpose")).to_have_value("")
 
 

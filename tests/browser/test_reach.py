@@ -19,20 +19,20 @@ def offered(scope, label):
 
 
 def test_a_grant_brings_its_menu_entries(visit, demo):
-    demo.publish(one_step("grace"), "granted")
-    demo.start({}, "granted", "alex", title="Under my management")
+    demo.publish(one_step("grace"), "entitled")
+    demo.start({}, "entitled", "alex", title="Under my management")
     page = visit("/todo", "noah")
     entries = page.get_by_role("navigation").get_by_role("link")
     for grants, design, manage in [((), 0, 0), (["DESIGN user:noah"], 1, 0), (["MANAGE user:noah"], 1, 1)]:
-        assert grant(demo, "MANAGE user:lina", *grants, definition="granted").data
+        assert grant(demo, "MANAGE user:lina", *grants, definition="entitled").data
         page.reload()
         expect(entries.first).to_be_visible()
         for name, count in {"Processes": design, "Forms": design, "All requests": manage, "Incidents": manage}.items():
             expect(entries.filter(has_text=name)).to_have_count(count)
     entries.filter(has_text="All requests").click()
-    pick(page, "Process", "granted")
+    pick(page, "Process", "entitled")
     expect(page.get_by_role("link", name="Under my management")).to_be_visible()
-    assert grant(demo, "MANAGE user:lina", definition="granted").data
+    assert grant(demo, "MANAGE user:lina", definition="entitled").data
 
 
 def test_a_leaver_is_found_for_a_handover_and_in_the_audit_log_but_not_as_a_deputy(visit, demo):

@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.designing import choose
 from tests.browser.desk import button, card, confirm, field, lose_reply, row
 from tests.support.graphs import one_step
 
@@ -27,7 +26,7 @@ def test_editing_an_email_from_an_older_list_leaves_a_leaver_inactive(visit, dem
     demo.hire([{"id": "leaver", "name": "Lee Leaver", "active": False, "roles": []}], [])
     button(row(page, "Lee Leaver"), "Edit").click()
     field(page, "Email").fill("lee@example.com")
-    field(page, "Roles").fill("new-role")
+    field(page, "Roles").press_sequentially("new-role")
     field(page, "Roles").press("Enter")
     expect(clash(page)).to_contain_text("Status, to Inactive")
     with page.expect_request(lambda request: request.method == "PATCH") as sent:
@@ -55,7 +54,9 @@ def test_saving_an_older_access_tab_keeps_a_newer_denial(visit, demo, reloads):
     page = visit(f"/definitions/{name}/grants")
     designers = card(page, "Edit and publish")
     button(designers, "Add a rule").click()
-    choose(designers.get_by_role("combobox", name="Who"), "Tom")
+    designers.get_by_role("combobox", name="Who").press_sequentially("tom")
+    designers.get_by_role("combobox", name="Who").press("Enter")
+    expect(designers).to_contain_text("Tom")
     denial = {"right": "START", "subject": "user:alex", "effect": "deny"}
     newer = demo.put(route, {"grants": [*demo.get(route).data["grants"], denial]}).data["grants"]
     if reloads:

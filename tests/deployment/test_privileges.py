@@ -5,7 +5,7 @@ from moto import mock_aws
 
 from signoff.host.emulator import create_table
 from signoff_core.adapters.aws.service import Service
-from signoff_core.ports.messaging import BusEvent, JobRef, Mail
+from signoff_core.ports.messaging import BusEvent, JobRef, Mail, Outbound
 from signoff_core.ports.table import ABSENT, Check, Delete, Item, Key, Put, Range
 from tests.deployment.privileges import NEEDS, differences
 from tests.ports.sides import OnMoto
@@ -27,6 +27,7 @@ CALLS = {
     "scheduler.schedule": lambda r: [r.scheduler.schedule("a", due, "m") for due in (0, FAR)],
     "scheduler.cancel": lambda r: r.scheduler.cancel("a"),
     "steps.send": lambda r: r.steps.send(["m"]),
+    "outbound.send": lambda r: r.outbound.send([Outbound("receiver", "m")]),
     "bus.publish": lambda r: r.bus.publish([BusEvent("a", {})]),
     "jobs.start": lambda r: r.jobs.start(JobRef("n", "j", "backtest", 1)),
     "mailer.send": lambda r: r.mailer.send(Mail("1", "ana@example.com", "s", "t")),

@@ -35,9 +35,15 @@ def intercepted(site):
     while site.host.triggers.relay():
         pass
     site.host.triggers.fire_schedules()
-    with site.runtime.steps.take(1000) as messages:
-        assert messages
-        return list(messages)
+    while site.host.triggers.step():
+        pass
+    found = []
+    while True:
+        with site.runtime.outbound.take(1000) as messages:
+            found += messages
+        if not messages:
+            assert found
+            return found
 
 
 def deliver(site, messages):

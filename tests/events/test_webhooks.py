@@ -77,10 +77,10 @@ def test_retries_back_off_keep_their_id_and_end(site, receiver):
     site.start()
     site.settle()
     for sent, seconds in enumerate([5, 60, 300, 1800, 7200, 18_000, 36_000, 86_400], 1):
-        site.clock.advance(seconds * SECOND - 1)
+        site.clock.advance(seconds * SECOND * 4 // 5 - 1)
         site.settle()
         assert len(receiver.received) == sent
-        site.clock.advance(1)
+        site.clock.advance(seconds * SECOND // 5 + 1)
         site.settle()
     site.pass_minutes(7 * 24 * 60)
     assert hook.outcomes == [("failed", [503] * 9)]

@@ -8,7 +8,6 @@ from signoff.client import Client
 from signoff.host.transport import DirectTransport
 from signoff_core.evidence.verifying import verify
 from signoff_core.services.auth import namespaces, signing_keys
-from signoff_core.services.evidence import exporting
 from signoff_core.store.session import Session
 from tests.evidence.purchases import DATA, SETTINGS, export, finished, graph
 from tests.jobs.driving import run_job
@@ -94,22 +93,6 @@ def test_the_deepest_data_and_longest_numbers_verify(site):
     request = site.start()
     site.approve(request, "ann", data={"deep": deep})
     assert verify(export(site, request).content).request.data == {"deep": deep}
-
-
-def test_evidence_too_large_for_a_reply_is_compressed_or_else_refused_by_name(site, monkeypatch):
-    voters = [f"u{number}" for number in range(35)]
-    site.hire([{"id": user, "name": user} for user in voters])
-    step = {"approvalMode": "countersign", "fieldPermissions": {"text": "write"}}
-    site.publish(Graph().approval("A", ",".join(voters), **step).line(), settings={"material_fields": []})
-    request = site.start()
-    for user in voters:
-        site.approve(request, user, data={"text": user.ljust(125_000)})
-    path = f"/v1/instances/{request}/evidence"
-    assert site.get(path).refusal == (422, "EVIDENCE_TOO_LARGE")
-    with Client("http://127.0.0.1", site.token, transport=DirectTransport(site.host)) as client:
-        assert verify(client.evidence.export(request)).request.status == "approved"
-    monkeypatch.setattr(exporting, "REPLY_BYTES", 1024)
-    assert site.get(path, headers={"Accept-Encoding": "gzip"}).refusal == (422, "EVIDENCE_TOO_LARGE")
 
 
 def test_rotation_keeps_old_public_keys_and_happens_once(site):

@@ -1,6 +1,7 @@
 import copy
 import json
 from decimal import Decimal
+from io import BytesIO
 
 import msgspec
 import pytest
@@ -87,7 +88,8 @@ def resealed(content, change):
     change(document)
     evidence = msgspec.json.Decoder(Evidence, float_hook=Decimal).decode(exact.dumps(document))
     evidence = msgspec.structs.replace(evidence, signature=signing.signer(STRANGERS_KEY))
-    return exact.dumps(signing.seal(evidence, STRANGERS_KEY))
+    signing.write(msgspec.structs.replace(evidence, history=[]), evidence.history, STRANGERS_KEY, file := BytesIO())
+    return file.getvalue()
 
 
 def test_a_file_signed_anew_fails_against_the_namespaces_key(content):

@@ -13,7 +13,7 @@ from signoff_core.engine import deltas
 from signoff_core.engine.events.lifecycle import DataChanged
 from signoff_core.engine.history import Entry
 from signoff_core.evidence import signing, verifying
-from signoff_core.model import exact
+from signoff_core.model import exact, limits
 from signoff_core.services.instances import transaction
 from signoff_core.services.resources import downloads
 from tests.support.graphs import Graph, one_step
@@ -47,14 +47,14 @@ def test_a_request_that_outgrows_its_item_in_the_background_gets_an_incident_and
     assert caller.post(f"/v1/instances/{request}/{ending}", {}).data["instance"]["status"] == "cancelled"
 
 
-@pytest.mark.slow
 def test_a_request_with_as_many_open_tasks_as_it_can_hold_can_be_cancelled(site):
     people, graph = crowd(site, 500), Graph().parallel("fork", "join").chain("start", "fork").chain("join", "end")
-    for number in range(80):
+    for number in range(2):
         graph.approval(f"s{number}", "role:crowd", approvalMode="countersign").chain("fork", f"s{number}", "join")
     site.publish(graph)
     request = site.start()
     site.settle()
+    assert len(site.open_tasks(request)) == limits.UNFINISHED_TASKS
     assert site.post(f"/v1/instances/{request}/cancel", {}).data["instance"]["status"] == "cancelled"
     site.settle()
     assert site.by(people[0]).items("/v1/tasks") == []

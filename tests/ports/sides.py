@@ -43,6 +43,7 @@ class OnMoto:
     def __init__(self):
         self._sqs, self._scheduler, self._states = (Service(n).client for n in ("sqs", "scheduler", "stepfunctions"))
         self._steps, self._heard = (self._sqs.create_queue(QueueName=name)["QueueUrl"] for name in ("steps", "heard"))
+        outbound = self._sqs.create_queue(QueueName="outbound.fifo", Attributes={"FifoQueue": "true"})["QueueUrl"]
         arn = f"arn:aws:sqs:us-east-1:{DEFAULT_ACCOUNT_ID}"
         events = Service("events").client
         events.put_rule(Name="all", EventPattern='{"source": ["signoff"]}')
@@ -54,6 +55,7 @@ class OnMoto:
             "BUCKET": "blobs",
             "BUS": "default",
             "STEP_QUEUE_URL": self._steps,
+            "OUTBOUND_QUEUE_URL": outbound,
             "STEP_QUEUE_ARN": f"{arn}:steps",
             "FAILURE_QUEUE_ARN": f"{arn}:failures",
             "SCHEDULE_GROUP": "default",

@@ -18,7 +18,9 @@ def histories_are_whole(world):
         ends = list(accumulate(len(entry.events) for entry in landed))
         require(ends == [entry.seq for entry in landed], "history", "two commands share a revision of", instance_id)
         stored = bundles.anywhere(world.session(), instance_id)
-        require(stored and stored.entries == landed, "history", "entries are lost or changed in", instance_id)
+        require(
+            stored and list(stored.stored_entries()) == landed, "history", "entries are lost or changed in", instance_id
+        )
         folded = replay(stored.entries, stored.input)
         same = exact.dumps([folded.state, folded.data]) == exact.dumps([stored.state, stored.data])
         require(same, "history", "the state is not the fold:", stored.state, stored.data, folded)
@@ -42,7 +44,7 @@ def commands_happen_once(world):
         elif command.name not in _WITHOUT_HISTORY:
             _happens_once(world, command)
     started = {command.results[0]["job"]["id"] for command in world.commands if command.name.endswith(" job")}
-    stored = {row.position for row in JOBS.span().rows(world.session())}
+    stored = {job.id for job in JOBS.span().records(world.session()) if job.credential_id}
     require(stored == started, "once", "jobs acknowledged:", started, "stored:", stored)
 
 

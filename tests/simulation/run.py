@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from signoff_core.model.times import MINUTE, SECOND
-from tests.simulation import calm, mirrors, plans, promises
+from tests.simulation import calm, mirrors, neighbours, plans, promises
 from tests.simulation.cast import Cast
 from tests.simulation.clients import issue, send
 from tests.simulation.faults import Crash, Fault
@@ -53,6 +53,9 @@ def _play(world):
     world.found(crowded=crowded)
     jobs = [kind for kind in ("handover", "archive") if random.random() < (0.4 if crowded else 0.12)]
     world.plan = plans.publish(world, crowded=crowded)
+    for add in (neighbours.add_damaged_items, neighbours.add_hanging_receiver):
+        if random.random() < 0.15:
+            add(world)
     cast = Cast(world, world.plan, jobs)
     world.counts["seeds", "with a step of more than 100 people"] += crowded
     try:

@@ -56,7 +56,7 @@ def test_removing_the_sweep_is_caught(monkeypatch):
     assert first_failure("progress")
 
 
-@pytest.mark.parametrize(("half", "rule"), [("_resend", "progress"), ("_relay", "events")])
+@pytest.mark.parametrize(("half", "rule"), [("_resend", "children"), ("_relay", "events")])
 def test_removing_either_half_of_the_sweep_is_caught(monkeypatch, half, rule):
     monkeypatch.setattr(sweep, half, lambda session, shard, before: 0)
     assert first_failure(rule)

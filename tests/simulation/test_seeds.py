@@ -40,6 +40,8 @@ def test_the_seeds_reach_every_kind_of_wait_and_ending(counts):
     endings = ["approved", "rejected", "cancelled", "failed", "archived"]
     assert [name for name in endings if not counts["requests", name]] == []
     assert counts["seeds", "with a step of more than 100 people"]
+    assert counts["seeds", "with damaged items"]
+    assert counts["calls", "to a receiver that hangs"]
 
 
 def test_one_seed_gives_the_same_run_twice():

@@ -20,9 +20,11 @@ from signoff_core.ports.runtime import Config, Runtime
 from signoff_core.ports.table import TRANSACTION_ITEMS, Contention, Put, StoreFault
 from signoff_core.services.common import audit, runner
 from signoff_core.services.definitions import catalog
+from signoff_core.services.notifications import sender
 from signoff_core.store.session import Session
 from tests.simulation.faults import Weather
 from tests.simulation.ledger import Ledger
+from tests.simulation.neighbours import never_answering
 from tests.simulation.ports import MemoryBlobs, UnreliablePort, UnreliableTable
 from tests.simulation.post import Outside, Post
 from tests.simulation.stage import Stage
@@ -60,7 +62,7 @@ class World:
                 mailer=None,
                 clock=self.clock,
                 pause=self._pause,
-                config=Config(),
+                config=Config(allow_private_webhooks=True),
             )
         )
 
@@ -110,6 +112,7 @@ def seeded(seed):
         stack.enter_context(patch.object(runner, "time", SimpleNamespace(monotonic=lambda: 0)))
         catalog.load.cache_clear()
         stack.enter_context(patch.object(audit, "_written", count()))
+        stack.enter_context(patch.object(sender, "send", never_answering(world)))
         shared_random.seed(seed)
         stack.callback(shared_random.setstate, jitter)
         telemetry.log().addFilter(overhear)

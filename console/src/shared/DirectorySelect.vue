@@ -54,7 +54,11 @@ async function takeTyped() {
 }
 
 function enter(event: KeyboardEvent) {
-  if (event.key === 'Enter' && !event.isComposing && typed.value.trim() && !settled.value) void takeTyped()
+  if (event.key !== 'Enter' || event.isComposing || !typed.value.trim() || settled.value) return
+  // The select would also take the first entry of the list, which is not yet the list for this text.
+  event.stopPropagation()
+  event.preventDefault()
+  void takeTyped()
 }
 
 /** Text in a box of people or departments is only a search. A role, post or group is its own text. */
