@@ -81,7 +81,8 @@ def test_a_dragged_out_process_shows_its_deadlock_and_runs_once_mended_and_publi
         designer.open_edge(source, "Join")
         choose(designer.field(f"From {source} to"), "Merge")
     designer.connect("Merge", "Join")
-    designer.expect_sound()
+    # The process has no form, so nothing makes sure that there is an amount.
+    expect(designer.problems).to_contain_text("1 warning")
     designer.publish()
 
     for amount, approvers in (("5000.05", ["omar"]), ("5000.06", ["grace", "omar"])):

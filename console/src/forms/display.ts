@@ -27,8 +27,8 @@ function formatDate(day: string): string {
 export function displayed(value: Json | undefined, schema: JsonObject = {}): string {
   const choice = choicesOf(schema).find((each) => same(each.value, value))
   if (value === undefined || value === null || value === '') return NOTHING
-  if (typeof value === 'boolean') return common(value ? 'yes' : 'no')
   if (choice) return choice.label
+  if (typeof value === 'boolean') return common(value ? 'yes' : 'no')
   if (isExact(value)) return formatFigure(value, schema)
   if (Array.isArray(value)) {
     const items = value.map((item) => displayed(item, objectOf(schema.items)))

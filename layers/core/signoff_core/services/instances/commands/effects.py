@@ -30,7 +30,10 @@ def fire_timer(session: Session, effect: FireTimer) -> None:
 
 @repeatable
 def resume(session: Session, effect: Continue) -> None:
-    require_caught_up(session, effect.instance_id)
+    """Run one transaction's worth of steps, so that a long run takes turns with others. It dispatches the next."""
+    state = STATES.get(session, effect.instance_id)
+    if state and state.seq == effect.seq:
+        in_background(session, effect.instance_id, timers.catch_up)
 
 
 @repeatable
