@@ -16,6 +16,8 @@ from signoff_core.wire.directory import (
     DepartmentRecord,
     DepartmentResult,
     DepartmentView,
+    DirectoryFile,
+    DirectoryFilePlan,
     DirectoryImportRequest,
     DirectoryImportResult,
     LabelView,
@@ -39,6 +41,14 @@ def import_directory(call: Call, body: DirectoryImportRequest) -> DirectoryImpor
     One bad record refuses the whole call, and `details.problems` names each.
     """
     return importing.run(call, body)
+
+
+@api.post("/v1/directory/plan", needs=Permission.DIRECTORY_WRITE, changes=False)
+def plan_directory_file(call: Call, body: DirectoryFile) -> DirectoryFilePlan:
+    """Read a CSV, XLSX or JSON file of people or departments, and say what importing it would do. Nothing is stored."""
+    from signoff_core.services.directory import files
+
+    return files.plan(call, body)
 
 
 @api.get("/v1/me")

@@ -56,6 +56,7 @@ def _directory(ids):
     people = {"users": [{"id": "new", "name": "New", "department": "it"}], "departments": [{"id": "it", "name": "IT"}]}
     return {
         "import_directory": call(body=people),
+        "plan_directory_file": call(body={"name": "staff.csv", "content": "aWQsbmFtZQphLEE="}),
         **{f"list_{kind}": call(outsider=200) for kind in ("users", "departments", "roles", "posts", "groups")},
         "get_user": call("fay", outsider=200),
         "get_department": call("finance", outsider=200),

@@ -1,4 +1,5 @@
 import json
+from base64 import b64encode
 from unittest.mock import ANY
 
 import pytest
@@ -78,3 +79,28 @@ def test_long_rows_are_split_to_fit_the_body_limit(run):
 def test_a_file_with_no_rows_is_not_a_success(run):
     result = run(people=["id,name"])
     assert (result.exit_code, "nothing to import" in result.stderr) == (1, True)
+
+
+def test_a_header_is_explained_with_column(run, empty_site):
+    assert run("--column", "Badge=id", "--column", "Who=name", staff=["Badge,Who", "7,Ann"]).exit_code == 0
+    assert empty_site.get("/v1/users/7").data["name"] == "Ann"
+
+
+def plan_of(site, lines, **options):
+    content = b64encode("\n".join(lines).encode("utf-16")).decode()
+    return site.post("/v1/directory/plan", {"name": "hr.csv", "content": content, **options}).data
+
+
+def test_the_plan_route_writes_nothing_and_its_batches_do_what_it_forecast(empty_site, company, table):
+    table.watch()
+    plan = plan_of(empty_site, company["people"])
+    assert (table.commits, plan["users"]["created"], plan["problems"]) == (0, 45, [])
+    done = [empty_site.post("/v1/directory/import", batch).data for batch in plan["batches"]]
+    assert [each["users"]["created"] for each in done] == [20, 20, 5]
+
+
+def test_a_plan_with_problems_has_the_headers_to_explain_and_no_batches(empty_site):
+    lines = ["Badge,Who,email", "7,Ann,"]
+    plan = plan_of(empty_site, lines, lists="users")
+    assert (list(plan["columns"]), len(plan["problems"]), plan["batches"]) == (["Badge", "Who", "email"], 1, [])
+    assert plan_of(empty_site, lines, lists="users", columns={"Badge": "id", "Who": "name"})["users"]["created"] == 1

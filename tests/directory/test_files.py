@@ -2,9 +2,11 @@ import json
 
 import pytest
 
-from signoff.importers.directory import Roster
+from signoff.importers.files import load
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.sheets.roster import Roster
+from tests.support.workbooks import workbook
 
 ANN = {"id": "007", "name": "Ann Lee", "department": "sales", "roles": ["finance", "legal"], "active": False}
 SALES = {"id": "sales", "name": "Sales", "parent": "hq", "leaders": ["007", "bob"]}
@@ -12,10 +14,12 @@ SALES = {"id": "sales", "name": "Sales", "parent": "hq", "leaders": ["007", "bob
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, contents="either", encoding="utf-8", name="hr.csv"):
-        path, roster = tmp_path / name, Roster()
-        path.write_text(text, encoding)
-        roster.read(path, contents, encoding)
+    def read(text, contents="either", encoding="utf-8", name="hr.csv", mapping=None):
+        path, roster = tmp_path / name, Roster(mapping or {})
+        path.write_bytes(text if isinstance(text, bytes) else text.encode(encoding))
+        roster.read(load(path), contents)
+        roster.check_mapping()
+        roster.notes, roster.problems = list(map(str, roster.notes)), list(map(str, roster.problems))
         return roster
 
     return read
@@ -87,8 +91,9 @@ def test_the_files_name_decides_where_its_columns_do_not(read):
 
 def test_a_file_that_could_be_either_needs_to_be_told(read):
     text = "id,name,manager\nx,X,ann"
-    with pytest.raises(InvalidArgument, match="--users or --departments"):
-        read(text)
+    for unclear in (text, "id,name\nx,X"):
+        with pytest.raises(InvalidArgument, match="--users or --departments"):
+            read(unclear, name="teams.csv")
     assert records(read(text, "departments")) == {"departments": [{"id": "x", "name": "X", "leaders": ["ann"]}]}
     assert read(text, "users").notes == ["hr.csv: these columns are not read: manager"]
 
@@ -111,7 +116,7 @@ def test_each_bad_row_is_named_and_the_rest_are_read(read):
     ]
     roster = read("\n".join(["id,name,status,active", *rows]))
     assert [each.record.id for each in roster.entries["users"]] == ["ok"]
-    causes = ["id is empty", "name is empty", "status is '0'", "rounded", "disagree", "128", "control character"]
+    causes = ["id is empty", "name is empty", "status is '0'", "rounded", "disagree", "128", "on one line"]
     for line, (problem, cause) in enumerate(zip(roster.problems, causes, strict=True), 3):
         assert problem.startswith(f"hr.csv, line {line}: ")
         assert cause in problem
@@ -146,3 +151,82 @@ def test_a_phrase_with_a_comma_under_a_singular_header_is_not_taken_for_a_list(r
     roster = read(f'id,name,{header}\nann,Ann,"Executive Assistant, CFO"\nbob,Bob,"finance, legal"')
     assert ["one value or several" in problem for problem in roster.problems] == [True]
     assert [entry.record.id for entry in roster.entries["users"]] == ["bob"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("utf-16", ["王芳", "Zoë Müller"]),
+        ("gbk", ["王芳", "李明", "张伟", "刘洋"]),
+        ("cp1252", ["Zoë Müller", "François Lefèvre", "José Núñez", "Jürgen Weiß"]),
+    ],
+)
+def test_another_encoding_is_read_and_named(read, encoding, names):
+    roster = read("id,name,email\r\n" + "".join(f"u{n},{name},\r\n" for n, name in enumerate(names)), encoding=encoding)
+    assert [user["name"] for user in records(roster)["users"]] == names
+    assert ["read as" in note for note in roster.notes] == [True]
+
+
+def test_a_workbook_reads_like_csv_and_its_sheets_say_what_they_list(read):
+    content = workbook(
+        Notes=[["Exported in March"]],
+        Staff=[["Payroll"], [], list(ANN), ["007", "Ann Lee", "sales", "finance, legal", False]],
+        Departments=[list(SALES), ["sales", "Sales", "hq", "007;bob"]],
+    )
+    roster = read(content, name="hr.xlsx")
+    assert records(roster) == {"users": [ANN], "departments": [SALES]}
+    assert roster.notes == ["hr.xlsx (Notes): this sheet is not read"]
+
+
+def test_a_formula_with_no_saved_result_is_not_taken_for_an_empty_cell(read):
+    with pytest.raises(InvalidArgument, match="formula in C2"):
+        read(workbook(Staff=[["id", "name", "roles"], ["ann", "Ann", "=A2"]]), name="hr.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("header", "stays", "left"),
+    [
+        ("accountEnabled", "True", "False"),
+        ("Disabled", "no", "yes"),
+        ("Account status", "Active", "Suspended"),
+        ("帐号状态", "正常", "停用"),
+        ("Status", "On leave", "Terminated"),
+    ],
+)
+def test_a_leaver_is_seen_under_any_usual_header(read, header, stays, left):
+    roster = read(f"SamAccountName,name,{header}\nann,Ann,{stays}\nbob,Bob,{left}")
+    assert [(user["id"], user["active"]) for user in records(roster)["users"]] == [("ann", True), ("bob", False)]
+
+
+def test_a_column_that_may_name_leavers_must_be_explained_or_left_out(read):
+    text = "id,name,email,HR activity\nann,Ann,,left"
+    assert ["may say who has left" in problem for problem in read(text).problems] == [True]
+    assert records(read(text, mapping={"hr activity": "status"}))["users"][0]["active"] is False
+    assert "active" not in records(read(text, mapping={"HR activity": ""}))["users"][0]
+
+
+@pytest.mark.parametrize(("mapping", "cause"), [({"Nick": "name"}, "No file has"), ({"email": "mail"}, "no field")])
+def test_a_mapping_that_does_nothing_is_refused(read, mapping, cause):
+    with pytest.raises(InvalidArgument, match=cause):
+        read("id,name,email\nann,Ann,", "users", mapping=mapping)
+
+
+def test_the_parent_0_is_the_top_unless_a_department_has_that_id(read):
+    assert records(read("id,name,parent\n1,A,0"))["departments"][0]["parent"] == ""
+    assert records(read("id,name,parent\n1,A,0\n0,Top,"))["departments"][0]["parent"] == "0"
+
+
+@pytest.mark.parametrize(
+    "row", ['\'007,Ann Lee,sales,"{finance,legal}",no', "007\u200b,Ann Lee,sales,finance;legal,no"]
+)
+def test_what_tools_add_to_a_sheet_is_not_stored(read, row):
+    roster = read(f"id,name,department,roles,active\n{row}\nTotal,1,,,")
+    assert records(roster) == {"users": [ANN]}
+    assert roster.notes == ["hr.csv, line 3: this row is a total, and is left out"]
+
+
+@pytest.mark.parametrize(("row", "cause"), [("ann,Ann,#N/A", "#N/A"), ("a\u200bnn,Ann,it", "invisible")])
+def test_a_cell_that_cannot_be_meant_is_refused_with_its_line(read, row, cause):
+    (problem,) = read(f"id,name,department\n{row}").problems
+    assert problem.startswith("hr.csv, line 2")
+    assert cause in problem

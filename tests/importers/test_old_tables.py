@@ -6,6 +6,7 @@ import pytest
 
 from tests.cli.running import command_line, run
 from tests.support.graphs import Graph
+from tests.support.workbooks import workbook
 
 CLAIM, CHECK = "0A000000-0000-0000-0000-000000000001", "0a000000-0000-0000-0000-000000000002"
 DEFINITIONS = [
@@ -18,7 +19,7 @@ DEFINITIONS = [
 ]
 NODES = [
     ("Id", "DefinitionId", "NodeType", "Name", "Config", "PositionX", "PositionY"),
-    ("s", CLAIM.lower(), 0, "Start", None, 10.5, 0),
+    ("s", CLAIM.lower(), 0, "Start", None, "1,200.25", 0),
     ("g", CLAIM, 4, "Size", "{}", 10, 100),
     ("c", CLAIM, "SubProcess", "Check", json.dumps({"definitionId": CHECK.upper()}), 200, 200),
     ("a", CLAIM, 2, "经理", '{"AssigneeRule": "user:ann", "ApprovalMode": "Single", "MinApprovals": 0}', 10, 300),
@@ -49,6 +50,10 @@ def as_spreadsheet(path, rows):
     as_csv(path, [("Export of", path.name), (), [name.upper() for name in rows[0]], *rows[1:], ()], delimiter=";")
 
 
+def as_workbook(path, rows):
+    path.with_suffix(".xlsx").write_bytes(workbook(Sheet1=rows))
+
+
 def as_json(path, rows):
     path.with_suffix(".json").write_text(json.dumps([dict(zip(rows[0], row, strict=True)) for row in rows[1:]]))
 
@@ -74,11 +79,11 @@ def outcomes(ran):
     return {move["code"]: move["outcome"] for move in ran.json["definitions"]}
 
 
-@pytest.mark.parametrize("save", [as_csv, as_spreadsheet, as_json])
+@pytest.mark.parametrize("save", [as_csv, as_spreadsheet, as_workbook, as_json])
 def test_published_definitions_become_versions_that_run(site, cli, exported, save):
     assert "Running instances of the old system are not imported" in cli("import-tables", exported(save)).ok
     graph = site.get("/v1/workflow-definitions/claim/versions/3").data["specification"]["body"]["graph"]
-    assert [graph["nodes"][0][key] for key in ("id", "x")] == ["node_s", Decimal("10.5")]
+    assert [graph["nodes"][0][key] for key in ("id", "x")] == ["node_s", Decimal("1200.25")]
     assert graph["nodes"][3]["data"] == {"assigneeRule": "user:ann", "approvalMode": "single", "title": "经理"}
     assert (graph["edges"][1]["id"], graph["edges"][1]["label"]) == ("edge_2", "Large, or so")
     statuses = {each["code"]: each["status"] for each in site.get("/workflow-definitions").data["items"]}
@@ -151,3 +156,10 @@ def test_a_graph_that_the_old_system_already_stored_is_kept_and_a_missing_form_i
     assert "no form here named f1" in ran.err
     assert "line 7 belongs to no exported definition" in ran.ok
     assert site.open_tasks(site.start({}, "claim")) == ["A:cat"]
+
+
+def test_a_dry_run_foresees_the_limit_on_definitions(site, cli, exported):
+    for n in range(97):
+        assert site.post("/v1/workflow-definitions", {"name": f"d{n}"}).status == 201
+    foretold = outcomes(cli("import-tables", exported(), "--dry-run", "--json"))
+    assert foretold == outcomes(cli("import-tables", exported(), "--json")) != FIRST_RUN

@@ -2,8 +2,11 @@ from decimal import Decimal
 
 import pytest
 
-from signoff.importers.sheets import Row, load, read_sheet
+from signoff.importers.files import load
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.messages import verbatim
+from signoff_core.sheets.rows import Row
+from signoff_core.sheets.tables import read_sheet
 
 COLUMNS = {"id": ("user id",), "name": ("姓名",), "note": ()}
 EXPECTED = [("1", "Ann, A.", None), ("2", "博", 'say "hi"')]
@@ -11,10 +14,10 @@ EXPECTED = [("1", "Ann, A.", None), ("2", "博", 'say "hi"')]
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, encoding="utf-8", **options):
+    def read(content, encoding=None, **options):
         path = tmp_path / "people.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_sheet(load(path, encoding), COLUMNS, ["id", "name"], **options)
+        return read_sheet(load(path, encoding)[0], COLUMNS, ["id", "name"], **options)
 
     return read
 
@@ -62,7 +65,8 @@ def test_another_encoding_is_read_when_it_is_named(read):
         ('id,name\n1,"Ann\n2,Bob\n3,"Lee Cat"\n', "line 2: a quote is opened and never closed"),
         ('id,name\n1,Ann\n2,"Bob', "line 3: a quote is opened and never closed"),
         ('id,name\n1,"Ann\n2,Bob\n', "line 2: a quote is opened and never closed"),
-        ("id,姓名\n".encode("gbk"), "is not utf-8 text"),
+        (b"\xd0\xcf\x11\xe0 old", "an .xls workbook"),
+        (b"PK\x03\x04 cut short", "cannot be read as an .xlsx workbook"),
         ('[{"id": 1,', "cannot be read as JSON"),
         ('{"a": [], "b": []}', "several tables"),
     ],
@@ -82,14 +86,20 @@ def test_an_unclear_file_is_refused_with_its_cause(read, content, message):
 def test_a_misshapen_row_is_named_and_the_rest_are_read(read, content, faults):
     sheet = read(content)
     assert [row.text("id") for row in sheet.rows] == ["2"]
-    assert all(cause in fault for cause, fault in zip(faults, sheet.faults, strict=True))
+    assert all(cause in str(fault) for cause, fault in zip(faults, sheet.faults, strict=True))
 
 
-@pytest.mark.parametrize(("text", "value"), [("12", 12), ("12.0", 12), ("1E+2", 100), ("-0,5", Decimal("-0.5"))])
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *[("12", 12), ("12.0", 12), ("1E+2", 100), ("-0,5", Decimal("-0.5")), ("1,200,300", 1200300)],
+        *[(text, Decimal("1200.25")) for text in ("1,200.25", "1.200,25", "1 200,25", "1'200.25")],
+    ],
+)
 def test_numbers_are_read_in_either_notation(text, value):
-    assert Row("here", {"x": text}).number("x") == value
+    assert Row(verbatim("here"), {"x": text}).number("x") == value
 
 
 def test_a_comma_that_may_mark_thousands_is_not_guessed_at():
     with pytest.raises(InvalidArgument, match="here: the comma in x '1,200'"):
-        Row("here", {"x": "1,200"}).number("x")
+        Row(verbatim("here"), {"x": "1,200"}).number("x")

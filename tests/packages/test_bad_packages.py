@@ -8,7 +8,8 @@ import zipfile
 
 import pytest
 
-from signoff_core.model.errors import Unprocessable
+from signoff_core.model.errors import SignoffError, Unprocessable
+from signoff_core.packages.archive import unpack
 from signoff_core.packages.content import read_graph
 from signoff_core.packages.reading import read_package
 from tests.packages.archives import INSPECTIONS, PATH, apply, drawing, files, package, upload, zipped
@@ -176,3 +177,8 @@ def test_no_damage_to_a_package_is_a_server_error(site, seed):
                 assert site.get(f"/api/workflows/{key}/package").status == 200
                 assert site.post(f"/workflow-definitions/{key}/publish").status in (200, 400)
     assert statuses == {201, 422}
+
+
+def test_a_package_that_was_zipped_again_is_told_what_to_do():
+    with pytest.raises(SignoffError, match=r"unzipped and zipped again.*as it was exported"):
+        unpack(with_entry("workflows/", b""))

@@ -1,5 +1,6 @@
 """`signoff directory`."""
 
+import sys
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,15 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from signoff.cli.failures import FAILED
-from signoff.cli.options import AsJson, Connect, connected
+from signoff.cli.options import AsJson, Connect, Encoding, connected
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument, Unavailable
+from signoff_core.model.messages import msg
 from signoff_core.wire.directory import DirectoryImportRequest, DirectoryImportResult, RecordProblem
 
 if TYPE_CHECKING:
     from signoff.client import Client
-    from signoff.importers.directory_batches import Report
+    from signoff_core.sheets.batches import Report
 
 app = typer.Typer(help="People and departments.", no_args_is_help=True)
 
@@ -25,30 +27,49 @@ app = typer.Typer(help="People and departments.", no_args_is_help=True)
 def import_directory(
     connect: Connect,
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE...", help="CSV or JSON. Its columns say what it lists.")
+        list[Path] | None, typer.Argument(metavar="FILE...", help="CSV, XLSX or JSON. Its columns say what it lists.")
     ] = None,
     users: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A file that lists users.")] = None,
     departments: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="One that lists departments.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check and count, but change nothing.")] = False,
-    encoding: Annotated[str, typer.Option(metavar="NAME", help="Of the files, such as gbk or utf-16.")] = "utf-8",
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HEADER=FIELD", help="What a column holds. With no field, it is left out."),
+    ] = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Create or update people and departments. Every row is checked before any is written."""
     from rich.console import Console
     from rich.progress import track
 
-    from signoff.importers.directory import Contents, Roster
-    from signoff.importers.directory_batches import Plan
+    from signoff.importers.files import load
+    from signoff_core.sheets.batches import Plan
+    from signoff_core.sheets.roster import Contents, Roster, Unrecognised
 
-    roster = Roster()
+    if not all("=" in pair for pair in column or ()):
+        raise typer.BadParameter("write each as HEADER=FIELD", param_hint="--column")
+    roster = Roster({header: name.strip() for header, _, name in (pair.rpartition("=") for pair in column or ())})
     given: dict[Contents, list[Path] | None] = {"either": files, "users": users, "departments": departments}
     for contents, paths in given.items():
         for path in paths or ():
-            roster.read(path, contents, encoding)
-    say(*roster.notes, err=True)
+            sources = load(path, encoding)
+            try:
+                roster.read(sources, contents)
+            except Unrecognised:
+                if not sys.stdin.isatty():
+                    raise
+                roster.read(
+                    sources,
+                    "users"
+                    if typer.confirm(f"Does {path.name} list people, and not departments?", default=None, err=True)
+                    else "departments",
+                )
+    roster.check_mapping()
+    say(*map(str, roster.notes), err=True)
     plan = Plan(roster)
     if not plan.batches and not plan.problems:
-        raise InvalidArgument("There is nothing to import. Give a file with at least one row of users or departments")
+        raise InvalidArgument(msg("sheets.nothing"))
     console = Console(stderr=True)
     with connect() as client:
         report = plan.carry_out(

@@ -110,7 +110,7 @@ def import_tables(
     from signoff.importers.old_moves import Mover
     from signoff.importers.old_tables import read_tables
 
-    tables = read_tables(paths, encoding or "utf-8")
+    tables = read_tables(paths, encoding)
     if offline := dry_run and not connect.has_address:
         tables.notes.append("With no SIGNOFF_URL, existing definitions, forms and sub-processes were not looked up")
     moves = []

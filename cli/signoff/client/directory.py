@@ -20,6 +20,10 @@ class Directory(Resource):
         body = {"users": users, "departments": departments, "dry_run": dry_run}
         return self._api.call("POST /v1/directory/import", models.DirectoryImportResult, body=body, key=idempotency_key)
 
+    def plan(self, file: models.DirectoryFile) -> models.DirectoryFilePlan:
+        """Read a file and say what importing it would do. Pass each of the plan's `batches` to `upsert`."""
+        return self._api.call("POST /v1/directory/plan", models.DirectoryFilePlan, body=file)
+
     def create_user(self, user: models.UserRecord, *, idempotency_key: str | None = None) -> models.UserResult:
         return self._api.call("POST /v1/users", models.UserResult, body=user, key=idempotency_key)
 

@@ -99,8 +99,11 @@ from signoff_core.wire.directory import DepartmentChanges as DepartmentChanges
 from signoff_core.wire.directory import DepartmentRecord as DepartmentRecord
 from signoff_core.wire.directory import DepartmentResult as DepartmentResult
 from signoff_core.wire.directory import DepartmentView as DepartmentView
+from signoff_core.wire.directory import DirectoryFile as DirectoryFile
+from signoff_core.wire.directory import DirectoryFilePlan as DirectoryFilePlan
 from signoff_core.wire.directory import DirectoryImportRequest as DirectoryImportRequest
 from signoff_core.wire.directory import DirectoryImportResult as DirectoryImportResult
+from signoff_core.wire.directory import FileRemark as FileRemark
 from signoff_core.wire.directory import ImportCounts as ImportCounts
 from signoff_core.wire.directory import LabelView as LabelView
 from signoff_core.wire.directory import Me as Me

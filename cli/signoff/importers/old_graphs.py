@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from signoff.importers.old_tables import OldDefinition, guid
-from signoff.importers.sheets import Row, fold
 from signoff_core.convert.layout import HEIGHT, WIDTH
 from signoff_core.model import exact
 from signoff_core.model.drawing import normalise
@@ -11,6 +10,8 @@ from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.process.cells import DEFAULT_PORTS, end_of
 from signoff_core.process.nodes import SHAPES
+from signoff_core.sheets.rows import Row
+from signoff_core.sheets.tables import fold
 
 # In the order of the old enum's numbers.
 _NODE_TYPES = {

@@ -16,6 +16,7 @@ from signoff_core.checks import check_specification
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.model.specification import digest, normalise_specification
 
@@ -46,6 +47,8 @@ class Mover:
     def __init__(self, tables: OldTables, client: Client | None, *, dry_run: bool, timezone: str | None) -> None:
         self.old, self.client, self.dry_run, self.timezone = tables.definitions, client, dry_run, timezone
         self.moves = {old_id: Move(definition.code) for old_id, definition in self.old.items()}
+        self._count: int | None = None
+        """In a dry run, the definitions that there would be by now."""
         self._coming: set[str] = set()
         """In a dry run, the codes that a real one would have published by now."""
 
@@ -101,6 +104,8 @@ class Mover:
         if wanted == "published":
             move.problems, move.warnings = self._check(specification)
             move.outcome, move.version = ("unpublishable", None) if move.problems else (wanted, version)
+        if self.dry_run and self.client and not existing:
+            self._take_room(self.client)
         if self.dry_run or self.client is None:
             self._coming |= {move.code} if move.version else set()
             return
@@ -109,6 +114,14 @@ class Mover:
             self.client.definitions.publish(design.id, specification, version=version, reason="Imported from tables")
         elif wanted == "disabled":
             self.client.designs.disable(design.id)
+
+    def _take_room(self, client: Client) -> None:
+        """Refuse in a dry run the definition that a real run would find no room for."""
+        most = client.definitions.constraints().limits["definitions"]
+        self._count = sum(1 for _ in client.definitions.list()) if self._count is None else self._count
+        if self._count >= most:
+            raise InvalidArgument(msg("definition.too_many", most=most))
+        self._count += 1
 
     def _specification(self, definition: OldDefinition, graph: JsonObject, move: Move) -> JsonObject:
         for node in graph["nodes"]:

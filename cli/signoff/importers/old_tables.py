@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from signoff.importers.sheets import Columns, Row, Source, fold, load, read_sheet
+from signoff.importers.files import load
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.sheets.rows import Row
+from signoff_core.sheets.sources import Source
+from signoff_core.sheets.tables import Columns, fold, read_sheet
 
 _DELETED = {"IsDeleted": ("Deleted",)}
 _OWNER = {"DefinitionId": ("WorkflowDefinitionId", "WorkflowId")}
@@ -29,7 +32,7 @@ TABLES: dict[str, tuple[Columns, tuple[str, ...]]] = {
         ("Id", "SourceNodeId", "TargetNodeId"),
     ),
 }
-_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl")
+_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx")
 _BOOKKEEPING = ("createdat", "createdby", "updatedat", "updatedby", "operatorip")
 
 
@@ -56,7 +59,7 @@ def guid(text: str) -> str:
     return text.strip("{}").lower()
 
 
-def read_tables(paths: Sequence[Path], encoding: str = "utf-8") -> OldTables:
+def read_tables(paths: Sequence[Path], encoding: str | None = None) -> OldTables:
     tables = OldTables()
     rows = {table: _rows(table, source, tables.notes) for table, source in _locate(paths, encoding).items()}
     if not rows["definitions"]:
@@ -86,6 +89,7 @@ def read_tables(paths: Sequence[Path], encoding: str = "utf-8") -> OldTables:
 
 def _rows(table: str, source: Source, notes: list[str]) -> list[Row]:
     sheet = read_sheet(source, *TABLES[table], table=table)
+    notes += [note for note in map(str, (*source.notes, *sheet.notes)) if note not in notes]
     if sheet.faults:
         # Such a row cannot say which definition it belongs to, and none may come in without one of its steps.
         raise InvalidArgument(sheet.faults[0])
@@ -94,27 +98,30 @@ def _rows(table: str, source: Source, notes: list[str]) -> list[Row]:
     return sheet.rows
 
 
-def _locate(paths: Sequence[Path], encoding: str) -> dict[str, Source]:
-    """By their names; failing that, three files are taken in order, and one of JSON holds all three tables."""
+def _locate(paths: Sequence[Path], encoding: str | None) -> dict[str, Source]:
+    """By their names; failing that, three files are taken in order, and one JSON file or workbook holds them all."""
     folder = len(paths) == 1 and paths[0].is_dir()
-    if len(paths) == 1 and not folder and (source := load(paths[0], encoding)).is_json:
-        return dict.fromkeys(TABLES, source)
+    if len(paths) == 1 and not folder:
+        sources = load(paths[0], encoding)
+        sheets = {table: source for source in sources if (table := _table_of(source.sheet or ""))}
+        if sources[0].is_json or len(sheets) == len(sources) == len(TABLES):
+            return sheets or dict.fromkeys(TABLES, sources[0])
     files = sorted(paths[0].iterdir()) if folder else paths
     named = [_named_for(table, files) for table in TABLES]
     chosen = [found[0] for found in named] if all(len(found) == 1 for found in named) else paths
     if len(chosen) != len(TABLES):
         raise InvalidArgument(
             "Give three files (definitions, nodes, edges), a folder with exactly one file named for each of them, "
-            "or one JSON file that holds all three"
+            "or one JSON file or workbook that holds all three"
         )
-    return {table: load(path, encoding) for table, path in zip(TABLES, chosen, strict=True)}
+    return {table: load(path, encoding)[0] for table, path in zip(TABLES, chosen, strict=True)}
 
 
 def _named_for(table: str, files: Sequence[Path]) -> list[Path]:
     """An export of the whole database has other definitions too, so the table's own name wins."""
-    found = [path for path in files if path.suffix.lower() in _SUFFIXES and _table_of(path) == table]
+    found = [path for path in files if path.suffix.lower() in _SUFFIXES and _table_of(path.stem) == table]
     return [path for path in found if re.search(rf"workflow_?{table}(?![a-z])", path.stem.lower())] or found
 
 
-def _table_of(path: Path) -> str | None:
-    return next((table for table in reversed(TABLES) if table.removesuffix("s") in fold(path.stem)), None)
+def _table_of(name: str) -> str | None:
+    return next((table for table in reversed(TABLES) if table.removesuffix("s") in fold(name)), None)

@@ -1,4 +1,6 @@
 /** Moves content to and from the file store. Its addresses carry their own permission, so the token stays here. */
+import { useBase64 } from '@vueuse/core'
+
 import { api } from '@/api/client'
 import { saveFile } from '@/shared/browser'
 
@@ -52,3 +54,9 @@ export async function download(id: string) {
   if (picked) saveFile(new Blob([picked], { type: 'application/octet-stream' }), picked.name)
   else location.assign(await addressOf(id))
 }
+
+/** A file's bytes as base64, which is how a JSON body carries them. */
+export const base64Of = (file: File) =>
+  useBase64(file)
+    .execute()
+    .then((url) => url.slice(url.indexOf(',') + 1))

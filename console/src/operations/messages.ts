@@ -117,10 +117,6 @@ export const t = defineMessages('operations', {
   rotateHelp: ['Files signed before still verify with the old key.', '此前签名的文件仍可用旧密钥验证。'],
 
   directory: ['Directory', '通讯录'],
-  directoryHelp: [
-    'To load many people from a file, use signoff directory import.',
-    '如需从文件批量导入，请使用 signoff directory import。',
-  ],
   'tab.user': ['People', '人员'],
   'tab.dept': ['Departments', '部门'],
   'tab.role': ['Roles', '角色'],

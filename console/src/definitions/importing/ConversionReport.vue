@@ -2,6 +2,7 @@
 /** What did not carry over, the gravest first. A modeller repeats itself, so elements with the same note share a row. */
 import { computed } from 'vue'
 import type { Schemas } from '@/api/client'
+import { describe } from '@/wording/describe'
 import { t } from './messages'
 
 type Note = Schemas['ConversionNote']
@@ -11,10 +12,10 @@ const props = defineProps<{ notes: Note[] }>()
 const rows = computed(() =>
   Object.keys(COLOURS).flatMap((kind) => {
     const notes = props.notes.filter((note) => note.kind === kind)
-    return [...new Set(notes.map((note) => note.message))].map((message) => ({
+    return [...new Set(notes.map((note) => describe(note)))].map((message) => ({
       kind: kind as Note['kind'],
       message,
-      elements: notes.filter((note) => note.message === message).map((note) => note.element),
+      elements: notes.filter((note) => describe(note) === message).map((note) => note.title),
     }))
   }),
 )
@@ -22,19 +23,17 @@ const rows = computed(() =>
 
 <template>
   <h2 class="subheading">{{ t('report') }}</h2>
-  <ul class="rows" tabindex="0">
+  <ul class="rows">
     <li v-for="{ kind, message, elements } in rows" :key="kind + message">
       <a-tag :color="COLOURS[kind]">{{ t(`note.${kind}`) }}</a-tag>
-      <span lang="en">{{ message }}</span>
-      <div class="muted mono">{{ elements.join(', ') }}</div>
+      <span>{{ message }}</span>
+      <div class="muted">{{ elements.join(', ') }}</div>
     </li>
   </ul>
 </template>
 
 <style scoped>
 ul {
-  max-height: 360px;
-  overflow: auto;
   overflow-wrap: anywhere;
 }
 </style>

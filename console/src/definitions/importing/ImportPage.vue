@@ -5,6 +5,7 @@ import { computed, shallowRef } from 'vue'
 import { useRoute, useRouter } from 'vue-router'
 import { api } from '@/api/client'
 import { textOf } from '@/api/json'
+import { base64Of } from '@/files/transfer'
 import { isPhone } from '@/shared/browser'
 import { useAction } from '@/shared/feedback'
 import { useLoad } from '@/shared/loading'
@@ -16,7 +17,7 @@ import PackageReview from './PackageReview.vue'
 
 const route = useRoute()
 const router = useRouter()
-const model = shallowRef<{ name: string; source: string }>()
+const model = shallowRef<{ name: string; content: string }>()
 const failure = shallowRef<unknown>()
 
 const stage = useLoad(
@@ -36,7 +37,7 @@ const step = computed(() => (stage.data?.result ? 2 : stage.data?.inspection || 
 
 const take = useAction(async (file: File) => {
   failure.value = undefined
-  if (!/\.(zip|csapkg)$/i.test(file.name)) return (model.value = { name: file.name, source: await file.text() })
+  if (!/\.(zip|csapkg)$/i.test(file.name)) return (model.value = { name: file.name, content: await base64Of(file) })
   const body = new FormData()
   body.append('file', file)
   await api.post('/api/workflow-package-inspections', { body: body as never }).then(
@@ -57,7 +58,7 @@ function restart() {
 </script>
 
 <template>
-  <PageFrame :title="t('title')" :subtitle="t('subtitle')" back="/definitions" style="max-width: 900px">
+  <PageFrame :title="t('title')" :subtitle="t('subtitle')" back="/definitions" style="max-width: 1100px">
     <div class="card stack" style="gap: 16px">
       <a-steps
         size="small"

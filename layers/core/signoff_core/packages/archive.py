@@ -51,7 +51,9 @@ def _check_entries(entries: list[zipfile.ZipInfo]) -> None:
 
 def _fault_of(entry: zipfile.ZipInfo) -> Message | None:
     name = entry.orig_filename
-    if name.endswith("/") or stat.S_IFMT(entry.external_attr >> 16) not in (0, stat.S_IFREG):
+    if name.endswith("/") or name.startswith("__MACOSX/"):
+        return msg("package.entry_folder")
+    if stat.S_IFMT(entry.external_attr >> 16) not in (0, stat.S_IFREG):
         return msg("package.entry_not_file")
     if name != entry.filename or "\\" in name or name != posixpath.normpath(name) or name.split("/")[0] in ("", ".."):
         return msg("package.entry_path")

@@ -104,6 +104,37 @@ class DirectoryImportResult(Struct):
     deduplicated: bool
 
 
+class DirectoryFile(Strict, kw_only=True):
+    """`columns` gives a header its field, or "" to leave it unread. `lists` says what the file holds."""
+
+    name: Line
+    content: bytes
+    encoding: Id | UnsetType = UNSET
+    lists: RecordList | UnsetType = UNSET
+    columns: dict[str, str] = field(default_factory=dict)
+
+
+class FileRemark(Struct):
+    message: str
+    message_id: str
+    message_params: dict[str, Any]
+
+
+class DirectoryFilePlan(Struct):
+    """What importing a file would do. With no `problems`, send each of `batches` to the import route, in order."""
+
+    columns: dict[str, str]
+    """The field that each header was read as, or "" if it was not read."""
+    fields: list[str]
+    notes: list[FileRemark]
+    problems: list[FileRemark]
+    """The first 100."""
+    users: ImportCounts
+    departments: ImportCounts
+    unknown_departments: list[str]
+    batches: list[DirectoryImportRequest]
+
+
 class SearchQuery(PageQuery, kw_only=True):
     q: Annotated[str, Meta(max_length=limits.ID_CHARACTERS)] = ""
 

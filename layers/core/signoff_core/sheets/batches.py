@@ -8,8 +8,10 @@ from uuid import uuid4
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from signoff.importers.directory import Entry, Roster
 from signoff_core.model import exact, limits
+from signoff_core.model.messages import Message, msg
+from signoff_core.sheets.roster import Entry, Roster
+from signoff_core.sheets.rows import at
 from signoff_core.wire.directory import (
     DepartmentRecord,
     DirectoryImportRequest,
@@ -40,9 +42,9 @@ class Batch(NamedTuple):
             dry_run=dry_run,
         )
 
-    def messages(self, problems: Sequence[RecordProblem]) -> list[str]:
+    def messages(self, problems: Sequence[RecordProblem]) -> list[Message]:
         entries = {"users": self.of("users"), "departments": self.of("departments")}
-        return [f"{entries[problem.records][problem.index].where}: {problem.message}" for problem in problems]
+        return [at(entries[problem.records][problem.index].place, problem.msg) for problem in problems]
 
 
 class Report(Struct):
@@ -76,7 +78,7 @@ class Plan:
             if result := self._rehearse(batch, send):
                 forecast.add(result, self._departments)
         if self.problems:
-            return Report(dry_run, problems=self.problems)
+            return Report(dry_run, problems=list(map(str, self.problems)))
         return forecast if dry_run else self._write(send, progress)
 
     def _write(self, send: Send, progress: Progress) -> Report:
@@ -84,7 +86,7 @@ class Plan:
         for batch in progress(self.batches, "Importing"):
             answer = send(batch.request(dry_run=False))
             if isinstance(answer, list):
-                return replace(report, problems=batch.messages(answer))
+                return replace(report, problems=list(map(str, batch.messages(answer))))
             report.add(answer, self._departments)
             report.written = True
         return report
@@ -108,7 +110,7 @@ class Plan:
         for entry in entries:
             earlier = first.setdefault(entry.record.id, entry)
             if earlier.record != entry.record:
-                self.problems.append(f"{entry.where}: {entry.record.id!r} is also at {earlier.where}, and differs")
+                self.problems.append(at(entry.place, msg("sheets.repeated", id=entry.record.id, where=earlier.place)))
         return first
 
     def _parents_first(self) -> list[Entry]:
@@ -120,8 +122,7 @@ class Plan:
             order = list(TopologicalSorter(parents).static_order())
         except CycleError as error:
             cycle = error.args[1][1:]
-            shown = ", ".join(map(repr, cycle[:5]))
-            self.problems.extend(f"{self._departments[key].where}: the parents form a cycle: {shown}" for key in cycle)
+            self.problems.extend(at(self._departments[key].place, msg("sheets.cycle", ids=cycle[:5])) for key in cycle)
             order = sorted(parents.keys() - set(cycle))
         return [self._departments[key] for key in order if key in self._departments]
 
