@@ -34,7 +34,7 @@ def company(monkeypatch):
     monkeypatch.setattr(limits, "DIRECTORY_RECORDS", 20)
     return {
         "units": ["id,name,parent,leaders", *(f"d{n},D,d{n + 1},u{n}" for n in range(29)), "d29,Top,,"],
-        "people": ["id,name,department", *(f"u{n},U,d{n}" for n in range(45))],
+        "people": ["id,name,department,manager", *(f"u{n},U,d{n},u{n + 1}" for n in range(44)), "u44,U,d44,"],
     }
 
 

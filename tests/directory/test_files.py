@@ -95,7 +95,7 @@ def test_a_file_that_could_be_either_needs_to_be_told(read):
         with pytest.raises(InvalidArgument, match="--users or --departments"):
             read(unclear, name="teams.csv")
     assert records(read(text, "departments")) == {"departments": [{"id": "x", "name": "X", "leaders": ["ann"]}]}
-    assert read(text, "users").notes == ["hr.csv: these columns are not read: manager"]
+    assert records(read(text, "users")) == {"users": [{"id": "x", "name": "X", "manager": "ann"}]}
 
 
 def test_an_empty_cell_clears_its_field_but_never_changes_active(read):
@@ -230,3 +230,27 @@ def test_a_cell_that_cannot_be_meant_is_refused_with_its_line(read, row, cause):
     (problem,) = read(f"id,name,department\n{row}").problems
     assert problem.startswith("hr.csv, line 2")
     assert cause in problem
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("25000", 25000),
+        ("$25,000.00", 25000),
+        ("25 000", 25000),
+        ("0410", "0410"),
+        ("Yes", True),
+        ("", None),
+        ("EU", "EU"),
+    ],
+)
+def test_a_column_becomes_an_attribute(read, text, value):
+    for header, mapping in (("Signing Limit", {"Signing Limit": "attributes.limit"}), ("attributes.limit", {})):
+        (ann,) = records(read(f'id,name,{header}\nann,Ann,"{text}"', mapping=mapping))["users"]
+        assert ann["attribute_changes"] == {"limit": value}
+
+
+@pytest.mark.parametrize("text", ["25,000", "25.000"])
+def test_a_limit_that_could_be_a_thousand_times_smaller_is_not_guessed_at(read, text):
+    (problem,) = read(f'id,name,attributes.limit\nann,Ann,"{text}"').problems
+    assert "thousands or decimals" in problem

@@ -203,7 +203,7 @@ def test_a_permission_taken_away_during_an_import_is_not_given_back(site, table)
 
 def test_a_change_of_permissions_is_audited(site):
     site.post(IMPORT, user("ann", permissions=["admin"]))
-    (entry,) = site.items("/v1/audit?resource=user/ann")
+    (entry,) = site.items("/v1/audit?resource=user/ann&action=access")
     assert (entry["action"], entry["detail"]) == ("access", {"permissions": ["admin"], "active": True})
 
 

@@ -5,6 +5,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from signoff_core.model.exact import Json
+
 Membership: TypeAlias = Literal["role", "post", "group", "dept"]
 
 
@@ -17,6 +19,7 @@ class Permission(StrEnum):
     WORK_LEASE = "work:lease"
     DIRECTORY_WRITE = "directory:write"
     ACT_AS = "users:act-as"
+    AUDIT_READ = "audit:read"
     ADMIN = "admin"
 
 
@@ -48,6 +51,9 @@ class User(Struct, omit_defaults=True, frozen=True):
     permissions: tuple[Permission, ...] = ()
     active: bool = True
     absences: tuple[Absence, ...] = ()
+    manager: str | None = None
+    attributes: dict[str, Json] = {}
+    """Text, numbers and booleans by name, such as a signing limit."""
 
 
 class Department(Struct, omit_defaults=True, frozen=True):

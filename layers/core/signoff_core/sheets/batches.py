@@ -64,13 +64,13 @@ class Report(Struct):
 
 
 class Plan:
-    """Users go before the departments that they lead, and a department after its parent."""
+    """Users go before the departments that they lead, and each entry after its manager or parent."""
 
     def __init__(self, roster: Roster) -> None:
         self.problems = list(roster.problems)
         self._users = self._distinct(roster.entries["users"])
         self._departments = self._distinct(roster.entries["departments"])
-        self.batches = list(_batches([*self._users.values(), *self._parents_first()]))
+        self.batches = list(_batches([*self._parents_first(self._users), *self._parents_first(self._departments)]))
 
     def carry_out(self, send: Send, progress: Progress, *, dry_run: bool) -> Report:
         forecast = Report(dry_run)
@@ -102,7 +102,7 @@ class Plan:
         return None
 
     def _mended(self, problem: RecordProblem) -> bool:
-        coming = {"unknown_leader": self._users, "unknown_parent": self._departments}
+        coming = {"unknown_leader": self._users, "unknown_manager": self._users, "unknown_parent": self._departments}
         return all(value in coming.get(problem.code, ()) for value in problem.values)
 
     def _distinct(self, entries: Sequence[Entry]) -> dict[str, Entry]:
@@ -113,26 +113,31 @@ class Plan:
                 self.problems.append(at(entry.place, msg("sheets.repeated", id=entry.record.id, where=earlier.place)))
         return first
 
-    def _parents_first(self) -> list[Entry]:
-        parents = {
-            key: [entry.record.parent] if isinstance(entry.record, DepartmentRecord) and entry.record.parent else []
-            for key, entry in self._departments.items()
-        }
+    def _parents_first(self, entries: dict[str, Entry]) -> list[Entry]:
+        parents = {key: _above(entry.record) for key, entry in entries.items()}
         try:
             order = list(TopologicalSorter(parents).static_order())
         except CycleError as error:
             cycle = error.args[1][1:]
-            self.problems.extend(at(self._departments[key].place, msg("sheets.cycle", ids=cycle[:5])) for key in cycle)
+            self.problems.extend(at(entries[key].place, msg("sheets.cycle", ids=cycle[:5])) for key in cycle)
             order = sorted(parents.keys() - set(cycle))
-        return [self._departments[key] for key in order if key in self._departments]
+        return [entries[key] for key in order if key in entries]
+
+
+def _above(record: UserRecord | DepartmentRecord) -> list[str]:
+    parent = record.manager if isinstance(record, UserRecord) else record.parent
+    return [parent] if parent else []
 
 
 def _without_references(request: DirectoryImportRequest, problems: Sequence[RecordProblem]) -> DirectoryImportRequest:
-    """A department that names something not stored yet is certain to change. A new name counts the same way."""
-    departments = list(request.departments)
+    """An entry that names something not stored yet is certain to change. A new name counts the same way."""
+    users, departments = list(request.users), list(request.departments)
     for problem in problems:
-        departments[problem.index] = DepartmentRecord(id=problem.id, name=uuid4().hex, parent="")
-    return replace(request, departments=departments)
+        if problem.records == "users":
+            users[problem.index] = replace(users[problem.index], name=uuid4().hex, manager="")
+        else:
+            departments[problem.index] = DepartmentRecord(id=problem.id, name=uuid4().hex, parent="")
+    return replace(request, users=users, departments=departments)
 
 
 def _batches(entries: Sequence[Entry]) -> Iterator[Batch]:

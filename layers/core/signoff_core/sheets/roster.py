@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 from unicodedata import category
 
@@ -15,6 +16,7 @@ from signoff_core.model import decoding, exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
+from signoff_core.sheets.attributes import ATTRIBUTE, attributes_of
 from signoff_core.sheets.rows import Row, at
 from signoff_core.sheets.sources import Source
 from signoff_core.sheets.tables import Columns, Sheet, fold, read_sheet
@@ -32,7 +34,7 @@ _LIST_COLUMNS = {
     "group": "groups",
 }
 """Each with the list that it fills."""
-_ID_COLUMNS = ("id", "department", "department id", "parent", *_LIST_COLUMNS)
+_ID_COLUMNS = ("id", "department", "department id", "parent", "manager", *_LIST_COLUMNS)
 _STATUS_COLUMNS = {"status": None, "account status": None, "active": True, "disabled": False}
 """Each with what yes means under it. Systems disagree on whether status 0 is on or off, so there only words count."""
 _SHARED_STATUS = ("status", "状态")
@@ -73,8 +75,7 @@ class Roster:
         for source in wanted:
             self.notes += source.notes
             for kind, table in self._tables(source, contents):
-                mapping = {header: name for header, name in self.mapping.items() if not name or _is_field(name, kind)}
-                self._take(source.name, kind, read_sheet(source, COLUMNS[kind], ["id"], table=table, mapping=mapping))
+                self._take(source.name, kind, self._sheet(source, kind, table))
 
     def check_mapping(self) -> None:
         """Call this after the last file. A mapping that did nothing is a mistake."""
@@ -86,6 +87,14 @@ class Roster:
                 )
             if seen.get(fold(header)) != name:
                 raise InvalidArgument(msg("sheets.unknown_header", header=header, name=name))
+
+    def _sheet(self, source: Source, kind: RecordList, table: str) -> Sheet:
+        read = partial(read_sheet, source, COLUMNS[kind], ["id"], table=table)
+        mapping = {header: name for header, name in self.mapping.items() if not name or _is_field(name, kind)}
+        sheet = read(mapping=mapping)
+        # A header such as attributes.limit needs no mapping.
+        named = {header: f"attributes.{found[1]}" for header in sheet.unread if (found := ATTRIBUTE.fullmatch(header))}
+        return read(mapping=named | mapping) if named and kind == "users" else sheet
 
     def _tables(self, source: Source, contents: Contents) -> list[tuple[RecordList, str]]:
         """A JSON file may name its lists, as the import route's body does, and a workbook may name its sheets."""
@@ -126,7 +135,7 @@ class Roster:
 
 
 def _is_field(name: str, kind: RecordList) -> bool:
-    return name in COLUMNS[kind]
+    return name in COLUMNS[kind] or (kind == "users" and ATTRIBUTE.fullmatch(name) is not None)
 
 
 def _recognised(source: Source, mapping: Mapping[str, str]) -> RecordList:
@@ -141,7 +150,8 @@ def _recognised(source: Source, mapping: Mapping[str, str]) -> RecordList:
         return "users"
     if as_department["parent"] or not present >= {"id", "name"}:
         return "departments"
-    if present.difference(units, _SHARED_STATUS):
+    attributes = (mapping.get(header, header) for header in sheet.unread)
+    if present.difference(units, _SHARED_STATUS) or any(map(ATTRIBUTE.fullmatch, attributes)):
         return "users"
     named = {kind for word, kind in TABLES.items() if word.removesuffix("s") in fold(source.name)}
     if len(named) == 1:
@@ -156,10 +166,10 @@ def _spellings(columns: Columns) -> dict[str, str]:
 def _user(row: Row) -> UserRecord:
     name = row.text("name") or " ".join(filter(None, map(row.text, ("first name", "last name"))))
     fields: JsonObject = {"id": row.required("id"), "name": _one_line(name or row.required("name"))}
-    fields |= {column: row.text(column) or "" for column in ("email", "department") if column in row.cells}
+    fields |= {column: row.text(column) or "" for column in ("email", "department", "manager") if column in row.cells}
     if "department id" in row.cells:
         fields["department"] = row.text("department id") or ""
-    fields |= _lists(row)
+    fields |= _lists(row) | attributes_of(row)
     if (active := _active(row)) is not None:
         fields["active"] = active
     return exact.convert(fields, UserRecord)
@@ -183,6 +193,8 @@ def _with_whole_ids(row: Row) -> Row:
 
 def _check_cells(row: Row) -> None:
     for column, value in row.cells.items():
+        if column == "attributes":
+            continue
         if isinstance(value, dict) or (isinstance(value, list) and column not in _LIST_COLUMNS):
             raise row.error(msg("sheets.not_list" if column in _LIST_COLUMNS else "sheets.not_text", column=column))
         text = row.text(column) or ""

@@ -17,6 +17,8 @@ USER_COLUMNS: Columns = {
     "email": ("mail", "email address", "work email", "邮箱", "电子邮箱", "电子邮件", "企业邮箱", "用户邮箱"),
     "department id": ("dept id", "department code", "dept code", "部门ID", "部门编号", "部门编码", "部门代码"),
     "department": ("dept", "部门", "所属部门"),
+    "manager": ("manager id", "line manager", "reports to", "supervisor", "直属上级", "直接上级", "上级工号"),
+    "attributes": (),
     "roles": (),
     "role": ("角色",),
     "posts": ("positions",),

@@ -35,6 +35,11 @@ class UserChanges(Strict, kw_only=True):
     groups: Ids | UnsetType = UNSET
     permissions: Ids | UnsetType = UNSET
     active: bool | UnsetType = UNSET
+    manager: IdOrEmpty | UnsetType | None = UNSET
+    attributes: dict[Id, Any] | UnsetType = UNSET
+    """Text, numbers and booleans by name. They replace all that the user had."""
+    attribute_changes: dict[Id, Any] | UnsetType = UNSET
+    """These are set and the others are kept. Null removes one."""
 
 
 class UserRecord(UserChanges, kw_only=True):
@@ -145,7 +150,7 @@ class UserQuery(SearchQuery, kw_only=True):
 
 
 class UserView(Editable):
-    """`email` and `permissions` are null, except for oneself and for those who keep the directory."""
+    """`email`, `permissions` and `attributes` are null, except for oneself and for those who keep the directory."""
 
     id: str
     name: str
@@ -156,6 +161,8 @@ class UserView(Editable):
     groups: list[str]
     permissions: list[Permission] | None
     active: bool
+    manager: str | None = None
+    attributes: dict[str, Any] | None = None
 
 
 class DepartmentView(Editable):

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
+from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import User
@@ -17,6 +19,7 @@ from signoff_core.wire.directory import DepartmentRecord, RecordList, RecordProb
 _NOT_HELD = "permission_not_held"
 _EMAIL = re.compile(r'[^\s@<>()\[\],;:"\\]+@[^\s@<>()\[\],;:"\\]+')
 _SHOWN = 5
+_LONGEST_ATTRIBUTE = 256
 
 
 class _Fault(NamedTuple):
@@ -43,8 +46,16 @@ def check(call: Call, users: Sequence[UserRecord], departments: Sequence[Departm
 
 def _user_problems(call: Call, users: Sequence[UserRecord]) -> Iterator[RecordProblem]:
     stored = DirectoryReader(call.session).users([record.id for record in users])
-    faults = [_user_faults(call.caller, stored.get(record.id), record) for record in users]
-    return _problems("users", users, faults)
+    managers = tree.managers_after(call.session, users)
+    cycle_of = {member: cycle for cycle in tree.cycles(managers) for member in cycle}
+
+    def faults(record: UserRecord) -> Iterator[_Fault]:
+        yield from _user_faults(call.caller, stored.get(record.id), record)
+        if record.manager and record.manager not in managers:
+            yield _Fault("unknown_manager", msg("directory.unknown_manager"), [record.manager])
+        yield _Fault("manager_cycle", msg("directory.manager_cycle"), cycle_of.get(record.id, [])[: 2 * _SHOWN])
+
+    return _problems("users", users, [faults(record) for record in users])
 
 
 def _user_faults(caller: Caller, stored: User | None, record: UserRecord) -> Iterator[_Fault]:
@@ -56,8 +67,19 @@ def _user_faults(caller: Caller, stored: User | None, record: UserRecord) -> Ite
     yield _Fault(
         "unknown_permission", msg("directory.unknown_permission"), permissions.unknown(record.permissions or ())
     )
+    yield _Fault(
+        "invalid_attribute", msg("directory.attribute_name"), [n for n in user.attributes if not n.isidentifier()]
+    )
+    unfit = [name for name, value in user.attributes.items() if not _is_attribute(value)]
+    yield _Fault("invalid_attribute", msg("directory.attribute_value", most=_LONGEST_ATTRIBUTE), unfit)
+    most = limits.USER_ATTRIBUTES
+    yield _Fault("invalid_attribute", msg("directory.attribute_count", most=most), list(user.attributes)[most:])
     withheld = sorted(map(str, gained(stored, user) - caller.permissions))
     yield _Fault(_NOT_HELD, msg("directory.permission_withheld"), withheld)
+
+
+def _is_attribute(value: object) -> bool:
+    return len(value) <= _LONGEST_ATTRIBUTE if isinstance(value, str) else isinstance(value, int | Decimal)
 
 
 def _department_problems(

@@ -22,7 +22,7 @@ R = TypeVar("R")
 
 
 class Edit(NamedTuple):
-    """What the receipt and the audit log call an import, and what each of its transactions checks first."""
+    """What the receipt calls an import, and what each of its transactions checks first."""
 
     action: str = "import"
     resource: str | None = None
@@ -46,11 +46,12 @@ def run(call: Call, request: DirectoryImportRequest, edit: Edit = _IMPORT) -> Di
     if request.departments:
         parents = tree.parents_after(call.session, request.departments)
         _write(call, edit, writer.department_page, tree.parents_first(request.departments, parents))
-    _write(call, edit, writer.user_page, request.users)
+    managers = tree.managers_after(call.session, request.users)
+    _write(call, edit, writer.user_page, tree.parents_first(request.users, managers))
 
     def finish() -> DirectoryImportResult:
-        counts = {} if edit.resource else {"users": result.users, "departments": result.departments}
-        audit.record(call, "directory", edit.action, edit.resource, **counts)
+        if not edit.resource:
+            audit.record(call, "directory", "import", None, users=result.users, departments=result.departments)
         return result
 
     outcome = operation.run(call, finish)

@@ -100,8 +100,14 @@ def _require_reader(caller: Caller) -> None:
         raise PermissionDenied(msg("directory.needs_reader", permission=Permission.WORK_LEASE))
 
 
+def sees_private(caller: Caller, user_id: str) -> bool:
+    """Return whether the caller may see the user's email address, permissions and attributes."""
+    keepers = (Permission.DIRECTORY_WRITE, Permission.AUDIT_READ, Permission.ADMIN)
+    return user_id == caller.user_id or not caller.permissions.isdisjoint(keepers)
+
+
 def _user_view(caller: Caller, entry: User) -> UserView:
-    whole = entry.id == caller.user_id or caller.holds(Permission.DIRECTORY_WRITE) or caller.holds(Permission.ADMIN)
+    whole = sees_private(caller, entry.id)
     return UserView(
         id=entry.id,
         name=entry.name,
@@ -112,6 +118,8 @@ def _user_view(caller: Caller, entry: User) -> UserView:
         groups=list(entry.groups),
         permissions=list(entry.permissions) if whole else None,
         active=entry.active,
+        manager=entry.manager,
+        attributes=entry.attributes if whole else None,
     )
 
 

@@ -14,7 +14,10 @@ def merged_user(stored: User | None, record: UserRecord) -> User:
     stated = _stated(record)
     if "permissions" in stated:
         stated["permissions"] = permissions.named(stated["permissions"])
-    return replace(stored or User(record.id, record.name), **stated)
+    user = stored or User(record.id, record.name)
+    attributes = stated.get("attributes", user.attributes) | stated.pop("attribute_changes", {})
+    stated["attributes"] = {name: value for name, value in attributes.items() if value not in (None, "")}
+    return replace(user, **stated)
 
 
 def merged_department(stored: Department | None, record: DepartmentRecord) -> Department:

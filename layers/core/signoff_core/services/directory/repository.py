@@ -50,3 +50,5 @@ MEMBER_BACKLOGS = Items(list[tuple[Membership, str]], "user|{0}", "backlog")
 """The member rows that are still to be corrected, when a user's change did not fit in one transaction."""
 TREE = Items(int, "department-tree")
 """Written with every change of a parent, so that two imports cannot close a cycle between them."""
+REPORTING_LINES = Items(int, "reporting-lines")
+"""The same for every change of a manager."""

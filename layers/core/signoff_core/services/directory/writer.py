@@ -3,21 +3,29 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from signoff_core.model.errors import StateConflict
 from signoff_core.model.messages import Message, msg
-from signoff_core.model.people import Membership, User
+from signoff_core.model.people import Department, Membership, User
 from signoff_core.ports.table import TRANSACTION_ITEMS
 from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
 from signoff_core.services.directory import tree
 from signoff_core.services.directory.merging import gained, merged_department, merged_user
-from signoff_core.services.directory.repository import DEPARTMENTS, MEMBER_BACKLOGS, MEMBERS, TREE, USERS
+from signoff_core.services.directory.repository import (
+    DEPARTMENTS,
+    MEMBER_BACKLOGS,
+    MEMBERS,
+    REPORTING_LINES,
+    TREE,
+    USERS,
+)
 from signoff_core.store.ids import ordered_id
 from signoff_core.wire.directory import DepartmentRecord, UserRecord
 
-# Besides member rows, a user may need their entry, a backlog, an audit entry and an outbox entry.
-_USER_ITEMS = 4
+# Besides member rows, a user may need their entry, a backlog, the reporting lines, two audit entries and an effect.
+_USER_ITEMS = 6
 
 
 class UserLeft(Struct, frozen=True, tag="user-left", tag_field="kind"):
@@ -29,7 +37,7 @@ class UserLeft(Struct, frozen=True, tag="user-left", tag_field="kind"):
 
 def department_page(call: Call, records: Sequence[DepartmentRecord]) -> int:
     """Queue as many of the records as fit, and say how many that was."""
-    session, page = call.session, records[: TRANSACTION_ITEMS - 1]
+    session, page = call.session, records[: (TRANSACTION_ITEMS - 1) // 2]
     if cycles := tree.cycles(tree.parents_after(session, page)):
         raise _overtaken(msg("directory.now_cycle", departments=cycles[0][:10]))
     for record in page:
@@ -37,6 +45,7 @@ def department_page(call: Call, records: Sequence[DepartmentRecord]) -> int:
         department = merged_department(stored, record)
         if department != stored:
             DEPARTMENTS.save(session, department, record.id)
+            _audit_change(call, f"department/{record.id}", stored, department)
         if stored is None or department.parent != stored.parent:
             TREE.save(session, session.now)
     return len(page)
@@ -48,6 +57,8 @@ def user_page(call: Call, records: Sequence[UserRecord]) -> int:
     for record in page:
         USERS.prefetch(call.session, record.id)
         MEMBER_BACKLOGS.prefetch(call.session, record.id)
+    if cycles := tree.cycles(tree.managers_after(call.session, page)):
+        raise _overtaken(msg("directory.now_manager_cycle", users=cycles[0][:10]))
     return next((done for done, record in enumerate(page) if not _queue_user(call, record)), len(page))
 
 
@@ -66,7 +77,10 @@ def _queue_user(call: Call, record: UserRecord) -> bool:
     if len(rows) > room and session.queued:
         return False
     USERS.save(session, user, user.id)
+    _audit_change(call, f"user/{user.id}", stored, user)
     _audit_access(call, stored, user)
+    if user.manager != (stored and stored.manager):
+        REPORTING_LINES.save(session, session.now)
     if stored and stored.active and not user.active:
         job_id = ordered_id(session.now)
         session.dispatch(f"left|{job_id}", UserLeft(user.id, job_id))
@@ -92,6 +106,20 @@ def _memberships(user: User | None) -> set[tuple[Membership, str]]:
         "dept": [user.department] if user.department else [],
     }
     return {(kind, name) for kind, held in names.items() for name in held}
+
+
+def _audit_change(call: Call, resource: str, stored: User | Department | None, entry: User | Department) -> None:
+    """Record the fields that changed, with their values before and after."""
+    old, new = asdict(stored) if stored else {}, asdict(entry)
+    changed = [
+        field for field, value in new.items() if (value != old[field] if stored else value not in (None, (), {}))
+    ]
+    if changed:
+        before = {field: old[field] for field in changed} if stored else None
+        after = {field: new[field] for field in changed}
+        audit.record(
+            call, "directory", "update" if stored else "create", resource, name=entry.name, before=before, after=after
+        )
 
 
 def _audit_access(call: Call, stored: User | None, user: User) -> None:
