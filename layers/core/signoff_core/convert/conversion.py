@@ -5,6 +5,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from signoff_core.checks import check_specification
+from signoff_core.conditions import fields
 from signoff_core.convert.bpmn.process import read_bpmn
 from signoff_core.convert.drawing import graph_of, specification_of
 from signoff_core.convert.reads import reads_by_field
@@ -111,5 +112,9 @@ def _close_gaps(sketch: Sketch, gaps: list[Problem]) -> None:
         gateway = gap.node_id or ""
         end = sketch.invent(f"{gateway}_no_match", END, "No branch matches")
         end.data["outcome"] = "rejected"
+        tested = {path[0] for link in sketch.leaving(gateway) if link.condition for path in fields(link.condition)}
+        sample = gap.sample
+        if isinstance(sample, dict):
+            sample = {name: value for name, value in sample.items() if name in tested}
         sketch.link(gateway, end.id).default = True
-        sketch.report.changed(gateway, msg("convert.gap_closed", sample=excerpt(exact.dumps(gap.sample).decode())))
+        sketch.report.changed(gateway, msg("convert.gap_closed", sample=excerpt(exact.dumps(sample).decode())))

@@ -20,6 +20,11 @@ class Read(NamedTuple):
     link: Link | None = None
     """The step's link whose condition it is, unless the step itself reads it."""
 
+    @property
+    def names_people(self) -> bool:
+        """Whether an assignee rule takes its ids straight from the field."""
+        return self.link is None and isinstance(self.expr, tree.Field) and self.expr in _rule_expressions(self.step)
+
 
 def reads_by_field(sketch: Sketch) -> dict[tree.Path, list[Read]]:
     """The fields on which the route, the approvers or a child depend."""
@@ -92,6 +97,10 @@ def move_everywhere(sketch: Sketch, old: tree.Path, new: tree.Path) -> None:
 def _expressions(step: Step) -> Iterator[Expr]:
     for text in filter(None, (step.data.get("skipWhen"), *step.data.get("inputs", {}).values())):
         yield conditions.parse(text)
+    yield from _rule_expressions(step)
+
+
+def _rule_expressions(step: Step) -> Iterator[Expr]:
     for rule in rules_of(step):
         kind, _, rest = rule.partition(":")
         if kind == "expr":

@@ -77,6 +77,10 @@ class Report:
         """Take back what was said about how an element behaves, since it is no longer in the graph."""
         self._entries = {k: e for k, e in self._entries.items() if (e.kind, e.element) != ("changed", element)}
 
+    def withdraw_field(self, element: str, field: str) -> None:
+        """Take back what was said about a field that the element no longer tests."""
+        self._entries = {k: e for k, e in self._entries.items() if (e.element, e.field) != (element, field)}
+
     def keep_fields(self, read: Container[str]) -> None:
         self._entries = {k: e for k, e in self._entries.items() if e.field is None or e.field in read}
 

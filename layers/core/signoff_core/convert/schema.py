@@ -12,12 +12,14 @@ from signoff_core.model.messages import msg
 from signoff_core.process.nodes import EdgeType
 
 _TYPES = {bool: "boolean", Decimal: "number", str: "string"}
+_IDS = ("string", "integer", "array")
+_NOT_NULL = ("string", "number", "boolean", "array", "object")
 
 
 def complete_schema(sketch: Sketch) -> None:
     """A model that declares no field keeps free-form data. Under a schema, every field in use must be listed."""
     reads = reads_by_field(sketch)
-    sketch.report.keep_fields({path[0] for path in reads})
+    sketch.report.keep_fields({path[0] for path, uses in reads.items() if not all(use.names_people for use in uses)})
     if not sketch.declared:
         return
     routes = Routes(sketch)
@@ -34,7 +36,11 @@ def complete_schema(sketch: Sketch) -> None:
         if "type" not in schema and (kind := _type_of(path, uses)):
             schema["type"] = kind
         if "default" not in schema:
-            _require(sketch, routes, path, [read for read in uses if not _tolerates_blank(read, path)])
+            needs = [read for read in uses if not _tolerates_blank(read, path)]
+            _require(sketch, routes, path, needs)
+            if needs and (path[0] in sketch.required or path[1:]):
+                # A required field with no type may still be null.
+                schema.setdefault("type", list(_IDS if any(read.names_people for read in uses) else _NOT_NULL))
 
 
 def input_schema(sketch: Sketch) -> JsonObject:

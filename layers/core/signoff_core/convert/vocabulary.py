@@ -19,7 +19,10 @@ _REFUSES = _words(
     "驳回|拒绝|否决|[不未没](?:予|被)?(?:同意|通过|批准|合格)",
 )
 _RESENDS = _words(r"re ?(send|submit|apply)\w*", "重新(?:申请|提交|发起)|再次(?:申请|提交)")
-_GIVES_UP = _words(r"cancel\w*|abort\w*|withdraw\w*|abandon\w*|give up|gave up|discard\w*", "取消|撤销|撤回|放弃|作废")
+_GIVES_UP = _words(
+    r"cancel\w*|abort\w*|withdraw\w*|abandon\w*|give up|gave up|discard\w*",
+    "取消|撤销|撤回|放弃|作废|不(?:再|重新|再次|再重新)(?:申请|提交|发起)",
+)
 _FAILS = _words(
     r"fail\w*|unsuccessful|invalid|ineligible|insufficient|expired?|timed out|timeout|terminated|error|nok",
     "失败|终止|中止|超时|过期|异常",
@@ -46,7 +49,7 @@ _DECIDES = _words(
 )
 _FILLS_IN = _words(
     r"(re ?)?(submit|apply)|fill|modify|adjust|revise|rework|amend|correct|edit",
-    "填写|填报|提交|调整|修改|发起|重新|申请$",
+    "填写|填报|起草|提交|调整|修改|发起|重新|申请$",
 )
 _CLERICAL = _words(r"notify|notification|inform|archive|file|record|acknowledge|send", "通知|归档|备案|记录|知悉")
 _STARTER = _words(

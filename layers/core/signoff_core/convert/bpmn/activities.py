@@ -56,6 +56,8 @@ def _end(reading: Reading, event: Element, step: Step) -> None:
 
 def _user_task(reading: Reading, task: Element, step: Step) -> None:
     sketch = reading.sketch
+    # Zeebe's marker only says that the engine itself keeps the task.
+    task.extensions("userTask")
     if dialect.is_initiator(task):
         step.shape = PASSAGE
     elif dialect.is_yudao(task):
@@ -108,6 +110,9 @@ def _service_task(reading: Reading, task: Element, step: Step) -> None:
     result = task.setting("resultVariable") or task.setting("resultVariableName")
     result = result or next((each.get("resultVariable") for each in task.extensions("calledDecision")), "")
     step.outputs = list(dict.fromkeys(filter(None, (result, *_SETS_VARIABLE.findall(task.child_text("script"))))))
+    # In Zeebe, a task with output mappings hands on their targets and nothing else.
+    mapped = [output.get("target") for each in task.extensions("ioMapping") for output in each.descendants("output")]
+    step.outputs = list(dict.fromkeys(name.partition(".")[0] for name in mapped if name)) or step.outputs
 
 
 def _call(reading: Reading, call: Element, step: Step) -> None:

@@ -40,14 +40,29 @@ def _apply(sketch: Sketch, task: Step, event: Element, way_out: Link) -> None:
     routes = Routes(sketch)
     if event.get("cancelActivity") == "false":
         followers = [sketch.steps[step_id] for step_id in reachable([way_out.target], routes.forward)]
-        if any(step.shape in (APPROVAL, SUBPROCESS) for step in followers):
-            raise Unsupported(msg("convert.timer_opens_task"))
+        opens_task = any(step.shape in (APPROVAL, SUBPROCESS) for step in followers)
+        if opens_task and not _becomes_reminder(sketch, routes, event, followers):
+            return
         task.data |= {"timeoutAction": "remind", "maxReminders": repeats}
     else:
         task.data["timeoutAction"] = "approve" if _approves(sketch, routes, task, way_out) else "reject"
     task.data["timeoutMinutes"] = waits.minutes(duration)
     step, action = sketch.report.title_of(task.id), task.data["timeoutAction"]
     sketch.report.changed(event.id, msg("convert.became_timeout", step=step, action=action))
+
+
+def _becomes_reminder(sketch: Sketch, routes: Routes, event: Element, followers: list[Step]) -> bool:
+    """Tasks on a side route can be left out if a person agrees. A route that rejoins the main one cannot."""
+    main = routes.walk(routes.starts, lambda _: True)
+    if any(step in main and step.shape != END for step in followers):
+        raise Unsupported(msg("convert.timer_opens_task"))
+    tasks = [step for step in routes.steps.values() if step in followers and step.shape in (APPROVAL, SUBPROCESS)]
+    question = msg("convert.ask_side_task", steps=[sketch.report.title_of(step.id) for step in tasks])
+    choices = {"remind": msg("convert.choice_remind"), "drop": msg("convert.choice_drop_timer")}
+    if sketch.questions.choose(f"timer:{event.id}", event.id, question, choices) == "drop":
+        sketch.report.dropped(event.id, msg("convert.timer_dropped"))
+        return False
+    return True
 
 
 def _approves(sketch: Sketch, routes: Routes, task: Step, way_out: Link) -> bool:

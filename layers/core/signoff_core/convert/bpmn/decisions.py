@@ -36,7 +36,8 @@ def fold_decisions(reading: Reading) -> None:
     verdicts.mark_branches(reading)
     for rewrite in (_fold, _fold_across_join, _keep):
         for path in reading.decisions:
-            for decision in verdicts.decisions_on(Routes(sketch), path, reads_by_field(sketch).get(path, [])):
+            reads = [read for read in reads_by_field(sketch).get(path, []) if read.link or path not in reading.reused]
+            for decision in verdicts.decisions_on(Routes(sketch), path, reads):
                 routes = Routes(sketch)
                 # An earlier rewrite may have removed a test.
                 decision.reads = [read for read in decision.reads if read.link is None or read.link in sketch.links]
@@ -120,6 +121,8 @@ def _is_join(routes: Routes, step: Step) -> bool:
 def _settle(sketch: Sketch, routes: Routes, gateway: Step, path: tree.Path, value: Value) -> None:
     """Leave the gateway only what it still has to test."""
     exits = verdicts.exits_under(routes, gateway, path, value)
+    for link in routes.leaving[gateway.id]:
+        sketch.report.withdraw_field(link.id, path[0])
     sketch.links = [link for link in sketch.links if link.source != gateway.id or link in exits]
     for link, rest in exits.items():
         link.condition = rest
@@ -184,7 +187,9 @@ def _own_field(reading: Reading, decision: Decision) -> str:
     """A later task must not overwrite the verdict on which an earlier gateway turned, so each decision has a field."""
     sketch, name = reading.sketch, field_name(*decision.path) if decision.path[1:] else decision.path[0]
     movable = all(read.link for read in decision.reads) and all(task.shape == APPROVAL for task in decision.tasks)
-    if name in reading.verdict_fields and movable:
+    if decision.path in reading.reused:
+        name = field_name(name, decision.tasks[0].id)
+    elif name in reading.verdict_fields and movable:
         shared, name = name, field_name(name, decision.tasks[0].id)
         sketch.declared[name] = dict(reading.verdict_fields[shared])
         for task in decision.tasks:

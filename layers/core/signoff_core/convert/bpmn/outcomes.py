@@ -47,6 +47,12 @@ class Refusals:
         reached = self.routes.walk([step_id], self.carries)
         return any(step.shape == END and branches.verdict_of_end(step) is not False for step in reached)
 
+    def is_doomed(self, step: Step) -> bool:
+        """Whether a request that is refused here can come to such an end before anybody decides again."""
+        steps = self.routes.steps
+        reached = self.routes.walk([step.id], lambda link: self.carries(link) and not steps[link.source].decides)
+        return any(each.shape == END and branches.verdict_of_end(each) is not False for each in reached)
+
     def _starts_afresh(self, link: Link) -> bool:
         """Whether the link goes back, and a person has another go at the request before it can end."""
         routes = self.routes
@@ -84,7 +90,7 @@ def state_outcomes(sketch: Sketch) -> None:
     """Refused requests get a copy of the steps that they share with others on the way to an end."""
     _stop_before_joins(sketch)
     refusals = Refusals(sketch)
-    doomed = [step for step in refusals.refused if refusals.reaches_open_end(step.id)]
+    doomed = [step for step in refusals.refused if refusals.is_doomed(step)]
     shared = [step for step in doomed if step in refusals.unrefused]
     copies = sketch.copy([step.id for step in shared], "rejected")
     own = {step.id for step in doomed if step not in shared}

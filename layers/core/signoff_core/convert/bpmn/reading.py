@@ -34,6 +34,8 @@ class Reading:
     """The tasks whose form is kept elsewhere."""
     decisions: list[tree.Path] = field(default_factory=list)
     """The variables that only steps set."""
+    reused: set[tree.Path] = field(default_factory=set)
+    """The variables that first name a task's people, and are then overwritten with a verdict."""
     verdict_fields: dict[str, JsonObject] = field(default_factory=dict)
     """The fields that hold a verdict, each with the schema that the file gave it."""
 

@@ -6,7 +6,7 @@ from signoff_core.convert.bpmn import branches
 from signoff_core.convert.bpmn.reading import Reading
 from signoff_core.convert.reads import Read, compared_values, reads_by_field, rules_of
 from signoff_core.convert.routes import Routes
-from signoff_core.convert.sketch import APPROVAL, CHOICE, INCLUSIVE, SUBPROCESS, WORK, Step
+from signoff_core.convert.sketch import APPROVAL, CHOICE, INCLUSIVE, SUBPROCESS, WORK, Sketch, Step
 from signoff_core.model.messages import Message, msg
 
 
@@ -17,14 +17,41 @@ def is_task(step: Step) -> bool:
 def assign_writers(reading: Reading) -> None:
     sketch = reading.sketch
     routes, reads = Routes(sketch), reads_by_field(sketch)
-    variables = [_Variable(reading, routes, path, uses) for path, uses in reads.items()]
+    variables = [each for path, uses in reads.items() for each in _variables(reading, routes, path, uses)]
     for variable in variables:
         variable.assign(variables)
     sketch.lost_writes.clear()
+    _mark_returned_to(sketch, routes)
     facts = [variable.name for variable in variables if variable.is_fact]
     for task in filter(is_task, sketch.steps.values()):
         if task.fills_in and task.id not in reading.declared_forms:
             _let_correct(reading, routes, task, list(dict.fromkeys([*reading.start_fields, *facts])))
+
+
+def _variables(reading: Reading, routes: Routes, path: tree.Path, reads: list[Read]) -> list["_Variable"]:
+    """Two for a name such as `manager`, if it holds an assignee and is also tested to be true or approved."""
+    tests, people = [read for read in reads if read.link], [read for read in reads if read.names_people]
+    values = [value for read in tests for value in compared_values(read.expr, path) or ()]
+    verdicts = all(
+        vocabulary.yes_or_no(str(value)) is not None or vocabulary.plain_verdict(str(value)) is not None
+        for value in values
+    )
+    if not (people and values and verdicts) or len(tests) + len(people) < len(reads):
+        return [_Variable(reading, routes, path, reads)]
+    reading.reused.add(path)
+    return [_Variable(reading, routes, path, uses) for uses in (tests, people)]
+
+
+def _mark_returned_to(sketch: Sketch, routes: Routes) -> None:
+    """A first task that gives no verdict, and to which a refusal returns, fills in whatever its name is."""
+    for link in sketch.links:
+        said = branches.verdict_of_condition(link.condition), branches.verdict_of_label(routes, link)
+        if False not in said:
+            continue
+        for task in filter(is_task, routes.until(link.target, is_task)):
+            first = routes.trace(task.id, is_task).bare and task in routes.before(link.source)
+            if task.plain and first and not task.verdicts and not vocabulary.is_deciding(task.title):
+                task.fills_in = True
 
 
 def _let_correct(reading: Reading, routes: Routes, task: Step, facts: list[str]) -> None:
@@ -53,7 +80,9 @@ class _Variable:
     def assign(self, variables: list["_Variable"]) -> None:
         declared = [step for step in self.sketch.steps.values() if step.writes(self.name)]
         tasks = self._nearest_tasks()
-        if self.name in self.reading.start_fields and not (self.says_verdict and tasks):
+        if self.links and self.path in self.reading.reused:
+            self._give_verdict(tasks, variables)
+        elif self.name in self.reading.start_fields and not (self.says_verdict and tasks):
             self.is_fact = True
         elif declared:
             self._give_to_declared(declared, tasks)
