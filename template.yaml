@@ -255,6 +255,26 @@ Resources:
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
 
+  TablesFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/tables/
+      MemorySize: 1769
+      Events:
+        Tables: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/tables"}}
+        TablesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/tables/{proxy+}"}}
+        Totals: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/totals"}}
+        TotalsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/totals/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+
   PackagesFunction:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile, ContextPath: functions}

@@ -12,7 +12,16 @@ from signoff_core.model import exact
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.specification import Settings, Specification
 from signoff_core.process.nodes import EMPTY_ASSIGNEE_WORDS, SHAPES
-from signoff_core.process.rules import CHOICES, FORMS, FROM_DATA, HIGHEST_LEVEL, LEADER_CHAINS
+from signoff_core.process.rules import (
+    CHOICES,
+    FORMS,
+    FROM_DATA,
+    HIGHEST_LEVEL,
+    IN_TURN,
+    LEADER_CHAINS,
+    WITH_FORMULA,
+    Strategy,
+)
 from signoff_core.services.definitions import drafts
 from signoff_core.services.definitions.grants import SUBJECTS
 
@@ -25,9 +34,11 @@ def generate() -> str:
             # A rule's first word says what its ids name, as in `dept-leader:sales`.
             strategy: {
                 "ids": strategy.partition("-")[0] if form.ids else None,
+                "formula": strategy in WITH_FORMULA,
+                "inTurn": strategy in IN_TURN,
                 "level": form.level,
                 "grantSubject": strategy in SUBJECTS,
-                "chain": strategy in LEADER_CHAINS,
+                "chain": strategy in (*LEADER_CHAINS, Strategy.STARTER_MANAGERS),
                 "chosen": strategy in CHOICES,
                 "fromData": strategy in FROM_DATA,
             }
@@ -37,7 +48,7 @@ def generate() -> str:
         "emptyAssigneeWords": EMPTY_ASSIGNEE_WORDS,
         "operators": clauses.OPERATORS,
         "keywords": sorted(text.KEYWORDS),
-        "starterFacts": tree.STARTER_FACTS,
+        "starterFacts": tree.PERSON_FACTS,
         "shapes": {shape: _keys(kind) for shape, kind in SHAPES.items()},
         "idle": {
             kind.shape: [

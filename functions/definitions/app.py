@@ -17,7 +17,7 @@ from signoff_core.services.definitions import (
 )
 from signoff_core.services.definitions.repository import CATEGORIES
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.queries import candidates
+from signoff_core.services.instances.queries import candidates, figures
 from signoff_core.services.instances.queries.preview import preview
 from signoff_core.services.migration import migrating
 from signoff_core.services.resources import binding, expressions
@@ -70,7 +70,7 @@ from signoff_core.wire.expressions import (
 )
 from signoff_core.wire.forms import CreateFormRequest, Form, FormResult, FormSummary, FormVersion, UpdateFormRequest
 from signoff_core.wire.grants import Grants, SetGrantsRequest
-from signoff_core.wire.instances import Preview, PreviewRequest
+from signoff_core.wire.instances import ComputedFields, ComputeRequest, Preview, PreviewRequest
 from signoff_core.wire.migration import MigrationRequest, MigrationResult
 
 PUBLISH = Permission.DEFINITIONS_PUBLISH
@@ -363,3 +363,9 @@ def delete_expression(call: Call, name: str) -> Empty:
 def migrate_instance(call: Call, instance_id: str, body: MigrationRequest) -> MigrationResult:
     """As a manager, move a running request to another version."""
     return migrating.migrate(call, instance_id, body)
+
+
+@api.post("/v1/startable/{definition_id}/compute", changes=False)
+def compute_start_fields(call: Call, definition_id: str, body: ComputeRequest) -> ComputedFields:
+    """The computed fields of a start form, for what has been typed so far."""
+    return figures.for_start(call, definition_id, body.data)

@@ -1,11 +1,12 @@
 """A valid call of every operation, on the furnished installation. They succeed one by one, and in this order."""
 
+from base64 import b64encode
 from typing import Any, NamedTuple
 from urllib.parse import quote
 from uuid import uuid4
 
 from tests.api.document import OPERATIONS
-from tests.api.fixtures import DATA, GRANTS, LATER, SCHEMA, flow
+from tests.api.fixtures import DATA, GRANTS, LATER, SCHEMA, TABLE, flow
 from tests.api.transfers import FORM, form
 from tests.support.graphs import one_step
 
@@ -43,7 +44,18 @@ def unseen(*path, **options):
 
 
 def valid_calls(ids):
-    groups = (_anyone, _directory, _requests, _operations, _packages, _definitions, _designer, _library, _admin)
+    groups = (
+        _anyone,
+        _directory,
+        _requests,
+        _operations,
+        _packages,
+        _definitions,
+        _designer,
+        _library,
+        _tables,
+        _admin,
+    )
     return {name: each for group in groups for name, each in group(ids).items()}
 
 
@@ -81,12 +93,14 @@ def _requests(ids):
     return {
         "list_startable": call(by="stu", outsider=200),
         "list_start_candidates": unseen("acme-chosen", query="node=A", by="stu"),
+        "compute_start_fields": unseen("acme-flow", body={"data": DATA}, by="stu"),
         "get_start_form": unseen("acme-flow", by="stu"),
         "preview_request": unseen("acme-flow", body={"input": DATA}, by="stu"),
         "start_instance": call(body=start, by="stu", neighbour=404),
         "list_instances": call(by="stu", outsider=200),
         "get_instance": unseen(ids.request, by="ann"),
         "get_history": unseen(ids.finished, by="ann"),
+        "compute_fields": unseen(ids.request, body={"data": DATA}, by="ann"),
         "get_progress": unseen(ids.request, by="ann"),
         "get_evidence": unseen(ids.finished, by="stu"),
         "urge_instance": unseen(ids.request, body={"comment": "Please"}, by="stu"),
@@ -215,6 +229,21 @@ def _library(_):
         "get_expression": call("acme-expression"),
         "update_expression": call("acme-expression", body={"expression": "amount > 3"}),
         "delete_expression": call("acme-expression"),
+    }
+
+
+def _tables(ids):
+    sheet = {"name": "t.csv", "content": b64encode(b"when amount (number),then rate (number)\n-,1").decode()}
+    return {
+        "save_table": call("doa", body=TABLE, neighbour=200),
+        "check_table": call("doa", body=TABLE, neighbour=200),
+        "read_table_file": call("doa", body=sheet, neighbour=200),
+        "list_tables": call(),
+        **{name: call("doa") for name in ("get_table", "list_table_versions", "get_table_file")},
+        "get_table_version": call("doa", "1"),
+        "save_total": call("spend", body={"period": "year"}, neighbour=200),
+        "list_totals": call(),
+        **{name: call("spend") for name in ("get_total", "list_total_sums")},
     }
 
 

@@ -16,6 +16,11 @@ CONFIG = Config(allow_private_webhooks=True)
 SCHEMA = {"type": "object", "properties": {"amount": {"type": "number"}, "note": {"type": "string"}}}
 DATA = {"amount": 12, "note": "acme note"}
 LATER = "2999-01-01T00:00:00Z"
+TABLE = {
+    "inputs": [{"field": "amount", "type": "number"}],
+    "outputs": [{"name": "rate", "type": "number"}],
+    "rows": [{"when": ["-"], "then": [1]}],
+}
 GRANTS = [{"right": "START", "subject": "user:stu"}, {"right": "MANAGE", "subject": "user:ceo"}]
 
 
@@ -67,6 +72,8 @@ def _settings(site, ids):
         ("collections/acme-collection/records", {"id": "acme-record", "data": DATA}),
     ]:
         assert site.post(f"/v1/{path}", body).data
+    assert site.put("/v1/tables/doa", TABLE).data
+    assert site.put("/v1/totals/spend", {"period": "month"}).data
 
 
 def _definitions(site, ids):

@@ -12,7 +12,6 @@ from signoff_core.conditions import (
     EvaluationError,
     ParseError,
     Scope,
-    Starter,
     evaluate,
     fields,
     holds,
@@ -21,8 +20,10 @@ from signoff_core.conditions import (
     tree,
     uses_starter,
 )
+from signoff_core.conditions.scope import fact_of
 from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.solver import Claim, Solver
+from signoff_core.model.people import User
 
 DATA = {
     "amount": Decimal("1000.10"),
@@ -43,7 +44,7 @@ SCHEMA = {
     "$defs": {"moment": {"type": "string", "format": "date-time"}},
     "properties": {"due": {"format": "date"}, "sent": {"anyOf": [{"$ref": "#/$defs/moment"}, {"type": "null"}]}},
 }
-SCOPE = Scope(DATA, lambda: Starter("stu", None, ("buyer",)), SCHEMA)
+SCOPE = Scope(DATA, lambda fact: fact_of(User("stu", "Stu", roles=("buyer",)), fact.name), SCHEMA)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_a_fault_is_a_failure_that_names_the_field_and_never_its_value(text, cod
 
 
 def test_days_and_local_times_are_those_of_the_zone():
-    berlin = Scope(DATA, SCOPE.starter, SCHEMA, ZoneInfo("Europe/Berlin"))
+    berlin = Scope(DATA, SCOPE.outside, SCHEMA, ZoneInfo("Europe/Berlin"))
     assert holds(parse("sent == due && sent == '2026-03-01T00:30'"), berlin)
 
 
@@ -124,7 +125,7 @@ def test_a_result_is_rounded_only_when_its_decimal_never_ends():
 
 
 def test_the_starter_is_looked_up_only_when_it_is_read():
-    scope = Scope(DATA, lambda: pytest.fail("looked up"))
+    scope = Scope(DATA, lambda _: pytest.fail("looked up"))
     expr = parse("order.in.total > 1 || $starter.id == 部门")
     assert holds(expr, scope)
     assert uses_starter(expr)
@@ -186,7 +187,7 @@ LEAVES = st.one_of(
     st.builds(tree.Const, st.none() | st.text(max_size=5) | st.decimals(-(10**9), 10**9, places=3)),
     st.builds(tree.Truth, st.booleans()),
     st.builds(tree.Field, st.lists(st.text(min_size=1, max_size=4) | st.just("In"), min_size=1, max_size=2).map(tuple)),
-    st.builds(tree.StarterFact, st.sampled_from(tree.STARTER_FACTS)),
+    st.builds(tree.Fact, st.just("starter"), st.sampled_from(tree.PERSON_FACTS)),
     st.sampled_from([tree.Field((name,)) for name in DATA]),
 )
 TREES = st.recursive(
@@ -215,7 +216,7 @@ def test_the_solver_never_rules_out_what_an_input_shows(expr, schema):
     solver = Solver(DataShape(schema), None)
     solver.allow(20_000, in_all=20_000)
     with suppress(EvaluationError):
-        claim = Claim(expr, holds(expr, Scope(DATA, SCOPE.starter, schema)))
+        claim = Claim(expr, holds(expr, Scope(DATA, SCOPE.outside, schema)))
         assert not solver.impossible([claim])
 
 

@@ -56,7 +56,7 @@ def test_a_dry_run_forecasts_exactly_what_the_import_then_does(run, company, emp
 
 
 def test_bad_rows_in_any_batch_are_all_named_before_anything_is_written(run, company, table):
-    company["people"] += ["u1,Other,d1", '"a,b",Comma,', "nameless,,", "u2,U,d2"]
+    company["people"] += ["u1,Other,d1", '"a,b",Comma,', "nameless,,", "u2,U,d2,u3"]
     company["units"] += ["lost,Lost,nowhere,", "x,X,y,", "y,Y,x,"]
     table.watch()
     result = run(**company)

@@ -35,8 +35,8 @@ def test_a_bad_manager_or_attribute_is_refused(empty_site, record, code):
 
 def test_attributes_are_as_private_as_email(site):
     assert site.patch("/v1/users/ann", {"attributes": {"limit": 5000}}).data["attributes"] == {"limit": 5000}
-    assert site.get("/v1/users/ann", user="ann").data["attributes"] == {"limit": 5000}
-    assert site.get("/v1/users/ann", user="bob").data["attributes"] is None
+    assert site.by("ann").get("/v1/users/ann").data["attributes"] == {"limit": 5000}
+    assert site.by("bob").get("/v1/users/ann").data["attributes"] is None
 
 
 def test_attributes_replace_and_attribute_changes_merge(site):

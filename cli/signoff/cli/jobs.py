@@ -11,8 +11,10 @@ from signoff.cli.failures import FAILED
 from signoff.cli.files import read_specification_file
 from signoff.cli.options import AsJson, Connect, Key, NodeMap, connected, renamed_nodes
 from signoff.cli.output import print_json, print_table, say
+from signoff.cli.tables import table_in
 from signoff_core.model import exact
 from signoff_core.wire.jobs import ArchiveJob, BacktestJob, Finding, HandoverJob, Job, JobRequest, MigrationJob
+from signoff_core.wire.tables import SaveTableRequest
 
 if TYPE_CHECKING:
     from signoff.client import Client
@@ -63,6 +65,9 @@ def backtest(
     definition: Annotated[str, typer.Argument(help="Its name or id.")],
     file: Annotated[Path | None, typer.Argument(help="A specification to try in place of the open draft.")] = None,
     version: Annotated[str | None, typer.Option(help="A version to try in place of the open draft.")] = None,
+    table: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=FILE", help="An unsaved decision table to try.")
+    ] = None,
     wait: Wait = True,
     key: Key = None,
     as_json: AsJson = False,
@@ -70,12 +75,18 @@ def backtest(
     """Report whose route or approvers a change would have altered."""
     if file and version is not None:
         raise typer.BadParameter("give either a file or --version")
-    job = BacktestJob(
-        definition=definition,
-        specification=read_specification_file(file) if file else UNSET,
-        version=UNSET if version is None else version,
-    )
+    if not all("=" in pair for pair in table or ()):
+        raise typer.BadParameter("write each as NAME=FILE", param_hint="--table")
+    specification = read_specification_file(file) if file else UNSET
     with connect() as client:
+        files = (pair.split("=", 1) for pair in table or ())
+        tables = {name: exact.convert(table_in(client, name, Path(path)), SaveTableRequest) for name, path in files}
+        job = BacktestJob(
+            definition=definition,
+            specification=specification,
+            version=UNSET if version is None else version,
+            tables=tables or UNSET,
+        )
         _run(client, job, key, wait, as_json)
 
 

@@ -13,6 +13,7 @@ from signoff.cli import (
     jobs,
     packages,
     publishing,
+    tables,
     tasks,
 )
 from signoff.cli.failures import ReportingGroup
@@ -49,5 +50,7 @@ app.command()(controls.verify)
 app.command()(controls.migrate)
 app.command()(controls.insight)
 app.add_typer(attachments.app, name="attachments")
+app.add_typer(tables.tables, name="tables")
+app.add_typer(tables.totals, name="totals")
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(directory.app, name="directory")

@@ -46,6 +46,11 @@ class Instances(Resource):
     def history(self, instance_id: str) -> Listing[models.HistoryEvent]:
         return self._api.listing("GET /v1/instances/{instance_id}/history", models.HistoryEvent, instance_id)
 
+    def compute(self, instance_id: str, data: JsonObject) -> models.ComputedFields:
+        return self._api.call(
+            "POST /v1/instances/{id}/compute", models.ComputedFields, instance_id, body={"data": data}
+        )
+
     def progress(self, instance_id: str) -> models.Progress:
         """Its drawing and form, and where it stands."""
         return self._api.call("GET /v1/instances/{instance_id}/progress", models.Progress, instance_id)

@@ -15,6 +15,7 @@ from signoff_core.model.specification import Separation as Separation
 from signoff_core.model.specification import Settings as Settings
 from signoff_core.model.specification import Specification as Specification
 from signoff_core.model.specification import ValueType as ValueType
+from signoff_core.model.tables import TableContent as TableContent
 from signoff_core.wire.access import AuditQuery as AuditQuery
 from signoff_core.wire.access import AuditView as AuditView
 from signoff_core.wire.access import CredentialRequest as CredentialRequest
@@ -156,6 +157,8 @@ from signoff_core.wire.insight import StepInsight as StepInsight
 from signoff_core.wire.insight import VersionOutcomes as VersionOutcomes
 from signoff_core.wire.instances import Assignment as Assignment
 from signoff_core.wire.instances import Branch as Branch
+from signoff_core.wire.instances import ComputedFields as ComputedFields
+from signoff_core.wire.instances import ComputeRequest as ComputeRequest
 from signoff_core.wire.instances import Ending as Ending
 from signoff_core.wire.instances import HistoryEvent as HistoryEvent
 from signoff_core.wire.instances import HistoryQuery as HistoryQuery
@@ -177,6 +180,7 @@ from signoff_core.wire.instances import StepKind as StepKind
 from signoff_core.wire.instances import TaskKind as TaskKind
 from signoff_core.wire.instances import UnfinishedTask as UnfinishedTask
 from signoff_core.wire.instances import Urging as Urging
+from signoff_core.wire.instances import VoteAuthority as VoteAuthority
 from signoff_core.wire.jobs import ArchiveJob as ArchiveJob
 from signoff_core.wire.jobs import BacktestJob as BacktestJob
 from signoff_core.wire.jobs import Finding as Finding
@@ -210,6 +214,16 @@ from signoff_core.wire.packages import Resolution as Resolution
 from signoff_core.wire.queues import CreateQueueRequest as CreateQueueRequest
 from signoff_core.wire.queues import Queue as Queue
 from signoff_core.wire.queues import QueueResult as QueueResult
+from signoff_core.wire.tables import DecisionTable as DecisionTable
+from signoff_core.wire.tables import SaveTableRequest as SaveTableRequest
+from signoff_core.wire.tables import SheetFormat as SheetFormat
+from signoff_core.wire.tables import TableCheck as TableCheck
+from signoff_core.wire.tables import TableFile as TableFile
+from signoff_core.wire.tables import TableFileQuery as TableFileQuery
+from signoff_core.wire.tables import TableSummary as TableSummary
+from signoff_core.wire.tables import Total as Total
+from signoff_core.wire.tables import TotalStanding as TotalStanding
+from signoff_core.wire.tables import TotalSum as TotalSum
 from signoff_core.wire.tasks import ActionRequest as ActionRequest
 from signoff_core.wire.tasks import BatchItem as BatchItem
 from signoff_core.wire.tasks import BatchOutcome as BatchOutcome

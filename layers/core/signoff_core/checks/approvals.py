@@ -1,6 +1,7 @@
 """Settings of an approval that need, or rule out, one another."""
 
 from signoff_core.checks.findings import Findings
+from signoff_core.conditions import tree
 from signoff_core.model.actions import Action
 from signoff_core.model.messages import Message, msg
 from signoff_core.process.graph import Node, Process
@@ -83,6 +84,10 @@ def _check_company(process: Process, node: Node, approval: Approval, findings: F
 
 
 def _check_eligible(process: Process, node: Node, approval: Approval, findings: Findings) -> None:
+    if approval.eligible_when and not tree.facts(approval.eligible_when.tree, "approver"):
+        findings.refuse(
+            node, "NO_EFFECT", msg("authority.about_nobody", where=msg("common.setting", key="eligibleWhen"))
+        )
     if approval.eligible is None:
         if node.id in process.required_nodes and (setting := _open_ended(approval)):
             findings.refuse(node, "MISSING_SETTING", msg("authority.needs_eligible", because=setting))

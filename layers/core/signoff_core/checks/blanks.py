@@ -1,6 +1,6 @@
 """No condition or expression reads a field that may be blank, since that would stop the request."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from signoff_core.checks import gaps
-from signoff_core.checks.filling import Filling
+from signoff_core.checks.filling import Filling, may_be_null
 from signoff_core.checks.findings import Findings, about
 from signoff_core.checks.formulas import data_shape, fields_written
 from signoff_core.conditions import EvaluationError, Expr, Scope, holds, lookup, reads, to_text, tree
@@ -23,7 +23,9 @@ from signoff_core.model.messages import msg
 from signoff_core.model.problems import Remedies
 from signoff_core.process.graph import Edge, Node, Process
 from signoff_core.process.nodes import Approval, Choice, Copy, Subprocess
-from signoff_core.process.rules import FROM_FIELDS, Rule
+from signoff_core.process.rules import FROM_FIELDS, Rule, Strategy
+from signoff_core.process.tables.cells import ANYTHING
+from signoff_core.process.tables.table import APPROVERS, Table
 
 CODE = "MISSING_FIELD"
 
@@ -45,14 +47,16 @@ class _Site(NamedTuple):
     """What the edges before it have found."""
     is_plain_rule: bool = False
     """A `field:` rule. A manager settles its blank by naming people, as for any rule that gives nobody."""
+    can_guard: bool = True
 
 
-def check(process: Process, findings: Findings) -> None:
+def check(process: Process, findings: Findings, tables: Iterable[Table] = ()) -> None:
     """The graph must be one that can run."""
     stated = process.specification.input_type
     if process.schema is None and (stated.form or stated.collection):
         return
     sites = [(node, site) for node in process.nodes.values() for site in _sites(node)]
+    sites += [(node, each) for node, site in sites for table in tables for each in _table_inputs(site, table)]
     policies = [
         _Site(policy.when.tree, None, ("policies", position, "when"), is_test=True)
         for position, policy in enumerate(process.policies)
@@ -91,6 +95,8 @@ def _sites(node: Node) -> Iterator[_Site]:
             asked = (Claim(step.skip_when.tree, False),) if step.skip_when else ()
             if step.skip_when:
                 yield _Site(step.skip_when.tree, node, ("skipWhen",), is_test=True)
+            if step.eligible_when:
+                yield _Site(step.eligible_when.tree, node, ("eligibleWhen",), is_test=True, after=asked)
             rules = [
                 *_rule_sites(node, step.assignee_rule, "assigneeRule"),
                 *(
@@ -111,10 +117,20 @@ def _sites(node: Node) -> Iterator[_Site]:
 
 def _rule_sites(node: Node | None, rule: Rule | None, *setting: str | int) -> Iterator[_Site]:
     if rule and rule.formula:
-        yield _Site(rule.formula.tree, node, setting, prefix="expr:")
+        yield _Site(rule.formula.tree, node, setting, bool(rule.authority), f"{rule.strategy}:")
+    elif rule and rule.strategy is Strategy.TABLE:
+        yield from (_Site(tree.Lookup(name, APPROVERS), node, setting) for name in rule.ids)
     elif rule and rule.strategy in FROM_FIELDS:
         paths = (tuple(field.split(".")) for field in rule.ids)
         yield from (_Site(tree.Field(path), node, setting, is_plain_rule=True) for path in paths if all(path))
+
+
+def _table_inputs(site: _Site, table: Table) -> Iterator[_Site]:
+    """Yield the fields that a table's rows test, as though the expression that looks it up read them."""
+    if any(each.table == table.name for each in tree.tables(site.expr)):
+        for position, column in enumerate(table.content.inputs):
+            if any(row[position] != ANYTHING for row in table.cells):
+                yield site._replace(expr=tree.Field(tuple(column.field.split("."))), can_guard=False)
 
 
 class _Judge:
@@ -153,8 +169,15 @@ class _Judge:
     def _optional_levels(self, path: Path) -> list[Path]:
         """The field and the objects around it, as far as their schemas let them be blank."""
         shape = self._shape
+        if not path or not shape.declares(path):
+            # The type check has let it pass, so it is a field of a row.
+            return []
 
         def is_ensured(level: Path) -> bool:
+            if level[0] in shape.computed:
+                expr = shape.computed[level[0]]
+                read = {each.path for each in reads.unguarded(expr)} & reads.top_fields(expr, shape.schema)
+                return not (may_be_null(expr) or any(map(self._optional_levels, read)))
             sources = shape.sources(level)
             if sources == [shape.input]:
                 return shape.input.ensures(level)
@@ -171,7 +194,7 @@ class _Judge:
         data = deepcopy(witness.data) if witness else None
         if witness and isinstance(holder := lookup(data, level[:-1]), dict):
             holder[level[-1]] = None
-            scope = Scope(data, lambda: witness.starter, self._shape.schema, self._process.zone)
+            scope = Scope(data, witness.values.get, self._shape.schema, self._process.zone)
             with suppress(InvalidArgument, EvaluationError):
                 schemas.validate(self._shape.schema or {}, data, "sample")
                 if all(holds(claim.expr, scope) == claim.result for claim in claims):
@@ -199,7 +222,9 @@ class _Judge:
             for each in levels
         )
         text = (
-            None if site.is_plain_rule else site.prefix + to_text(reads.guarded(site.expr, path, is_test=site.is_test))
+            None
+            if site.is_plain_rule or not site.can_guard
+            else site.prefix + to_text(reads.guarded(site.expr, path, is_test=site.is_test))
         )
         remedies = Remedies(list(path), can_require, list(site.setting), text)
         problem = replace(about(site.cell, CODE, message), sample=sample, remedies=remedies)

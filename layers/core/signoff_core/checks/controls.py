@@ -13,7 +13,13 @@ from signoff_core.process.rules import CHOICES, FROM_FIELDS
 
 
 def check(process: Process) -> tuple[list[Problem], list[Problem]]:
-    return [*_policies(process), *_material_fields(process), *_exclusions(process), *_distinct_sets(process)], []
+    return [
+        *_policies(process),
+        *_material_fields(process),
+        *_exclusions(process),
+        *_distinct_sets(process),
+        *_derived(process),
+    ], []
 
 
 def _policies(process: Process) -> Iterator[Problem]:
@@ -32,14 +38,28 @@ def _policies(process: Process) -> Iterator[Problem]:
 
 
 def _material_fields(process: Process) -> Iterator[Problem]:
-    return _unknown_fields(
+    return unknown_fields(
         process,
         msg("common.process_setting", key="material_fields"),
         process.specification.settings.material_fields or (),
     )
 
 
-def _unknown_fields(process: Process, where: Message, fields: tuple[str, ...]) -> Iterator[Problem]:
+def _derived(process: Process) -> Iterator[Problem]:
+    specification = process.specification
+    unique = tuple(field for fields in specification.settings.unique for field in fields)
+    yield from unknown_fields(process, msg("common.process_setting", key="unique"), unique)
+    if process.computed and (kind := specification.input_type.kind) != "OBJECT":
+        yield Problem.of(
+            "NO_EFFECT", msg("check.idle", key="computed", reason=msg("check.idle_without_fields", kind=kind))
+        )
+    for node in process.nodes.values():
+        written = (name for name, access in node.data.permissions.items() if access in ("write", "required"))
+        for name in sorted(process.computed.keys() & {*node.data.writes, *written}):
+            yield Problem.of("CONFLICTING_SETTINGS", msg("authority.writes_computed", field=name, step=node), node.id)
+
+
+def unknown_fields(process: Process, where: Message, fields: tuple[str, ...]) -> Iterator[Problem]:
     shape = data_shape(process)
     for field in dict.fromkeys(fields):
         path = tuple(field.split("."))
@@ -51,7 +71,7 @@ def _unknown_fields(process: Process, where: Message, fields: tuple[str, ...]) -
 
 def _exclusions(process: Process) -> Iterator[Problem]:
     fields = tuple(field for rule in process.excluded if rule.strategy in FROM_FIELDS for field in rule.ids)
-    yield from _unknown_fields(process, msg("setting.exclude"), fields)
+    yield from unknown_fields(process, msg("setting.exclude"), fields)
     for rule in process.excluded:
         if rule.strategy in CHOICES:
             message = msg("control.excludes_chosen", rule=rule.text)

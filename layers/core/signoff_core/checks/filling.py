@@ -69,7 +69,7 @@ class Filling:
             case Work(output_field=str(name)):
                 return self._wanted & {(name,)}
             case Subprocess(outputs=outputs):
-                return self._wanted & {(name,) for name, output in outputs.items() if not _may_be_null(output.tree)}
+                return self._wanted & {(name,) for name, output in outputs.items() if not may_be_null(output.tree)}
             case Approval(form_definition_id=form_name):
                 form, permissions = self._process.form_of(node), self._process.permissions_at(node)
                 if form_name and form is None:
@@ -103,7 +103,7 @@ def _may_approve(end: Node, edge: Edge) -> bool:
     return outcome == "approved" or (outcome is None and edge.data.edge_type is not EdgeType.REJECTED)
 
 
-def _may_be_null(expr: tree.Expr) -> bool:
+def may_be_null(expr: tree.Expr) -> bool:
     if isinstance(expr, tree.Conditional):
-        return _may_be_null(expr.then) or _may_be_null(expr.otherwise)
+        return may_be_null(expr.then) or may_be_null(expr.otherwise)
     return expr == tree.NULL

@@ -74,7 +74,7 @@ def _gap(gateway: Node, approach: list[Claim], solver: Solver) -> Problem | None
     if witness := solver.find(none_match):
         # A sample that also finds its way to the gateway is the easier to try out.
         witness = (approach and solver.find([*approach, *none_match])) or witness
-        message = msg("check.gap", step=gateway, data=shown(witness.data), starter=witness.starter_note)
+        message = msg("check.gap", step=gateway, data=shown(witness.data), starter=witness.outside_note)
         return Problem.of("CONDITION_GAP", message, gateway.id, sample=witness.data)
     message = msg("check.gap_undecided", step=gateway)
     return Problem.of("COVERAGE_UNDECIDED", message, gateway.id)

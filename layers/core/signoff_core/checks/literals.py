@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from signoff_core.checks import formulas
 from signoff_core.conditions import to_text, tree
-from signoff_core.conditions.shapes import ITEM, DataShape
+from signoff_core.conditions.scope import ITEM
+from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.tree import Expr
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
@@ -14,7 +15,7 @@ from signoff_core.process.graph import Process
 Kind: TypeAlias = Literal["user", "department", "role"]
 
 _FORMATS: dict[str | None, Kind] = {"user": "user", "department": "department"}
-_STARTER_FACTS: dict[str, Kind] = {"id": "user", "department": "department", "roles": "role"}
+_PERSON_FACTS: dict[str, Kind] = {"id": "user", "department": "department", "roles": "role"}
 
 
 class DirectoryId(NamedTuple):
@@ -27,7 +28,7 @@ class DirectoryId(NamedTuple):
 class _Match(NamedTuple):
     """A test that holds only if the subject, or an item of it, is exactly the text."""
 
-    subject: tree.Field | tree.StarterFact
+    subject: tree.Field | tree.Fact
     text: str
     of_item: bool = False
 
@@ -67,8 +68,8 @@ def _own_uses(process: Process) -> Iterator[formulas.Use]:
 def _kind(match: _Match, shape: DataShape) -> Kind | None:
     if isinstance(match.subject, tree.Field):
         return _FORMATS.get(shape.domain(match.path(match.subject)).format)
-    # `contains` on the starter's id or department looks for a part of the text.
-    return _STARTER_FACTS[match.subject.name] if match.of_item == (match.subject.name == "roles") else None
+    # `contains` on a person's id or department looks for a part of the text.
+    return _PERSON_FACTS.get(match.subject.name) if match.of_item == (match.subject.name == "roles") else None
 
 
 def _matches(expr: Expr) -> Iterator[_Match]:
@@ -86,7 +87,7 @@ def _matches(expr: Expr) -> Iterator[_Match]:
 
 def _paired(subject: Expr, value: Expr, *, of_item: bool = False) -> Iterator[_Match]:
     match subject, value:
-        case (tree.Field() | tree.StarterFact()) as known, tree.Const(str(text)) if text:
+        case (tree.Field() | tree.Fact()) as known, tree.Const(str(text)) if text:
             yield _Match(known, text, of_item)
 
 

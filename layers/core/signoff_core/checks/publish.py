@@ -1,5 +1,6 @@
 """Every check, in an order that keeps one fault from being reported as several."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from msgspec import UNSET
@@ -17,6 +18,7 @@ from signoff_core.checks import (
     settings,
     soundness,
     structure,
+    tables,
     values,
 )
 from signoff_core.checks.analysis import analyse
@@ -28,6 +30,7 @@ from signoff_core.model.problems import Analysis, Problem
 from signoff_core.model.specification import Frozen, read_specification
 from signoff_core.process.compiler import compile_process
 from signoff_core.process.graph import Node, Process
+from signoff_core.process.tables.table import Table
 
 _NOTHING_FROZEN = Frozen()
 _ROUTING_KEYS = frozenset(("actions", "approveType", "delayMinutes", "outcome", "rejectPolicy", "skipWhen"))
@@ -44,7 +47,9 @@ class Report:
     """What could be read of the specification. It can run only when there are no problems."""
 
 
-def check_specification(document: JsonObject, frozen: Frozen = _NOTHING_FROZEN) -> Report:
+def check_specification(
+    document: JsonObject, frozen: Frozen = _NOTHING_FROZEN, used_tables: Sequence[Table] = ()
+) -> Report:
     """Check a normalised specification. Raises `InvalidArgument` when it is not a specification at all."""
     process, unread = compile_process(read_specification(document), frozen)
     findings = Findings(list(unread))
@@ -57,11 +62,13 @@ def check_specification(document: JsonObject, frozen: Frozen = _NOTHING_FROZEN) 
     values.check_output(process, data, findings)
     for check in (formulas.check, literals.check, gaps.check, controls.check):
         findings.add(check(process))
+    if not findings.problems:
+        findings.problems += [problem for table in used_tables for problem in tables.check(process, table)]
     # A policy is a claim about runs, so the graph must first be one that can run.
     if not findings.problems:
         findings.add(policies.check(process))
     if can_run:
-        blanks.check(process, findings)
+        blanks.check(process, findings, used_tables)
     _doubt_samples(process, findings)
     if findings.problems:
         return Report(findings.problems, findings.warnings, None, process)

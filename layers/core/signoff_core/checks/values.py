@@ -6,7 +6,8 @@ from itertools import islice
 from signoff_core.checks import fields
 from signoff_core.checks.findings import Findings
 from signoff_core.conditions.domains import Domain
-from signoff_core.conditions.shapes import ITEM, DataShape
+from signoff_core.conditions.scope import ITEM
+from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.tree import Path
 from signoff_core.model import schemas
 from signoff_core.model.errors import InvalidArgument

@@ -60,10 +60,10 @@ def _clause(expr: Expr) -> Clause:
 
 def _field(expr: Expr) -> str:
     match expr:
-        case tree.StarterFact(name):
-            return f"$starter.{name}"
-        # A dotted path could not tell these names from a nested field or from the starter.
-        case tree.Field(path) if not any("." in name or name == "$starter" for name in path):
+        case tree.Fact(subject, name):
+            return f"${subject}.{name}"
+        # A dotted path could not tell these names from a nested field or from a fact.
+        case tree.Field(path) if not any("." in name or name.startswith("$") for name in path):
             return ".".join(path)
     raise _NotRowsError
 

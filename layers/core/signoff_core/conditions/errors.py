@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from signoff_core.model.messages import Message
 
-Code: TypeAlias = Literal["MISSING_FIELD", "TYPE_MISMATCH", "ARITHMETIC"]
+Code: TypeAlias = Literal["MISSING_FIELD", "TYPE_MISMATCH", "ARITHMETIC", "TABLE_GAP"]
 
 
 class ParseError(ValueError):

@@ -7,9 +7,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from msgspec.structs import replace
+
 from signoff_core.conditions import dates, numbers, tree
 from signoff_core.conditions.errors import EvaluationError
-from signoff_core.conditions.scope import Scope, has_date_format, lookup
+from signoff_core.conditions.scope import Scope, has_date_format
 from signoff_core.conditions.text import to_text
 from signoff_core.conditions.tree import Expr
 from signoff_core.model import labels
@@ -44,9 +46,34 @@ def evaluate(expr: Expr, scope: Scope) -> Json:
         ) from None
 
 
+def value_or_blank(expr: Expr, scope: Scope) -> Json:
+    """Like `evaluate`, but return None where the expression needs a value that is blank."""
+    try:
+        return evaluate(expr, scope)
+    except EvaluationError as error:
+        if error.code == "MISSING_FIELD":
+            return None
+        raise
+
+
 def holds(expr: Expr, scope: Scope) -> bool:
     """Raises `EvaluationError`."""
     return bool(_typed(expr, scope, "boolean"))
+
+
+def meets(expr: Expr, scope: Scope) -> bool | None:
+    """Like `holds`, but return None where the result turns on an absent value. Such a value excuses no other part."""
+    match expr:
+        case tree.Not(operand):
+            return None if (inner := meets(operand, scope)) is None else not inner
+        case tree.Logic(op, parts):
+            decisive, undecided = op == "or", False
+            for part in parts:
+                if (found := meets(part, scope)) is decisive:
+                    return decisive
+                undecided |= found is None
+            return None if undecided else not decisive
+    return None if value_or_blank(expr, scope) is None else holds(expr, scope)
 
 
 def type_of(value: Json) -> str:
@@ -79,8 +106,10 @@ def _value(expr: Expr, scope: Scope) -> Json:
     match expr:
         case tree.Const() | tree.Truth():
             return expr.value
-        case tree.Field() | tree.StarterFact():
+        case tree.Field() | tree.Fact() | tree.Lookup():
             return _present(expr, scope)
+        case tree.Function():
+            return _apply(expr, scope)
         case tree.Compare():
             return _compare(expr, scope)
         case tree.Logic(op, parts):
@@ -98,18 +127,18 @@ def _value(expr: Expr, scope: Scope) -> Json:
 def _optional(expr: Expr, scope: Scope) -> Json:
     match expr:
         case tree.Field(path):
-            return lookup(scope.data, path)
-        case tree.StarterFact(name):
-            return getattr(scope.starter(), name)
+            return scope.locate(path)[1]
+        case tree.Fact() | tree.Lookup():
+            return scope.outside(expr)
     return _value(expr, scope)
 
 
-def _present(expr: tree.Field | tree.StarterFact, scope: Scope) -> Json:
+def _present(expr: tree.Field | tree.Outside, scope: Scope) -> Json:
     value = _optional(expr, scope)
     if value is None:
         raise EvaluationError("MISSING_FIELD", msg("condition.missing_field", expr=named(expr, scope.schema)))
-    if isinstance(value, str) and isinstance(expr, tree.Field) and has_date_format(scope.schema, expr.path):
-        return dates.DateText(value)
+    if isinstance(value, str) and isinstance(expr, tree.Field):
+        return dates.DateText(value) if has_date_format(scope.schema, scope.locate(expr.path)[0]) else value
     return value
 
 
@@ -131,6 +160,40 @@ def _calculate(expr: tree.Arithmetic, scope: Scope) -> Fraction:
         raise EvaluationError(
             "ARITHMETIC", msg("condition.arithmetic", expr=excerpt(expr), fault=reason_of(error))
         ) from None
+
+
+def _apply(call: tree.Function, scope: Scope) -> Json:
+    name, arguments = call.name, call.arguments
+    if name == "days":
+        first, last = (_date(part, _typed(part, scope, "string"), scope) for part in arguments)
+        return dates.day_number(last, scope.zone) - dates.day_number(first, scope.zone)
+    wanted = "boolean" if name in ("count", "any", "all") else "number"
+    if call.may_take_rows and (name in tree.OVER_ROWS or type_of(_value(arguments[0], scope)) == "array"):
+        values = _for_each_row(call, scope, wanted)
+    else:
+        values = [_typed(part, scope, wanted) for part in arguments]
+    try:
+        return numbers.FUNCTIONS[name]([Fraction(value) for value in values])
+    except ArithmeticError as error:
+        raise EvaluationError(
+            "ARITHMETIC", msg("condition.arithmetic", expr=excerpt(call), fault=reason_of(error))
+        ) from None
+
+
+def _for_each_row(call: tree.Function, scope: Scope, wanted: str) -> list[Json]:
+    """A list that was left blank has no rows."""
+    whole, *body = call.arguments
+    rows = [] if _optional(whole, scope) is None else _typed(whole, scope, "array")
+    if body:
+        path = scope.locate(whole.path)[0] if isinstance(whole, tree.Field) else ()
+        return [_typed(body[0], replace(scope, rows=((path, row), *scope.rows)), wanted) for row in rows]
+    if call.name == "count":
+        return [True] * len(rows)
+    if any(type_of(row) != wanted for row in rows):
+        raise EvaluationError(
+            "TYPE_MISMATCH", msg("condition.wrong_rows", expr=excerpt(call), wanted=TYPE_NAMES[wanted])
+        )
+    return rows
 
 
 def _compare(expr: tree.Compare, scope: Scope) -> bool:

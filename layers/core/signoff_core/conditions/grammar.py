@@ -1,7 +1,7 @@
 """The text form of a condition. Lark is slow to import, so this module loads on first use."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache
@@ -27,6 +27,7 @@ _GRAMMAR = r"""
 ?unary: atom | "!" unary -> deny | MINUS unary -> negate
 ?atom: NUMBER -> number | TEXT -> text | PATH -> field | VARIABLE -> variable
     | "true"i -> true | "false"i -> false | "null"i -> null
+    | PATH "(" (start ("," start)*)? ")" ("." PATH)? -> call
     | "[" (start ("," start)*)? "]" -> items | "(" start ")"
 
 COMPARISON: /[=!<>]=|[<>]/
@@ -69,13 +70,32 @@ def with_paths(text: str, change: Callable[[tree.Path], tree.Path]) -> str:
     """Replace the field paths and keep the rest as written. Unfinished text is changed as far as it can be read."""
     # Spaces stand in for a `${ }` wrapper, so that positions stay those of the text.
     bare = text.replace("${", "  ", 1) if text.lstrip().startswith("${") else text
-    pieces, done = [], 0
-    with suppress(UnexpectedCharacters, ParseError):
+    tokens: list[Token] = []
+    with suppress(UnexpectedCharacters):
         for token in _parser().lex(bare):
-            if token.type == "PATH" and (changed := change(_path(token))) != _path(token):
+            tokens.append(token)
+    pieces, done = [], 0
+    with suppress(ParseError):
+        for token, rows in _fields_among(tokens):
+            if (changed := change((*rows, *_path(token)))[len(rows) :]) != _path(token):
                 pieces += [text[done : token.start_pos], to_text(tree.Field(changed))]
                 done = token.end_pos or 0
     return "".join((*pieces, text[done:]))
+
+
+def _fields_among(tokens: list[Token]) -> Iterator[tuple[Token, tree.Path]]:
+    """Yield each field's name, with the path of the list whose rows it speaks of, if there is one."""
+    lists: list[tree.Path] = [()]
+    for position, token in enumerate(tokens):
+        before, after = tokens[max(position - 3, 0) : position], tokens[position + 1 : position + 2]
+        if token == "(":
+            lists.append(lists[-1])
+        elif token == ")" and len(lists) > 1:
+            lists.pop()
+        elif token == "," and before[1:2] == ["("] and before[0].lower() in tree.OVER_ROWS:
+            lists[-1] += _path(before[-1])
+        elif token.type == "PATH" and after != ["("] and before[-1:] != ["."]:
+            yield token, lists[-1]
 
 
 def _path(token: Token) -> tree.Path:
@@ -141,10 +161,19 @@ class _Builder(Transformer[Token, Expr]):
         return tree.Field(_path(token))
 
     def variable(self, token: Token) -> Expr:
-        name, _, fact = token.partition(".")
-        if name != "$starter":
-            raise ParseError(_unexpected(token, msg("condition.hint_dollar")))
-        return tree.StarterFact(fact)
+        if fact := tree.Fact.named(token):
+            return fact
+        raise ParseError(_unexpected(token, msg("condition.hint_dollar")))
+
+    def call(self, name: Token, *parts: Expr | Token) -> Expr:
+        arguments = tuple(part for part in parts if not isinstance(part, Token))
+        output = [step for part in parts if isinstance(part, Token) for step in _path(part)]
+        match name.lower(), arguments, output:
+            case "lookup", (tree.Const(str(table)),), [column]:
+                return tree.Lookup(table, column)
+            case function, _, [] if function != "lookup":
+                return tree.Function(function, arguments)
+        raise ParseError(msg("condition.lookup_form"))
 
     def true(self) -> Expr:
         return tree.Truth(True)

@@ -1,9 +1,11 @@
 """Arithmetic on fractions, so that not even a division rounds before it is compared."""
 
+import math
 import operator
 from collections.abc import Callable
 from decimal import Context, Decimal, Inexact
 from fractions import Fraction
+from functools import partial, reduce
 
 from signoff_core.model import limits
 from signoff_core.model.exact import Number
@@ -40,3 +42,34 @@ def to_number(value: Fraction) -> Number:
 
 def is_decimal(value: Fraction) -> bool:
     return pow(10, value.denominator.bit_length(), value.denominator) == 0
+
+
+def _rounded(arguments: list[Fraction]) -> Fraction:
+    """Halves go away from zero, as in a spreadsheet."""
+    value, places = (*arguments, Fraction(0))[:2]
+    if places.denominator != 1 or abs(places) > limits.NUMBER_DIGITS:
+        raise ArithmeticError(msg("condition.places", most=limits.NUMBER_DIGITS))
+    scale = Fraction(10) ** int(places)
+    return math.floor(abs(value) * scale + Fraction(1, 2)) / scale * (-1 if value < 0 else 1)
+
+
+def _extreme(pick: Callable[[list[Fraction]], Fraction], values: list[Fraction]) -> Fraction:
+    if not values:
+        raise ArithmeticError(msg("condition.no_rows"))
+    return pick(values)
+
+
+def _total(values: list[Fraction]) -> Fraction:
+    return reduce(partial(calculate, "+"), values, Fraction(0))
+
+
+FUNCTIONS: dict[str, Callable[[list[Fraction]], Fraction | bool]] = {
+    "sum": _total,
+    "count": _total,
+    "any": any,
+    "all": all,
+    "min": partial(_extreme, min),
+    "max": partial(_extreme, max),
+    "round": _rounded,
+}
+"""True comes in as 1, and false as 0."""

@@ -80,8 +80,7 @@ def _comparison(field: Json, op: Json, value: Json) -> Expr:
         raise ParseError(msg("condition.unknown_op", op=str(op)[:40], known=", ".join(tree.COMPARISONS)))
     if not isinstance(field, str) or "" in field.split("."):
         raise ParseError(msg("condition.no_field"))
-    name, _, fact = field.partition(".")
-    left = tree.StarterFact(fact) if name == "$starter" else tree.Field(tuple(field.split(".")))
+    left = tree.Fact.named(field) or tree.Field(tuple(field.split(".")))
     return tree.Compare(op, left, _literal(value))
 
 

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from signoff_core.conditions import tree
+from signoff_core.conditions.scope import ITEM
+from signoff_core.conditions.shapes import Shape
 from signoff_core.conditions.tree import Expr, Path
+from signoff_core.model.exact import JsonObject
 
 
 class Read(NamedTuple):
@@ -25,6 +28,8 @@ def filled_when(expr: Expr, result: bool | None) -> frozenset[Path]:
     match expr:
         case tree.Field(path):
             return prefixes(path)
+        case tree.Function(may_take_rows=True):
+            return frozenset()
         case tree.Not(operand):
             return filled_when(operand, None if result is None else not result)
         case tree.Compare(null_tested=tree.Field(path)):
@@ -78,6 +83,9 @@ def _reads(expr: Expr, after: tuple[tuple[Expr, bool], ...], filled: frozenset[P
                 yield Read(path, after)
         case tree.Compare(null_tested=tree.Field()):
             pass
+        case tree.Function(name) if name in tree.OVER_ROWS:
+            # A blank list has no rows. The type check looks at the fields of a row.
+            pass
         case tree.Logic(op, parts):
             for part in parts:
                 yield from _reads(part, after, filled)
@@ -89,3 +97,13 @@ def _reads(expr: Expr, after: tuple[tuple[Expr, bool], ...], filled: frozenset[P
         case _:
             for part in tree.children(expr):
                 yield from _reads(part, after, filled)
+
+
+def top_fields(expr: Expr, schema: JsonObject | None) -> frozenset[Path]:
+    """Like `fields`, without the names that the schema gives to the rows of a list."""
+    match expr:
+        case tree.Function(_, (tree.Field(rows), body), may_take_rows=True):
+            columns = Shape(schema or {}).names_at((*rows, ITEM))
+            return frozenset(path for path in top_fields(body, schema) if not path or path[0] not in columns) | {rows}
+    parts = tree.children(expr)
+    return frozenset[Path]().union(*(top_fields(part, schema) for part in parts)) if parts else tree.fields(expr)

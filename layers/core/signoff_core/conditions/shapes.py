@@ -1,20 +1,17 @@
 """What JSON Schemas say about the field at a path."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
 from operator import and_, or_
 
 from signoff_core.conditions import domains
 from signoff_core.conditions.domains import ABSENT, ANY, Bound, Domain
-from signoff_core.conditions.scope import lookup, variants
-from signoff_core.conditions.tree import Path
+from signoff_core.conditions.scope import ITEM, lookup, variants
+from signoff_core.conditions.tree import Expr, Lookup, Outside, Path
 from signoff_core.model import patterns
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.schemas import resolve, with_defaults
-
-ITEM = ""
-"""The step of a path that stands for any item of a list. No field that a condition can read has this name."""
 
 _DEEPEST = 100
 _BOUNDS = {"minimum": False, "exclusiveMinimum": True, "maximum": False, "exclusiveMaximum": True}
@@ -49,7 +46,7 @@ class Shape:
         """Whether the schema names the field, or leaves open what the object around it holds."""
         for length, name in enumerate(path):
             parent = path[:length]
-            if "object" not in self.domain(parent).types:
+            if ("array" if name == ITEM else "object") not in self.domain(parent).types:
                 return False
             if name not in self.names_at(parent) and not self.schemas_at((*parent, name)):
                 return not any(
@@ -151,11 +148,29 @@ def _own(schema: JsonObject) -> Domain:
 class DataShape:
     """The fields of a request: those of its input, and those that its steps add."""
 
-    def __init__(self, schema: JsonObject | None, additions: Iterable[JsonObject] = ()) -> None:
+    def __init__(
+        self,
+        schema: JsonObject | None,
+        additions: Iterable[JsonObject] = (),
+        computed: Mapping[str, Expr] | None = None,
+    ) -> None:
         self.schema = schema
+        self.computed = computed or {}
+        self.outputs: dict[Lookup, str] = {}
+        """The types of the tables' outputs, where they are known."""
         self.input = Shape(schema or {})
         self._properties = resolve(self.input.root, schema).get("properties", {})
         self._additions = [Shape(addition) for addition in additions]
+
+    def outside(self, value: Outside) -> Domain:
+        """Nothing is assumed about an attribute, or about the contents of a table."""
+        if isinstance(value, Lookup):
+            return domains.of_type(self.outputs[value]) if value in self.outputs else ANY
+        if value.name.startswith("attributes."):
+            return domains.of_type(*domains.SCALARS, "null")
+        if value.subject == "total":
+            return domains.related(">=", Fraction(0))
+        return domains.of_type("array") if value.name == "roles" else domains.of_type("string", "null")
 
     def sources(self, path: Path) -> list[Shape]:
         """The schemas that say what the field holds: the input's if it has the property, else all that name it."""

@@ -37,16 +37,20 @@ def _operation(expr: Expr) -> tuple[str, int]:
             return f"!{_within(operand, _ATOM)}", _ATOM
         case tree.Items(parts):
             return f"[{', '.join(map(to_text, parts))}]", _ATOM
+        case tree.Function(name, arguments):
+            return f"{name}({', '.join(map(to_text, arguments))})", _ATOM
         case _:
             return _leaf(expr), _ATOM
 
 
-def _leaf(expr: tree.Const | tree.Truth | tree.Field | tree.StarterFact) -> str:
+def _leaf(expr: tree.Const | tree.Truth | tree.Field | tree.Outside) -> str:
     match expr:
         case tree.Field(path):
             return ".".join(name if _is_bare(name) else _quote(name, "`") for name in path)
-        case tree.StarterFact(name):
-            return f"$starter.{name}"
+        case tree.Fact(subject, name):
+            return f"${subject}.{name}"
+        case tree.Lookup(table, output):
+            return f"lookup({_leaf(tree.Const(table))}).{_leaf(tree.Field((output,)))}"
         case tree.Truth(truth):
             return "true" if truth else "false"
         case tree.Const(Decimal() as number):

@@ -13,7 +13,16 @@ from signoff_core.model.messages import msg
 Path: TypeAlias = tuple[str, ...]
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "contains")
-STARTER_FACTS = ("id", "department", "roles")
+PERSON_FACTS = ("id", "department", "roles")
+ARGUMENTS = {
+    **dict.fromkeys(("sum", "count", "any", "all", "round"), (1, 2)),
+    **dict.fromkeys(("min", "max"), (1, 100)),
+    "days": (2, 2),
+}
+"""Each function, with the fewest and the most arguments that it takes."""
+OVER_ROWS = ("sum", "count", "any", "all")
+ANY_FIELD: Path = ()
+"""What a table or a total reads. It overlaps every path, since a table's inputs can change without a publish."""
 
 
 class Const(Struct, frozen=True):
@@ -34,12 +43,51 @@ class Field(Struct, frozen=True):
             raise ParseError(msg("condition.long_path", most=limits.JSON_DEPTH))
 
 
-class StarterFact(Struct, frozen=True):
+class Fact(Struct, frozen=True):
+    """Such as `$starter.department`, `$approver.attributes.limit` or `$total.spend`."""
+
+    subject: str
     name: str
 
     def __post_init__(self) -> None:
-        if self.name not in STARTER_FACTS:
-            raise ParseError(msg("condition.starter_fact"))
+        is_attribute = self.name.startswith("attributes.") and self.name.partition(".")[2].isidentifier()
+        if not (self.name.isidentifier() if self.subject == "total" else self.name in PERSON_FACTS or is_attribute):
+            raise ParseError(
+                msg(
+                    "condition.total_fact" if self.subject == "total" else "condition.person_fact", subject=self.subject
+                )
+            )
+
+    @classmethod
+    def named(cls, text: str) -> "Fact | None":
+        subject, _, name = text.partition(".")
+        return cls(subject[1:], name) if subject in ("$starter", "$approver", "$total") else None
+
+
+class Lookup(Struct, frozen=True):
+    """An output of the decision table's row that matches the data."""
+
+    table: str
+    output: str
+
+
+class Function(Struct, frozen=True):
+    """After a list, the second argument is worked out for each row, and a name means the row's field first."""
+
+    name: str
+    arguments: "tuple[Expr, ...]"
+
+    def __post_init__(self) -> None:
+        if self.name not in ARGUMENTS:
+            raise ParseError(msg("condition.unknown_function", name=self.name[:40], known=[*ARGUMENTS, "lookup"]))
+        least, most = ARGUMENTS[self.name]
+        if not least <= len(self.arguments) <= most:
+            raise ParseError(msg("condition.arguments", name=self.name, least=least, most=most))
+
+    @property
+    def may_take_rows(self) -> bool:
+        """`min` and `max` take either a list or several numbers."""
+        return self.name in OVER_ROWS or (self.name in ("min", "max") and len(self.arguments) <= 2)
 
 
 class Items(Struct, frozen=True):
@@ -87,7 +135,9 @@ class Conditional(Struct, frozen=True):
     otherwise: "Expr"
 
 
-Expr: TypeAlias = Const | Truth | Field | StarterFact | Items | Not | Logic | Compare | Arithmetic | Conditional
+Outside: TypeAlias = Fact | Lookup
+"""A value that is not in the data."""
+Expr: TypeAlias = Const | Truth | Field | Outside | Function | Items | Not | Logic | Compare | Arithmetic | Conditional
 
 NULL = Const(None)
 
@@ -96,6 +146,8 @@ def children(expr: Expr) -> tuple[Expr, ...]:
     match expr:
         case Items() | Logic():
             return expr.parts
+        case Function():
+            return expr.arguments
         case Not():
             return (expr.operand,)
         case Compare() | Arithmetic():
@@ -120,9 +172,18 @@ def depth(expr: Expr) -> int:
 
 
 def fields(expr: Expr) -> frozenset[Path]:
-    """The paths of the data that the expression reads."""
-    return frozenset(part.path for part in walk(expr) if isinstance(part, Field))
+    """Return the paths of the data that the expression may read. A row's field counts as one of the data too."""
+    own = frozenset(part.path for part in walk(expr) if isinstance(part, Field))
+    return own | {ANY_FIELD} if tables(expr) or facts(expr, "total") else own
+
+
+def facts(expr: Expr, subject: str) -> list[str]:
+    return [part.name for part in walk(expr) if isinstance(part, Fact) and part.subject == subject]
+
+
+def tables(expr: Expr) -> list[Lookup]:
+    return [part for part in walk(expr) if isinstance(part, Lookup)]
 
 
 def uses_starter(expr: Expr) -> bool:
-    return any(isinstance(part, StarterFact) for part in walk(expr))
+    return bool(facts(expr, "starter"))

@@ -4,11 +4,11 @@ from difflib import get_close_matches
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from signoff_core.conditions import dates, tree
+from signoff_core.conditions import dates, reads, tree
 from signoff_core.conditions.domains import PRESENT
 from signoff_core.conditions.evaluation import TYPE_NAMES, excerpt, named, type_of
-from signoff_core.conditions.scope import DATE_FORMATS
-from signoff_core.conditions.shapes import ITEM, DataShape
+from signoff_core.conditions.scope import DATE_FORMATS, ITEM
+from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.tree import Expr
 from signoff_core.model.messages import Message, msg, reason_of
 
@@ -35,13 +35,15 @@ def faults_of(expr: Expr, wanted: Types | None, shape: DataShape, zone: ZoneInfo
 
 def unknown_field(path: tree.Path, shape: DataShape) -> Message:
     length = next(n for n in range(len(path)) if not shape.declares(path[: n + 1]))
-    written = path[length].casefold()
+    written = path[length].casefold() or "."
     alike = sorted(name for name in shape.names_at(path[:length]) if name.casefold().startswith(written[0]))
     names = {name.casefold(): name for name in alike[:_NAMES_COMPARED]}
     close = get_close_matches(written, names, n=1)
-    field = excerpt(tree.Field(path))
+    field = excerpt(tree.Field(tuple(filter(None, path))))
     if close:
-        return msg("condition.misspelt_field", field=field, close=".".join((*path[:length], names[close[0]])))
+        return msg(
+            "condition.misspelt_field", field=field, close=".".join(filter(None, (*path[:length], names[close[0]])))
+        )
     return msg("condition.unknown_field", field=field)
 
 
@@ -52,6 +54,7 @@ def _named(types: Types) -> list[Message]:
 class _Checker:
     def __init__(self, shape: DataShape, zone: ZoneInfo | None) -> None:
         self._shape, self._zone = shape, zone
+        self._lists: list[tree.Path] = []
         self.faults: list[Fault] = []
 
     def expect(self, expr: Expr, wanted: Types) -> None:
@@ -67,9 +70,11 @@ class _Checker:
             case tree.Const() | tree.Truth():
                 return frozenset([type_of(expr.value)])
             case tree.Field(path):
-                return self._field(path)
-            case tree.StarterFact(name):
-                return _ARRAY if name == "roles" else _STRING
+                return self._field(self._located(path))
+            case tree.Fact() | tree.Lookup():
+                return self._shape.outside(expr).types & PRESENT.types
+            case tree.Function():
+                return self._function(expr)
             case tree.Items(parts):
                 for part in parts:
                     self._types(part)
@@ -85,6 +90,42 @@ class _Checker:
                 for operand in tree.children(expr):
                     self.expect(operand, BOOLEAN)
         return BOOLEAN
+
+    def _function(self, call: tree.Function) -> Types:
+        first, *rest = call.arguments
+        wanted = _STRING if call.name == "days" else BOOLEAN if call.name in ("count", "any", "all") else _NUMBER
+        if call.name in tree.OVER_ROWS or (call.may_take_rows and "array" in self._types(first)):
+            self.expect(first, PRESENT.types if call.name in ("min", "max") else _ARRAY)
+            if rest:
+                self._for_each_row(first, rest[0], wanted)
+            elif call.name != "count" and not self._item_types(first) & wanted:
+                self._mismatch(msg("condition.wrong_rows", expr=excerpt(call), wanted=_named(wanted)))
+        else:
+            for argument in call.arguments:
+                self.expect(argument, wanted)
+                self._date_literal(argument)
+        return BOOLEAN if call.name in ("any", "all") else _NUMBER
+
+    def _for_each_row(self, rows: Expr, body: Expr, wanted: Types) -> None:
+        if self._lists:
+            # This keeps the cost of an expression in step with the size of the data.
+            self._mismatch(msg("condition.nested_rows"))
+            return
+        self._lists.append((*(rows.path if isinstance(rows, tree.Field) else ()), ITEM))
+        self.expect(body, wanted)
+        for read in reads.unguarded(body):
+            path, shape = self._located(read.path), self._shape
+            schemas = shape.schemas_at(path)
+            if schemas and not shape.sources(path)[0].requires(path) and not any("default" in part for part in schemas):
+                self.faults.append(Fault("MISSING_FIELD", msg("condition.blank_in_row", field=".".join(read.path))))
+        self._lists.pop()
+
+    def _located(self, path: tree.Path) -> tree.Path:
+        """Inside a function over rows, a name is the row's unless only the data has it."""
+        for row in self._lists:
+            if path[0] in self._shape.names_at(row) or path[0] not in self._shape.names_at(()):
+                return (*row, *path)
+        return path
 
     def _field(self, path: tree.Path) -> Types:
         if len(self.faults) < _FAULTS_SHOWN and not self._shape.declares(path):
@@ -136,8 +177,8 @@ class _Checker:
 
     def _item_types(self, whole: Expr) -> Types:
         if isinstance(whole, tree.Field):
-            return self._shape.domain((*whole.path, ITEM)).types & PRESENT.types
-        return _STRING if isinstance(whole, tree.StarterFact) else PRESENT.types
+            return self._shape.domain((*self._located(whole.path), ITEM)).types & PRESENT.types
+        return _STRING if isinstance(whole, tree.Fact) else PRESENT.types
 
     def _relation(self, expr: tree.Compare, left: Types) -> None:
         right, ordered = self._types(expr.right), expr.op not in ("==", "!=")
@@ -150,7 +191,7 @@ class _Checker:
             self._date_literal(expr.right)
 
     def _is_date(self, expr: Expr) -> bool:
-        return isinstance(expr, tree.Field) and self._shape.domain(expr.path).format in DATE_FORMATS
+        return isinstance(expr, tree.Field) and self._shape.domain(self._located(expr.path)).format in DATE_FORMATS
 
     def _date_literal(self, expr: Expr) -> None:
         if isinstance(expr, tree.Const) and isinstance(expr.value, str):

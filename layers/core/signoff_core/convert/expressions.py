@@ -47,7 +47,7 @@ _SPELLINGS = [
 _FEEL_WORD = r"(?!(?:and|or|not|in|if|then|else|between|instance|true|false|null|contains|div|mod)\b)\w+"
 _FEEL_NAME = re.compile(rf"{_TEXT}|`[^`]*`|\b((?!\d){_FEEL_WORD}(?: +{_FEEL_WORD})+)\b(?!\s*\()")
 _NOT_KEPT = ("PROCESS_STATUS", "PROCESS_REASON", "PROCESS_START_TIME", "PROCESS_DEFINITION_NAME")
-_STARTER = tree.StarterFact("id")
+_STARTER = tree.Fact("starter", "id")
 
 
 def is_expression(text: str) -> bool:

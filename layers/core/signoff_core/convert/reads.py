@@ -5,13 +5,13 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from signoff_core import conditions
-from signoff_core.conditions import EvaluationError, Expr, Scope, Starter, tree
+from signoff_core.conditions import EvaluationError, Expr, Scope, tree
 from signoff_core.convert.questions import UNANSWERED
 from signoff_core.convert.sketch import Link, Sketch, Step
 from signoff_core.model.exact import Json
 from signoff_core.process.rules import FROM_FIELDS
 
-_NO_DATA = Scope({}, lambda: Starter(None, None, ()))
+_NO_DATA = Scope({})
 
 
 class Read(NamedTuple):

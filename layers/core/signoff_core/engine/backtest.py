@@ -1,7 +1,7 @@
 """How a past instance would have gone under another process.
 
 Both processes are run with today's directory and the instance's own data and decisions, so a difference comes from the
-process alone, and not from people who have since moved or from tasks that were passed on by hand.
+process and its tables alone, and not from people who have since moved or from tasks that were passed on by hand.
 """
 
 from collections.abc import Iterable
@@ -70,17 +70,27 @@ def _ending(route: Route, process: Process) -> Message:
 def rerun(past: Past, process: Process, facts: Facts, *, check_input: bool = False) -> Route:
     state = past.state
     header = replace(state.header, record=None, templated_title=False)
-    run = (lifecycle.admit if check_input else lifecycle.begin)(process, header, past.data, state.started_at, facts)
+    if check_input:
+        run = lifecycle.admit(process, header, past.data, state.started_at, facts, past.data)
+    else:
+        run = lifecycle.begin(process, header, past.data, state.started_at, facts)
     run.state.choices = state.choices
     lifecycle.start(run)
     return walk(run, past.script)
 
 
-def compare(past: Past, own: Process, candidate: Process, facts: Facts) -> list[Difference]:
+def _intake(process: Process) -> tuple[object, ...]:
+    return process.specification.input_type, process.schema, process.computed, process.validations, process.totals
+
+
+def compare(
+    past: Past, own: Process, candidate: Process, facts: Facts, new_facts: Facts | None = None
+) -> list[Difference]:
+    """`new_facts` are those of the candidate, where its decision tables differ."""
     before = rerun(past, own, facts)
-    same_input = (own.specification.input_type, own.schema) == (candidate.specification.input_type, candidate.schema)
+    same_input = _intake(own) == _intake(candidate) and not candidate.tables
     try:
-        after = rerun(past, candidate, facts, check_input=not same_input)
+        after = rerun(past, candidate, new_facts or facts, check_input=not same_input)
     except InvalidArgument as error:
         return [Difference("input", message=error.msg)]
     old, new = before.steps(own), after.steps(candidate)

@@ -1,7 +1,7 @@
 """An instance's data: what fits, and what a change sets off."""
 
 from signoff_core import conditions
-from signoff_core.engine import material, moves
+from signoff_core.engine import derived, material, moves
 from signoff_core.engine.events.lifecycle import ApprovalsVoided, DataChanged
 from signoff_core.engine.facts import Facts
 from signoff_core.engine.material import NO_IMPACT, Impact
@@ -41,6 +41,8 @@ def change(run: Run, token: Token, new: JsonObject, actor: str | None = None, *,
     `automatic` marks a worker's or a sub-process's output, which may not start the instance over twice in a row.
     """
     old, header, node = run.instance.data, run.state.header, run.node_at(token)
+    stated, new = new, derived.computed(run, new)
+    derived.require_unwritten(run, stated, old, new)
     values = {f: value for f, value in new.items() if f not in old or not material.is_same(old[f], value)}
     removed = tuple(field for field in old if field not in new)
     if not values and not removed:
@@ -48,7 +50,8 @@ def change(run: Run, token: Token, new: JsonObject, actor: str | None = None, *,
     check_size(new)
     if header.record:
         check_record(values)
-    _check_schema(run, new)
+    check_schema(run, new)
+    derived.check(run, new, old)
     by_starter = node is run.process.start
     impact = NO_IMPACT if by_starter else material.impact(run, token, new, (*values, *removed), actor)
     if automatic and impact.voided and node.id in run.state.restarted_by:
@@ -58,6 +61,7 @@ def change(run: Run, token: Token, new: JsonObject, actor: str | None = None, *,
     run.emit(
         DataChanged(actor=actor, node_id=node.id, values=values, removed=removed, title=title or None, filled=filled)
     )
+    derived.record(run)
     return impact
 
 
@@ -97,7 +101,7 @@ def title_for(process: Process, facts: Facts, starter: str | None, data: Json) -
     return titles.render(process.specification.settings.title_template or "", value_of)
 
 
-def _check_schema(run: Run, new: JsonObject) -> None:
+def check_schema(run: Run, new: JsonObject) -> None:
     schema = run.schema()
     if schema is None:
         return

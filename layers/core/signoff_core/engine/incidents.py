@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from signoff_core import conditions
-from signoff_core.engine import data, flow, handover, moves, steps
+from signoff_core.engine import data, derived, flow, handover, moves, steps
 from signoff_core.engine.actions import passing
 from signoff_core.engine.events.waits import IncidentClosed
 from signoff_core.engine.material import NO_IMPACT
@@ -32,7 +32,7 @@ def retry(run: Run, token: Token, actor: str | None, patch: JsonObject, comment:
     impact = NO_IMPACT
     if patch:
         mended = data.patched(run, patch)
-        _protect_policies(run, mended)
+        _protect_policies(run, derived.computed(run, mended))
         # Worked out while the incident is open, so that the failed step does not count as having run.
         impact = data.change(run, token, mended, actor)
     run.emit(IncidentClosed(actor=actor, token=token.id, node_id=node_id, resolution="retried", comment=comment))
@@ -72,7 +72,11 @@ def assign(
             assigner.assign(assigner.require(users), kind="resubmit")
         else:
             voting.fix_mode(run, assigner.visit)
-            candidates = assigner.require(users, override)
+            active_users(run, users)
+            # The last of them takes the vote for which a chain of managers asks authority.
+            candidates = assigner.require(users[:-1], override) + assigner.require(
+                users[-1:], override, assigner.gate.last_rule
+            )
             approval.require_enough(assigner, candidates)
             approval.ask(assigner, token, candidates)
     flow.advance(run)
@@ -85,7 +89,10 @@ def _stranded(run: Run, token: Token) -> list[Task]:
 def _protect_policies(run: Run, mended: JsonObject) -> None:
     """The proof of a policy holds only while the values that routed the instance stay as they were."""
     for policy in run.process.policies:
-        for path in conditions.fields(policy.when.tree):
+        read = [
+            path for formula in (policy.when, policy.authority) if formula for path in conditions.fields(formula.tree)
+        ]
+        for path in read:
             old = conditions.lookup(run.instance.data, path)
             if old is not None and old != conditions.lookup(mended, path) and not run.process.is_material(path):
                 raise PermissionDenied(

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from signoff_core.engine import choices, data, flow, moves
+from signoff_core.engine import choices, data, derived, flow, moves
 from signoff_core.engine.events.lifecycle import CommentAdded, InstanceCancelled, InstanceFailed, InstanceStarted
 from signoff_core.engine.events.tasks import TaskUrged
 from signoff_core.engine.facts import Facts
@@ -12,7 +12,7 @@ from signoff_core.engine.run import Run
 from signoff_core.engine.state import Header, Instance, State
 from signoff_core.model import schemas
 from signoff_core.model.errors import InvalidArgument, StateConflict
-from signoff_core.model.exact import Json
+from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
 from signoff_core.process.graph import Process
 from signoff_core.process.rules import Strategy
@@ -23,7 +23,7 @@ def admit(process: Process, header: Header, submitted: Json, now: int, facts: Fa
 
     `stored` is the record or the calling instance's data that the input came from.
     """
-    kind = process.specification.input_type.kind
+    kind, stated = process.specification.input_type.kind, submitted
     if not schemas.is_kind(submitted, kind):
         raise InvalidArgument(msg("request.wrong_kind", kind=kind))
     data.check_size(submitted)
@@ -32,10 +32,31 @@ def admit(process: Process, header: Header, submitted: Json, now: int, facts: Fa
     if schema := facts.collection_schema(header.record.collection) if header.record else process.schema:
         submitted = schemas.with_defaults(schema, submitted)
         data.check_size(submitted)
-        schemas.validate(schema, submitted, "input", stored)
+    if process.computed:
+        submitted = _with_computed(Run(process, Instance(State(header, now), submitted), now, facts), stated, stored)
+    if schema:
+        undeclared = process.computed.keys() - schemas.resolve(schema, schema).get("properties", {}).keys()
+        declared = {f: value for f, value in submitted.items() if f not in undeclared} if undeclared else submitted
+        schemas.validate(schema, declared, "input", stored)
     if header.templated_title:
         header = replace(header, title=data.title_for(process, facts, header.starter, submitted) or header.title)
-    return begin(process, header, submitted, now, facts)
+    run = begin(process, header, submitted, now, facts)
+    derived.check(run, submitted)
+    derived.record(run)
+    return run
+
+
+def _with_computed(run: Run, stated: JsonObject, stored: Json) -> JsonObject:
+    submitted = run.instance.data
+    try:
+        result: JsonObject = derived.computed(run, submitted)
+    except InvalidArgument:
+        # The form's own message about a wrong value says more than that of the expression which tripped on it.
+        data.check_schema(run, submitted)
+        raise
+    derived.require_unwritten(run, stated, stored or {}, result)
+    data.check_size(result)
+    return result
 
 
 def begin(process: Process, header: Header, submitted: Json, now: int, facts: Facts) -> Run:

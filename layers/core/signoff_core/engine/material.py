@@ -9,16 +9,17 @@ from msgspec import UNSET
 
 from signoff_core import conditions
 from signoff_core.conditions import EvaluationError
+from signoff_core.conditions.tree import ANY_FIELD
 from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.people.resolver import StepResolver
 from signoff_core.engine.run import Failure, Run
-from signoff_core.engine.state import CHILD, Instance, Token, Visit
+from signoff_core.engine.state import CHILD, Token, Visit
 from signoff_core.model import exact
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.specification import Settings
 from signoff_core.process.graph import Requirement
 from signoff_core.process.nodes import Approval
-from signoff_core.process.rules import FROM_DATA, Rule
+from signoff_core.process.rules import CHANGING_WITH_DATA, Rule
 
 
 class Impact(NamedTuple):
@@ -73,7 +74,7 @@ def impact(run: Run, token: Token, new: JsonObject, changed: Iterable[str], acto
     changed = list(changed)
     overwritten = [f for f in changed if not counts_as_empty(run, f) and overwrites(old.get(f), new.get(f))]
     shows = _sight(run)
-    edited = Run(run.process, Instance(run.state, new), run.now, run.facts)
+    edited = run.with_data(new)
     if any(_was_approved(run, token, field, actor, shows) for field in overwritten) or _answers(run) != _answers(
         edited
     ):
@@ -113,7 +114,7 @@ def _was_approved(run: Run, token: Token, field: str, actor: str | None, shows: 
         if step and visit.touched and visit.id != token.visit:
             read = (path for formula in step.reads for path in conditions.fields(formula.tree))
             was_filled = not fill or visit.approved_at.get(CHILD, 0) >= fill.seq
-            if was_filled and (step.inputs is None or any(path[:1] == (field,) for path in read)):
+            if was_filled and (step.inputs is None or any(path[:1] in ((field,), ANY_FIELD) for path in read)):
                 return True
     return False
 
@@ -148,9 +149,12 @@ def _questions(run: Run, visit: Visit) -> Iterator[Callable[[], object]]:
         yield lambda: _barred(run, visit)
 
 
-def _people(run: Run, visit: Visit, rules: Iterable[Rule]) -> set[str]:
+def _people(run: Run, visit: Visit, rules: Iterable[Rule]) -> set[object]:
     resolver = StepResolver(run, visit.node)
-    return {user for rule in rules if rule.strategy in FROM_DATA for user in resolver.people(rule)}
+    changing = [rule for rule in rules if rule.strategy in CHANGING_WITH_DATA]
+    # The same managers may be asked for a larger amount, for which even the last of them has no authority.
+    unmet = {rule for rule in resolver.expanded(changing) if rule.authority and not resolver.last_manager(rule)}
+    return {*unmet, *(user for rule in changing for user in resolver.people(rule))}
 
 
 def _rules_used(run: Run, visit: Visit, step: Approval) -> Iterator[Rule]:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from signoff_core.engine import choices, flow, moves
+from signoff_core.engine import choices, derived, flow, moves
 from signoff_core.engine.events.lifecycle import DataChanged, InstanceCopied
 from signoff_core.engine.events.movement import InstanceReturned, NodeEntered, NodeLeft
 from signoff_core.engine.events.tasks import TaskCreated, VoteSkipped
@@ -104,6 +104,7 @@ def _let_pass(run: Run, token: Token, script: Script) -> None:
     node_id, tasks = run.node_at(token).id, run.state.tasks_at(token.visit)
     for edit in script.edits.get(node_id, ()) if isinstance(run.instance.data, dict) else ():
         run.emit(replace(edit, title=None))
+        derived.bring_up_to_date(run, run.instance.data, lenient=True)
     with moves.failure_as_incident(run, token):
         if (tasks or token.child) and script.verdicts.get(node_id) == "rejected":
             moves.decide(run, token, "rejected", "votes")

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from operator import attrgetter
 
-from signoff_core.conditions import EvaluationError, Scope, Starter, holds
+from signoff_core.conditions import EvaluationError, Scope, holds, tree
+from signoff_core.conditions.scope import fact_of
+from signoff_core.engine import totals
 from signoff_core.engine.effects import AnyEffect, CancelChild, Continue, FireTimer, ResumeParent, StartChild, Waits
 from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.waits import ChildEnded, ChildStarted
 from signoff_core.engine.facts import Facts
 from signoff_core.engine.history import Entry, fold
-from signoff_core.engine.state import Instance, State, Task, Token
+from signoff_core.engine.state import Instance, Reservation, State, Task, Token
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
@@ -81,7 +83,23 @@ class Run:
         return self.facts.collection_schema(record.collection) if record else self.process.schema
 
     def scope(self) -> Scope:
-        return Scope(self.instance.data, self._starter, self.schema(), self.process.zone)
+        return Scope(self.instance.data, self._outside, self.schema(), self.process.zone)
+
+    def with_data(self, data: Json) -> "Run":
+        """Return a run for asking what would be so with other data. It shares the state, so it must emit nothing."""
+        return Run(self.process, Instance(self.state, data), self.now, self.facts)
+
+    def table_version(self, name: str) -> int:
+        used = self.state.tables.get(name)
+        return used.version if used else self.facts.table_version(name, self.state.started_at)
+
+    def look_up(self, name: str, output: str) -> Json:
+        table = self.facts.table(name, self.table_version(name))
+        return table.output(table.match(self.scope()), output)
+
+    def reservation(self, name: str) -> Reservation:
+        """Return the instance's part of a total: the recorded one, unless the data now gives another amount or key."""
+        return totals.reservation(name, self.process.totals[name], self.state, self.scope(), self.facts)
 
     def branch_at(self, gateway: Node) -> Edge | None:
         """Return the first edge of the gateway whose condition holds on the data."""
@@ -114,6 +132,9 @@ class Run:
         dropped = self._waited.timers and self._waited.timers - Waits.of(self.state).timers
         return sorted((timer for timer in dropped if timer.due > self.now), key=attrgetter("visit"))
 
-    def _starter(self) -> Starter:
-        user = self.user(self.state.header.starter)
-        return Starter(user.id, user.department, user.roles) if user else Starter(None, None, ())
+    def _outside(self, value: tree.Outside) -> Json:
+        if isinstance(value, tree.Lookup):
+            return self.look_up(value.table, value.output)
+        if value.subject == "total":
+            return self.reservation(value.name).sum
+        return fact_of(self.user(self.state.header.starter), value.name) if value.subject == "starter" else None

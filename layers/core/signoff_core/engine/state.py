@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from signoff_core.model.exact import Json
+from signoff_core.model.exact import Json, Number
 from signoff_core.model.messages import Message
 from signoff_core.process.nodes import Verdict
 
@@ -41,6 +41,32 @@ class Vote(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     skip: SkipReason | None = None
 
 
+class Authority(Struct, frozen=True, omit_defaults=True):
+    """What gave a person the authority to approve, as things stood when they did."""
+
+    user: str
+    task: int
+    rule: str
+    conditions: tuple[str, ...]
+    """The conditions on `$approver` that they met."""
+    facts: dict[str, Json]
+    """What the process's conditions read of them, by a name such as `attributes.limit`."""
+
+
+class TableUse(Struct, frozen=True, array_like=True):
+    version: int
+    rows: tuple[int, ...]
+
+
+class Reservation(Struct, frozen=True, array_like=True):
+    """An instance's part of a total."""
+
+    by: tuple[str, ...]
+    amount: Number
+    sum: Number
+    """The total, with this amount, when it was reserved."""
+
+
 class Visit(Struct, array_like=True, omit_defaults=True, gc=False):
     """One arrival at a node. A token's path is its visit and that visit's ancestors."""
 
@@ -64,6 +90,7 @@ class Visit(Struct, array_like=True, omit_defaults=True, gc=False):
     """People whom a manager let vote here although they are not eligible."""
     approved_at: dict[str, int] = {}
     """The event at which each person approved. It is kept only once a step has filled a field."""
+    authorities: tuple[Authority, ...] = ()
 
     @property
     def approved_by_person(self) -> bool:
@@ -207,6 +234,8 @@ class State(Struct, omit_defaults=True):
     """The workers and sub-processes whose latest output started the instance over."""
     failure: Message | None = None
     """The message whose English text is `reason`, when it failed."""
+    tables: dict[str, TableUse] = {}
+    totals: dict[str, Reservation] = {}
 
     @property
     def running(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from decimal import Decimal
 from functools import cache
 from typing import IO
 
@@ -27,6 +28,7 @@ _PEOPLE = ("assignee", "user", "users", "deputy_for")
 _DETAILS = (
     *("by", "cause", "reason", "target", "position", "values", "removed", "previous", "from_version", "version"),
     *("name", "queue", "child_id", "status", "resolution", "message", "comment", "material"),
+    *("table", "table_version", "rows", "total", "key", "amount", "sum"),
 )
 
 
@@ -87,7 +89,14 @@ def _controls(version: Version) -> Iterator[tuple[str, Json]]:
     settings, titles = read_specification(version.specification).settings, _titles(version)
     for policy in settings.policies:
         steps = ", ".join(titles.get(node, node) for node in policy.require)
-        yield "Policy", f"{policy.name}: when {_text(policy.when)}, a person approves at {steps}"
+        if steps:
+            yield "Policy", f"{policy.name}: when {_text(policy.when)}, a person approves at {steps}"
+        if policy.authority:
+            yield "Authority", f"{policy.name}: when {_text(policy.when)}, an approver meets {_text(policy.authority)}"
+    yield from (("Computed", f"{name} = {source}") for name, source in settings.computed.items())
+    yield from (("Check", _text(each.check)) for each in settings.validations)
+    yield from (("Unique", ", ".join(fields)) for fields in settings.unique)
+    yield from (("Total", f"{source} is added to {name}") for name, source in settings.totals.items())
     fields = settings.material_fields
     yield "Material fields", "Every field" if fields is UNSET else ", ".join(fields) or "None"
     if settings.separation.exclude:
@@ -115,6 +124,9 @@ def _history(evidence: Evidence, history: Iterable[Link]) -> Iterator[Sequence[J
 def _details(evidence: Evidence, event: AnyEvent) -> Iterator[str]:
     fields = asdict(event)
     actor = None if fields.get("follows_signer") else event.actor
+    if (held := fields.get("authority")) and held.conditions:
+        limits = [f"{name.partition('.')[2]} of {_amount(value)}" for name, value in held.facts.items() if "." in name]
+        yield f"within their {' and '.join(limits) or 'authority'}: {' and '.join(held.conditions)}"
     for name in (*_PEOPLE, *_DETAILS):
         if (value := fields.get(name)) and (name, value) != ("assignee", actor):
             yield f"{name.replace('_', ' ')}: {_names(evidence, value) if name in _PEOPLE else _text(value)}"
@@ -142,6 +154,10 @@ def _titles(version: Version) -> dict[str, str]:
 def _names(evidence: Evidence, users: str | Sequence[str]) -> str:
     ids = [users] if isinstance(users, str) else users
     return ", ".join(f"{evidence.people[user]} ({user})" if user in evidence.people else user for user in ids)
+
+
+def _amount(value: Json) -> str:
+    return f"{value:,}" if type(value) in (int, Decimal) else _text(value)
 
 
 def _text(value: Json) -> str:

@@ -60,8 +60,19 @@ class Body(Part, frozen=True):
 
 class Policy(Part, frozen=True):
     name: Name
-    when: str | JsonObject
-    require: Annotated[tuple[str, ...], Meta(min_length=1)]
+    when: str | JsonObject = "true"
+    require: tuple[str, ...] = ()
+    authority: str | JsonObject | UnsetType = UNSET
+    """A condition on `$approver`, which some standing approval must meet."""
+
+    def __post_init__(self) -> None:
+        if not self.require and self.authority is UNSET:
+            raise ValueError(msg("specification.empty_policy"))
+
+
+class InputCheck(Part, frozen=True):
+    check: str | JsonObject
+    message: Annotated[str, Meta(min_length=1, max_length=512)]
 
 
 class Separation(Part, frozen=True):
@@ -77,6 +88,11 @@ class Settings(Part, frozen=True):
     material_fields: tuple[Name, ...] | UnsetType = UNSET
     """Left out, every field is material. An empty list makes none material."""
     separation: Separation = Separation()
+    computed: Annotated[dict[Name, str], Meta(max_length=50)] = {}
+    validations: Annotated[tuple[InputCheck, ...], Meta(max_length=50)] = ()
+    unique: Annotated[tuple[Annotated[tuple[Name, ...], Meta(min_length=1)], ...], Meta(max_length=5)] = ()
+    totals: Annotated[dict[Name, str], Meta(max_length=5)] = {}
+    """What a request adds to each of these totals."""
 
 
 class Specification(Part, frozen=True):

@@ -1,5 +1,7 @@
 """A specification and its forms, as a package's `graph_json`: `{nodes, edges}`, with the rest under `config`."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from signoff_core.model import exact
@@ -15,6 +17,8 @@ from signoff_core.process.nodes import SHAPES
 class Content(NamedTuple):
     document: JsonObject
     forms: dict[str, JsonObject]
+    shared: Mapping[str, JsonObject] = MappingProxyType({})
+    """Under `tables` and `totals`, those that the specification names."""
 
     @property
     def graph(self) -> JsonObject:
@@ -27,7 +31,9 @@ def write_graph(content: Content) -> str:
     body = {"graph": None, **content.document["body"]}
     if body["graph"] is not None:
         del body["graph"]
-    config |= {key: value for key, value in (("body", body), ("forms", content.forms)) if value}
+    config |= {
+        key: value for key, value in (("body", body), ("forms", content.forms), *content.shared.items()) if value
+    }
     return canonical(exact.dumps({**content.graph, **({"config": config} if config else {})}).decode())
 
 
@@ -48,12 +54,15 @@ def _read(stated: Json) -> Content:
     forms = _object(config.pop("forms", None), "config.forms")
     if not all(isinstance(schema, dict) for schema in forms.values()):
         raise InvalidArgument(msg("package.bad_forms"))
+    shared: dict[str, JsonObject] = {
+        key: _object(config.pop(key), f"config.{key}") for key in ("tables", "totals") if key in config
+    }
     body = _object(config.get("body"), "config.body")
     if "graph" not in body:
         body["graph"] = graph
     elif body.pop("graph") is not None or graph["nodes"] or graph["edges"]:
         raise InvalidArgument(msg("package.nested_graph"))
-    return Content({**config, "body": body}, forms)
+    return Content({**config, "body": body}, forms, shared)
 
 
 def _object(value: Json, name: str) -> JsonObject:

@@ -1,17 +1,19 @@
 """From a specification to a `Process`, noting whatever cannot be read."""
 
 from collections.abc import Callable
+from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from signoff_core.conditions import reads, tree
 from signoff_core.model import limits
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg, reason_of
 from signoff_core.model.problems import Problem
-from signoff_core.model.specification import Frozen, Specification
+from signoff_core.model.specification import Frozen, Policy, Specification
 from signoff_core.process import cells
 from signoff_core.process.formula import Formula
 from signoff_core.process.graph import Edge, Node, Process, Requirement
@@ -33,20 +35,28 @@ def compile_process(specification: Specification, frozen: Frozen) -> tuple[Proce
     reader = _Reader()
     reader.read_graph(_STRAIGHT_THROUGH if graph is UNSET else graph)
     settings = specification.settings
-    policies = [(p, reader.parse(Formula, p.when, msg("setting.policy", name=p.name))) for p in settings.policies]
+    policies = [reader.policy(policy) for policy in settings.policies]
+    checks = [
+        (reader.parse(Formula, each.check, msg("common.process_setting", key="validations")), each.message)
+        for each in settings.validations
+    ]
     excluded = [reader.parse(Rule, text, msg("setting.exclude")) for text in settings.separation.exclude]
     form = frozen.forms.get(specification.input_type.form or "")
+    schema = form.schema if form else specification.input_type.schema or None
     process = Process(
         specification=specification,
         frozen=frozen,
         nodes=reader.nodes,
         edges=reader.edges,
-        schema=form.schema if form else specification.input_type.schema or None,
+        schema=schema,
         zone=reader.parse(_zone, settings.timezone, msg("common.process_setting", key="timezone"))
         if settings.timezone
         else None,
-        policies=tuple(Requirement(policy.name, when, policy.require) for policy, when in policies if when),
+        policies=tuple(filter(None, policies)),
         excluded=tuple(rule for rule in excluded if rule),
+        computed=reader.in_working_order(reader.formulas(settings.computed, "computed"), schema),
+        validations=tuple((check, message) for check, message in checks if check),
+        totals=reader.formulas(settings.totals, "totals"),
     )
     return process, reader.problems
 
@@ -89,6 +99,35 @@ class _Reader:
                 Problem.of("INVALID_SETTING", msg("setting.invalid_at", where=where, reason=reason_of(error)))
             )
             return None
+
+    def policy(self, policy: Policy) -> Requirement | None:
+        where = msg("setting.policy", name=policy.name)
+        when = self.parse(Formula, policy.when, where)
+        authority = None if policy.authority is UNSET else self.parse(Formula, policy.authority, where)
+        return Requirement(policy.name, when, policy.require, authority) if when else None
+
+    def formulas(self, sources: dict[str, str], key: str) -> dict[str, Formula]:
+        read = {
+            name: self.parse(Formula, text, msg("setting.entry", key=key, name=name)) for name, text in sources.items()
+        }
+        return {name: formula for name, formula in read.items() if formula}
+
+    def in_working_order(self, computed: dict[str, Formula], schema: JsonObject | None) -> dict[str, Formula]:
+        """A field that looks something up comes as late as it can, since the table may read other computed fields."""
+        paths = {name: reads.top_fields(formula.tree, schema) for name, formula in computed.items()}
+        order = TopologicalSorter(
+            {name: {p[0] for p in read if p and p[0] in computed} for name, read in paths.items()}
+        )
+        try:
+            order.prepare()
+        except CycleError as error:
+            self.problems.append(Problem.of("INVALID_SETTING", msg("setting.computed_cycle", fields=error.args[1][1:])))
+            return {}
+        ready, done = list[str](), list[str]()
+        while ready := sorted([*ready, *order.get_ready()], key=lambda name: (tree.ANY_FIELD in paths[name], name)):
+            done.append(ready.pop(0))
+            order.done(done[-1])
+        return {name: computed[name] for name in done}
 
     def _claim_id(self, cell: JsonObject, kind: str, position: int) -> str | None:
         found = cells.cell_id(cell.get("id"))

@@ -7,6 +7,8 @@ from zoneinfo import ZoneInfo
 
 from msgspec import UNSET
 
+from signoff_core.conditions import reads, tree
+from signoff_core.conditions.tree import Path
 from signoff_core.model import schemas
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
@@ -15,7 +17,7 @@ from signoff_core.model.times import to_ms
 from signoff_core.process.dominators import Dominators
 from signoff_core.process.formula import Formula
 from signoff_core.process.nodes import Access, EdgeData, EdgeType, NodeData
-from signoff_core.process.rules import Rule
+from signoff_core.process.rules import Rule, Strategy
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +54,7 @@ class Node:
 
     @property
     def implies_sequence(self) -> bool:
-        """Return whether the step states no mode and has a rule that spans several levels of leaders."""
+        """Return whether the step states no mode and has a rule whose people are asked in turn."""
         step = self.data.voting
         return step is not None and "approvalMode" not in self.stated and step.approval_mode == "sequential"
 
@@ -64,6 +66,7 @@ class Requirement:
     name: str
     when: Formula
     nodes: tuple[str, ...]
+    authority: Formula | None = None
 
 
 @dataclass
@@ -77,6 +80,10 @@ class Process:
     zone: ZoneInfo | None
     policies: tuple[Requirement, ...]
     excluded: tuple[Rule, ...]
+    computed: dict[str, Formula]
+    """Each comes after those that it reads."""
+    validations: tuple[tuple[Formula, str], ...]
+    totals: dict[str, Formula]
 
     @cached_property
     def start(self) -> Node:
@@ -91,6 +98,40 @@ class Process:
     def required_nodes(self) -> frozenset[str]:
         """The steps that a policy requires."""
         return frozenset(node for policy in self.policies for node in policy.nodes)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        return (*self.excluded, *(rule for node in self.nodes.values() for rule in node.data.all_rules))
+
+    @cached_property
+    def formulas(self) -> tuple[Formula, ...]:
+        """Every expression that is worked out on this process's data."""
+        found = [
+            *(rule.formula for rule in self.rules),
+            *(formula for policy in self.policies for formula in (policy.when, policy.authority)),
+            *(edge.data.condition for edge in self.edges.values()),
+            *(formula for node in self.nodes.values() for formula in node.data.reads),
+            *self.computed.values(),
+            *(check for check, _ in self.validations),
+            *self.totals.values(),
+        ]
+        return tuple(filter(None, found))
+
+    @cached_property
+    def tables(self) -> tuple[str, ...]:
+        """The names of the decision tables that it reads."""
+        by_rule = (name for rule in self.rules if rule.strategy is Strategy.TABLE for name in rule.ids)
+        by_lookup = (each.table for formula in self.formulas for each in tree.tables(formula.tree))
+        return tuple(dict.fromkeys((*by_rule, *by_lookup)))
+
+    @cached_property
+    def sources(self) -> dict[str, frozenset[Path]]:
+        """The top-level fields from which each computed field is worked out, however indirectly."""
+        found: dict[str, frozenset[Path]] = {}
+        for name, formula in self.computed.items():
+            read = frozenset(path[:1] for path in reads.top_fields(formula.tree, self.schema))
+            found[name] = read.union(*(found.get(path[0], ()) for path in read if path))
+        return found
 
     def eligible_at(self, node_id: str) -> tuple[Rule, ...] | None:
         """Return the rules for who may hold a vote at the step, or None if anyone may."""
@@ -114,7 +155,18 @@ class Process:
 
     def permissions_at(self, node: Node) -> dict[str, Access]:
         """Return what the node's people may do with each top-level field. One that is not named is read-only."""
-        return {**dict.fromkeys(self.form_fields(node) if node.data.voting else (), "write"), **node.data.permissions}
+        stated = node.data.permissions
+        found: dict[str, Access] = {
+            **dict.fromkeys(self.form_fields(node) if node.data.voting else (), "write"),
+            **stated,
+        }
+        for name, sources in self.sources.items():
+            hidden = {(field,) for field, access in found.items() if access == "hidden"}
+            if name not in stated and hidden and not sources.isdisjoint({*hidden, tree.ANY_FIELD}):
+                found[name] = "hidden"
+            elif found.get(name) in ("write", "required"):
+                found[name] = "read"
+        return found
 
     def shows(self, node: Node, field: str) -> bool:
         """Return whether the node's people see a top-level field. A copy with a form shows only that form's fields."""
@@ -132,8 +184,8 @@ class Process:
 
     @cached_property
     def added_fields(self) -> frozenset[str]:
-        """The fields that step forms, workers and children write."""
-        fields: set[str] = set()
+        """The computed fields, and those that step forms, workers and children write."""
+        fields = set(self.computed)
         for node in self.nodes.values():
             fields.update(node.data.writes, self.form_fields(node) if node.data.voting else ())
         return frozenset(fields)

@@ -129,6 +129,7 @@ class Approval(NodeKind, frozen=True):
     assignee_rule: Rule | None = None
     assignee_rules: tuple[Rule, ...] = ()
     eligible: Annotated[tuple[Rule, ...], Meta(min_length=1)] | None = None
+    eligible_when: Formula | None = None
     approve_type: Literal["human", "auto-approve", "auto-reject"] = "human"
     empty_assignee: str = "incident"
     self_approval: Literal["exclude", "allow", "leader", "skip"] = "exclude"
@@ -168,7 +169,7 @@ class Approval(NodeKind, frozen=True):
 
     @property
     def reads(self) -> tuple[Formula, ...]:
-        return (self.skip_when,) if self.skip_when else ()
+        return tuple(filter(None, (self.skip_when, self.eligible_when)))
 
     @property
     def form_name(self) -> str | None:

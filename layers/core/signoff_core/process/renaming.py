@@ -13,7 +13,7 @@ from signoff_core.model.exact import Json, JsonObject
 from signoff_core.process import titles
 from signoff_core.process.formula import Formula
 from signoff_core.process.nodes import SHAPES, Data, EdgeData
-from signoff_core.process.rules import FROM_DATA, Rule, Strategy
+from signoff_core.process.rules import FROM_DATA, WITH_FORMULA, Rule
 
 _Change = Callable[[Json], Json]
 
@@ -29,7 +29,13 @@ def rename_fields(document: JsonObject, names: Mapping[Path, str]) -> JsonObject
         ("body", "graph", "edges"): _each(lambda edge: renamer.cell(edge, EdgeData)),
         ("body", "output", "reference", "path"): renamer.steps,
         ("settings", "title_template"): renamer.title,
-        ("settings", "policies"): _each(lambda policy: _at(policy, ("when",), renamer.formula)),
+        ("settings", "policies"): _each(
+            lambda each: _at(_at(each, ("when",), renamer.formula), ("authority",), renamer.formula)
+        ),
+        ("settings", "computed"): lambda computed: _each(renamer.formula)(renamer.keys(computed)),
+        ("settings", "validations"): _each(lambda each: _at(each, ("check",), renamer.formula)),
+        ("settings", "unique"): _each(_each(renamer.dotted)),
+        ("settings", "totals"): _each(renamer.formula),
         ("settings", "material_fields"): _each(renamer.dotted),
         ("settings", "separation", "exclude"): _each(renamer.rule),
     }
@@ -92,7 +98,7 @@ class _Renamer:
         if not isinstance(value, str):
             return value
         head, colon, rest = value.partition(":")
-        if head.strip() == Strategy.EXPR:
+        if head.strip() in WITH_FORMULA:
             return f"{head}{colon}{self.formula(rest)}"
         if head.strip() not in FROM_DATA:
             return value

@@ -35,6 +35,21 @@ def of_fields(main: JsonObject, others: Iterable[JsonObject], shows: Callable[[s
     return shown | {key: value for key, value in extras.items() if value}
 
 
+def with_computed(schema: JsonObject, names: Iterable[str]) -> JsonObject:
+    """Return the schema with its computed fields marked, so that a form shows them and does not ask for them."""
+    if not (computed := list(names)):
+        return schema
+    shown = of_fields(schema, (), lambda _: True)
+    for name in computed:
+        stated = shown["properties"].get(name)
+        shown["properties"][name] = {
+            **(stated if isinstance(stated, dict) else {}),
+            "readOnly": True,
+            "x-computed": True,
+        }
+    return shown | {"required": [name for name in shown["required"] if name not in computed]}
+
+
 def _conjuncts(root: JsonObject, schema: Json) -> Iterator[JsonObject]:
     if isinstance(schema, dict):
         yield schema

@@ -6,8 +6,10 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from signoff_core.model import limits
+from signoff_core.model.exact import Number
 from signoff_core.model.problems import Problem
 from signoff_core.wire.common import Id, Line, PageQuery, Strict, Text
+from signoff_core.wire.tables import TotalStanding
 
 Status: TypeAlias = Literal["running", "approved", "rejected", "cancelled", "failed"]
 TaskKind: TypeAlias = Literal["vote", "before", "after", "alongside", "loan", "resubmit"]
@@ -94,6 +96,24 @@ class HistoryQuery(PageQuery, kw_only=True):
     limit: Annotated[int, Meta(ge=1, le=limits.PAGE_ITEMS)] = limits.PAGE_ITEMS
 
 
+class VoteAuthority(Struct):
+    """`conditions` are those on `$approver` that the person met. `attributes` are as private as their email address."""
+
+    rule: str
+    conditions: list[str]
+    attributes: dict[str, Any] | None
+
+
+class ComputeRequest(Strict, kw_only=True):
+    data: dict[str, Any]
+    """What has been typed so far. For a request that exists, it is a merge patch."""
+
+
+class ComputedFields(Struct):
+    values: dict[str, Any]
+    """Each computed field that the caller may see. It is null while it cannot be worked out."""
+
+
 class HistoryEvent(Struct, omit_defaults=True):
     """The fields after `node_id` are present on the types that have them."""
 
@@ -140,6 +160,13 @@ class HistoryEvent(Struct, omit_defaults=True):
     version: str | None = None
     from_version: str | None = None
     nodes: dict[str, str] | None = None
+    authority: VoteAuthority | None = None
+    table: str | None = None
+    table_version: int | None = None
+    rows: list[int] | None = None
+    total: str | None = None
+    amount: Number | None = None
+    sum: Number | None = None
 
 
 class Ending(Strict, kw_only=True):
@@ -168,6 +195,7 @@ class Progress(Struct):
     schema: dict[str, Any] | None
     actions: list[Literal["withdraw", "urge", "cancel", "reassign", "migrate", "comment", "attach"]]
     removable_attachments: list[str] = field(default_factory=list)
+    totals: list[TotalStanding] = field(default_factory=list)
 
 
 class PreviewRequest(Strict, kw_only=True):
@@ -213,6 +241,7 @@ class Preview(Struct):
     edges: list[str]
     status: Status
     problems: list[Problem]
+    computed: dict[str, Any] = field(default_factory=dict)
 
 
 class IncidentQuery(PageQuery, kw_only=True):

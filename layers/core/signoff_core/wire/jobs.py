@@ -8,6 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field, structs
 from signoff_core.model.messages import Message
 from signoff_core.wire.common import Id, PageQuery, Strict
 from signoff_core.wire.instances import NodeId
+from signoff_core.wire.tables import SaveTableRequest
 
 JobKind: TypeAlias = Literal["handover", "archive", "backtest", "migration"]
 JobState: TypeAlias = Literal["running", "done", "failed", "cancelled"]
@@ -27,11 +28,15 @@ class ArchiveJob(Strict, kw_only=True, tag="archive", tag_field="kind"):
 
 
 class BacktestJob(Strict, kw_only=True, tag="backtest", tag_field="kind"):
-    """Runs the `specification`, else the `version`, else the open draft, over the definition's past requests."""
+    """Runs the `specification`, else the `version`, else the open draft, over the definition's past requests.
+
+    It is run with the newest version of each decision table, or with the unsaved content in `tables`.
+    """
 
     definition: Id
     specification: dict[str, Any] | UnsetType = UNSET
     version: Id | UnsetType = UNSET
+    tables: dict[Id, SaveTableRequest] | UnsetType = UNSET
 
 
 class MigrationJob(Strict, kw_only=True, tag="migration", tag_field="kind"):

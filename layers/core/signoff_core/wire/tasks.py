@@ -9,6 +9,7 @@ from signoff_core.model import limits
 from signoff_core.model.actions import Action
 from signoff_core.wire.common import Id, PageQuery, Strict, Text
 from signoff_core.wire.instances import NodeId, TaskKind, UserIds
+from signoff_core.wire.tables import TotalStanding
 
 
 class Task(Struct):
@@ -41,6 +42,7 @@ class TaskDetail(Task):
     comment_required: bool
     choice_nodes: list[str]
     removable_signers: list[str]
+    totals: list[TotalStanding] = field(default_factory=list)
 
 
 class TaskQuery(PageQuery, kw_only=True):

@@ -13,7 +13,7 @@ from signoff_core.checks.policies.survey import Survey
 from signoff_core.checks.policies.ways import Way
 from signoff_core.conditions import Expr
 from signoff_core.conditions.shapes import DataShape
-from signoff_core.conditions.solver import Claim, Exhausted, Solver, overlaps
+from signoff_core.conditions.solver import Claim, Exhausted, Solver, overlaps, variables_of
 from signoff_core.process.graph import Process
 
 _STEPS_OF_A_SEARCH = 100_000
@@ -42,8 +42,8 @@ class Prover:
         self._refuter.allow(_STEPS_OF_A_SEARCH // 10, in_all=_STEPS_IN_ALL)
         return self._refuter.impossible([Claim(when, True)])
 
-    def fault(self, when: Expr, required: str) -> Breach | Doubt | None:
-        """None is the proof."""
+    def fault(self, when: Expr, required: str | frozenset[str]) -> Breach | Doubt | None:
+        """Return None if no route avoids the required node, or avoids all of several."""
         ways = self._ways_without(required)
         if not ways[self.survey.process.start.id]:
             return None
@@ -58,6 +58,12 @@ class Prover:
                     return None
                 doubt = Doubt(route)
         return self._breach(when, ways, Edits.NONE) or self._breach(when, ways, Edits.ON_THE_WAY) or doubt
+
+    def implies(self, known: Expr, wanted: Expr) -> bool:
+        """Return whether it is proved that one condition holds wherever another does."""
+        self._refuter.allow(_STEPS_OF_A_SEARCH // 10, in_all=_STEPS_IN_ALL)
+        same_facts = set(variables_of([wanted])) <= set(variables_of([known]))
+        return known == wanted or (same_facts and self._refuter.impossible([Claim(known, True), Claim(wanted, False)]))
 
     def unavoidable(self, when: Expr, required: str, origin: Walkers, known: Sequence[Claim]) -> bool:
         """Whether it is proved that a request under way, if it meets the condition, passes the node from here on."""

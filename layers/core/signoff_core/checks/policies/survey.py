@@ -44,14 +44,15 @@ class Survey:
     def is_human(self, node_id: str) -> bool:
         return self.process.nodes[node_id].is_human_approval
 
-    def ways_without(self, required: str) -> dict[str, list[Way]]:
-        """The ways from which an approved end can be reached with no person's approval at the required node."""
+    def ways_without(self, required: str | frozenset[str]) -> dict[str, list[Way]]:
+        """The ways from which an approved end can be reached with no person's approval at a required node."""
+        required = frozenset([required]) if isinstance(required, str) else required
         open_ways: dict[str, list[Way]] = {node_id: [] for node_id in self.ways}
         growing = True
         while growing:
             growing = False
             for node_id in reversed(self.ways):
-                unwanted = ("person",) if node_id == required else ("timeout", "empty", "self", "repeat")
+                unwanted = ("person",) if node_id in required else ("timeout", "empty", "self", "repeat")
                 ways = [w for w in self.ways[node_id] if w.how not in unwanted and all(map(open_ways.get, w.targets))]
                 growing |= len(ways) > len(open_ways[node_id])
                 open_ways[node_id] = ways

@@ -12,7 +12,7 @@ from signoff_core.conditions import tree
 from signoff_core.conditions.domains import Domain
 from signoff_core.conditions.tree import Expr, Path
 
-Variable: TypeAlias = tree.Field | tree.StarterFact
+Variable: TypeAlias = tree.Field | tree.Fact | tree.Lookup
 
 
 class Claim(NamedTuple):
@@ -41,7 +41,7 @@ class Term(Struct, frozen=True, cache_hash=True, dict=True):
 
     @cached_property
     def paths(self) -> frozenset[Path]:
-        return frozenset(variable.path for variable in self.variables if isinstance(variable, tree.Field))
+        return frozenset[Path]().union(*map(tree.fields, self.parts))
 
 
 State: TypeAlias = dict[Term, Domain]

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from signoff_core.conditions import numbers, tree
 from signoff_core.conditions.domains import ANY, Bound, Domain
-from signoff_core.conditions.solver.goals import State, Term, value_of
+from signoff_core.conditions.solver.goals import State, Term, Variable, value_of
 from signoff_core.conditions.text import to_text
 from signoff_core.conditions.tree import Expr
 
@@ -33,12 +33,12 @@ def as_sum(expr: Expr) -> Sum:
     return {expr: Fraction(1)}
 
 
-def numeric_fields(expr: Expr) -> Iterator[tree.Field]:
+def numeric_fields(expr: Expr) -> Iterator[Variable]:
     """The fields that must hold numbers for the arithmetic to succeed."""
     if isinstance(expr, tree.Arithmetic):
         yield from numeric_fields(expr.left)
         yield from numeric_fields(expr.right)
-    elif isinstance(expr, tree.Field):
+    elif isinstance(expr, Variable):
         yield expr
 
 
@@ -47,10 +47,15 @@ def reach_of(term: Term, state: State) -> Domain:
     lows: list[Bound | None] = []
     highs: list[Bound | None] = []
     for part, weight in zip(term.parts, term.weights, strict=True):
-        ends = [end and Bound(end.value * weight, end.open) for end in _ends(state.get(value_of(part), ANY))]
+        ends = [end and Bound(end.value * weight, end.open) for end in _ends(state.get(value_of(part), _widest(part)))]
         lows.append(ends[weight < 0])
         highs.append(ends[weight > 0])
     return Domain(low=_total(lows), high=_total(highs))
+
+
+def _widest(part: Expr) -> Domain:
+    is_count = isinstance(part, tree.Function) and part.name == "count"
+    return Domain(low=Bound(Fraction(0), False)) if is_count else ANY
 
 
 def _ends(domain: Domain) -> tuple[Bound | None, Bound | None]:

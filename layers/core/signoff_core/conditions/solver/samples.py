@@ -8,7 +8,8 @@ from itertools import chain, count, islice
 
 from signoff_core.conditions import numbers
 from signoff_core.conditions.domains import PRESENT, Domain
-from signoff_core.conditions.shapes import ITEM, DataShape
+from signoff_core.conditions.scope import ITEM
+from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.solver.patterns import text_matching
 from signoff_core.conditions.tree import Path
 from signoff_core.model import exact, formats, limits, schemas
@@ -103,7 +104,8 @@ class _Filler:
             return value
         if isinstance(value, list):
             least = int(max((part.get("minItems", 0) for part in self._shape.schemas_at(path)), default=0))
-            return value + [self._invent((*path, ITEM), n) for n in range(min(least - len(value), self._room))]
+            rows = [self.fill((*path, ITEM), row) for row in value]
+            return rows + [self._invent((*path, ITEM), n) for n in range(min(least - len(value), self._room))]
         if not isinstance(value, dict):
             return value
         filled = {name: self.fill((*path, name), child) for name, child in value.items()}

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import TypeAlias
 from zoneinfo import ZoneInfo
 
+from signoff_core.conditions import reads, tree
 from signoff_core.conditions.domains import Domain, one_of
 from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.solver import linear
@@ -61,6 +62,7 @@ class Solver:
 
     def find(self, claims: Sequence[Claim], kept: Mapping[Variable, Json] | None = None) -> Witness | None:
         """A valid input, with the `kept` values, on which each claim with no unsure field was seen to hold."""
+        claims = [*claims, *self._workings(claims)]
         state = {value_of(v): self._translator.widest(value_of(v)) for v in variables_of(c.expr for c in claims)}
         state |= {value_of(variable): one_of([value]) for variable, value in (kept or {}).items()}
         try:
@@ -94,6 +96,14 @@ class Solver:
                     branches += [(narrowed, [(option, unsure)], rest) for option in reversed(choice.parts)]
                 elif all((domain & linear.reach_of(t, narrowed)).types for t, domain in narrowed.items() if t.weights):
                     yield narrowed
+
+    def _workings(self, claims: Sequence[Claim]) -> Iterator[Claim]:
+        """A sample is a real input only if each computed field in it has the value that the server would give it."""
+        computed, read = self._setting.shape.computed, set(variables_of(claim.expr for claim in claims))
+        for name, expr in reversed(list(computed.items())):
+            if (field := tree.Field((name,))) in read and Claim(reads.is_blank(field.path), True) not in claims:
+                read.update(variables_of([expr]))
+                yield Claim(tree.Compare("==", field, expr), True)
 
     def _narrow(self, state: State, goal: Confine) -> bool:
         pair = state.get(goal.term) or self._translator.widest(goal.term), goal.domain

@@ -8,7 +8,7 @@ from signoff_core.conditions import dates, domains, tree
 from signoff_core.conditions.domains import Domain, of_type, one_of
 from signoff_core.conditions.errors import EvaluationError
 from signoff_core.conditions.evaluation import RELATIONS, holds, type_of
-from signoff_core.conditions.scope import Scope, Starter, has_date_format
+from signoff_core.conditions.scope import Scope, has_date_format, nothing_outside
 from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.solver import linear
 from signoff_core.conditions.solver.goals import (
@@ -28,7 +28,6 @@ from signoff_core.conditions.tree import Expr
 
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
-_STARTER = {"id": of_type("string", "null"), "department": of_type("string", "null"), "roles": of_type("array")}
 _WHOLE_NUMBERS = Domain(step=Fraction(1))
 _MOST_CHOICES = 4
 _MOST_TRIED = 32
@@ -46,8 +45,12 @@ class Translator:
             match term.kind, term.parts[0]:
                 case "value", tree.Field(path):
                     self._widest[term] = self._shape.domain(path)
-                case "value", tree.StarterFact(name):
-                    self._widest[term] = _STARTER[name]
+                case "value", (tree.Fact() | tree.Lookup()) as value:
+                    self._widest[term] = self._shape.outside(value)
+                case "value", _:
+                    self._widest[term] = domains.ANY
+                case "sum", tree.Function("count" | "days") if len(term.parts) == 1:
+                    self._widest[term] = _WHOLE_NUMBERS
                 case _:
                     self._widest[term] = domains.ANY if term.kind in ("sum", "truth") else _WHOLE_NUMBERS
         return self._widest[term]
@@ -61,8 +64,10 @@ class Translator:
         match expr:
             case tree.Truth(value):
                 return ALWAYS if value == result else NEVER
-            case tree.Field():
+            case tree.Field() | tree.Fact() | tree.Lookup():
                 return self._confine(expr, one_of([result]))
+            case tree.Function("any" | "all"):
+                return _truth(expr, result)
             case tree.Not(operand):
                 return self.goal(operand, not result)
             case tree.Logic(op, parts) if result == (op == "and"):
@@ -119,7 +124,7 @@ class Translator:
 
     def _gives(self, expr: Expr, data: object, result: bool) -> bool:
         try:
-            return holds(expr, Scope(data, lambda: Starter(None, None, ()), self._shape.schema, self._zone)) == result
+            return holds(expr, Scope(data, nothing_outside, self._shape.schema, self._zone)) == result
         except EvaluationError:
             return False
 
@@ -148,11 +153,13 @@ class Translator:
 
     def _kinds(self, expr: Expr) -> frozenset[str]:
         match expr:
-            case tree.Field() | tree.StarterFact():
+            case tree.Field() | tree.Fact() | tree.Lookup():
                 return self.widest(value_of(expr)).types - {"null"}
             case tree.Const(value):
                 return frozenset([type_of(value)])
-            case tree.Arithmetic():
+            case tree.Function("any" | "all"):
+                return frozenset(["boolean"])
+            case tree.Arithmetic() | tree.Function():
                 return frozenset(["number"])
         return frozenset(["array" if isinstance(expr, tree.Items) else "boolean"])
 
@@ -187,7 +194,7 @@ class Translator:
             return typed if RELATIONS[op](constant, 0) else NEVER
         scale = weights[parts[0]]
         domain = domains.related(op if scale > 0 else _MIRRORED[op], -constant / scale)
-        if len(parts) == 1 and isinstance(parts[0], tree.Field):
+        if len(parts) == 1 and isinstance(parts[0], Variable):
             alone = len(weights.keys() - {None}) == 1
             return all_of(ALWAYS if alone else typed, self._confine(parts[0], domain))
         return all_of(typed, Confine(Term("sum", tuple(parts), tuple(weights[p] / scale for p in parts)), domain))
@@ -216,5 +223,5 @@ class Translator:
         return all_of(Confine(value_of(expr), domain), *parents)
 
 
-def _truth(expr: tree.Compare, result: bool) -> Goal:
+def _truth(expr: Expr, result: bool) -> Goal:
     return Confine(Term("truth", (expr,)), one_of([result]))

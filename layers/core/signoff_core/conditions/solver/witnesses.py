@@ -11,11 +11,12 @@ from zoneinfo import ZoneInfo
 from signoff_core.conditions import dates, tree
 from signoff_core.conditions.domains import Bound, Domain
 from signoff_core.conditions.errors import EvaluationError
-from signoff_core.conditions.evaluation import evaluate, holds
-from signoff_core.conditions.scope import Scope, Starter
+from signoff_core.conditions.evaluation import evaluate, holds, type_of
+from signoff_core.conditions.scope import Scope
 from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.solver import samples
 from signoff_core.conditions.solver.goals import Claim, State, Term, Variable, value_of
+from signoff_core.conditions.text import to_text
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
 
@@ -29,22 +30,17 @@ _SOME_DAY = date(2030, 1, 15)
 
 class Witness(NamedTuple):
     data: JsonObject
-    starter: Starter
     values: dict[Variable, Json]
 
     @property
-    def starter_note(self) -> list[Message]:
-        """What the data alone does not show, to end a sentence with. Empty when the starter plays no part."""
+    def outside_note(self) -> list[Message]:
+        """What the data alone does not show, to end a sentence with. It is empty when only the data plays a part."""
         facts = [
-            msg(
-                "check.starter_roles" if variable.name == "roles" else "check.starter_fact",
-                fact=variable.name,
-                value=samples.shown(value),
-            )
+            msg("check.outside_fact", fact=to_text(variable), value=samples.shown(value))
             for variable, value in self.values.items()
-            if isinstance(variable, tree.StarterFact)
+            if not isinstance(variable, tree.Field)
         ]
-        return [msg("check.from_starter", facts=facts)] if facts else []
+        return [msg("check.when_outside", facts=facts)] if facts else []
 
 
 class Setting(NamedTuple):
@@ -62,10 +58,10 @@ def witness_of(
         guess = _Guess(state, kept, setting, variation)
         guess.mend()
         for data in samples.completions(guess.fields, setting.shape):
-            scope = Scope(data, guess.starter, setting.shape.schema, setting.zone)
+            scope = Scope(data, guess.values.get, setting.shape.schema, setting.zone)
             with suppress(EvaluationError):
                 if all(claim.unsure or holds(claim.expr, scope) == claim.result for claim in claims):
-                    return Witness(data, guess.starter(), guess.values)
+                    return Witness(data, guess.values)
     return None
 
 
@@ -84,10 +80,6 @@ class _Guess:
     @property
     def fields(self) -> dict[tree.Path, Json]:
         return {variable.path: value for variable, value in self.values.items() if isinstance(variable, tree.Field)}
-
-    def starter(self) -> Starter:
-        user, department, roles = (self.values.get(tree.StarterFact(name)) for name in tree.STARTER_FACTS)
-        return Starter(user, department, tuple(roles or ()))
 
     def mend(self) -> None:
         for link in self._links * 2:
@@ -112,11 +104,13 @@ class _Guess:
     def _plain(self, variable: Variable, domain: Domain) -> Iterator[Json]:
         if isinstance(variable, tree.Field):
             return samples.examples(variable.path, domain, self._shape)
-        return samples.examples((variable.name,), domain, DataShape(None))
+        return samples.examples((to_text(variable),), domain, DataShape(None))
 
     def _ideas(self, variable: Variable, link: Term, links: list[Term]) -> list[Json]:
         try:
             match link.kind, link.parts[0]:
+                case "sum", _ if rows := self._rows_for(variable, link):
+                    return rows
                 case "sum", _:
                     solved = self._solutions(variable, [other for other in links if other.kind == "sum"])
                     # For a divisor, which no straight line describes.
@@ -148,6 +142,18 @@ class _Guess:
         finally:
             self.values[variable] = current
         return list(samples.as_decimals(_some_numbers(fitting)))
+
+    def _rows_for(self, variable: Variable, link: Term) -> list[Json]:
+        """Return lists of one row, each likely to give a `sum` over the variable a value that matters."""
+        numbers = [*samples.as_decimals(_some_numbers(self._state[link])), *self.values.values()]
+        for part in link.parts:
+            match part:
+                case tree.Function("sum" | "min" | "max", (rows, body)) if rows == variable:
+                    ones = dict.fromkeys(sorted(filter(None, tree.fields(body))), 1)
+                    return [
+                        [samples.nested(ones | {path: n})] for n in numbers if type_of(n) == "number" for path in ones
+                    ]
+        return []
 
     def _members(self, whole: Variable, links: list[Term]) -> list[Json]:
         wanted = [link.parts[0] for link in links if link.kind == "truth" and self._state[link].admits(True)]
@@ -197,7 +203,7 @@ class _Guess:
         return dates.day_number(first, self._zone)
 
     def _scope(self) -> Scope:
-        return Scope(samples.nested(self.fields), self.starter, self._shape.schema, self._zone)
+        return Scope(samples.nested(self.fields), self.values.get, self._shape.schema, self._zone)
 
 
 def _some_numbers(domain: Domain) -> list[Fraction]:

@@ -124,7 +124,7 @@ def _rule(reading: Reading, task: Element, kind: str, name: str) -> str:
         return f"{kind}:{expr.value}"
     if kind == "group":
         return _group_rule(name, expr)
-    return "starter" if expr == tree.StarterFact("id") else f"expr:{to_text(expr)}"
+    return "starter" if expr == tree.Fact("starter", "id") else f"expr:{to_text(expr)}"
 
 
 def _group_rule(source: str, expr: tree.Expr) -> str:

@@ -5,13 +5,14 @@ from signoff_core.engine.events.lifecycle import InstanceCopied
 from signoff_core.engine.events.tasks import TaskDelegated, TaskReassigned, TaskResolved, TaskTransferred, about
 from signoff_core.engine.people import voting
 from signoff_core.engine.people.assigner import Override, TaskAssigner, active_users
+from signoff_core.engine.people.gate import passed_on
 from signoff_core.engine.run import Run, failure_as_error
 from signoff_core.engine.state import Candidate, Task
 
 
 def _transfer(run: Run, task: Task, act: Act) -> None:
     assigner = TaskAssigner(run, run.state.visit(task.visit))
-    (candidate,) = assigner.require([act.user])
+    (candidate,) = assigner.require([act.user], rule=passed_on(task.rule))
     run.emit(TaskTransferred(**about(task, act.actor, act.comment), user=act.user))
     _pass_on(assigner, task, candidate)
 
@@ -21,7 +22,7 @@ def reassign(
 ) -> None:
     with failure_as_error():
         assigner = TaskAssigner(run, run.state.visit(task.visit))
-        (candidate,) = assigner.require([user], override)
+        (candidate,) = assigner.require([user], override, passed_on(task.rule))
         run.emit(TaskReassigned(**about(task, actor, comment), user=user))
         _pass_on(assigner, task, candidate)
 

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias, get_args
 
-from signoff_core.engine.events import lifecycle, migration, movement, tasks, waits
+from signoff_core.engine.events import controls, lifecycle, migration, movement, tasks, waits
 
 AnyEvent: TypeAlias = (
     lifecycle.InstanceStarted
@@ -18,6 +18,8 @@ AnyEvent: TypeAlias = (
     | lifecycle.CommentAdded
     | lifecycle.AttachmentAdded
     | lifecycle.AttachmentRemoved
+    | controls.TableMatched
+    | controls.TotalReserved
     | migration.InstanceMigrated
     | movement.NodeEntered
     | movement.NodeLeft

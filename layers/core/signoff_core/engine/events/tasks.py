@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, TypeAlias, TypedDict
 from msgspec import field
 
 from signoff_core.engine.events.base import Event
-from signoff_core.engine.state import NO_TASK, Candidate, Instance, SkipReason, State, Task, TaskKind, Vote
+from signoff_core.engine.state import NO_TASK, Authority, Candidate, Instance, SkipReason, State, Task, TaskKind, Vote
 
 Position: TypeAlias = Literal["before", "after", "alongside"]
 CancelReason: TypeAlias = Literal[
@@ -158,6 +158,12 @@ class Voted(TaskClosed, frozen=True, kw_only=True):
 
 class TaskApproved(Voted, frozen=True, kw_only=True, tag="task.approved"):
     approves = True
+    authority: Authority | None = None
+
+    def apply(self, instance: Instance, at: int) -> None:
+        if self.authority:
+            instance.state.visit(instance.state.tasks[self.task].visit).authorities += (self.authority,)
+        Voted.apply(self, instance, at)
 
 
 class TaskRejected(Voted, frozen=True, kw_only=True, tag="task.rejected"):
@@ -203,6 +209,7 @@ class TaskRecalled(TaskEvent, frozen=True, kw_only=True, tag="task.recalled"):
     def apply(self, instance: Instance, at: int) -> None:
         visit = instance.state.visit(self.visit)
         visit.votes = tuple(vote for vote in visit.votes if vote.task != self.task)
+        visit.authorities = tuple(each for each in visit.authorities if each.task != self.task)
 
 
 class VoteSkipped(Event, frozen=True, kw_only=True, tag="task.skipped"):
@@ -226,11 +233,12 @@ class VotesKept(Event, frozen=True, kw_only=True, tag="votes.kept"):
     escalated: bool = False
     overrides: tuple[str, ...] = ()
     approved_at: dict[str, int] = field(default_factory=dict)
+    authorities: tuple[Authority, ...] = ()
 
     def apply(self, instance: Instance, at: int) -> None:
         visit = instance.state.visit(self.visit)
         visit.votes, visit.signers, visit.escalated = self.votes, self.signers, self.escalated
-        visit.overrides, visit.approved_at = self.overrides, dict(self.approved_at)
+        visit.overrides, visit.approved_at, visit.authorities = self.overrides, dict(self.approved_at), self.authorities
 
 
 class AssigneeLeftOut(Event, frozen=True, kw_only=True, tag="assignee.left_out"):

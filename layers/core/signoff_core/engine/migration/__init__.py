@@ -1,7 +1,6 @@
 """Moving a running instance to another version: `plan` finds the counterparts, `objections` the reasons not to."""
 
-from signoff_core.engine import flow
-from signoff_core.engine.events.lifecycle import DataChanged
+from signoff_core.engine import derived, flow
 from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.events.waits import WorkQueued
 from signoff_core.engine.people import separation, voting
@@ -18,10 +17,11 @@ def switch(run: Run, new: Process, event: InstanceMigrated) -> None:
     old_schema = run.process.schema
     run.emit(event)
     run.process = new
-    if new.schema and new.schema != old_schema and isinstance(data := run.instance.data, dict):
-        filled = schemas.with_defaults(new.schema, data)
-        if values := {field: value for field, value in filled.items() if field not in data or data[field] != value}:
-            run.emit(DataChanged(actor=event.actor, values=values))
+    if isinstance(data := run.instance.data, dict):
+        filled = schemas.with_defaults(new.schema, data) if new.schema and new.schema != old_schema else data
+        derived.bring_up_to_date(run, filled, event.actor)
+    derived.check(run, run.instance.data)
+    derived.record(run)
     for visit in run.state.visits:
         separation.note_deciders(run, visit.node, deciders_at(run.state, visit))
         if run.state.tasks_at(visit.id):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from signoff_core.engine.events.tasks import EligibilityOverridden, TaskCreated
-from signoff_core.engine.people.gate import BY_HAND, Gate
+from signoff_core.engine.people.gate import BY_HAND, Gate, passed_on
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Candidate, Task, Visit
 from signoff_core.model import limits
@@ -74,7 +74,11 @@ class TaskAssigner:
         self.taken.update(each.user for each in candidates)
         users = run.facts.users([each.user for each in candidates])
         for each in candidates:
-            holder = self._stand_in(users[each.user]) if self.gate.is_approval and each.user in users else each.user
+            holder = (
+                self._stand_in(users[each.user], passed_on(each.rule))
+                if self.gate.is_approval and each.user in users
+                else each.user
+            )
             self.taken.add(holder)
             place = {"place": (*beside.place, run.state.last_task + 1)} if beside else {}
             self._create(
@@ -118,7 +122,7 @@ class TaskAssigner:
         number, visit = self.run.state.last_task + 1, self.visit
         self.run.emit(TaskCreated(task=number, assignee=assignee, node_id=visit.node, visit=visit.id, **details))
 
-    def _stand_in(self, user: User) -> str:
+    def _stand_in(self, user: User, rule: str) -> str:
         """Follow out-of-office rules as far as the last deputy who may have the vote."""
         run, passed = self.run, {user.id}
         while True:
@@ -129,7 +133,7 @@ class TaskAssigner:
                 and (not absence.definitions or run.state.header.definition_id in absence.definitions)
             )
             deputy = run.user(next(deputies, None))
-            if deputy is None or deputy.id in passed or not self.admits(deputy):
+            if deputy is None or deputy.id in passed or not self.admits(deputy, rule):
                 return user.id
             passed.add(deputy.id)
             user = deputy

@@ -1,21 +1,33 @@
 """The one place that decides who may hold a vote. It is asked when a task is given, and again when the vote is cast."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from signoff_core.conditions import EvaluationError
 from signoff_core.engine.events.tasks import LeftOutReason
-from signoff_core.engine.people import separation
+from signoff_core.engine.people import authority, separation
 from signoff_core.engine.people.resolver import StepResolver
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Visit
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError
 from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import User
+from signoff_core.process.formula import Formula
 from signoff_core.process.nodes import Approval
 from signoff_core.process.rules import Rule, Strategy
 
 BY_HAND = ""
 """The rule of a task whose holder no rule chose."""
+
+
+def asks_authority(rule: str) -> bool:
+    return rule.lstrip().startswith(Strategy.STARTER_MANAGERS_UNTIL)
+
+
+def passed_on(rule: str) -> str:
+    """Return the rule of someone who takes over a task. Only the last vote of a chain of managers keeps its rule."""
+    return rule if asks_authority(rule) else BY_HAND
 
 
 class Objection(NamedTuple):
@@ -42,20 +54,37 @@ class Gate:
             return Objection("inactive", msg("directory.inactive_user", user=user.id))
         if self.excludes_as_starter(user.id, rule):
             return Objection("starter", msg("people.is_starter", user=user.id))
-        return self.separation_objection(user) or self.eligibility_objection(user)
+        return self.separation_objection(user) or self.eligibility_objection(user, rule)
 
     def separation_objection(self, user: User) -> Objection | None:
         if self.is_approval and separation.applies(self.run) and (why := self._separation.objection(user)):
             return Objection("separation", msg("people.separated", user=user.id, why=why))
         return None
 
-    def eligibility_objection(self, user: User) -> Objection | None:
-        rules = self.run.process.eligible_at(self.visit.node)
-        if rules is None or user.id in self.visit.overrides or self._is_eligible(user, rules):
+    def eligibility_objection(self, user: User, rule: str = BY_HAND) -> Objection | None:
+        if user.id in self.visit.overrides:
             return None
-        node = self.run.process.nodes[self.visit.node]
+        node, rules = self.run.process.nodes[self.visit.node], self.run.process.eligible_at(self.visit.node)
+        if not all(authority.has(self.run, user, condition) for condition in self.conditions(rule)):
+            return Objection("ineligible", msg("people.no_authority", user=user.id, title=node.title))
+        if rules is None or self._is_eligible(user, rules):
+            return None
         who = ", ".join(rule.text for rule in rules)
         return Objection("ineligible", msg("people.ineligible", user=user.id, title=node.title, rules=who))
+
+    def conditions(self, rule: str) -> list[Formula]:
+        """Return the conditions on `$approver` that the holder of a vote under this rule must meet."""
+        # Whoever a step is escalated to decides all of it, the last vote included.
+        chains = {rule, self.last_rule} if self.visit.escalated else {rule}
+        stated = (Rule(text).authority for text in sorted(chains) if asks_authority(text))
+        return list(filter(None, (self.settings.eligible_when, *stated)))
+
+    @property
+    def last_rule(self) -> str:
+        """The step's `starter-managers-until` rule, if it has one."""
+        with suppress(EvaluationError):
+            return next((rule.text for rule in self.resolver.expanded(self.settings.rules) if rule.authority), BY_HAND)
+        return BY_HAND
 
     def excludes_as_starter(self, user_id: str, rule: str = BY_HAND) -> bool:
         policy = self.settings.self_approval
@@ -67,7 +96,7 @@ class Gate:
         used = (*self.settings.rules, *(each for each in self.settings.asking_rules if each.text == rule))
         if any(each.strategy is Strategy.STARTER for each in used):
             return False
-        return policy == "exclude" or rule == BY_HAND
+        return policy == "exclude" or rule == BY_HAND or asks_authority(rule)
 
     @property
     def asks_own_leader(self) -> bool:

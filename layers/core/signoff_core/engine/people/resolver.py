@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from signoff_core.engine.facts import Directory
+from signoff_core.engine.people import authority
 from signoff_core.engine.people.sources import SOURCES
 from signoff_core.engine.run import Run
 from signoff_core.model import limits
 from signoff_core.model.people import Department, Membership, User
-from signoff_core.process.rules import HIGHEST_LEVEL, LEADER_CHAINS, Rule, Strategy
+from signoff_core.process.rules import HIGHEST_LEVEL, LEADER_CHAINS, MANAGERS, Rule, Strategy
+from signoff_core.process.tables.table import APPROVERS
 
 MEMBERSHIPS: dict[Strategy, Membership] = {
     Strategy.ROLE: "role",
@@ -78,6 +80,54 @@ class StepResolver(Resolver):
     def __init__(self, run: Run, node_id: str) -> None:
         super().__init__(run.facts)
         self._run, self._node_id = run, node_id
+
+    def expanded(self, rules: Iterable[Rule]) -> Iterator[Rule]:
+        """Yield the rules, with each `table:` rule replaced by those of its matching row."""
+        for rule in rules:
+            if rule.strategy is Strategy.TABLE:
+                yield from (Rule(text) for name in rule.ids for text in self._run.look_up(name, APPROVERS))
+            else:
+                yield rule
+
+    def people(self, rule: Rule) -> Iterator[str]:
+        if rule.strategy is Strategy.TABLE:
+            return (user for each in self.expanded([rule]) for user in self.people(each))
+        return super().people(rule)
+
+    def positions(self, rule: Rule) -> Iterator[tuple[str, ...]]:
+        """Each entry of a table's row is a position, even a post that nobody holds, since the row demands it."""
+        if rule.strategy is Strategy.TABLE:
+            for each in self.expanded([rule]):
+                yield from list(self.positions(each)) or [tuple(islice(self.people(each), limits.ASSIGNEES_PER_VISIT))]
+        elif rule.strategy in MANAGERS:
+            yield from ((user.id,) for user in self._managers(rule))
+        else:
+            yield from super().positions(rule)
+
+    def covers(self, rule: Rule, user: User, *, denial: bool = False) -> bool:
+        covers = super().covers
+        return any(covers(each, user, denial=denial) for each in self.expanded([rule]))
+
+    def last_manager(self, rule: Rule) -> User | None:
+        """Return the manager at whom `starter-managers-until` stops, or None if none has the authority."""
+        return next((user for user in self._managers(rule)[-1:] if self._has_authority(user, rule)), None)
+
+    def _managers(self, rule: Rule) -> list[User]:
+        chain: list[User] = []
+        user = self._run.user(self._run.state.header.starter)
+        while (
+            len(chain) < (HIGHEST_LEVEL if rule.authority else rule.level)
+            and user
+            and (user := self._run.user(user.manager))
+        ):
+            chain.append(user)
+            if self._has_authority(user, rule):
+                break
+        # A level above the top means the top.
+        return chain[-1:] if rule.strategy is Strategy.STARTER_MANAGER else chain
+
+    def _has_authority(self, user: User, rule: Rule) -> bool:
+        return rule.authority is not None and user.active and authority.has(self._run, user, rule.authority)
 
     def leaders_above_starter(self) -> list[str]:
         """Return the nearest level's active leaders, apart from the starter."""

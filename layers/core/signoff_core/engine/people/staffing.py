@@ -1,6 +1,6 @@
 """Choosing the people of a fresh visit."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from signoff_core.engine.events.tasks import AssigneeLeftOut, VoteSkipped
 from signoff_core.engine.people import voting
@@ -41,8 +41,9 @@ def candidates(run: Run, node_id: str, rules: Iterable[Rule]) -> list[Candidate]
     resolver = StepResolver(run, node_id)
     chosen: dict[str, Rule] = {}
     for rule in rules:
-        for user_id in resolver.people(rule):
-            chosen.setdefault(user_id, rule)
+        for user_id, source in _named_by(resolver, rule):
+            if user_id not in chosen or source.authority:
+                chosen[user_id] = source
             if len(chosen) > limits.ASSIGNEES_PER_VISIT:
                 message = msg("people.rules_too_many", most=limits.ASSIGNEES_PER_VISIT, rule=rule.text)
                 raise Failure("TOO_MANY_ASSIGNEES", message)
@@ -55,6 +56,19 @@ def candidates(run: Run, node_id: str, rules: Iterable[Rule]) -> list[Candidate]
             # An unknown id that came from the data is not recorded: the field may be hidden.
             run.emit(AssigneeLeftOut(node_id=node_id, user=user_id, rule=rule.text, reason="inactive"))
     return active
+
+
+def _named_by(resolver: StepResolver, rule: Rule) -> Iterator[tuple[str, Rule]]:
+    """Yield each person with the rule for their task. Only the last manager of a chain carries its condition."""
+    for each in resolver.expanded([rule]):
+        if not each.authority:
+            yield from ((user, rule) for user in resolver.people(each))
+        elif resolver.last_manager(each):
+            *below, last = resolver.people(each)
+            yield from ((user, Rule(f"{Strategy.STARTER_MANAGER}:{level}")) for level, user in enumerate(below, 1))
+            yield last, each
+        else:
+            raise Failure("NO_AUTHORITY", msg("people.nobody_has_authority"))
 
 
 def lost_positions(gate: Gate, rule: Rule, signers: Collection[str]) -> list[tuple[str, ...]]:
@@ -93,7 +107,7 @@ def _by_rules(assigner: TaskAssigner, rules: Sequence[Rule]) -> list[Candidate]:
         for rule in rules:
             if lost := lost_positions(assigner.gate, rule, signers):
                 # People who come from the data are not named: the field may be hidden.
-                hidden = rule.strategy in FROM_DATA
+                hidden = rule.strategy in FROM_DATA or not lost[0]
                 message = msg(
                     "people.someone_cannot" if hidden else "people.signer_cannot",
                     users=() if hidden else lost[0],

@@ -16,7 +16,7 @@ from signoff_core.engine.events.tasks import (
     about,
 )
 from signoff_core.engine.events.waits import IncidentClosed, IncidentOpened
-from signoff_core.engine.people import separation
+from signoff_core.engine.people import authority, separation
 from signoff_core.engine.people.assigner import TaskAssigner, active_users, dependants, lineage
 from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.run import Run
@@ -151,7 +151,12 @@ def watch_holders(run: Run, token: Token, tasks: Iterable[Task]) -> None:
 
 def _approve(run: Run, task: Task, comment: str = "", *, follows_signer: bool = False) -> None:
     seen = material.digest(run.process.specification.settings, run.instance.data)
-    run.emit(TaskApproved(**about(task, task.assignee, comment), material=seen, follows_signer=follows_signer))
+    held = authority.to_record(run, task, Gate(run, run.state.visit(task.visit)).conditions(task.rule))
+    run.emit(
+        TaskApproved(
+            **about(task, task.assignee, comment), material=seen, follows_signer=follows_signer, authority=held
+        )
+    )
     _end_escalation(run, task)
 
 

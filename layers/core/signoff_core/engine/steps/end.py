@@ -1,9 +1,10 @@
 """`wf-end`."""
 
 from signoff_core import conditions
-from signoff_core.conditions import EvaluationError, Expr, Scope, tree
+from signoff_core.conditions import EvaluationError
 from signoff_core.engine import moves
 from signoff_core.engine.events.lifecycle import InstanceApproved, InstanceRejected
+from signoff_core.engine.people import authority
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Token
 from signoff_core.model import labels, schemas
@@ -25,38 +26,20 @@ def perform(run: Run, token: Token, settings: End) -> None:
 
 
 def _check_policies(run: Run) -> None:
-    """Publishing proves these. This is the last guard, for what changes under a running instance."""
+    """This is the last guard, for what publishing could not prove and for what changes under a running instance."""
     for policy in run.process.policies:
         passed = {visit.node for visit in run.state.visits if visit.approved_by_person}
         missed = [node for node in policy.nodes if node not in passed]
         try:
-            applies = missed and _meets(policy.when.tree, run.scope())
+            applies = (missed or policy.authority) and conditions.meets(policy.when.tree, run.scope())
         except EvaluationError as error:
             raise Failure(error.code, msg("incident.policy_unchecked", name=policy.name, fault=error.msg)) from None
-        if applies:
+        if applies and not missed and policy.authority and not authority.is_given(run, policy.authority):
+            raise Failure("POLICY", msg("incident.no_authority", name=policy.name))
+        if applies and missed:
             raise Failure(
                 "POLICY", msg("incident.policy", name=policy.name, steps=[run.process.nodes[node] for node in missed])
             )
-
-
-def _meets(when: Expr, scope: Scope) -> bool | None:
-    """None where it turns on an absent field. The proof lets such data through, but no other part is excused by it."""
-    match when:
-        case tree.Not(operand):
-            return None if (inner := _meets(operand, scope)) is None else not inner
-        case tree.Logic(op, parts):
-            decisive, undecided = op == "or", False
-            for part in parts:
-                if (found := _meets(part, scope)) is decisive:
-                    return decisive
-                undecided |= found is None
-            return None if undecided else not decisive
-    try:
-        return conditions.holds(when, scope)
-    except EvaluationError as error:
-        if error.code == "MISSING_FIELD":
-            return None
-        raise
 
 
 def _check_output(run: Run) -> None:

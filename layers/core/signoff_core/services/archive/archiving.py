@@ -51,7 +51,7 @@ def archive(session: Session, instance_id: str) -> None:
     state = bundle.state
     rollup.count_early(session, state, bundle.stored_entries())
     bundles.store(session, instance_id, content)
-    STUBS.create(session, Stub(state.header.definition_id, state.header.starter), instance_id)
+    STUBS.create(session, Stub(state.header.definition_id, state.header.starter, status=state.status), instance_id)
     STATES.delete(session, instance_id, guarded=True)
     DATA.delete(session, instance_id)
     if (until := retained_until(session, state)) is not None:

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec.structs import asdict
 
 from signoff_core.model.people import Permission
+from signoff_core.process import shown_schemas
 from signoff_core.process.rules import Strategy
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, lookup
@@ -54,6 +55,7 @@ def form(call: Call, ref: str) -> StartForm:
         and any(rule and rule.strategy is Strategy.STARTER_CHOICE for rule in (*step.rules, step.fallback_rule))
     ]
     schema = schema_of(call.session, collection) if collection else process.schema
+    schema = shown_schemas.with_computed(schema, process.computed) if schema else None
     return StartForm(
         **asdict(entry),
         kind=input_type.kind,

@@ -1,21 +1,35 @@
 """Adding an immutable version, inside the caller's transaction."""
 
+from typing import Literal
+
+from msgspec import Struct
 from msgspec.structs import replace
 
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
-from signoff_core.model.specification import digest
+from signoff_core.model.specification import digest, read_specification
 from signoff_core.model.times import to_datetime
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, changes, drafts
 from signoff_core.services.definitions.repository import DRAFTS, VERSION_SUMMARIES, VERSIONS, Definition, Version
 from signoff_core.services.definitions.review import Review
+from signoff_core.services.resources.repository import TABLES, TOTALS
 from signoff_core.store.ids import new_id
+from signoff_core.store.session import Session
 from signoff_core.wire.definitions import VersionSummary
 
 _KEPT_WARNINGS = 100
+
+
+class ClaimExisting(Struct, frozen=True, tag="claim-existing", tag_field="kind"):
+    """A version has made some fields unique, so the values of the definition's earlier instances must be noted."""
+
+    definition_id: str
+    version: str
+    status: Literal["running", "approved"] = "running"
+    after: str = ""
 
 
 def refusal(problems: list[Problem]) -> InvalidArgument:
@@ -52,6 +66,8 @@ def add(
         ),
         depth=max((child.depth + 1 for child in review.children), default=0),
     )
+    _note_uses(session, definition, review)
+    _claim_existing(session, definition, name, document)
     definition = replace(definition, latest_version=name, versions=definition.versions + 1)
     if closes_draft:
         DRAFTS.delete(session, definition.id)
@@ -61,6 +77,21 @@ def add(
     changes.write(session, changes.by_caller(call, definition))
     changes.log(call, "publish", definition, version=name, content_digest=version.digest, reason=reason)
     return version
+
+
+def _note_uses(session: Session, definition: Definition, review: Review) -> None:
+    """The writes are conditional, so a table or a total cannot change unchecked while this publishes."""
+    for name, head in review.tables.items():
+        TABLES.items.save(session, replace(head, definitions=tuple(sorted({*head.definitions, definition.id}))), name)
+    for name, total in review.totals.items():
+        TOTALS.items.save(session, replace(total, definitions=tuple(sorted({*total.definitions, definition.id}))), name)
+
+
+def _claim_existing(session: Session, definition: Definition, name: str, document: JsonObject) -> None:
+    if definition.latest_version and (unique := read_specification(document).settings.unique):
+        earlier = catalog.load(session, definition.id, definition.latest_version).process.specification.settings.unique
+        if not set(unique) <= set(earlier):
+            session.dispatch(f"claim|{definition.id}|{name}", ClaimExisting(definition.id, name))
 
 
 def _summary(version: Version, user_id: str | None, reason: str) -> VersionSummary:

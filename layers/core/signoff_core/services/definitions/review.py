@@ -1,10 +1,11 @@
 """The publish checks, together with those that need the store."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from signoff_core.checks import References, check_specification, references
-from signoff_core.model import exact
+from signoff_core.checks.tables import check_names, check_totals
+from signoff_core.model import exact, limits
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
@@ -18,12 +19,13 @@ from signoff_core.model.specification import (
     read_specification,
 )
 from signoff_core.process.compiler import compile_process
+from signoff_core.process.graph import Process
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, calls, drafts, handoff, people
 from signoff_core.services.definitions.repository import Definition, Version
-from signoff_core.services.resources import library, queues
+from signoff_core.services.resources import library, queues, tables
 from signoff_core.services.resources.binding import schema_of
-from signoff_core.services.resources.repository import COLLECTIONS, FORMS
+from signoff_core.services.resources.repository import COLLECTIONS, FORMS, TABLES, TOTALS, StoredTotal, TableHead
 from signoff_core.store.session import Session
 from signoff_core.wire.definitions import ValidateRequest, Validation
 
@@ -39,22 +41,29 @@ class Review:
     """None when there are problems."""
     frozen: Frozen = field(default_factory=Frozen)
     children: list[Version] = field(default_factory=list)
+    tables: dict[str, TableHead] = field(default_factory=dict)
+    totals: dict[str, StoredTotal] = field(default_factory=dict)
 
 
 def examine(call: Call, document: JsonObject, parent: Definition | None, carried: Mapping[str, JsonObject]) -> Review:
     """`document` is normalised. A form in `carried` stands in for the stored one of its name."""
     session, review = call.session, Review()
     try:
-        used = references(compile_process(read_specification(document), Frozen())[0])
+        outline = compile_process(read_specification(document), Frozen())[0]
     except InvalidArgument as error:
         return Review([Problem.of("INVALID_SPECIFICATION", error.msg)])
+    used, named = references(outline), outline.tables[: limits.TABLES_PER_PROCESS]
+    review.tables = {name: head for name in named if (head := TABLES.get(session, name))}
+    review.totals = {name: total for name in outline.totals if (total := TOTALS.get(session, name))}
+    used_tables = [table for head in review.tables.values() for table in tables.current_and_coming(session, head)]
     children, call_problems = calls.resolve(call, parent, used.subprocesses)
     review.children = list(children.values())
     review.frozen = Frozen(
         _freeze_forms(session, used, carried, review),
         {node_id: FrozenChild(child.definition_id, child.version) for node_id, child in children.items()},
     )
-    report = check_specification(_with_live_form(session, document, used.collection, review), review.frozen)
+    report = check_specification(with_live_form(session, document, used.collection, review), review.frozen, used_tables)
+    review.problems += _shared_problems(session, report.process, review)
     data_problems, data_warnings = handoff.check(session, report.process, children)
     review.problems = _listed(report.problems, review.problems, call_problems, data_problems, _queues(call, used))
     review.warnings = _listed(report.warnings, review.warnings, data_warnings, people.unknown(session, report.process))
@@ -90,6 +99,14 @@ def _listed(*parts: list[Problem]) -> list[Problem]:
     if len(found) <= _MOST_LISTED:
         return found
     return [*found[:_MOST_LISTED], Problem.of("MORE", msg("definition.more_problems", count=len(found) - _MOST_LISTED))]
+
+
+def _shared_problems(session: Session, process: Process, review: Review) -> Iterator[Problem]:
+    yield from check_names(process, review.tables)
+    yield from check_totals(process, {name: total.rule for name, total in review.totals.items()})
+    for name, head in review.tables.items():
+        if head.version_at(session.now) is None:
+            yield Problem.of("UNKNOWN_TABLE", msg("table.later", table=name, moment=min(head.schedule)[0]))
 
 
 def _queues(call: Call, used: References) -> list[Problem]:
@@ -143,7 +160,7 @@ def _carried(session: Session, name: str, schema: JsonObject, review: Review) ->
     return FrozenForm(name, number, schema)
 
 
-def _with_live_form(session: Session, document: JsonObject, collection: str | None, review: Review) -> JsonObject:
+def with_live_form(session: Session, document: JsonObject, collection: str | None, review: Review) -> JsonObject:
     """Conditions over a collection's records are checked against its form as it is now."""
     if collection is None:
         return document

@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from signoff_core.engine import effects as engine
 from signoff_core.services.archive import archiving
+from signoff_core.services.definitions.publishing import ClaimExisting
 from signoff_core.services.directory.writer import UserLeft
+from signoff_core.services.instances import claims
 from signoff_core.services.instances.commands import effects
 from signoff_core.services.instances.projections import deferring
 from signoff_core.services.jobs import handover, launching
@@ -22,6 +24,7 @@ HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
     engine.StartChild: effects.start_child,
     engine.CancelChild: effects.cancel_child,
     engine.ResumeParent: effects.resume_parent,
+    ClaimExisting: claims.claim_existing,
     deferring.Reconcile: deferring.reconcile,
     downloads.DiscardDownload: downloads.discard,
     uploads.DiscardUpload: uploads.discard_upload,

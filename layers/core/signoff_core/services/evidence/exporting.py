@@ -1,5 +1,6 @@
 """A live or archived instance's evidence."""
 
+from collections.abc import Callable
 from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO
@@ -8,11 +9,13 @@ import msgspec
 from msgspec.structs import replace
 
 from signoff_core.engine.events import AnyEvent
+from signoff_core.engine.events.controls import TotalReserved
 from signoff_core.engine.events.lifecycle import AttachmentAdded, AttachmentRemoved, DataChanged, InstanceStarted
 from signoff_core.engine.events.migration import InstanceMigrated
+from signoff_core.engine.events.tasks import TaskApproved, VotesKept
 from signoff_core.engine.events.waits import WorkLeased
 from signoff_core.engine.history import Entry
-from signoff_core.engine.state import Instance
+from signoff_core.engine.state import Authority, Instance, State
 from signoff_core.evidence import page, signing
 from signoff_core.evidence.format import Evidence, Link, Summary, Version, attachments_in, versions_in
 from signoff_core.model import exact
@@ -25,9 +28,13 @@ from signoff_core.services.archive.repository import Bundle
 from signoff_core.services.auth import signing_keys
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog
+from signoff_core.services.directory.lookups import sees_private
 from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import visibility
 from signoff_core.services.instances.ids import missing
+from signoff_core.services.instances.queries import figures
+from signoff_core.services.instances.visibility import Visibility
 from signoff_core.services.resources import downloads
 from signoff_core.store.session import Session
 
@@ -38,17 +45,20 @@ _SUMMARISED = (InstanceStarted, InstanceMigrated, AttachmentAdded, AttachmentRem
 def export(call: Call, instance_id: str, *, as_page: bool) -> bytes | str:
     """Return the signed file or the printable page. If that is too large for a reply, return where to download it."""
     session, bundle = call.session, _visible(call, instance_id)
+    link = linker(call, bundle.state)
     with TemporaryFile() as file:
-        evidence, last_hash = write_signed(session, bundle, call.caller.user_id, file)
+        evidence, last_hash = write_signed(session, bundle, call.caller.user_id, file, link)
         if as_page:
             file.truncate(file.seek(0))
-            page.write(evidence, map(_link, bundle.entries), last_hash, file)
+            page.write(evidence, map(link, bundle.entries), last_hash, file)
         content = downloads.content_or_link(session, file, f"evidence-{instance_id}.{'html' if as_page else 'json'}")
     is_short_file = not as_page and isinstance(content, bytes) and len(content) <= _INDENTED_BYTES
     return msgspec.json.format(content, indent=1) if is_short_file else content
 
 
-def write_signed(session: Session, bundle: Bundle, exported_by: str | None, file: IO[bytes]) -> tuple[Evidence, str]:
+def write_signed(
+    session: Session, bundle: Bundle, exported_by: str | None, file: IO[bytes], link: Callable[[Entry], Link]
+) -> tuple[Evidence, str]:
     """Write the evidence file. Return its content without the history, and the history's last hash."""
     events, people = list[AnyEvent](), set[str]()
     for event in (event for entry in bundle.stored_entries() for event in entry.events):
@@ -68,7 +78,7 @@ def write_signed(session: Session, bundle: Bundle, exported_by: str | None, file
         history=[],
         signature=signing.signer(private_key),
     )
-    return evidence, signing.write(evidence, map(_link, bundle.entries), private_key, file)
+    return evidence, signing.write(evidence, map(link, bundle.entries), private_key, file)
 
 
 def _visible(call: Call, instance_id: str) -> Bundle:
@@ -90,7 +100,25 @@ def _version(session: Session, definition_id: str, name: str) -> Version:
     return Version(name, stored.digest, stored.published_by, published_at, stored.document, frozen)
 
 
-def _link(entry: Entry) -> Link:
-    # A lease token would let the reader answer for the worker.
-    events: list[AnyEvent] = [replace(e, lease="") if isinstance(e, WorkLeased) else e for e in entry.events]
-    return Link(entry.seq, to_datetime(entry.at), entry.credential_id, events)
+def linker(call: Call, state: State) -> Callable[[Entry], Link]:
+    """Return what turns a history entry into a link, without what the caller may not see."""
+    seen = Visibility(instances.process_of(call.session, state))
+
+    def private(held: Authority) -> Authority:
+        public = {name: value for name, value in held.facts.items() if not name.startswith("attributes.")}
+        return held if sees_private(call.caller, held.user) else replace(held, facts=public)
+
+    def shown(event: AnyEvent) -> AnyEvent:
+        match event:
+            case WorkLeased():
+                # A lease token would let the reader answer for the worker.
+                return replace(event, lease="")
+            case TaskApproved(authority=Authority() as held):
+                return replace(event, authority=private(held))
+            case VotesKept():
+                return replace(event, authorities=tuple(map(private, event.authorities)))
+            case TotalReserved() if not figures.sees_totals(call, state, seen, event.total):
+                return replace(event, sum=None)
+        return event
+
+    return lambda entry: Link(entry.seq, to_datetime(entry.at), entry.credential_id, list(map(shown, entry.events)))

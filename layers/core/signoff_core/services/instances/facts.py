@@ -1,19 +1,30 @@
 """The engine's facts, from the store."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
+from signoff_core.engine.keys import Claim
+from signoff_core.engine.state import Reservation, State
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.people import User
+from signoff_core.model.totals import TotalRule
+from signoff_core.process.tables.table import Table
 from signoff_core.services.definitions import grants, lookup
 from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.instances import claims
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.resources import binding
+from signoff_core.services.resources import binding, ledgers, tables
+from signoff_core.services.resources.repository import TABLES, TOTALS
 from signoff_core.store.session import Session
 
 
 class StoredFacts(DirectoryReader):
-    def __init__(self, session: Session, definition_id: str, instance_id: str) -> None:
+    def __init__(
+        self, session: Session, definition_id: str, instance_id: str, reserved: Mapping[str, Reservation] | None = None
+    ) -> None:
+        """`reserved` is what the stored totals hold of this instance."""
         super().__init__(session)
+        self._reserved = dict(reserved or {})
         self._definition_id = definition_id
         self._instance_id = instance_id
         self._users: dict[str, User] = {}
@@ -33,3 +44,21 @@ class StoredFacts(DirectoryReader):
 
     def submitted(self) -> Json:
         return instances.load_input(self._session, self._instance_id)
+
+    def table_version(self, name: str, at: int) -> int:
+        head = TABLES.find(self._session, name)
+        # An instance that has migrated may be older than the table.
+        return head.version_at(at) or min(head.schedule)[1]
+
+    def table(self, name: str, version: int) -> Table:
+        return tables.load(self._session, name, version)
+
+    def total_rule(self, name: str) -> TotalRule:
+        return TOTALS.find(self._session, name).rule
+
+    def total_of_others(self, name: str, by: tuple[str, ...], state: State) -> Fraction:
+        return ledgers.sum_without(self._session, name, by, state.started_at, self._reserved.get(name))
+
+    def holder_of(self, claim: Claim, state: State) -> str | None:
+        holder = claims.holder_of(self._session, self._definition_id, claim)
+        return None if holder == state.header.id else holder

@@ -9,7 +9,9 @@ from msgspec import Struct
 
 from signoff_core.engine import deltas
 from signoff_core.engine.history import Entry, replay
+from signoff_core.engine.keys import Claim
 from signoff_core.engine.state import Instance, State, Status, TaskKind
+from signoff_core.model import exact
 from signoff_core.model.exact import Json
 from signoff_core.model.messages import Message, verbatim
 from signoff_core.model.times import sortable
@@ -79,6 +81,8 @@ class Stub(Struct, frozen=True, omit_defaults=True):
     definition_id: str
     starter: str | None
     restoring: bool = False
+    status: Status | None = None
+    """None if the first release archived it."""
 
 
 BY_DEFINITION = NamedIndex(State, "a", "{1}|{0}", descending=True)
@@ -143,6 +147,14 @@ INCIDENTS = Items(IncidentRow, "incidents", "{0}", descending=True)
 BY_BUSINESS_KEY = Items(bool, "business|{0}", "{1}", descending=True)
 BUSINESS_LOCKS = Items(str, "business-lock|{0}|{1}")
 """By definition id and `hashed` business key, the id of the running instance that has the key."""
+
+
+CLAIMS = Items(str, "claim|{0}|{1}")
+"""By definition id and `claim_key`, the id of the last instance to have values that must be unique."""
+
+
+def claim_key(claim: Claim) -> str:
+    return hashlib.sha256(exact.dumps(claim)).hexdigest()
 
 
 def hashed(business_key: str) -> str:

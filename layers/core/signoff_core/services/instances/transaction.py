@@ -57,7 +57,7 @@ class InstanceTransaction:
         instance = instances.salvage(session, instance_id)
         if instance is None:
             raise missing("request", instance_id)
-        return cls(session, _run_of(session, instance))
+        return cls(session, run_of(session, instance))
 
     @property
     def state(self) -> State:
@@ -95,7 +95,7 @@ class InstanceTransaction:
 def load_run(session: Session, instance_id: str) -> Run | None:
     """Return the instance as it is stored, ready for the engine."""
     instance = instances.load(session, instance_id)
-    return _run_of(session, instance) if instance else None
+    return run_of(session, instance) if instance else None
 
 
 def require_caught_up(session: Session, instance_id: str) -> Run | None:
@@ -127,8 +127,8 @@ def dispatch(session: Session, effects: Iterable[AnyEffect]) -> None:
         session.dispatch(_identity(effect), effect, effect.due if isinstance(effect, FireTimer) else None)
 
 
-def _run_of(session: Session, instance: Instance) -> Run:
-    facts = StoredFacts(session, instance.state.header.definition_id, instance.state.header.id)
+def run_of(session: Session, instance: Instance) -> Run:
+    facts = StoredFacts(session, instance.state.header.definition_id, instance.state.header.id, instance.state.totals)
     return Run(instances.process_of(session, instance.state), instance, session.now, facts)
 
 

@@ -1,32 +1,64 @@
 """Running a draft over past requests, to see whose route or approvers would differ."""
 
 from collections import Counter
+from fractions import Fraction
 from typing import get_args
 
+from msgspec.structs import replace
+
 from signoff_core.engine import backtest
-from signoff_core.engine.state import Status
+from signoff_core.engine.keys import Claim
+from signoff_core.engine.state import State, Status
+from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.specification import read_specification
 from signoff_core.process.compiler import compile_process
 from signoff_core.process.graph import Process
+from signoff_core.process.tables.table import Table
 from signoff_core.services.common.call import Call
-from signoff_core.services.definitions import access, catalog, drafts, lookup
+from signoff_core.services.definitions import access, catalog, drafts, lookup, tables
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import visibility
 from signoff_core.services.instances.facts import StoredFacts
 from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.queries import preview
 from signoff_core.services.instances.repository import BY_DEFINITION, STATES
+from signoff_core.services.instances.transaction import STORED_BYTES
 from signoff_core.services.jobs.kind import BatchResult, Kind, damaged_finding, titled
 from signoff_core.services.jobs.repository import BACKTEST_SUBJECTS, KEPT_MS, BacktestSubject, StoredJob
+from signoff_core.services.resources.repository import TABLES
+from signoff_core.services.resources.tables import load
 from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 from signoff_core.wire.jobs import BacktestJob, Finding, Remark
 
 _REQUESTS_PER_BATCH = 25
 _STATUSES: tuple[Status, ...] = get_args(Status)
+
+
+class _PastFacts(StoredFacts):
+    """Today's directory, with the totals that an instance met, and its own tables unless others are given."""
+
+    def __init__(self, session: Session, state: State, replaced: dict[str, Table]) -> None:
+        super().__init__(session, state.header.definition_id, state.header.id)
+        self._past, self._replaced = state, replaced
+
+    def table(self, name: str, version: int) -> Table:
+        used = self._past.tables.get(name)
+        return self._replaced.get(name) or super().table(name, used.version if used else version)
+
+    def total_of_others(self, name: str, by: tuple[str, ...], state: State) -> Fraction:
+        held = self._past.totals.get(name)
+        return Fraction(held.sum) - Fraction(held.amount) if held else Fraction(0)
+
+    def holder_of(self, claim: Claim, state: State) -> None:
+        return None
+
+
+def _compiled(subject: BacktestSubject) -> Process:
+    return compile_process(read_specification(subject.document), subject.frozen)[0]
 
 
 def _authorise(call: Call, request: BacktestJob) -> None:
@@ -47,6 +79,11 @@ def _prepare(call: Call, request: BacktestJob, job_id: str) -> BacktestJob:
     else:
         stated = request.specification or drafts.working(session, definition).document
         candidate = BacktestSubject(*preview.runnable(call, definition, stated))
+    proposed = {name: tables.checked(name, body).content for name, body in (request.tables or {}).items()}
+    if unused := proposed.keys() - set(_compiled(candidate).tables):
+        raise InvalidArgument(msg("table.not_used", table=min(unused)), field="tables")
+    if len(exact.dumps(candidate := replace(candidate, tables=proposed))) > STORED_BYTES:
+        raise InvalidArgument(msg("table.too_large_to_test"), field="tables")
     BACKTEST_SUBJECTS.create(session, candidate, job_id, expires=session.now + KEPT_MS)
     return BacktestJob(definition=definition.id, version=request.version)
 
@@ -60,27 +97,34 @@ def _run_batch(session: Session, job: StoredJob, request: BacktestJob) -> BatchR
     candidate = BACKTEST_SUBJECTS.get(session, job.id)
     if not entries or candidate is None:
         return BatchResult(str(int(place) + 1) if int(place) + 1 < len(statuses) else None)
-    process, _ = compile_process(read_specification(candidate.document), candidate.frozen)
-    findings = list(filter(None, (_examine(session, entry[-ID_LENGTH:], process) for entry in entries)))
+    process = _compiled(candidate)
+    newest = {
+        name: Table(name, candidate.tables[name])
+        if name in candidate.tables
+        else load(session, name, TABLES.find(session, name).latest.version)
+        for name in process.tables
+    }
+    findings = list(filter(None, (_examine(session, entry[-ID_LENGTH:], process, newest) for entry in entries)))
     counts = Counter(finding.outcome for finding in findings)
     return BatchResult(f"{place}|{entries[-1]}", len(findings), counts, [f for f in findings if f.remarks])
 
 
-def _examine(session: Session, instance_id: str, candidate: Process) -> Finding | None:
+def _examine(session: Session, instance_id: str, candidate: Process, newest: dict[str, Table]) -> Finding | None:
     try:
-        return _compare(session, instance_id, candidate)
+        return _compare(session, instance_id, candidate, newest)
     except Damaged as damaged:
         return damaged_finding(instance_id, damaged)
 
 
-def _compare(session: Session, instance_id: str, candidate: Process) -> Finding | None:
+def _compare(session: Session, instance_id: str, candidate: Process, newest: dict[str, Table]) -> Finding | None:
     state = STATES.get(session, instance_id)
     if state is None:
         return None
     past = backtest.Past.of(state, instances.entries(session, instance_id), instances.load_input(session, instance_id))
-    facts = StoredFacts(session, state.header.definition_id, instance_id)
     own = instances.process_of(session, state)
-    differences = backtest.compare(past, own, candidate, facts)
+    differences = backtest.compare(
+        past, own, candidate, _PastFacts(session, state, {}), _PastFacts(session, state, newest)
+    )
     remarks = [
         Remark(each.kind, each.node_id, None, each.before, each.after).saying(each.message) for each in differences
     ]

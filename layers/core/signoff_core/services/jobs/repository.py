@@ -5,6 +5,7 @@ from msgspec import Struct
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import Message
 from signoff_core.model.specification import Frozen
+from signoff_core.model.tables import TableContent
 from signoff_core.model.times import DAY
 from signoff_core.store.items import Items, NamedIndex
 from signoff_core.store.session import Session
@@ -36,6 +37,8 @@ class BacktestSubject(Struct, frozen=True):
 
     document: JsonObject
     frozen: Frozen
+    tables: dict[str, TableContent] = {}
+    """Unsaved changes to decision tables."""
 
 
 RUNNING_JOBS = NamedIndex(StoredJob, "a", "running-jobs")

@@ -50,7 +50,10 @@ def move(
     plan = Plan(before.state, before.process, new, node_map)
     problems = list(plan.problems())
     if not problems:
-        migration.switch(run, new, plan.event(version, actor))
+        try:
+            migration.switch(run, new, plan.event(version, actor))
+        except InvalidArgument as error:
+            raise Refused(version, [Problem.of("INVALID_DATA", error.msg)]) from None
         problems = _examine(run, before, plan, history)
     if problems:
         raise Refused(version, problems)

@@ -9,7 +9,7 @@ from signoff_core.packages.container import SUFFIX, write_package
 from signoff_core.packages.errors import Fault
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, drafts, versions
-from signoff_core.services.packages import retention
+from signoff_core.services.packages import retention, shared
 from signoff_core.services.packages.auditing import STORE_FAULTS, record_alone
 from signoff_core.services.packages.local import payload_of
 
@@ -36,9 +36,9 @@ def _export(call: Call, ref: str, version: str | None) -> Export:
     else:
         versions.usable(call, definition.id, version)
     draft = drafts.with_forms(session, definition, version)
-    if "forms" in draft.document:
+    if draft.document.keys() & {"forms", "tables", "totals"}:
         raise Fault.WORKFLOW_INVALID.error(msg("package.forms_key"))
-    payload = payload_of(definition, draft)
+    payload = payload_of(definition, draft, shared.used_by(session, draft.document))
     archive = write_package(payload, definition.updated_at)
     package_hash = sha256(archive)
     digest = package_hash.removeprefix("sha256:")

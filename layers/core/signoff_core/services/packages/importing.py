@@ -19,7 +19,7 @@ from signoff_core.services.common.call import Call, Idempotency
 from signoff_core.services.common.runner import Outcome, command
 from signoff_core.services.definitions import access, changes, drafts, lookup
 from signoff_core.services.definitions.repository import DEFINITIONS, Definition, Draft
-from signoff_core.services.packages import local, renaming
+from signoff_core.services.packages import local, renaming, shared
 from signoff_core.services.packages.auditing import STORE_FAULTS, record_alone
 from signoff_core.services.packages.repository import (
     CATEGORY,
@@ -184,7 +184,9 @@ def _outcome(record: InspectionRecord, order: _Order) -> ImportOutcome:
 
 def _write(call: Call, order: _Order, existing: Definition | None) -> LocalWorkflow:
     session, payload = call.session, _inspected_payload(call.session, order.inspection_id)
-    draft = Draft(*read_graph(payload.graph_json))
+    content = read_graph(payload.graph_json)
+    draft = Draft(content.document, content.forms)
+    shared.create_missing(call, content.shared)
     if existing and order.action == "overwrite":
         access.require_design(call, existing)
         if existing.disabled == payload.enabled:

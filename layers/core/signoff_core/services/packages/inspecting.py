@@ -79,7 +79,7 @@ def _accepted(package: Package) -> Content:
                 )
             ) from None
     try:
-        drafts.checked(Draft(*content))
+        drafts.checked(Draft(content.document, content.forms))
     except InvalidArgument as error:
         raise Fault.WORKFLOW_INVALID.error(error.msg) from None
     return content

@@ -1,5 +1,8 @@
 """A definition as a package would hold it."""
 
+from collections.abc import Mapping
+
+from signoff_core.model.exact import JsonObject
 from signoff_core.packages.container import Payload
 from signoff_core.packages.content import Content, write_graph
 from signoff_core.services.definitions import drafts
@@ -7,13 +10,13 @@ from signoff_core.services.definitions.repository import Definition, Draft
 from signoff_core.wire.packages import LocalWorkflow
 
 
-def payload_of(definition: Definition, draft: Draft) -> Payload:
+def payload_of(definition: Definition, draft: Draft, shared: Mapping[str, JsonObject] | None = None) -> Payload:
     return Payload(
         id=definition.key.strip() or definition.id,
         name=definition.title.strip() or definition.key,
         description=definition.description,
         version=definition.edition,
-        graph_json=write_graph(Content(draft.document, draft.forms)),
+        graph_json=write_graph(Content(draft.document, draft.forms, shared or {})),
         enabled=not definition.disabled,
     )
 

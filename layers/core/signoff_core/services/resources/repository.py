@@ -6,7 +6,10 @@ from msgspec import Struct
 
 from signoff_core.model import limits
 from signoff_core.model.errors import NotFound, StateConflict
+from signoff_core.model.exact import Json, Number
 from signoff_core.model.messages import msg
+from signoff_core.model.tables import TableContent
+from signoff_core.model.totals import TotalRule
 from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call, Caller
 from signoff_core.services.common.pagination import as_stored, page_of_span
@@ -17,6 +20,7 @@ from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.expressions import SavedExpression
 from signoff_core.wire.forms import FormSummary, FormVersion
 from signoff_core.wire.queues import Queue
+from signoff_core.wire.tables import TableSummary
 
 T = TypeVar("T")
 
@@ -48,9 +52,9 @@ class NamedRepository(Generic[T]):
             raise StateConflict(msg("library.name_taken", kind=self.noun, name=name), field="name")
         return self.change(call, name, record, "create")
 
-    def change(self, call: Call, name: str, record: T, action: str = "update") -> T:
+    def change(self, call: Call, name: str, record: T, action: str = "update", **detail: Json) -> T:
         self.items.save(call.session, record, name)
-        audit.record(call, self.noun, action, f"{self.noun}/{name}")
+        audit.record(call, self.noun, action, f"{self.noun}/{name}", **detail)
         return record
 
     def remove(self, call: Call, name: str) -> None:
@@ -86,6 +90,37 @@ class StoredUpload(Struct, frozen=True):
         return bool(self.sha256) and (self.holders > 0 or now < self.until)
 
 
+class TableHead(Struct, frozen=True):
+    latest: TableSummary
+    schedule: tuple[tuple[int, int], ...]
+    """When each version takes effect, with its number."""
+    definitions: tuple[str, ...] = ()
+    """The ids of those that have published a version that uses it."""
+
+    def version_at(self, moment: int) -> int | None:
+        return max((entry for entry in self.schedule if entry[0] <= moment), default=(0, None))[1]
+
+
+class StoredTotal(Struct, frozen=True):
+    name: str
+    rule: TotalRule
+    definitions: tuple[str, ...] = ()
+
+
+class Ledger(Struct, frozen=True):
+    """What is reserved under one key in one period. A rolling total has a slot for each day, and any other has one."""
+
+    by: tuple[str, ...]
+    period: str
+    slots: dict[int, Number]
+
+
+TABLES = NamedRepository("table", TableHead)
+TABLE_SUMMARIES = Items(TableSummary, "table-versions|{0}", "{1:010d}", descending=True)
+TABLE_CONTENTS = Items(TableContent, "table|{0}", "{1:010d}")
+TOTALS = NamedRepository("total", StoredTotal)
+LEDGERS = Items(Ledger, "total|{0}", "{1}|{2}", descending=True)
+"""By the total's name, the period and a hash of the key."""
 QUEUES = NamedRepository("queue", Queue)
 EXPRESSIONS = NamedRepository("expression", SavedExpression)
 FORMS = NamedRepository("form", FormSummary)

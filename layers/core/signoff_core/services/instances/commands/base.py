@@ -7,12 +7,16 @@ from typing import Any, Concatenate, ParamSpec
 import msgspec
 from msgspec import Raw
 
+from signoff_core.engine.derived import Duplicate
 from signoff_core.engine.state import Instance
+from signoff_core.model.errors import StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.runner import StoredResult, command
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import views, visibility
 from signoff_core.services.instances.ids import missing
+from signoff_core.services.instances.repository import STATES, STUBS
 from signoff_core.store.session import Session
 from signoff_core.wire.instances import InstanceResult
 
@@ -31,6 +35,17 @@ def _from_history(session: Session, result: Raw) -> Instance:
 _BY_EVENT = StoredResult(_from_history, lambda instance: (instance.state.header.id, instance.state.seq))
 
 
+def _naming_holder(call: Call, duplicate: Duplicate) -> StateConflict:
+    """Name the other request, but only to someone who may see it and the fields that it shares."""
+    state, stub = STATES.get(call.session, duplicate.holder), STUBS.get(call.session, duplicate.holder)
+    seen = state and visibility.of(call, state)
+    if not ((seen and seen.nodes is None) or (stub and views.knows_of(call, stub))):
+        return duplicate
+    title = state.header.title if state else duplicate.holder
+    message = msg("request.duplicate_of", title=title, fields=duplicate.msg.params["fields"])
+    return StateConflict(message, instance_id=duplicate.holder, **duplicate.details)
+
+
 def instance_command(
     name: str, target: str = "", *, authorise: Callable[[Call, Any], object] | None = None
 ) -> Callable[[Callable[Concatenate[Call, P], Instance]], Callable[Concatenate[Call, P], InstanceResult]]:
@@ -46,7 +61,10 @@ def instance_command(
         def run(call: Call, /, *args: P.args, **kwargs: P.kwargs) -> InstanceResult:
             if authorise:
                 authorise(call, args[0])
-            instance, replayed = once(call, *args, **kwargs)
+            try:
+                instance, replayed = once(call, *args, **kwargs)
+            except Duplicate as duplicate:
+                raise _naming_holder(call, duplicate) from None
             seen = visibility.of(call, instance.state, takes_part=True)
             if seen is None:
                 raise missing("request", instance.state.header.id)

@@ -2,10 +2,20 @@
 
 from signoff_core.services.instances.projections.base import Projection
 from signoff_core.services.instances.projections.business_key import BusinessKey
+from signoff_core.services.instances.projections.controls import Claims, Reservations
 from signoff_core.services.instances.projections.inbox import Inbox
 from signoff_core.services.instances.projections.incidents import Incidents
 from signoff_core.services.instances.projections.record import CollectionRecord
 from signoff_core.services.instances.projections.retention import Retention
 from signoff_core.services.instances.projections.work import QueuedWork
 
-PROJECTIONS: tuple[type[Projection], ...] = (CollectionRecord, BusinessKey, Retention, Inbox, QueuedWork, Incidents)
+PROJECTIONS: tuple[type[Projection], ...] = (
+    CollectionRecord,
+    BusinessKey,
+    Claims,
+    Reservations,
+    Retention,
+    Inbox,
+    QueuedWork,
+    Incidents,
+)

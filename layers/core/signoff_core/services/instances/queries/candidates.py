@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 
 from signoff_core.conditions import EvaluationError
 from signoff_core.engine import choices, incidents
 from signoff_core.engine.people.assigner import TaskAssigner, lineage
-from signoff_core.engine.people.gate import Gate
+from signoff_core.engine.people.gate import BY_HAND, Gate, passed_on
 from signoff_core.engine.run import Failure, Run, failure_as_error
 from signoff_core.engine.state import NO_VISIT, Instance, State, Task, Visit
 from signoff_core.model import limits
@@ -38,7 +39,7 @@ def for_task(call: Call, task_id: str, query: TaskCandidateQuery) -> Candidates:
         raise StateConflict(msg("candidates.task_closed"))
     assigner = TaskAssigner(run, run.state.visit(task.visit))
     if query.action == "reassign":
-        return _for_manager(call, assigner, query)
+        return _for_manager(call, assigner, query, passed_on(task.rule))
     if task.assignee != call.caller.user_id:
         raise PermissionDenied(msg("candidates.not_yours", user=task.assignee))
     if query.action == "choose":
@@ -46,13 +47,15 @@ def for_task(call: Call, task_id: str, query: TaskCandidateQuery) -> Candidates:
         return _for_choice(call, run, strategy, query)
     if query.action == "delegate":
         return _offer(call, assigner.gate, query, _may_borrow(assigner, task))
-    return _offer(call, assigner.gate, query, assigner.admits)
+    rule = passed_on(task.rule) if query.action == "transfer" else BY_HAND
+    return _offer(call, assigner.gate, query, partial(assigner.admits, rule=rule))
 
 
 def for_incident(call: Call, incident_id: str, query: CandidateQuery) -> Candidates:
     run, number = _load(call, incident_id, "incident")
     token = incidents.stopped_by(run, number)
-    return _for_manager(call, TaskAssigner(run, run.state.visit(token.visit)), query)
+    assigner = TaskAssigner(run, run.state.visit(token.visit))
+    return _for_manager(call, assigner, query, assigner.gate.last_rule)
 
 
 def for_start(call: Call, ref: str, query: ChoiceQuery) -> Candidates:
@@ -74,7 +77,7 @@ def _load(call: Call, part_id: str, noun: str) -> tuple[Run, int]:
     return run, number
 
 
-def _for_manager(call: Call, assigner: TaskAssigner, query: CandidateQuery) -> Candidates:
+def _for_manager(call: Call, assigner: TaskAssigner, query: CandidateQuery, rule: str = BY_HAND) -> Candidates:
     run, gate = assigner.run, assigner.gate
     visibility.require_manager(call, run.state)
     impartiality.require(call, run.state)
@@ -83,10 +86,10 @@ def _for_manager(call: Call, assigner: TaskAssigner, query: CandidateQuery) -> C
     barred = {*assigner.taken, call.caller.user_id, call.caller.token_owner}
 
     def with_reason(user: User) -> bool:
-        objection = gate.objection(user)
+        objection = gate.objection(user, rule)
         return user.id not in barred and objection is not None and objection.reason == "ineligible"
 
-    return _offer(call, gate, query, assigner.admits, with_reason)
+    return _offer(call, gate, query, partial(assigner.admits, rule=rule), with_reason)
 
 
 def _for_choice(call: Call, run: Run, strategy: Strategy, query: ChoiceQuery) -> Candidates:
@@ -99,7 +102,9 @@ def _for_choice(call: Call, run: Run, strategy: Strategy, query: ChoiceQuery) ->
         # A rule may read a field that is filled in later. With no `eligible`, being chosen makes a person eligible.
         with suppress(Failure, EvaluationError):
             objection = gate.objection(user, strategy.value)
-            return objection is None or (objection.reason == "ineligible" and not gate.settings.eligible)
+            return objection is None or (
+                objection.reason == "ineligible" and not (gate.settings.eligible or gate.settings.eligible_when)
+            )
         return True
 
     return _offer(call, gate, query, accepts)

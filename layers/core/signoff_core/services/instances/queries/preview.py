@@ -54,7 +54,8 @@ def preview(call: Call, ref: str, body: PreviewRequest) -> Preview:
     route = walk(run, Script())
     problems = [Problem.of(row.code, row.cause, row.node_id) for row in incident_rows(run.state, process)]
     problems += [Problem.of("FAILED", run.state.failure)] if run.state.failure else []
-    return Preview(_steps(route, process), list(route.nodes), route.edges, run.state.status, problems)
+    computed = {name: run.instance.data.get(name) for name in process.computed}
+    return Preview(_steps(route, process), list(route.nodes), route.edges, run.state.status, problems, computed)
 
 
 def runnable(call: Call, definition: Definition, specification: JsonObject) -> tuple[JsonObject, Frozen]:

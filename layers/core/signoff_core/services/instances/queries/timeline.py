@@ -7,32 +7,36 @@ from itertools import islice
 from msgspec.structs import asdict
 
 from signoff_core.engine.events import AnyEvent
+from signoff_core.engine.events.controls import TotalReserved
 from signoff_core.engine.events.lifecycle import DataChanged, InstanceStarted
+from signoff_core.engine.events.tasks import TaskApproved
 from signoff_core.engine.history import Entry
-from signoff_core.engine.state import State
+from signoff_core.engine.state import Authority, State
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.times import to_datetime
+from signoff_core.process import shown_schemas
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import as_stored, bad_cursor, paginate
+from signoff_core.services.directory.lookups import sees_private
 from signoff_core.services.instances import impartiality, views, visibility
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.ids import part_id
-from signoff_core.services.instances.queries import files
+from signoff_core.services.instances.queries import figures, files
 from signoff_core.services.instances.visibility import Visibility
 from signoff_core.services.resources import binding
 from signoff_core.wire.common import Page
-from signoff_core.wire.instances import HistoryEvent, HistoryQuery, Progress, Step
+from signoff_core.wire.instances import HistoryEvent, HistoryQuery, Progress, Step, VoteAuthority
 
 _PUBLIC = frozenset(HistoryEvent.__struct_fields__)
 
 
 def history(call: Call, instance_id: str, query: HistoryQuery) -> Page[HistoryEvent]:
-    _, seen = views.find(call, instance_id)
+    instance, seen = views.find(call, instance_id)
 
     def events_after(position: str) -> Iterator[tuple[str, HistoryEvent]]:
         if not re.fullmatch(r"[0-9]{0,9}", position):
             raise bad_cursor()
-        return ((str(event.seq), event) for event in _events(call, instance_id, int(position or 0), seen))
+        return ((str(event.seq), event) for event in _events(call, instance.state, int(position or 0), seen))
 
     return paginate(query, events_after, as_stored)
 
@@ -48,6 +52,7 @@ def progress(call: Call, instance_id: str) -> Progress:
     ]
     drawing = {kind: [_without_settings(cell) for cell in cells] for kind, cells in graph.items()}
     shown = Progress(drawing, steps, _schema(call, state, seen), [])
+    shown.totals = figures.totals(call, instance, seen)
     if state.running:
         is_starter = visibility.is_starter(call, state.header.starter)
         manages = visibility.manages(call, state.header.definition_id)
@@ -61,7 +66,8 @@ def progress(call: Call, instance_id: str) -> Progress:
     return shown
 
 
-def _events(call: Call, instance_id: str, after_seq: int, seen: Visibility) -> Iterator[HistoryEvent]:
+def _events(call: Call, state: State, after_seq: int, seen: Visibility) -> Iterator[HistoryEvent]:
+    instance_id = state.header.id
     data: JsonObject | None = None
     for entry in instances.entries(call.session, instance_id, after_seq):
         for seq, event in entry.numbered():
@@ -72,7 +78,18 @@ def _events(call: Call, instance_id: str, after_seq: int, seen: Visibility) -> I
                 data = _data_after(call, instance_id, after_seq) if data is None else data
                 fields["previous"] = {field: data[field] for field in (*event.values, *event.removed) if field in data}
                 data = event.applied_to(data)
+            elif isinstance(event, TaskApproved) and event.authority:
+                fields["authority"] = shown_authority(call, event.authority)
+            elif isinstance(event, TotalReserved) and not figures.sees_totals(call, state, seen, event.total):
+                fields |= {"amount": None, "sum": None}
             yield _shown_event(instance_id, entry, seq, event, fields, seen)
+
+
+def shown_authority(call: Call, held: Authority) -> VoteAuthority:
+    attributes = {
+        name.removeprefix("attributes."): value for name, value in held.facts.items() if name.startswith("attributes.")
+    }
+    return VoteAuthority(held.rule, list(held.conditions), attributes if sees_private(call.caller, held.user) else None)
 
 
 def _data_after(call: Call, instance_id: str, last_seq: int) -> JsonObject:
@@ -101,8 +118,8 @@ def _shown_event(
         shown.values = seen.filtered(shown.values)
         shown.removed = shown.removed and [field for field in shown.removed if seen.shows(field)]
         shown.previous = shown.previous and {f: v for f, v in shown.previous.items() if _shows(event, f, seen)}
-        # A hash of an amount gives the amount away.
-        shown.material = None
+        # A hash of an amount gives the amount away, and the row that it matched says much of it.
+        shown.material = shown.rows = None
         if not files.shows(seen, shown.field):
             shown.attachment_id = shown.name = shown.size = shown.sha256 = shown.field = None
     return shown
@@ -122,5 +139,6 @@ def _schema(call: Call, state: State, seen: Visibility) -> JsonObject | None:
     """Return the input's schema, with the fields that step forms add and without those hidden from the reader."""
     record, process = state.header.record, seen.process
     schema = (binding.schema_of(call.session, record.collection) if record else process.schema) or {}
+    schema = shown_schemas.with_computed(schema, process.computed)
     shown = seen.schema(schema, filter(None, map(process.form_of, process.nodes.values())))
     return shown if shown["properties"] else None

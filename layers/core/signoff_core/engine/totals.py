@@ -1,0 +1,42 @@
+"""What an instance adds to a running total."""
+
+from fractions import Fraction
+
+from signoff_core import conditions
+from signoff_core.conditions import EvaluationError, Scope, numbers
+from signoff_core.conditions.evaluation import type_of
+from signoff_core.engine.facts import Facts
+from signoff_core.engine.keys import as_key
+from signoff_core.engine.state import Reservation, State
+from signoff_core.model.exact import Number
+from signoff_core.model.messages import msg
+from signoff_core.model.totals import STARTER_KEY
+from signoff_core.process.formula import Formula
+
+_WHOLE_DIGITS = 18
+_PLACES = 10
+
+
+def reservation(name: str, formula: Formula, state: State, scope: Scope, facts: Facts) -> Reservation:
+    amount = _amount(name, formula, scope)
+    by = tuple(
+        state.header.starter or "" if field == STARTER_KEY else as_key(conditions.lookup(scope.data, field.split(".")))
+        for field in facts.total_rule(name).by
+    )
+    held = state.totals.get(name)
+    if held and (held.by, held.amount) == (by, amount):
+        return held
+    return Reservation(by, amount, numbers.to_number(facts.total_of_others(name, by, state) + Fraction(amount)))
+
+
+def _amount(name: str, formula: Formula, scope: Scope) -> Number:
+    """An amount that is still blank reserves nothing."""
+    amount = conditions.value_or_blank(formula.tree, scope)
+    if amount is None:
+        return 0
+    if type_of(amount) != "number" or amount < 0:
+        raise EvaluationError("TYPE_MISMATCH", msg("total.negative", total=name))
+    # A bounded number of digits keeps every later sum exact, so that a release can never fail.
+    if amount >= 10**_WHOLE_DIGITS:
+        raise EvaluationError("ARITHMETIC", msg("total.too_large", total=name))
+    return numbers.to_number(round(Fraction(amount), _PLACES))

@@ -1,0 +1,1 @@
+"""Decision tables: reading their cells, matching a request, and finding gaps and overlaps."""

@@ -1,0 +1,47 @@
+"""The shared items that only some definitions ask for: claims on unique values, and reservations in totals."""
+
+from signoff_core.engine import keys
+from signoff_core.engine.keys import Claim
+from signoff_core.engine.run import Run
+from signoff_core.engine.state import Reservation
+from signoff_core.services.instances.claims import HOLDING
+from signoff_core.services.instances.projections.base import Atomic
+from signoff_core.services.instances.repository import CLAIMS, claim_key
+from signoff_core.services.resources import ledgers
+from signoff_core.store.session import Session
+
+
+class Claims(Atomic):
+    def __init__(self, before: Run) -> None:
+        self._before = _claims(before)
+
+    def write(self, session: Session, run: Run, *, new: bool) -> None:
+        header, before = run.state.header, set() if new else self._before
+        if run.state.status not in HOLDING or (now := _claims(run)) == before:
+            return
+        for claim in now - before:
+            # The engine has read this item, so a rival who takes it meanwhile makes the commit fail.
+            CLAIMS.save(session, header.id, header.definition_id, claim_key(claim))
+        for claim in before - now:
+            if CLAIMS.get(session, header.definition_id, claim_key(claim)) == header.id:
+                CLAIMS.delete(session, header.definition_id, claim_key(claim), guarded=True)
+
+
+class Reservations(Atomic):
+    def __init__(self, before: Run) -> None:
+        self._before = _reservations(before)
+
+    def write(self, session: Session, run: Run, *, new: bool) -> None:
+        before, now = {} if new else self._before, _reservations(run)
+        for name in before | now:
+            if before.get(name) != now.get(name):
+                ledgers.move(session, name, run.state.started_at, before.get(name), now.get(name))
+
+
+def _claims(run: Run) -> set[Claim]:
+    unique = run.process.specification.settings.unique
+    return keys.claims(unique, run.instance.data) if unique else set()
+
+
+def _reservations(run: Run) -> dict[str, Reservation]:
+    return dict(run.state.totals) if run.state.status in HOLDING else {}

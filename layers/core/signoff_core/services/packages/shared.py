@@ -1,0 +1,50 @@
+"""The decision tables and totals that travel with a definition."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from signoff_core.model import decoding, exact
+from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.exact import JsonObject
+from signoff_core.model.people import Permission
+from signoff_core.model.specification import Frozen, read_specification
+from signoff_core.model.totals import TotalRule
+from signoff_core.packages.errors import Fault
+from signoff_core.process.compiler import compile_process
+from signoff_core.services.common.call import Call
+from signoff_core.services.definitions import drafts, tables, totals
+from signoff_core.services.resources.repository import TABLES, TOTALS
+from signoff_core.services.resources.tables import load
+from signoff_core.store.session import Session
+from signoff_core.wire.names import check_key
+from signoff_core.wire.tables import SaveTableRequest
+
+
+def used_by(session: Session, document: JsonObject) -> dict[str, JsonObject]:
+    try:
+        process = compile_process(read_specification(drafts.completed(document)), Frozen())[0]
+    except InvalidArgument:
+        return {}
+    heads = {name: head for name in process.tables if (head := TABLES.get(session, name))}
+    contents = {name: load(session, name, head.version_at(session.now) or 1).content for name, head in heads.items()}
+    rules = {name: total.rule for name in process.totals if (total := TOTALS.get(session, name))}
+    return {"tables": exact.to_json(contents), "totals": exact.to_json(rules)}
+
+
+def create_missing(call: Call, shared: Mapping[str, JsonObject]) -> None:
+    """One that exists is left alone, since it holds this company's rules and other processes may use it."""
+    try:
+        for name, content in shared.get("tables", {}).items():
+            if TABLES.get(call.session, name) is None:
+                call.caller.require(Permission.DEFINITIONS_PUBLISH)
+                check_key(name)
+                tables.add(call, name, exact.convert(content, SaveTableRequest))
+        for name, rule in shared.get("totals", {}).items():
+            if TOTALS.get(call.session, name) is None:
+                call.caller.require(Permission.DEFINITIONS_PUBLISH)
+                totals.add(call, name, exact.convert(rule, TotalRule))
+    except msgspec.ValidationError as error:
+        raise Fault.WORKFLOW_INVALID.error(decoding.explain(error)[0]) from None
+    except InvalidArgument as error:
+        raise Fault.WORKFLOW_INVALID.error(error.msg) from None
