@@ -61,7 +61,7 @@ Parameters:
     Description: Webhooks and mails that are sent at once. Each receiver gets one at a time.
   JobConcurrency:
     Type: Number
-    Default: 2
+    Default: 1
     MinValue: 1
     MaxValue: 100
     Description: Long jobs that run at once. Others wait for their turn.
@@ -600,6 +600,9 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt Table.Arn

@@ -7,7 +7,7 @@ def make(caller, name):
 
 
 def names(site, query=""):
-    return [entry["detail"]["name"] for entry in site.items(f"/v1/audit?action=create&{query}")]
+    return [entry["detail"]["name"] for entry in site.items(f"/v1/audit?category=credential&action=create&{query}")]
 
 
 def test_entries_come_newest_first_even_within_a_millisecond(site):

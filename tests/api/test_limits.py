@@ -111,7 +111,36 @@ def form(site, size):
     return site.post("/v1/forms", {"name": "form", "schema": schema})
 
 
+def table(rows=1, text=""):
+    columns = {"inputs": [{"field": "amount", "type": "number"}], "outputs": [{"name": "out", "type": "string"}]}
+    return columns | {"rows": [{"when": ["-"], "then": [text]}] * rows, "hit_policy": "first", "partial": False}
+
+
+def table_of_size(site, size):
+    return site.put("/v1/tables/t", table(text="x" * (size - len(exact.dumps(table())))))
+
+
+def tables(site, count):
+    for number in range(count):
+        assert site.put(f"/v1/tables/t{number}", table()).data
+    computed = {f"f{number}": f'lookup("t{number}").out' for number in range(count)}
+    body = {
+        "version": "v1",
+        "reason": "test",
+        "specification": Graph().line().specification(settings={"computed": computed}),
+    }
+    return site.post(f"/v1/workflow-definitions/{definition(site).data['definition']['id']}/versions", body)
+
+
+def attributes(site, count):
+    return site.patch("/v1/users/ann", {"attributes": {f"a{number}": 1 for number in range(count)}})
+
+
 LIMITS = {
+    "table_rows": (5000, lambda site, n: site.put("/v1/tables/t", table(n))),
+    "table_bytes": (256 * KIB, table_of_size),
+    "tables_per_process": (20, tables),
+    "user_attributes": (50, attributes),
     "data_bytes at the start": (128 * KIB, lambda site, n: start(site, input=data_of(n))),
     "data_bytes after an edit": (128 * KIB, lambda site, n: site.act(running(site), "ann", "approve", data=data_of(n))),
     "number_digits": (38, lambda site, n: start(site, input={"amount": int("9" * n)})),
@@ -148,7 +177,7 @@ def complaint(answer):
     if answer.status >= 400:
         assert answer.status < 500, answer.content
         return answer.error["message"]
-    return answer.data.get("instance", answer.data).get("reason")
+    return answer.data.get("instance", answer.data).get("reason") or None
 
 
 @pytest.mark.parametrize("name", LIMITS)

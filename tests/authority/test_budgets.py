@@ -1,7 +1,14 @@
 """Duplicates, budgets and split requests."""
 
-import pytest
+import threading
 
+import pytest
+from moto import mock_aws
+from moto.dynamodb.responses import DynamoHandler
+
+from signoff.host.emulator import create_table
+from signoff_core.adapters.aws.service import Service
+from signoff_core.adapters.aws.table import DynamoTable
 from tests.authority.company import (
     asked,
     flow,
@@ -9,6 +16,7 @@ from tests.authority.company import (
     try_start,
 )
 from tests.host.races import at_once
+from tests.support.site import Site
 
 
 @pytest.fixture
@@ -32,7 +40,7 @@ def test_an_invoice_is_taken_while_its_request_runs_or_is_approved(site):
     first, again = site.start(INVOICE), INVOICE | {"vendor": " ACME\u200b", "invoice": "a-1 "}
     assert try_start(site, again).error["details"]["instance_id"] == first
     stranger = try_start(site, again, "sam")
-    assert (stranger.status, first in stranger.body.decode()) == (409, False)
+    assert (stranger.status, first in stranger.content.decode()) == (409, False)
     other = site.start(INVOICE | {"invoice": "A-2"})
     assert site.act(other, "ann", "approve", data={"invoice": "A-1"}).status == 409
     site.act(first, "ann", "reject")
@@ -101,11 +109,32 @@ def test_an_edit_of_an_old_request_counts_later_ones_and_keeps_its_period(site):
     assert site.act(old, "ann", "approve", data={"amount": 90000}).status == 400
 
 
+@pytest.fixture(params=["sqlite", "moto"])
+def racing_site(request, tmp_path, monkeypatch):
+    if request.param == "sqlite":
+        yield request.getfixturevalue("site")
+        return
+    # DynamoDB makes each call atomic. Moto does not, so its calls take turns.
+    turn, answer = threading.Lock(), DynamoHandler.call_action
+
+    def in_turn(handler):
+        with turn:
+            return answer(handler)
+
+    monkeypatch.setattr(DynamoHandler, "call_action", in_turn)
+    with mock_aws():
+        dynamodb = Service("dynamodb")
+        create_table(dynamodb, "items")
+        site = Site.open(tmp_path, table=DynamoTable(dynamodb, "items", lambda _: None))
+        yield site.hire()
+        site.host.close()
+
+
 def test_of_twenty_requests_at_once_exactly_three_stay_within_the_budget(racing_site):
     site = racing_site
     site.put("/v1/totals/spend", {"period": "year"})
     site.publish(flow(settings=BUDGET | UNIQUE))
-    answers = at_once(20, lambda n: try_start(site, {"amount": 30000}))
+    answers = at_once(lambda _: try_start(site, {"amount": 30000}), range(20))
     assert (sorted(each.status for each in answers), sums(site)) == ([201] * 3 + [400] * 17, {(): 90000})
-    answers = at_once(8, lambda n: try_start(site, INVOICE))
+    answers = at_once(lambda _: try_start(site, INVOICE), range(8))
     assert sorted(each.status for each in answers) == [201] + [409] * 7

@@ -104,7 +104,7 @@ def test_a_start_or_an_edit_that_fails_a_validation_gets_its_message(site):
     ],
 )
 def test_publishing_checks_what_is_computed(site, computed, code):
-    assert codes(site, flow(settings={"computed": computed}, schema=ORDER)) == [code]
+    assert set(codes(site, flow(settings={"computed": computed}, schema=ORDER))) == {code}
 
 
 @pytest.mark.parametrize("left", ["total", "sum(lines, qty * price)", 'lookup("fx").rate'])
@@ -113,7 +113,7 @@ def test_the_proof_covers_sums_and_assumes_nothing_of_a_table(site, left, op, pr
     rates = {"inputs": [{"field": "note", "type": "string"}], "outputs": [{"name": "rate", "type": "number"}]}
     site.put("/v1/tables/fx", rates | {"rows": [{"when": ["-"], "then": [1]}]})
     graph = Graph().node("g", "condition").approval("A", "ann").chain("start", "g").chain("A", "end")
-    graph.edge("g", "A", condition=f"{left} > 50").edge("g", "end", condition=f"{left} {op} 50")
+    graph.edge("g", "A", condition=f"{left} > 50", order=1).edge("g", "end", condition=f"{left} {op} 50", order=2)
     assert codes(site, graph.specification(schema=ORDER, settings=TOTAL)) == problems
 
 

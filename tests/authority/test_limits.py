@@ -144,9 +144,9 @@ def test_history_and_evidence_show_a_limit_only_to_those_who_may_see_it(site):
             -1
         ]
         assert last["authority"] == {"rule": UNTIL, "conditions": [WITHIN_LIMIT], "attributes": attributes}
-        page = reader.get(f"/v1/instances/{request}/evidence?format=html").body
+        page = reader.get(f"/v1/instances/{request}/evidence?format=html").content
         assert (b"within their limit of 25,000" in page) == bool(attributes)
-        assert (b": 25000" in reader.get(f"/v1/instances/{request}/evidence").body) == bool(attributes)
+        assert (b": 25000" in reader.get(f"/v1/instances/{request}/evidence").content) == bool(attributes)
 
 
 def test_approver_is_known_only_where_someone_is_judged(site):

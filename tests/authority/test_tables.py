@@ -124,7 +124,8 @@ def test_a_sheet_with_plain_headers_takes_the_tables_columns(site):
 
 def test_a_dmn_table_imports(site):
     dmn = """<definitions xmlns="https://www.omg.org/spec/DMN/20191111/MODEL/"><decision id="d">
-    <decisionTable hitPolicy="FIRST"><input><inputExpression typeRef="double"><text>amount</text></inputExpression></input>
+    <decisionTable hitPolicy="FIRST">
+    <input><inputExpression typeRef="double"><text>amount</text></inputExpression></input>
     <output name="approvers" typeRef="string"/>
     <rule><inputEntry><text>[0..50)</text></inputEntry><outputEntry><text>"post:cfo"</text></outputEntry></rule>
     </decisionTable></decision></definitions>"""
@@ -138,11 +139,11 @@ def test_a_package_brings_the_tables_and_totals_that_are_missing(site, monkeypat
     site.put("/v1/totals/spend", {"period": 30})
     site.publish(flow("table:doa", {"totals": {"spend": "amount"}}))
     package = tmp_path / "flow.csapkg.zip"
-    package.write_bytes(site.get("/api/workflows/flow/package").body)
+    package.write_bytes(site.get("/api/workflows/flow/package").content)
     for name, own in (("empty", None), ("stricter", matrix(1))):
         other = site.neighbour(name)
         assert own is None or other.put(DOA, own).data
-        assert command_line(other, monkeypatch)("import", package).exit_code == 0
+        assert command_line(other, monkeypatch)("import", package).code == 0
         assert other.get(DOA).data["rows"] == (own or matrix())["rows"]
         assert other.get("/v1/totals/spend").data["period"] == 30
 
@@ -150,10 +151,10 @@ def test_a_package_brings_the_tables_and_totals_that_are_missing(site, monkeypat
 def test_the_command_line_saves_exports_and_lists(site, monkeypatch, tmp_path):
     cli, file = command_line(site, monkeypatch), tmp_path / "doa.json"
     file.write_text(json.dumps(with_tests("< 5")))
-    assert cli("tables", "save", "doa", file).exit_code == 1
-    assert cli("tables", "save", "doa", file, "--partial").exit_code == 0
-    assert cli("tables", "export", "doa", tmp_path / "doa.xlsx").exit_code == 0
-    assert cli("tables", "save", "doa", tmp_path / "doa.xlsx", "--reason", "Again").exit_code == 0
+    assert cli("tables", "save", "doa", file).code == 1
+    assert cli("tables", "save", "doa", file, "--partial").code == 0
+    assert cli("tables", "export", "doa", tmp_path / "doa.xlsx").code == 0
+    assert cli("tables", "save", "doa", tmp_path / "doa.xlsx", "--reason", "Again").code == 0
     assert [each["reason"] for each in cli("tables", "list", "doa", "--json").json] == ["Again", ""]
-    assert cli("totals", "save", "spend", "--period", "30", "--by", "centre").exit_code == 0
+    assert cli("totals", "save", "spend", "--period", "30", "--by", "centre").code == 0
     assert cli("totals", "list", "--json").json[0]["by"] == ["centre"]

@@ -123,7 +123,7 @@ def test_a_sample_has_everything_else_that_the_schema_requires():
 def test_a_gap_that_depends_on_the_starter_says_who():
     [problem] = findings("$starter.department != 'sales'", "'boss' not in $starter.roles", schema=None)
     assert 'department is "sales"' in problem.message
-    assert 'roles are ["boss"]' in problem.message
+    assert 'roles is ["boss"]' in problem.message
 
 
 def test_what_cannot_be_decided_is_a_warning():

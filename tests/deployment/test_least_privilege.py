@@ -6,7 +6,11 @@ import httpx
 
 from signoff.host.transport import DirectTransport
 from signoff_core.ports.runtime import Config
+from signoff_core.services.resources import downloads
+from tests.authority.company import flow, matrix, try_start
 from tests.deployment.privileges import findings, record
+from tests.events.server import Server
+from tests.events.subscribing import Hook
 from tests.support.graphs import Graph
 from tests.support.site import Site
 
@@ -15,15 +19,19 @@ DAY_MINUTES = 24 * 60
 
 def test_each_policy_grants_exactly_what_its_function_uses(tmp_path, monkeypatch):
     record(monkeypatch, made := set())
-    site = Site.open(tmp_path, Config(mail_from="signoff@example.com")).hire()
+    site = Site.open(tmp_path, Config(mail_from="signoff@example.com", allow_private_webhooks=True)).hire()
     web = httpx.Client(transport=DirectTransport(site.host), base_url="http://127.0.0.1")
 
     keep_house(site)
     import_a_conflicting_package(site, web)
     publish(site)
+    keep_tables(site)
     for deliver in (site.settle, lambda: deliver_by_sweep(site)):
         request = run_a_request(site, web, deliver)
+    download_large_evidence(site, request, monkeypatch)
     archive_and_restore(site, request)
+    make_a_field_unique(site)
+    retry_a_delivery(site, monkeypatch)
 
     assert not findings(made), "\n".join(findings(made))
 
@@ -50,6 +58,12 @@ def publish(site):
     assert site.items("/v1/workflow-definitions/flow/versions")
     site.publish(Graph().approval("pick", "starter-choice").line(), "picked")
     assert site.by("stu").get("/v1/startable/picked/candidates?node=pick").data["items"]
+
+
+def keep_tables(site):
+    assert site.put("/v1/tables/doa", matrix()).data
+    assert site.by("ann").get("/v1/tables").status == 403
+    assert site.items("/v1/tables/doa/versions")
 
 
 def import_a_conflicting_package(site, web):
@@ -98,3 +112,28 @@ def archive_and_restore(site, request):
     assert site.get(f"/v1/jobs/{job['id']}").data["state"] == "done"
     assert site.get(f"/v1/instances/{request}/evidence").status == 200
     assert site.post(f"/v1/instances/{request}/restore", {}).data
+
+
+def download_large_evidence(site, request, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(downloads, "REPLY_BYTES", 0)
+        assert site.get(f"/v1/instances/{request}/evidence").status == 303
+
+
+def make_a_field_unique(site):
+    site.publish(flow(), "invoices")
+    site.start({"amount": 1, "invoice": "A-1"}, "invoices")
+    site.publish(flow(settings={"unique": [["invoice"]]}), "invoices", "v2")
+    site.settle()
+    assert try_start(site, {"amount": 1, "invoice": "A-1"}, definition="invoices").status == 409
+
+
+def retry_a_delivery(site):
+    """The scheduler brings a retry to the step queue, and the step function passes it on to the outbound one."""
+    with Server() as receiver:
+        hook = Hook(site, receiver.url)
+        receiver.statuses = [500]
+        site.start()
+        site.settle()
+        site.pass_minutes(5)
+    assert hook.outcomes == [("delivered", [500, 200])]

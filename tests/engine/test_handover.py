@@ -26,7 +26,15 @@ def test_a_task_that_came_from_a_position_goes_to_its_new_holder(rule, position)
 
 def test_every_kind_of_rule_says_whether_it_is_worked_out_again():
     by_name = {strategy for strategy in Strategy if not FORMS[strategy].by_position}
-    assert by_name == {"user", "starter", "starter-choice", "approver-choice", "field", "expr"}
+    assert by_name == {
+        "user",
+        "starter",
+        "starter-choice",
+        "approver-choice",
+        "field",
+        "expr",
+        "starter-managers-until",
+    }
 
 
 def test_a_task_that_named_the_person_needs_a_successor():

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from signoff_core.conditions import Scope
+from signoff_core.conditions.tree import Fact
 from signoff_core.engine import timers
 from signoff_core.engine.effects import FireTimer
 from signoff_core.engine.steps import subprocess, work
@@ -52,7 +53,9 @@ def replay(specification, breach):
             how = ways[node["id"]].how if node["id"] in ways else None
             facts.update(user, active=how != "empty")
             starter = user if how == "self" else starter
-    facts.update(starter, department=breach.start.starter.department, roles=breach.start.starter.roles)
+    known = breach.start.values
+    roles = tuple(known.get(Fact("starter", "roles")) or ())
+    facts.update(starter, department=known.get(Fact("starter", "department")), roles=roles)
     case = Case(specification, breach.start.data, starter=starter, facts=facts)
     while open_steps := waiting(case):
         node_id = min(open_steps, key=lambda n: list(breach.edits).index(n) if n in breach.edits else -1)

@@ -121,7 +121,9 @@ class Definitions(Resource):
         return self._api.call("GET /v1/startable", models.StartableGroups)
 
     def compute(self, definition: str, data: Mapping[str, Json]) -> models.ComputedFields:
-        return self._api.call("POST /v1/startable/{id}/compute", models.ComputedFields, definition, body={"data": data})
+        return self._api.call(
+            "POST /v1/startable/{definition_id}/compute", models.ComputedFields, definition, body={"data": data}
+        )
 
     def start_form(self, definition: str) -> models.StartForm:
         return self._api.call("GET /v1/startable/{definition_id}", models.StartForm, definition)

@@ -48,7 +48,7 @@ class Instances(Resource):
 
     def compute(self, instance_id: str, data: JsonObject) -> models.ComputedFields:
         return self._api.call(
-            "POST /v1/instances/{id}/compute", models.ComputedFields, instance_id, body={"data": data}
+            "POST /v1/instances/{instance_id}/compute", models.ComputedFields, instance_id, body={"data": data}
         )
 
     def progress(self, instance_id: str) -> models.Progress:

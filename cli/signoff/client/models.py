@@ -29,6 +29,7 @@ from signoff_core.wire.attachments import Download as Download
 from signoff_core.wire.attachments import NewAttachment as NewAttachment
 from signoff_core.wire.attachments import Upload as Upload
 from signoff_core.wire.attachments import UploadedFile as UploadedFile
+from signoff_core.wire.candidates import CandidateAction as CandidateAction
 from signoff_core.wire.candidates import CandidateQuery as CandidateQuery
 from signoff_core.wire.candidates import Candidates as Candidates
 from signoff_core.wire.candidates import CandidateView as CandidateView
@@ -50,10 +51,13 @@ from signoff_core.wire.common import Empty as Empty
 from signoff_core.wire.common import Page as Page
 from signoff_core.wire.common import PageQuery as PageQuery
 from signoff_core.wire.conversion import AnswerChoice as AnswerChoice
+from signoff_core.wire.conversion import AnswerKind as AnswerKind
 from signoff_core.wire.conversion import Conversion as Conversion
 from signoff_core.wire.conversion import ConversionNote as ConversionNote
 from signoff_core.wire.conversion import ConversionQuestion as ConversionQuestion
 from signoff_core.wire.conversion import ConvertRequest as ConvertRequest
+from signoff_core.wire.conversion import ModelFormat as ModelFormat
+from signoff_core.wire.conversion import NoteKind as NoteKind
 from signoff_core.wire.definitions import Constraints as Constraints
 from signoff_core.wire.definitions import CreateWorkflowDefinitionRequest as CreateWorkflowDefinitionRequest
 from signoff_core.wire.definitions import DefinitionQuery as DefinitionQuery
@@ -105,6 +109,7 @@ from signoff_core.wire.directory import ImportCounts as ImportCounts
 from signoff_core.wire.directory import LabelView as LabelView
 from signoff_core.wire.directory import Me as Me
 from signoff_core.wire.directory import Mention as Mention
+from signoff_core.wire.directory import RecordList as RecordList
 from signoff_core.wire.directory import RecordProblem as RecordProblem
 from signoff_core.wire.directory import SearchQuery as SearchQuery
 from signoff_core.wire.directory import UserChanges as UserChanges
@@ -122,6 +127,7 @@ from signoff_core.wire.drafting import RenameFieldsRequest as RenameFieldsReques
 from signoff_core.wire.events import DeliveryAttemptView as DeliveryAttemptView
 from signoff_core.wire.events import DeliveryQuery as DeliveryQuery
 from signoff_core.wire.events import DeliveryResult as DeliveryResult
+from signoff_core.wire.events import DeliveryState as DeliveryState
 from signoff_core.wire.events import DeliveryView as DeliveryView
 from signoff_core.wire.events import PublicEvent as PublicEvent
 from signoff_core.wire.events import WebhookRequest as WebhookRequest
@@ -168,7 +174,10 @@ from signoff_core.wire.instances import PreviewStep as PreviewStep
 from signoff_core.wire.instances import Progress as Progress
 from signoff_core.wire.instances import Retry as Retry
 from signoff_core.wire.instances import StartRequest as StartRequest
+from signoff_core.wire.instances import Status as Status
 from signoff_core.wire.instances import Step as Step
+from signoff_core.wire.instances import StepKind as StepKind
+from signoff_core.wire.instances import TaskKind as TaskKind
 from signoff_core.wire.instances import UnfinishedTask as UnfinishedTask
 from signoff_core.wire.instances import Urging as Urging
 from signoff_core.wire.instances import VoteAuthority as VoteAuthority
@@ -177,7 +186,10 @@ from signoff_core.wire.jobs import BacktestJob as BacktestJob
 from signoff_core.wire.jobs import Finding as Finding
 from signoff_core.wire.jobs import HandoverJob as HandoverJob
 from signoff_core.wire.jobs import Job as Job
+from signoff_core.wire.jobs import JobKind as JobKind
+from signoff_core.wire.jobs import JobRequest as JobRequest
 from signoff_core.wire.jobs import JobResult as JobResult
+from signoff_core.wire.jobs import JobState as JobState
 from signoff_core.wire.jobs import MigrationJob as MigrationJob
 from signoff_core.wire.jobs import Remark as Remark
 from signoff_core.wire.jobs import ReportQuery as ReportQuery
@@ -185,7 +197,10 @@ from signoff_core.wire.jobs import Restoration as Restoration
 from signoff_core.wire.migration import MigrationRequest as MigrationRequest
 from signoff_core.wire.migration import MigrationResult as MigrationResult
 from signoff_core.wire.migration import StepMove as StepMove
+from signoff_core.wire.packages import ConflictState as ConflictState
 from signoff_core.wire.packages import ExportQuery as ExportQuery
+from signoff_core.wire.packages import ImportAction as ImportAction
+from signoff_core.wire.packages import ImportOutcome as ImportOutcome
 from signoff_core.wire.packages import Inspection as Inspection
 from signoff_core.wire.packages import InspectionReply as InspectionReply
 from signoff_core.wire.packages import LocalWorkflow as LocalWorkflow

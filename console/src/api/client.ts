@@ -50,6 +50,9 @@ export interface Editable {
   etag?: string
 }
 
+/** No resource has this tag, so a `PUT` that must match it can only create one. */
+export const NO_RESOURCE: Editable = { etag: '"0"' }
+
 /** The headers that refuse a change if the resource is no longer as it was read. */
 export const ifMatch = ({ etag = '' }: Editable) => ({ 'If-Match': etag })
 

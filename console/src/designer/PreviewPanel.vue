@@ -3,6 +3,8 @@
 import { computed, onUnmounted, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import { api, type Schemas } from '@/api/client'
 import { objectOf, stringifyJson, textOf, type JsonObject } from '@/api/json'
+import DataView from '@/forms/DataView.vue'
+import { flattened, withoutFields } from '@/forms/schema'
 import SchemaForm from '@/forms/SchemaForm.vue'
 import { dataOf, idOf } from '@/graph/drawing'
 import type { Highlights } from '@/graph/highlights'
@@ -34,7 +36,8 @@ const busy = ref(false)
 /** An input that is not an object is asked for as a form's one field. */
 const kind = computed(() => textOf(objectOf(draft.value.options.input_type).kind) || 'OBJECT')
 const form = computed<JsonObject>(() => {
-  if (kind.value === 'OBJECT') return schema.value ?? sampleSchema(drawing.value)
+  const derived = Object.keys(objectOf(objectOf(draft.value.options.settings).computed))
+  if (kind.value === 'OBJECT') return withoutFields(flattened(schema.value ?? sampleSchema(drawing.value)), derived)
   return { type: 'object', properties: { value: { type: kind.value.toLowerCase(), title: t('preview.input') } } }
 })
 const chosenByStarter = computed(() =>
@@ -102,6 +105,7 @@ onUnmounted(() => (spotlight.value = undefined))
   <a-alert v-if="blocked" type="warning" :message="t('preview.blocked')" />
   <a-button type="primary" :disabled="blocked" :loading="busy" @click="run">{{ t('preview.run') }}</a-button>
   <a-alert v-if="failure" type="error" :message="describeError(failure)" />
+  <DataView v-if="Object.keys(result?.computed ?? {}).length" :data="objectOf(result?.computed)" :schema="schema" />
   <a-timeline v-if="result" style="margin-top: 8px">
     <a-timeline-item v-for="step in result.steps" :key="step.node_id" color="green">
       <strong>{{ titleOf(step.node_id) }}</strong>

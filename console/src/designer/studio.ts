@@ -12,6 +12,8 @@ import { pruned } from './pruning'
 
 export type Panel = 'cell' | 'settings' | 'preview'
 
+const untyped = (path: string): Field => ({ path, steps: [path], title: path, type: '', choices: [] })
+
 function makeStudio(design: Ref<Schemas['Design']>) {
   const history = useHistory(draftOf(design.value))
   const draft = history.current
@@ -40,9 +42,10 @@ function makeStudio(design: Ref<Schemas['Design']>) {
       const form = textOf(data.formDefinitionId)
       const written = [textOf(data.outputField), ...Object.keys(objectOf(data.outputs))].filter(Boolean)
       const filled = form ? fieldsOf(catalog.formSchema(form) ?? {}) : []
-      return [...filled, ...written.map((path) => ({ path, steps: [path], title: path, type: '', choices: [] }))]
+      return [...filled, ...written.map(untyped)]
     })
-    const all = [...fieldsOf(schema.value ?? {}), ...added]
+    const derived = Object.keys(objectOf(objectOf(draft.value.options.settings).computed)).map(untyped)
+    const all = [...fieldsOf(schema.value ?? {}), ...added, ...derived]
     return all.filter((field, index) => all.findIndex((one) => one.path === field.path) === index)
   })
 
@@ -93,3 +96,5 @@ export function provideStudio(design: Ref<Schemas['Design']>) {
 }
 
 export const useStudio = () => inject(STUDIO) as Studio
+/** For a control that is also used outside the designer. */
+export const useCatalog = () => inject(STUDIO, undefined)?.catalog

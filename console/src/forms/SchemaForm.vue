@@ -1,5 +1,8 @@
 <script setup lang="ts">
-/** A form for an object. With no declared fields, or with `extensible`, people can also name fields of their own. */
+/**
+ * A form for an object. With no declared fields, or with `extensible`, people can also name fields of their own,
+ * apart from the `reserved` ones.
+ */
 import { UPDATE_DATA, type Middleware } from '@jsonforms/core'
 import { JsonForms } from '@jsonforms/vue'
 import { computed, nextTick, provide, ref, useTemplateRef, watch } from 'vue'
@@ -13,7 +16,7 @@ import { RENDERERS, WHOLE } from './renderers'
 import { fieldsOf, flattened, withNewDefaults } from './schema'
 import { MISTAKES, mistakesIn, pathOf } from './validation'
 
-const props = defineProps<{ schema?: JsonObject | null; extensible?: boolean }>()
+const props = defineProps<{ schema?: JsonObject | null; extensible?: boolean; reserved?: string[] }>()
 const data = defineModel<JsonObject>({ default: () => ({}) })
 
 const flat = computed(() => flattened(props.schema ?? {}))
@@ -67,6 +70,6 @@ defineExpose({ validate })
       :middleware="keepModel"
       validation-mode="NoValidation"
     />
-    <FreeFields v-if="extensible || !declared.length" v-model="data" :declared="declared" />
+    <FreeFields v-if="extensible || !declared.length" v-model="data" :declared="[...declared, ...(reserved ?? [])]" />
   </div>
 </template>

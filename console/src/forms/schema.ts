@@ -66,6 +66,15 @@ export function fieldsOf(schema: JsonObject): Field[] {
   })
 }
 
+export const computedNames = (schema: JsonObject) =>
+  fieldsOf(schema).flatMap((field) => (field.schema['x-computed'] ? field.name : []))
+
+export function withoutFields(schema: JsonObject, names: string[]): JsonObject {
+  const properties = Object.entries(objectOf(schema.properties)).filter(([name]) => !names.includes(name))
+  const required = listOf(schema.required).filter((name) => !names.includes(textOf(name)))
+  return { ...schema, properties: Object.fromEntries(properties), required }
+}
+
 /** The declared fields, then those that only the data has. */
 export function fieldsWith(schema: JsonObject, data: JsonObject): Field[] {
   const extra = Object.keys(data).filter((name) => !Object.hasOwn(objectOf(schema.properties), name))

@@ -1,7 +1,7 @@
 /** The keys of a step's `data`: their defaults, and when they have an effect. Both come from the server's tables. */
 import { listOf, textOf, type Json, type JsonObject } from '@/api/json'
 
-import { spansLevels } from './rules'
+import { asksInTurn } from './rules'
 import tables from './tables.json'
 
 export interface KeyFacts {
@@ -26,7 +26,7 @@ export const assigneeRulesOf = (data: JsonObject) =>
 
 /** What the server does when the key is left out. */
 export function defaultOf(shape: string, data: JsonObject, key: string): Json | undefined {
-  const isChain = key === 'approvalMode' && assigneeRulesOf(data).some(spansLevels)
+  const isChain = key === 'approvalMode' && assigneeRulesOf(data).some(asksInTurn)
   return isChain ? 'sequential' : keysOf(shape)[key]?.default
 }
 

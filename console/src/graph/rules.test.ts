@@ -11,6 +11,9 @@ test.each([
   'starter',
   'starter-leader',
   'starter-leaders:3',
+  'starter-manager:2',
+  'starter-managers-until:$approver.attributes.limit >= (urgent ? 0 : amount)',
+  'table:doa',
   'field-dept-leader:cost.centre:2',
   'expr:amount > 1 ? "ann" : "bob"',
 ])('a rule is written as it was read: %s', (text) => {

@@ -12,9 +12,10 @@ export function describeRule(text: string): string {
   const rule = readRule(text)
   if (!rule || rule.strategy === 'expr') return rule?.expression ?? text
   const kind = FORMS[rule.strategy].ids
-  const ids = rule.ids.map((id) => (kind && kind !== 'field' ? nameOf(kind, id) : id)).join(', ')
+  const ids = rule.ids.map((id) => (kind && kind !== 'field' && kind !== 'table' ? nameOf(kind, id) : id)).join(', ')
   if (rule.strategy === 'user') return ids
-  const named = ids ? t('withIds', { rule: t(`rule.${rule.strategy}`), ids }) : t(`rule.${rule.strategy}`)
+  const [label, detail] = [t(`rule.${rule.strategy}`), ids || rule.expression]
+  const named = detail ? t('withIds', { rule: label, ids: detail }) : label
   return rule.level > 1 ? t('withLevel', { rule: named, level: rule.level }) : named
 }
 

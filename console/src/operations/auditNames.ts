@@ -14,6 +14,8 @@ export const AUDITED = {
     expression: ['Saved expression', '常用表达式'],
     form: ['Form', '表单'],
     collection: ['Collection', '数据表'],
+    table: ['Decision table', '决策表'],
+    total: ['Total', '累计'],
     record: ['Record', '记录'],
     instance: ['Request', '申请'],
     directory: ['Directory', '通讯录'],

@@ -141,6 +141,12 @@ export const t = defineMessages('operations', {
     'Only someone else can give these back to you: {names}.',
     '这些权限只能由其他人重新授予你：{names}。',
   ],
+  manager: ['Manager', '直属上级'],
+  attributes: ['Attributes', '属性'],
+  attributesHelp: [
+    'Facts that rules can read, such as a number called limit. They are as private as the email address.',
+    '供规则读取的信息，例如名为 limit 的数字。保密程度与邮箱相同。',
+  ],
   personName: ['Name', '姓名'],
   email: ['Email', '邮箱'],
   department: ['Department', '部门'],

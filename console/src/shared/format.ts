@@ -16,3 +16,8 @@ export function formatDuration(ms: number): string {
   const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ['second', 1000]
   return (ms / size).toLocaleString(locale(), { style: 'unit', unit, maximumFractionDigits: 1 })
 }
+
+export const ZONES = [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])].map((value) => ({
+  value,
+  label: value,
+}))

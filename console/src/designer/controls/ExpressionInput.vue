@@ -1,13 +1,15 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 
-import { useStudio } from '../studio'
+import { useCatalog } from '../studio'
 import { t } from './messages'
 
 defineProps<{ label: string; placeholder: string }>()
 const text = defineModel<string>()
-const { catalog } = useStudio()
-const saved = computed(() => catalog.expressions().map((one) => ({ value: one.name, label: one.name, ...one })))
+const catalog = useCatalog()
+const saved = computed(() =>
+  (catalog?.expressions() ?? []).map((one) => ({ value: one.name, label: one.name, ...one })),
+)
 const pick = (name: unknown) => (text.value = saved.value.find((one) => one.name === name)?.expression)
 </script>
 

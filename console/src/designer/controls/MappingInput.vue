@@ -1,5 +1,5 @@
 <script setup lang="ts">
-/** Field names, each with an expression. */
+/** Field names, or the given `choices`, each with an expression. */
 import { computed, shallowRef, useTemplateRef, watch } from 'vue'
 
 import type { Json, JsonObject } from '@/api/json'
@@ -8,11 +8,14 @@ import { same } from '@/shared/merging'
 import { common } from '@/shared/messages'
 import { useValidity } from '@/shared/validity'
 
+import type { Option } from '../catalog'
 import ListInput from './ListInput.vue'
 import { t } from './messages'
+import NameSelect from './NameSelect.vue'
 
 type Row = [string, Json | undefined]
 
+const props = defineProps<{ choices?: Option[]; nameLabel?: string; addLabel?: string }>()
 const mapping = defineModel<JsonObject>()
 // The rows are kept apart from the object, which cannot hold a name twice: `cost` may be on its way to `cost_net`.
 const rows = shallowRef<Row[]>(Object.entries(mapping.value ?? {}))
@@ -29,6 +32,8 @@ useValidity(
 
 const unused = (name: string): string => (names.value.includes(name) ? unused(`${name}_`) : name)
 
+const newName = () => props.choices?.find(({ value }) => !names.value.includes(value))?.value ?? unused('field')
+
 function change(next: Row[] = []) {
   rows.value = next
   if (!mistake.value) mapping.value = next.length ? Object.fromEntries(next) : undefined
@@ -40,12 +45,20 @@ function change(next: Row[] = []) {
     <ListInput
       v-slot="{ item: [name, formula], set }"
       :items="rows"
-      :blank="(): Row => [unused('field'), '']"
-      :add-label="common('add')"
+      :blank="(): Row => [newName(), '']"
+      :add-label="addLabel ?? common('add')"
       @change="change"
     >
       <div class="row">
+        <NameSelect
+          v-if="choices"
+          :model-value="name"
+          :options="choices"
+          :aria-label="nameLabel"
+          @update:model-value="set([$event ?? '', formula])"
+        />
         <a-input
+          v-else
           :value="name"
           :status="name === repeated ? 'error' : undefined"
           :aria-label="t('field')"

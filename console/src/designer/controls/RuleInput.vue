@@ -9,12 +9,16 @@ import tables from '@/graph/tables.json'
 import DirectorySelect from '@/shared/DirectorySelect.vue'
 import ExactInput from '@/shared/ExactInput.vue'
 
+import { useCatalog } from '../studio'
+import { AUTHORITY_EXAMPLE, PEOPLE_EXAMPLE } from './examples'
 import ExpressionInput from './ExpressionInput.vue'
 import { t } from './messages'
+import NameSelect from './NameSelect.vue'
 
 const props = defineProps<{ id?: string; strategies?: Strategy[]; fields?: { value: string; label: string }[] }>()
 const text = defineModel<string>()
 
+const catalog = useCatalog()
 const rule = computed(() => readRule(text.value ?? ''))
 const form = computed(() => rule.value && FORMS[rule.value.strategy])
 const options = computed(() =>
@@ -63,6 +67,13 @@ function setStrategy(value: unknown) {
         :placeholder="t('field')"
         @change="change({ ids: $event as string[] })"
       />
+      <NameSelect
+        v-else-if="form.ids === 'table'"
+        :model-value="rule.ids[0]"
+        :options="catalog?.tables() ?? []"
+        :aria-label="graphText('rule.table')"
+        @update:model-value="change({ ids: $event ? [$event] : [] })"
+      />
       <DirectorySelect
         v-else-if="form.ids"
         open-ended
@@ -82,13 +93,15 @@ function setStrategy(value: unknown) {
           style="flex: none; width: 72px"
           @update:model-value="setLevel"
         />
-        <span class="muted ellipsis" style="font-size: 12px">{{ t('levelHelp') }}</span>
+        <span class="muted ellipsis" style="font-size: 12px">{{
+          t(rule.strategy.includes('manager') ? 'managerLevelHelp' : 'levelHelp')
+        }}</span>
       </label>
       <ExpressionInput
-        v-if="rule.strategy === 'expr'"
+        v-if="form.formula"
         :model-value="rule.expression"
         :label="t('expression')"
-        placeholder='amount > 100 ? "ann" : "bob"'
+        :placeholder="form.inTurn ? AUTHORITY_EXAMPLE : PEOPLE_EXAMPLE"
         @update:model-value="change({ expression: $event })"
       />
     </template>

@@ -11,6 +11,7 @@ export const t = defineMessages('control', {
   level: ['Level', '层级'],
   'level.one': ['At level', '第几级'],
   'level.upTo': ['Up to level', '直到第几级'],
+  managerLevelHelp: ['1 is their own manager', '1 为直属上级'],
   levelHelp: ['1 is the department itself', '1 为本部门'],
   addRule: ['Add people', '添加人员'],
   moveUp: ['Move up', '上移'],

@@ -1,12 +1,15 @@
 <script setup lang="ts">
 /** Policies, material fields and separation of duties. */
 import { computed } from 'vue'
-import { listOf, objectOf, textOf, type JsonObject } from '@/api/json'
+import { listOf, objectOf, patched, textOf, type JsonObject } from '@/api/json'
+import { conditionText } from '@/graph/conditions'
 import { isDefaultCondition } from '@/graph/drawing'
 import { FORMS, STRATEGIES } from '@/graph/rules'
 import FieldRow from '@/shared/FieldRow.vue'
 import { common } from '@/shared/messages'
 import ConditionInput from '../controls/ConditionInput.vue'
+import { AUTHORITY_EXAMPLE } from '../controls/examples'
+import ExpressionInput from '../controls/ExpressionInput.vue'
 import ListInput from '../controls/ListInput.vue'
 import RulesInput from '../controls/RulesInput.vue'
 import { t as designerText } from '../messages'
@@ -65,6 +68,14 @@ const newPolicy = (): JsonObject => ({
             :value="texts(item.require)"
             :options="nodeOptions('wf-approval')"
             @change="setPolicy({ ...item, require: $event as string[] })"
+          />
+        </FieldRow>
+        <FieldRow :label="t('authority')" :help="t('authority.help')">
+          <ExpressionInput
+            :model-value="conditionText(item.authority ?? '')"
+            :label="t('authority')"
+            :placeholder="AUTHORITY_EXAMPLE"
+            @update:model-value="setPolicy(patched(item, { authority: $event || undefined }))"
           />
         </FieldRow>
       </div>

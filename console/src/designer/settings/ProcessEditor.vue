@@ -4,6 +4,7 @@ import { computed } from 'vue'
 import { objectOf, textOf } from '@/api/json'
 import tables from '@/graph/tables.json'
 import FieldRow from '@/shared/FieldRow.vue'
+import { ZONES } from '@/shared/format'
 import { common } from '@/shared/messages'
 import DurationInput from '../controls/DurationInput.vue'
 import NameSelect from '../controls/NameSelect.vue'
@@ -12,6 +13,7 @@ import { fieldOptions } from '../fields'
 import { t as designerText } from '../messages'
 import { useStudio } from '../studio'
 import ControlsEditor from './ControlsEditor.vue'
+import DataRulesEditor from './DataRulesEditor.vue'
 import FoldedSection from './FoldedSection.vue'
 import { t } from './messages'
 import { useOptions } from './options'
@@ -20,7 +22,7 @@ import StrayKeys from './StrayKeys.vue'
 
 const FAILURE = tables.specification.failure_policy
 const CONTROLS = ['policies', 'material_fields', 'separation']
-const ZONES = [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])].map((value) => ({ value, label: value }))
+const DATA_RULES = ['computed', 'totals', 'validations', 'unique']
 
 const { draft, edit, catalog, fields } = useStudio()
 const { get, set } = useOptions()
@@ -85,6 +87,9 @@ const others = (object: object, known: object) => Object.keys(object).filter((ke
       @change="insert"
     />
   </FieldRow>
+  <FoldedSection :title="t('section.data')" :in-use="DATA_RULES.some((key) => key in settings)">
+    <DataRulesEditor />
+  </FoldedSection>
   <FoldedSection :title="designerText('section.controls')" :in-use="CONTROLS.some((key) => key in settings)">
     <ControlsEditor />
   </FoldedSection>

@@ -2,6 +2,7 @@
 /** One key of a node's data, in the control that its row of the table names. */
 import { computed } from 'vue'
 import { isExact, isObject, listOf, textOf, type Json, type JsonObject } from '@/api/json'
+import { conditionText } from '@/graph/conditions'
 import { assigneeRulesOf, defaultOf, keysOf, possibleActions } from '@/graph/keys'
 import type { Shape } from '@/graph/shapes'
 import tables from '@/graph/tables.json'
@@ -9,6 +10,8 @@ import ExactInput from '@/shared/ExactInput.vue'
 import FieldRow from '@/shared/FieldRow.vue'
 import ConditionInput from '../controls/ConditionInput.vue'
 import DurationInput from '../controls/DurationInput.vue'
+import { AUTHORITY_EXAMPLE } from '../controls/examples'
+import ExpressionInput from '../controls/ExpressionInput.vue'
 import MappingInput from '../controls/MappingInput.vue'
 import MomentInput from '../controls/MomentInput.vue'
 import NameSelect from '../controls/NameSelect.vue'
@@ -137,6 +140,13 @@ function setActions(chosen: unknown[]) {
       @change="setActions"
     />
     <ConditionInput v-else-if="control.kind === 'condition'" :model-value="value" @update:model-value="set" />
+    <ExpressionInput
+      v-else-if="control.kind === 'authority'"
+      :model-value="conditionText(value ?? '')"
+      :label="t.or(key, key)"
+      :placeholder="AUTHORITY_EXAMPLE"
+      @update:model-value="set"
+    />
     <PermissionGrid
       v-else-if="control.kind === 'permissions'"
       :model-value="object"

@@ -7,6 +7,7 @@ export const t = defineMessages('setting', {
   'section.fields': ['Form and field permissions', '表单与字段权限'],
   'section.time': ['Time limit', '限时审批'],
   'section.hooks': ['Event hooks', '事件钩子'],
+  'section.data': ['Formulas, budgets and duplicates', '公式、预算与查重'],
   'section.notes': ['Notes', '备注'],
 
   title: ['Title', '名称'],
@@ -34,6 +35,11 @@ export const t = defineMessages('setting', {
   'eligible.help': [
     'Only these people can be given this step, also by a transfer, an added signer, a deputy or an escalation. Empty means anyone, or only the approvers where a policy requires the step.',
     '只有这些人员可以获得此节点的任务，转交、加签、代理和超时转交也不例外。留空表示不限；若策略要求此节点，则仅限其审批人。',
+  ],
+  eligibleWhen: ['Every voter must meet', '审批人须满足的条件'],
+  'eligibleWhen.help': [
+    'A condition on the person, such as a signing limit. It also holds for whoever takes over a vote.',
+    '针对审批人的条件，如审批额度。接手任务的人同样必须满足。',
   ],
   emptyAssignee: ['If nobody is found', '审批人为空时'],
   'emptyAssignee.incident': ['Raise an incident', '记为异常，等待处理'],
@@ -146,6 +152,36 @@ export const t = defineMessages('setting', {
     'Proved over every route and input before the process can be published.',
     '发布前会针对所有路径和输入进行证明。',
   ],
+  authority: ['Some approver must meet', '至少一名审批人须满足'],
+  'authority.help': [
+    'Optional. It is checked as the request ends, against what was recorded with each vote.',
+    '可不填。申请结束时，按每次审批记录的信息进行核对。',
+  ],
+  computed: ['Computed fields', '计算字段'],
+  'computed.help': [
+    'Worked out at the start and after each change, as in sum(lines, qty * price). Nobody can edit them.',
+    '发起及每次修改后自动计算，如 sum(lines, qty * price)。任何人都不能修改。',
+  ],
+  'computed.add': ['Add a computed field', '添加计算字段'],
+  totals: ['Amounts added to totals', '计入累计的金额'],
+  'totals.help': [
+    'A condition reads the total called spend as $total.spend. Create it on the Totals page first.',
+    '条件中用 $total.spend 读取名为 spend 的累计。请先在“累计”页面创建。',
+  ],
+  'totals.name': ['Total', '累计'],
+  'totals.add': ['Add to a total', '计入累计'],
+  validations: ['Checks', '校验规则'],
+  'validations.help': ['A start or an edit that fails one is refused.', '不满足校验的发起或修改会被拒绝。'],
+  'validations.add': ['Add a check', '添加校验'],
+  check: ['What must be true', '必须满足的条件'],
+  message: ['Message when it is not', '不满足时的提示'],
+  unique: ['No duplicates', '查重'],
+  'unique.help': [
+    'A request is refused while a running or approved one has the same values in all of these fields.',
+    '若审批中或已通过的申请在这些字段上的值全部相同，则拒绝提交。',
+  ],
+  'unique.add': ['Add a set of fields', '添加一组字段'],
+  'unique.fields': ['Fields that identify a request', '用于查重的字段'],
   material_fields: ['Material fields', '关键字段'],
   'material_fields.all': ['Every field', '所有字段'],
   'material_fields.all.help': [

@@ -9,7 +9,7 @@ export type Control =
   | { kind: 'duration'; unit: 'second' | 'minute' }
   | { kind: 'name'; from: 'forms' | 'queues' | 'callable' | 'versions' | 'fields' }
   | { kind: 'choice' | 'count' | 'percentage' | 'text' | 'flag' | 'rule' | 'rules' | 'fallback' | 'rejection' }
-  | { kind: 'actions' | 'permissions' | 'condition' | 'moment' | 'inputs' | 'outputs' }
+  | { kind: 'actions' | 'permissions' | 'condition' | 'authority' | 'moment' | 'inputs' | 'outputs' }
 
 export interface Setting {
   key: string
@@ -39,6 +39,7 @@ const SETTINGS: Partial<Record<Shape, Setting[]>> = {
     setting('approveRatio', 'main', 'percentage', 'minApprovals'),
     setting('veto', 'main', 'flag'),
     setting('eligible', 'people', 'rules'),
+    setting('eligibleWhen', 'people', 'authority'),
     setting('emptyAssignee', 'people', 'fallback'),
     setting('selfApproval', 'people', 'choice'),
     setting('repeatApprover', 'people', 'choice'),

@@ -17,7 +17,8 @@ const { run: download, busy } = useAction(async () => saveFile(await evidence('j
 const { run: print } = useAction(async () => {
   const page = await evidence('html')
   // A very long page comes as a download, and a browser may refuse a new tab that long after the click.
-  if (!page.type.startsWith('text/html') || !window.open(URL.createObjectURL(page))) saveFile(page, `evidence-${props.id}.html`)
+  if (!page.type.startsWith('text/html') || !window.open(URL.createObjectURL(page)))
+    saveFile(page, `evidence-${props.id}.html`)
 })
 </script>
 

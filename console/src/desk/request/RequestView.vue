@@ -2,10 +2,11 @@
 import { useStorage } from '@vueuse/core'
 import { computed, defineAsyncComponent, shallowRef, useTemplateRef } from 'vue'
 import { useRoute, useRouter } from 'vue-router'
+import { api } from '@/api/client'
 import { isObject, objectOf, stringifyJson, type Json, type JsonObject } from '@/api/json'
 import DataView from '@/forms/DataView.vue'
 import { atStep } from '@/forms/permissions'
-import { mergePatch, withDefaults } from '@/forms/schema'
+import { computedNames, mergePatch, withDefaults, withoutFields } from '@/forms/schema'
 import { isPhone } from '@/shared/browser'
 import FilterChips from '@/shared/FilterChips.vue'
 import SectionCard from '@/shared/SectionCard.vue'
@@ -13,6 +14,7 @@ import { useUnsent } from '@/shared/unsent'
 import UnsentNotice from '@/shared/UnsentNotice.vue'
 import { useRefusal } from '@/wording/refusal'
 import { t as desk } from '../messages'
+import ComputedFields from '../parts/ComputedFields.vue'
 import TwoColumns from '../parts/TwoColumns.vue'
 import AttachmentsCard from './AttachmentsCard.vue'
 import { stepTitle, type InstanceDetail } from './instanceDetail'
@@ -23,6 +25,7 @@ import RelatedCard from './RelatedCard.vue'
 import RequestActions from './RequestActions.vue'
 import RequestNotices from './RequestNotices.vue'
 import TimelineCard from './TimelineCard.vue'
+import TotalsCard from './TotalsCard.vue'
 
 // Both are large, and reading and deciding waits for neither.
 const SchemaForm = defineAsyncComponent(() => import('@/forms/SchemaForm.vue'))
@@ -36,10 +39,17 @@ const unfinished = computed(() => props.detail.tasks.filter((each) => each.state
 const task = computed(() => unfinished.value.find((each) => each.id === route.query.task) ?? unfinished.value[0])
 const resubmitting = computed(() => task.value?.kind === 'resubmit' && isObject(data.value))
 
+const derived = computed(() => computedNames(props.detail.schema))
+const compute = (changes: JsonObject) =>
+  api.post('/v1/instances/{instance_id}/compute', {
+    path: { instance_id: props.detail.request.id },
+    body: { data: changes },
+  })
+
 const view = computed((): { writable?: JsonObject; readable?: string[] } => {
   const { schema } = props.detail
   if (!task.value || !isObject(data.value)) return {}
-  if (resubmitting.value) return { writable: schema, readable: [] }
+  if (resubmitting.value) return { writable: withoutFields(schema, derived.value), readable: [] }
   if (task.value.state !== 'open' || task.value.kind === 'loan') return {}
   return atStep(schema, objectOf(task.value.form), task.value.field_permissions, data.value)
 })
@@ -87,8 +97,16 @@ useRefusal()
         v-model="draft"
         :schema="view.writable"
         :extensible="resubmitting && undeclared"
+        :reserved="derived"
+      />
+      <ComputedFields
+        v-if="derived.length && (resubmitting || Object.keys(patch).length)"
+        :schema="detail.schema"
+        :data="patch"
+        :compute="compute"
       />
     </SectionCard>
+    <TotalsCard v-if="detail.progress.totals?.length" :totals="detail.progress.totals" />
     <AttachmentsCard :detail="detail" :reload="reload" />
     <RelatedCard v-if="detail.request.parent_id || detail.request.children.length" :request="detail.request" />
     <SectionCard v-if="detail.drawing.nodes.length" :title="t('graph')">

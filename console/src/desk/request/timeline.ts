@@ -3,6 +3,7 @@ import { objectOf, textOf, type Json, type JsonObject } from '@/api/json'
 import { displayed } from '@/forms/display'
 import { formatTime } from '@/shared/format'
 import { actorName, namesOf } from '@/shared/people'
+import { joined } from '@/wording/values'
 import { t } from '../messages'
 import { stepTitle, type InstanceDetail, type HistoryEvent } from './instanceDetail'
 import { sentences } from './timelineMessages'
@@ -18,7 +19,14 @@ const ROUTINE = new Set([
   ...['node.entered', 'node.left', 'join.reached', 'node.approved/votes', 'node.approved/child', 'node.rejected/votes'],
   ...['node.rejected/child', 'task.created', 'task.opened', 'task.suspended', 'task.cancelled', 'votes.kept'],
   ...['task.approved/signer', 'task.rejected/signer', 'task.returned/signer'],
-  ...['instance.returned/return', 'instance.returned/recall', 'instance.returned/material', 'separation.noted'],
+  ...[
+    'instance.returned/return',
+    'instance.returned/recall',
+    'instance.returned/material',
+    'separation.noted',
+    'total.reserved',
+    'total.reserved/hidden',
+  ],
   ...[
     'assignee.left_out/inactive',
     'assignee.left_out/starter',
@@ -38,9 +46,23 @@ function closesForAnother({ events }: InstanceDetail, event: HistoryEvent) {
   return event.type === 'task.approved' && events.some(addedAfter)
 }
 
+const figure = (value: unknown) => displayed(value as Json, { type: 'number' })
+
+/** The attributes that gave a voter their authority, for a reader who may see them. */
+const limitsOf = ({ authority }: HistoryEvent) =>
+  joined(
+    Object.entries(authority?.attributes ?? {}).map(([name, value]) =>
+      sentences('limit', { name, value: figure(value) }),
+    ),
+    'and',
+  )
+
 function variantOf(detail: InstanceDetail, event: HistoryEvent) {
   if (closesForAnother(detail, event)) return 'signer'
   if (event.type.startsWith('attachment.') && !event.name) return 'hidden'
+  if (event.type === 'total.reserved' && event.sum === undefined) return 'hidden'
+  if (event.type === 'task.approved' && event.authority?.conditions.length)
+    return limitsOf(event) ? 'limits' : 'authority'
   if (event.deputy_for) return 'deputy'
   if (event.type === 'instance.copied' && !event.actor) return 'automatic'
   if (event.type === 'task.cancelled') return undefined
@@ -66,6 +88,13 @@ export function sentence(detail: InstanceDetail, event: HistoryEvent): string {
     name: event.name,
     queue: event.queue,
     version: event.version,
+    limits: limitsOf(event),
+    table: event.table,
+    tableVersion: event.table_version,
+    rows: event.rows?.join(', '),
+    total: event.total,
+    amount: figure(event.amount),
+    sum: figure(event.sum),
   }
   return sentences.or(keyOf(detail, event), sentences.or(event.type, event.type, values), values)
 }
@@ -77,7 +106,9 @@ export function toneOf({ type }: HistoryEvent) {
 }
 
 export const remarkOf = (event: HistoryEvent) =>
-  event.comment ?? event.message ?? (event.type === 'instance.cancelled' ? event.reason : undefined)
+  event.comment ??
+  event.message ??
+  (['instance.cancelled', 'eligibility.overridden'].includes(event.type) ? event.reason : undefined)
 
 function change(schema: JsonObject, path: string[], after: Json | undefined, before?: Json): Change {
   const titles: string[] = []

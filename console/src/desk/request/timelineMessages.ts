@@ -20,6 +20,16 @@ export const sentences = defineMessages('timeline', {
   'assignee.left_out/starter': ['{user} was left out, being the starter', '{user} 是发起人，不参与审批'],
   'assignee.left_out/separation': ['{user} was left out, to keep duties separate', '因职责分离，{user} 不参与审批'],
   'separation.noted': ['Noted as deciders, to keep duties separate: {users}', '为职责分离记录审批人：{users}'],
+  'table.matched': [
+    'The table {table}, version {tableVersion}, matched at row {rows}',
+    '决策表 {table}（版本 {tableVersion}）匹配第 {rows} 行',
+  ],
+  'total.reserved': [
+    '{amount} was counted in the total {total}, making {sum}',
+    '{amount} 已计入累计 {total}，合计 {sum}',
+  ],
+  'total.reserved/hidden': ['The request was counted in the total {total}', '本申请已计入累计 {total}'],
+  'eligibility.overridden': ['{actor} made an exception, so that {user} may decide', '{actor} 破例允许 {user} 审批'],
   'comment.added': ['{actor} commented', '{actor} 发表了评论'],
   'attachment.added': ['{actor} attached {name}', '{actor} 上传了 {name}'],
   'attachment.added/hidden': ['{actor} attached a file that is hidden from you', '{actor} 上传了一个对你隐藏的文件'],
@@ -31,6 +41,9 @@ export const sentences = defineMessages('timeline', {
   'task.opened': ['It became {assignee}’s turn', '轮到 {assignee} 处理'],
   'task.suspended': ['{assignee}’s task was put on hold', '{assignee} 的任务暂缓'],
   'task.approved': ['{assignee} approved', '{assignee} 已同意'],
+  'task.approved/limits': ['{assignee} approved, within their {limits}', '{assignee} 已同意，在其权限内（{limits}）'],
+  'task.approved/authority': ['{assignee} approved, with the authority required', '{assignee} 已同意，具备所需权限'],
+  limit: ['{name} of {value}', '{name} 为 {value}'],
   'task.rejected': ['{assignee} rejected', '{assignee} 已拒绝'],
   'task.approved/signer': ['{assignee}’s approval now counts', '{assignee} 的同意已生效'],
   'task.rejected/signer': [

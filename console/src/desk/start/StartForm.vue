@@ -5,7 +5,7 @@ import { api, type Schemas } from '@/api/client'
 import { hasStatus } from '@/api/errors'
 import { objectOf, textOf, type Json, type JsonObject } from '@/api/json'
 import FilesInput from '@/files/FilesInput.vue'
-import { fieldsOf, flattened, withDefaults } from '@/forms/schema'
+import { computedNames, fieldsOf, flattened, withDefaults, withoutFields } from '@/forms/schema'
 import SchemaForm from '@/forms/SchemaForm.vue'
 import { useAction, useFeedback } from '@/shared/feedback'
 import PickRow from '@/shared/PickRow.vue'
@@ -18,28 +18,35 @@ import { useRefusal } from '@/wording/refusal'
 import { t } from '../messages'
 import ActionBar from '../parts/ActionBar.vue'
 import { stated, type Assignees } from '../parts/assignees'
+import ComputedFields from '../parts/ComputedFields.vue'
 import TwoColumns from '../parts/TwoColumns.vue'
 import RoutePreview from './RoutePreview.vue'
 
 const props = defineProps<{ form: Schemas['StartForm']; earlier?: unknown; like?: string }>()
 
 /** A read-only field with no default is for a later step to fill. */
-function askable(whole: JsonObject): JsonObject {
-  const fields = fieldsOf(whole).filter(({ schema, required }) => required || !schema.readOnly || 'default' in schema)
-  return { ...whole, properties: Object.fromEntries(fields.map((field) => [field.name, field.schema])) }
+function askable(form: JsonObject): JsonObject {
+  const later = fieldsOf(form).filter(({ schema, required }) => !required && schema.readOnly && !('default' in schema))
+  return withoutFields(form, [...later.map((field) => field.name), ...derived])
 }
+
+const whole = flattened(objectOf(props.form.schema))
+const derived = computedNames(whole)
+const compute = (data: JsonObject) =>
+  api.post('/v1/startable/{definition_id}/compute', { path: { definition_id: props.form.id }, body: { data } })
 
 // An input that is not an object is asked for as a form of one field.
 const isWrapped = props.form.kind !== 'OBJECT'
 const schema = computed<JsonObject>(() => {
   const value = { type: props.form.kind.toLowerCase(), title: t('value') }
-  return isWrapped ? { properties: { value }, required: ['value'] } : askable(flattened(objectOf(props.form.schema)))
+  return isWrapped ? { properties: { value }, required: ['value'] } : askable(whole)
 })
 const declared = fieldsOf(schema.value).map((field) => field.name)
 
 function initial(): JsonObject {
   if (isWrapped) return { value: props.earlier as Json }
-  const kept = Object.entries(objectOf(props.earlier)).filter(([name]) => !declared.length || declared.includes(name))
+  const isAsked = (name: string) => (declared.length ? declared.includes(name) : !derived.includes(name))
+  const kept = Object.entries(objectOf(props.earlier)).filter(([name]) => isAsked(name))
   return withDefaults(schema.value, Object.fromEntries(kept))
 }
 
@@ -92,6 +99,7 @@ const { run: submit, busy } = useAction(async () => {
       <UnsentNotice :of="unsent" />
       <span v-if="!declared.length" class="muted">{{ t('freeForm') }}</span>
       <SchemaForm ref="fields" v-model="data" :schema="schema" />
+      <ComputedFields v-if="derived.length" :schema="whole" :data="data" :compute="compute" />
       <details>
         <summary class="muted">{{ t('moreOptions') }}</summary>
         <div class="stack" style="margin-top: 12px">

@@ -7,9 +7,18 @@ import { t } from './messages'
 const props = defineProps<{ read: Record<string, string>; fields: string[] }>()
 const chosen = defineModel<Record<string, string>>({ required: true })
 
-const options = computed(() =>
-  ['', ...props.fields].map((value) => ({ value, label: value ? t.or(`field.${value}`, value) : t('leaveOut') })),
-)
+const ATTRIBUTE = 'attributes.'
+
+const options = computed(() => [
+  { value: '', label: t('leaveOut') },
+  ...props.fields.map((value) => ({ value, label: t.or(`field.${value}`, value) })),
+  ...(props.fields.includes('manager') ? [{ value: ATTRIBUTE, label: t('attribute') }] : []),
+])
+
+function choose(header: string, field: string) {
+  const suggested = header.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '_')
+  chosen.value = { ...chosen.value, [header]: field === ATTRIBUTE ? ATTRIBUTE + suggested : field }
+}
 </script>
 
 <template>
@@ -17,11 +26,18 @@ const options = computed(() =>
     <FieldRow v-for="(field, header) in read" :key="header" v-slot="{ id }" :label="header">
       <a-select
         :id="id"
-        :value="field || (header in chosen ? '' : undefined)"
+        :value="field.startsWith(ATTRIBUTE) ? ATTRIBUTE : field || (header in chosen ? '' : undefined)"
         :placeholder="t('unread')"
         :options="options"
         :virtual="false"
-        @select="chosen = { ...chosen, [header]: String($event) }"
+        @select="choose(header, String($event))"
+      />
+      <a-input
+        v-if="field.startsWith(ATTRIBUTE)"
+        :key="field"
+        :default-value="field.slice(ATTRIBUTE.length)"
+        :aria-label="t('attributeName', { header })"
+        @blur="choose(header, ATTRIBUTE + ($event.target as HTMLInputElement).value.trim())"
       />
     </FieldRow>
   </div>

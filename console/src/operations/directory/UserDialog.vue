@@ -1,9 +1,12 @@
 <script setup lang="ts">
 import { h, shallowRef } from 'vue'
 import { api, type Schemas } from '@/api/client'
+import { objectOf } from '@/api/json'
+import FreeFields from '@/forms/inputs/FreeFields.vue'
 import { useEditing } from '@/shared/editing'
 import EditingNotice from '@/shared/EditingNotice.vue'
 import { useFeedback } from '@/shared/feedback'
+import FieldRow from '@/shared/FieldRow.vue'
 import FormDialog from '@/shared/FormDialog.vue'
 import { common } from '@/shared/messages'
 import PickRow from '@/shared/PickRow.vue'
@@ -25,6 +28,8 @@ const { draft, save, editing } = useEditing({
     name: user?.name ?? '',
     email: user?.email ?? '',
     department: user?.department ?? '',
+    manager: user?.manager ?? '',
+    attributes: objectOf(user?.attributes),
     roles: user?.roles ?? [],
     posts: user?.posts ?? [],
     groups: user?.groups ?? [],
@@ -40,6 +45,8 @@ const fields = () => ({
   name: { title: t('personName') },
   email: { title: t('email') },
   department: { title: t('department'), format: 'department' },
+  manager: { title: t('manager'), format: 'user' },
+  attributes: { title: t('attributes') },
   roles: { title: t('tab.role') },
   posts: { title: t('tab.post') },
   groups: { title: t('tab.group') },
@@ -87,6 +94,12 @@ async function submit() {
       @update:model-value="draft.department = $event[0] ?? ''"
     />
     <PickRow
+      :model-value="draft.manager ? [draft.manager] : []"
+      :label="t('manager')"
+      single
+      @update:model-value="draft.manager = $event[0] ?? ''"
+    />
+    <PickRow
       v-for="kind in ['role', 'post', 'group'] as const"
       :key="kind"
       v-model="draft[`${kind}s`]"
@@ -94,6 +107,9 @@ async function submit() {
       :kind="kind"
       open-ended
     />
+    <FieldRow group name="attributes" :label="t('attributes')" :help="t('attributesHelp')">
+      <FreeFields v-model="draft.attributes" :declared="[]" />
+    </FieldRow>
     <PermissionsRow v-model="draft.permissions" />
     <a-checkbox v-model:checked="draft.active">{{ t('activeHelp') }}</a-checkbox>
   </FormDialog>
