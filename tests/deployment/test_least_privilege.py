@@ -31,7 +31,7 @@ def test_each_policy_grants_exactly_what_its_function_uses(tmp_path, monkeypatch
     download_large_evidence(site, request, monkeypatch)
     archive_and_restore(site, request)
     make_a_field_unique(site)
-    retry_a_delivery(site, monkeypatch)
+    retry_a_delivery(site)
 
     assert not findings(made), "\n".join(findings(made))
 

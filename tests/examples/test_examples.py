@@ -15,7 +15,17 @@ from tests.sdk.connecting import client_of
 
 DAY = 24 * 60
 WORKER = EXAMPLES / "onboarding_worker.py"
-SERVERS = {"item": "Servers", "amount": 50000, "supplier": "Harbour", "new_supplier": True}
+SERVERS = {
+    "item": "Servers",
+    "lines": [{"qty": 2, "price": 25000}],
+    "supplier": "Harbour",
+    "quote": "Q-1",
+    "new_supplier": True,
+}
+
+
+def costing(amount, **fields):
+    return SERVERS | {"lines": [{"qty": 1, "price": amount}], "new_supplier": False} | fields
 
 
 def example(name):
@@ -47,7 +57,7 @@ def test_long_leave_escalates_when_the_manager_is_silent_and_then_goes_to_hr(sit
 
 def test_a_large_purchase_passes_three_reviews_and_the_cfo(site):
     request = site.start(SERVERS, "purchase", "alex")
-    site.approve(request, "lina", "omar", "sofia")
+    site.approve(request, "lina", "ming", "omar", "sofia")
     site.settle()
     site.approve(site.instance(request)["children"][0], "tom", data={"risk": "Medium"})
     site.settle()
@@ -56,14 +66,14 @@ def test_a_large_purchase_passes_three_reviews_and_the_cfo(site):
 
 
 def test_a_changed_amount_sends_a_purchase_back_to_the_manager(site):
-    request = site.start(SERVERS | {"amount": 40000}, "purchase", "alex")
+    request = site.start(costing(20000), "purchase", "alex")
     site.approve(request, "lina")
-    site.approve(request, "sofia", data={"amount": 60000})
+    site.approve(request, "sofia", data={"lines": costing(60000)["lines"]})
     assert site.open_tasks(request) == ["manager:lina"]
 
 
 def test_a_purchase_is_not_reviewed_by_its_starter_or_by_its_approver(site):
-    request = site.start(SERVERS, "purchase", "alex")
+    request = site.start(costing(100), "purchase", "alex")
     site.approve(request, "lina")
     assert [site.act(request, "sofia", "transfer", user=user).status for user in ("alex", "lina")] == [403, 403]
 
@@ -74,6 +84,25 @@ def test_a_purchase_graph_that_lets_50000_past_the_cfo_does_not_publish():
     edge["data"]["condition"] = "amount > 50000"
     [problem] = check_specification(specification).problems
     assert problem.sample["amount"] == 50000
+
+
+def test_split_purchases_reach_a_higher_manager_and_a_quote_is_taken_once(site):
+    parts = [site.start(costing(9000, quote=f"Q-{part}"), "purchase", "alex") for part in range(3)]
+    assert [[task["assignee"] for task in site.instance(each)["tasks"]] for each in parts] == [
+        ["lina"],
+        ["lina"],
+        ["lina", "ming"],
+    ]
+    again = {"definition": "purchase", "input": costing(1, quote="q-1 ")}
+    assert site.by("wei").post("/v1/instances", again).status == 409
+
+
+@pytest.mark.parametrize(("amount", "waiting"), [(40000, []), (Decimal("40000.01"), ["cfo:grace"])])
+def test_a_purchase_over_its_budget_goes_to_the_cfo(site, amount, waiting):
+    request = site.start(costing(amount, cost_centre="Sales", category="Software"), "purchase", "alex")
+    site.approve(request, "lina", "ming", "wei", "omar", "sofia")
+    site.settle()
+    assert site.open_tasks(request) == waiting
 
 
 def test_onboarding_waits_for_the_worker_and_then_a_week(site):

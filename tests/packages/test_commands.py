@@ -12,7 +12,7 @@ INPUTS = {
     "expense": {"purpose": "Trip", "amount": 6000},
     "leave": {"first_day": "2030-01-07", "days": 6},
     "supplier-check": {"supplier": "Harbour"},
-    "purchase": {"item": "Servers", "amount": 50000, "supplier": "Harbour", "new_supplier": False},
+    "purchase": {"item": "Servers", "lines": [{"qty": 1, "price": 50000}], "supplier": "Harbour", "quote": "Q-1"},
     "onboarding": {"name": "Noor", "job_title": "Buyer"},
 }
 
@@ -56,6 +56,10 @@ def test_every_example_moves_to_another_installation_with_its_digest_and_runs_th
     assert {path.stem for path in EXAMPLES.glob("*.json")} == {*INPUTS, "company"}
     for site in (source, target):
         assert site.hire(**example("company")).post("/v1/queues", {"name": "accounts"}).data
+    for name in ("doa", "budgets"):
+        assert source.put(f"/v1/tables/{name}", example(f"tables/{name}")).data
+    assert source.put("/v1/totals/spend", {"by": ["cost_centre"], "period": "quarter"}).data
+    assert source.put("/v1/totals/recent", {"by": ["$starter.id"], "period": 30}).data
     for name in INPUTS:
         published = source.publish(example(name), name)
         bring_in(target, export(source, name))

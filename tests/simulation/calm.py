@@ -66,7 +66,10 @@ def _what_helps(world, cast, began):
     if any(token.incident for state in running for token in state.tokens):
         for incident in world.by().items("/v1/incidents"):
             lacks_people = incident["code"] in ("NO_ASSIGNEE", "SIGNER_MISSING")
-            yield cast.resolve(incident["id"], "assign" if lacks_people else "retry", must_work=True)
+            # A request that nobody has the authority for can only be cancelled.
+            lacks_authority = world.plan.spends and (lacks_people or incident["code"] in ("POLICY", "NO_AUTHORITY"))
+            action = "cancel" if lacks_authority else "assign" if lacks_people else "retry"
+            yield cast.resolve(incident["id"], action, must_work=True)
     if _leasable(world):
         yield cast.lease()
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from signoff_core.engine.effects import Waits
 from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State
+from signoff_core.model.people import User
 from signoff_core.ports.table import Put
 from signoff_core.store import codec
 from tests.simulation.stage import current_command
@@ -32,6 +33,8 @@ class Ledger:
         """With the id of its request, in the order of the commits."""
         self.archived = set()
         """Every request that is in the archive, or once was."""
+        self.limits = set()
+        """Each person with each signing limit that they have ever had."""
         self.histories = defaultdict(list)
 
     def note(self, writes):
@@ -45,6 +48,9 @@ class Ledger:
                 continue
             if kind == "archived":
                 self.archived.add(instance_id)
+            elif kind == "user":
+                user = codec.decode(write.item, User)
+                self.limits.add((user.id, user.attributes.get("limit")))
             elif kind == "request" and sk == "state":
                 self.states[instance_id] = codec.decode(write.item, State)
             elif kind == "request" and sk.startswith("history|") and instance_id not in self.archived:

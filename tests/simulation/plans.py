@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tests.checks.random_graphs import Draft
 from tests.checks.sketch import sketch
+from tests.simulation import spending
 
 PEOPLE = ["ann", "bob", "cat", "dan", "eve", "fay", "fred"]
 _CHILDREN = ["S>A1>E", "S>A1>E", "S>T1>A2>E", "S>W1>E", "S>F1>A2,W3>J4>E"]
@@ -13,12 +14,14 @@ _CHILDREN = ["S>A1>E", "S>A1>E", "S>T1>A2>E", "S>W1>E", "S>F1>A2,W3>J4>E"]
 class Plan:
     draft: Draft
     has_records: bool
+    spends: bool
+    """Whether it has signing limits, a table, a total and unique invoices."""
     exits: dict
     """Data with which no loop goes round again."""
 
     def input(self, random):
         """A field that is left out makes an incident."""
-        data = {"note": "new"}
+        data = {"note": "new"} | (spending.data(random) if self.spends else {})
         for name, value in self.exits.items():
             if random.random() < 0.95:
                 other = random.randrange(len(self.draft.links[name])) if name[0] == "G" else self._idle(name)
@@ -36,17 +39,19 @@ class Plan:
 
 def publish(world, *, crowded):
     random = world.random
+    if spends := random.random() < 0.2:
+        spending.prepare(world)
     while True:
         draft = Draft(random)
         draft.link(draft.block("S", random.randint(2, 7)), draft.node("EEEY"))
         for _ in range(random.choice([0, 0, 1, 2])):
             draft.disturb()
-        has_records = random.random() < 0.25
-        if _try_to_publish(world, draft, has_records, crowded):
-            return Plan(draft, has_records, _exits(draft))
+        has_records = random.random() < 0.25 and not spends
+        if _try_to_publish(world, draft, has_records, crowded, spends):
+            return Plan(draft, has_records, spends, _exits(draft))
 
 
-def _try_to_publish(world, draft, has_records, crowded):
+def _try_to_publish(world, draft, has_records, crowded, spends):
     random, exits = world.random, _exits(draft)
     plain = [name for name, settings in draft.data.items() if name[0] == "A" and not settings]
     for name in plain[1:]:
@@ -55,8 +60,16 @@ def _try_to_publish(world, draft, has_records, crowded):
     if crowded and not plain:
         return False
     for name, settings in draft.data.items():
-        settings |= _settings(random, name, settings, ["note", *exits], crowd=crowded and name == plain[0])
+        fields = ["note", *exits, *spending.FIELDS * spends]
+        settings |= _settings(random, name, settings, fields, crowd=crowded and name == plain[0])
+        if spends and name in plain[crowded:] and name[0] == "A" and random.random() < 0.6:
+            settings |= {"assigneeRule": random.choice(spending.RULES), "approvalMode": "sequential"}
+            settings.pop("approveRatio", None)
     specification = sketch(draft.text(), **draft.data) | {"failure_policy": random.choice(["REVIEW"] * 4 + ["FAIL"])}
+    if spends:
+        specification["settings"] = spending.SETTINGS
+        properties = {name: {} for name in [*fields, *draft.data, "result"]} | {"qty": {"type": "integer"}}
+        specification["input_type"]["schema"] = {"type": "object", "properties": properties, "required": ["qty"]}
     if has_records:
         specification["input_type"]["collection"] = "orders"
     if random.random() < 0.1:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from signoff_core.model.times import MINUTE, SECOND
-from tests.simulation import calm, mirrors, neighbours, plans, promises
+from tests.simulation import calm, mirrors, neighbours, plans, promises, spending
 from tests.simulation.cast import Cast
 from tests.simulation.clients import issue, send
 from tests.simulation.faults import Crash, Fault
@@ -19,6 +19,9 @@ _CHECKS = (
     promises.timers_are_never_early,
     promises.families_agree,
     promises.keys_have_one_holder,
+    spending.totals_are_sums,
+    spending.invoices_are_unique,
+    spending.approvals_are_within_a_limit,
     mirrors.rows_agree,
     mirrors.records_agree,
     mirrors.events_agree,
@@ -89,6 +92,8 @@ def _storm(world, cast):
             world.clock.advance(-random.randint(1, 5 * SECOND))
         if random.random() < 0.04:
             world.stage.spawn(lambda: _sweep(world))
+        if world.plan.spends and random.random() < 0.4:
+            world.stage.spawn(lambda: _change_the_rules(world))
         world.clock.advance(random.randint(0, 200))
         world.scheduler.fire(world.clock())
         while world.post.waiting and random.random() < diligence:
@@ -101,6 +106,11 @@ def _storm(world, cast):
 def _sweep(world):
     with suppress(Crash):
         world.invoke("sweep", {})
+
+
+def _change_the_rules(world):
+    with suppress(Crash):
+        spending.change_the_rules(world)
 
 
 def _replay(world, most):

@@ -3,11 +3,13 @@
 import pytest
 
 from signoff_core.engine import material
+from signoff_core.engine.people import authority
 from signoff_core.engine.people.gate import Gate
 from signoff_core.services.auth import namespaces
 from signoff_core.services.common.runner import Operation, Outcome
 from signoff_core.services.delivery import sweep
 from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances.projections import controls
 from signoff_core.services.instances.projections.inbox import Inbox
 from signoff_core.store.session import Session
 from tests.simulation.run import SeedFailed, simulate
@@ -49,6 +51,16 @@ def test_removing_the_gate_is_caught(monkeypatch):
 def test_letting_approvals_outlive_a_change_is_caught(monkeypatch):
     monkeypatch.setattr(material, "impact", lambda *_: material.NO_IMPACT)
     assert first_failure("material")
+
+
+def test_not_checking_authority_at_the_end_is_caught(monkeypatch):
+    monkeypatch.setattr(authority, "is_given", lambda *_: True)
+    assert first_failure("authority")
+
+
+def test_not_releasing_a_reservation_is_caught(monkeypatch):
+    monkeypatch.setattr(controls, "_reservations", lambda run: dict(run.state.totals))
+    assert first_failure("totals")
 
 
 def test_removing_the_sweep_is_caught(monkeypatch):

@@ -36,11 +36,14 @@ def test_the_seeds_get_every_kind_of_command_acknowledged(counts):
 
 def test_the_seeds_reach_every_kind_of_wait_and_ending(counts):
     events = ["join.reached", "timer.fired", "node.escalated", "child.ended", "instance.copied", "instance.returned"]
+    events += ["table.matched", "total.reserved"]
     assert [name for name in events if not counts["events", name]] == []
     endings = ["approved", "rejected", "cancelled", "failed", "archived"]
     assert [name for name in endings if not counts["requests", name]] == []
     assert counts["seeds", "with a step of more than 100 people"]
     assert counts["seeds", "with damaged items"]
+    assert counts["seeds", "checks of a request approved within a limit"]
+    assert counts["calls", "that change a limit, a manager or a table"]
     assert counts["calls", "to a receiver that hangs"]
 
 

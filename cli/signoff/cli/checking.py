@@ -48,6 +48,8 @@ def _tell(report: "Report") -> None:
     outside = [
         *(f"queue {name}" for name in used.queues),
         *(f"form {name}" for name in used.forms),
+        *(f"table {name}" for name in report.process.tables),
+        *(f"total {name}" for name in report.process.totals),
         *([f"collection {used.collection}"] if used.collection else []),
         *sorted({f"definition {call.definition_id}" for call in used.subprocesses.values() if call.definition_id}),
     ]

@@ -57,7 +57,7 @@ _EXAMPLES = [
         "money",
         models.Grant(models.Right.CALL, "everyone"),
     ),
-    _Example("purchase", "Purchase 采购", "Three reviews at once, and the CFO from 50,000.", "money", _ANYONE_STARTS),
+    _Example("purchase", "Purchase 采购", "Signing limits, budgets, and the CFO from 50,000.", "money", _ANYONE_STARTS),
     _Example(
         "onboarding",
         "Onboarding 入职",
@@ -84,6 +84,7 @@ class Demo(Struct):
 def seed(client: Client) -> Demo:
     """Commands have fixed keys, so that a start that was cut short is finished by the next. Only tokens are new."""
     names = _hire(client)
+    _set_rules(client.acting_as(_OWNER))
     _publish(client.acting_as(_OWNER))
     _fill_desks(client)
     return Demo(list(_sign_in(client, names)), _COMMANDS)
@@ -102,6 +103,16 @@ def _hire(client: Client) -> dict[str, str]:
 
 def _permissions(user_id: str) -> list[str]:
     return list(models.Permission) if user_id == _OWNER else []
+
+
+def _set_rules(owner: Client) -> None:
+    """What is there already is left alone, since someone may have changed it."""
+    saved = {each.name for each in owner.tables.list()}
+    for name in ("budgets", "doa"):
+        if name not in saved:
+            owner.tables.save(name, _example(f"tables/{name}") | {"reason": "The demo's example"})
+    owner.totals.save("spend", ["cost_centre"], "quarter")
+    owner.totals.save("recent", ["$starter.id"], 30)
 
 
 def _publish(owner: Client) -> None:
@@ -145,12 +156,13 @@ def _fill_desks(client: Client) -> None:
         "wei",
         "purchase",
         item="Two build servers",
-        amount=68000,
+        lines=[{"description": "Build server", "qty": 2, "price": 34000}],
         supplier="Harbour Systems",
+        quote="HS-2041",
         new_supplier=True,
         justification="Builds wait for up to an hour each afternoon.",
     )
-    servers.then("lina", comment="Planned for this quarter").then("omar")
+    servers.then("lina", comment="Planned for this quarter").then("ming").then("omar")
     start("long-leave", "wei", "leave", first_day="2027-05-10", days=8, reason="回家探亲")
     start(
         "open", "alex", "expense", purpose="Flights to the Berlin summit", amount=Decimal("1280.90"), category="Travel"
