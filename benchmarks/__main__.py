@@ -6,7 +6,18 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-PARTS = ("cost", "speed", "over_http", "isolation", "publish_check", "cold_start", "memory", "scale", "dragging")
+PARTS = (
+    "cost",
+    "speed",
+    "over_http",
+    "isolation",
+    "publish_check",
+    "table_check",
+    "cold_start",
+    "memory",
+    "scale",
+    "dragging",
+)
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))

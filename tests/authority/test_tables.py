@@ -5,6 +5,7 @@ from base64 import b64decode, b64encode
 
 import pytest
 
+from signoff_core.evidence.verifying import verify
 from tests.authority.company import (
     SCHEMA,
     asked,
@@ -158,3 +159,26 @@ def test_the_command_line_saves_exports_and_lists(site, monkeypatch, tmp_path):
     assert [each["reason"] for each in cli("tables", "list", "doa", "--json").json] == ["Again", ""]
     assert cli("totals", "save", "spend", "--period", "30", "--by", "centre").code == 0
     assert cli("totals", "list", "--json").json[0]["by"] == ["centre"]
+
+
+def test_a_diff_and_the_evidence_cover_the_rules_of_authority(site):
+    site.put(DOA, matrix())
+    site.put("/v1/totals/spend", {"period": 30})
+    settings = {
+        "computed": {"gross": "amount * 2"},
+        "totals": {"spend": "gross"},
+        "unique": [["invoice"]],
+        "validations": [{"check": "gross > 0", "message": "Too little"}],
+    }
+    site.publish(flow())
+    site.publish(flow("table:doa", settings, eligibleWhen="$approver.attributes.limit > 0"), version="v2")
+    changes = site.get("/v1/workflow-definitions/flow/diff?from=v1&to=v2").data["behaviour"]
+    assert {*settings, "eligibleWhen"} <= {(each["field"] or each["id"]).rpartition(".")[2] for each in changes}
+    request = site.start({"amount": 5})
+    site.approve(request, "ann", data={"amount": 6})
+    for reader, last_sum in ((site, 12), (site.by("stu"), None)):
+        events = [
+            e for link in verify(reader.get(f"/v1/instances/{request}/evidence").content).history for e in link.events
+        ]
+        assert [each.rows for each in events if each.type == "table.matched"] == [(1,)]
+        assert [each.sum for each in events if each.type == "total.reserved"][-1] == last_sum

@@ -65,14 +65,19 @@ def addresses(demo, receiver):
     assert demo.post("/v1/collections", {"name": "axe", "form": "axe"}).data
     job = demo.post("/v1/jobs", {"kind": "backtest", "definition": "axe", "version": "v1"})
     examples = {
-        "/start/:id": ["/start/axe"],
-        "/requests/:id": [f"/requests/{stopped}"],
+        "/start/:id": ["/start/axe", "/start/purchase"],
+        "/requests/:id": [
+            f"/requests/{stopped}",
+            f"/requests/{demo.items('/v1/instances?definition=purchase')[0]['id']}",
+        ],
         "/tasks/:id": [f"/tasks/{demo.task_id(waiting, 'lina')}"],
         "/definitions/:id/:tab?": [f"/definitions/expense/{tab}" for tab in TABS],
         "/definitions/:id/design": ["/definitions/expense/design"],
+        "/tables/:name": ["/tables/doa", "/tables/budgets", "/tables/new"],
+        "/totals/:name": ["/totals/spend"],
         "/forms/:name": ["/forms/axe"],
         "/collections/:name": ["/collections/axe"],
-        "/directory": [f"/directory?kind={kind}" for kind in ("user", "dept", "role")],
+        "/directory": [f"/directory?tab={kind}" for kind in ("user", "dept", "role")],
         "/jobs/:id": [f"/jobs/{job.data['job']['id']}"],
         "/webhooks/:id": [f"/webhooks/{webhook.data['webhook']['id']}"],
     }

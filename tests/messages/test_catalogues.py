@@ -4,9 +4,11 @@ import ast
 import re
 from pathlib import Path
 from string import Formatter
+from typing import get_args
 
 import pytest
 
+from signoff_core.engine.events import AnyEvent
 from signoff_core.model.messages import CATALOGUES, KEY_KINDS, MEASURED_KINDS, NAMED_KINDS, catalogue
 
 ROOT = Path(__file__).parents[2]
@@ -61,3 +63,9 @@ def test_each_message_is_in_a_catalogue_and_is_given_its_parameters(uses):
     for place, key, given in uses:
         wanted = {name for template in ENTRIES[key].values() for name, _ in placeholders(template)}
         assert wanted <= given, f"{place} does not give {key} its {sorted(wanted - given)}"
+
+
+def test_the_timeline_has_a_sentence_for_every_event():
+    sentences = (ROOT / "console/src/desk/request/timelineMessages.ts").read_text()
+    tags = [event.__struct_config__.tag for event in get_args(AnyEvent)]
+    assert [tag for tag in tags if f"'{tag}':" not in sentences] == []

@@ -43,9 +43,16 @@ def finish(world, cast):
         if not ledger.running() or world.surprises:
             return
         written = len(ledger.entries)
+        commands = []
         for command in _what_helps(world, cast, began):
+            commands.append(command)
             issue(world, command)
         drain(world)
+        # Someone whose limit was lowered while they held a task is told so, and the request is then given up.
+        for command in commands:
+            if any(b"people.no_authority" in answer.content for answer in command.answers):
+                issue(world, cast.on_request(command.instance_id, "cancel"))
+                drain(world)
         if len(ledger.entries) == written:
             _wait(world)
             require(len(ledger.entries) > written or _leasable(world), "progress", "stuck:", ledger.running())

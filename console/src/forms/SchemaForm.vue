@@ -1,8 +1,5 @@
 <script setup lang="ts">
-/**
- * A form for an object. With no declared fields, or with `extensible`, people can also name fields of their own,
- * apart from the `reserved` ones.
- */
+/** A form for an object. With no declared fields, or with `extensible`, people can also name fields of their own. */
 import { UPDATE_DATA, type Middleware } from '@jsonforms/core'
 import { JsonForms } from '@jsonforms/vue'
 import { computed, nextTick, provide, ref, useTemplateRef, watch } from 'vue'
@@ -13,10 +10,10 @@ import { useDataRefusal } from '@/wording/refusal'
 import FreeFields from './inputs/FreeFields.vue'
 import { decodeData, encodeData, encodeSchema } from './keys'
 import { RENDERERS, WHOLE } from './renderers'
-import { fieldsOf, flattened, withNewDefaults } from './schema'
+import { computedNames, fieldsOf, flattened, withNewDefaults } from './schema'
 import { MISTAKES, mistakesIn, pathOf } from './validation'
 
-const props = defineProps<{ schema?: JsonObject | null; extensible?: boolean; reserved?: string[] }>()
+const props = defineProps<{ schema?: JsonObject | null; extensible?: boolean }>()
 const data = defineModel<JsonObject>({ default: () => ({}) })
 
 const flat = computed(() => flattened(props.schema ?? {}))
@@ -70,6 +67,10 @@ defineExpose({ validate })
       :middleware="keepModel"
       validation-mode="NoValidation"
     />
-    <FreeFields v-if="extensible || !declared.length" v-model="data" :declared="[...declared, ...(reserved ?? [])]" />
+    <FreeFields
+      v-if="extensible || declared.length === computedNames(flat).length"
+      v-model="data"
+      :declared="declared"
+    />
   </div>
 </template>

@@ -4,7 +4,8 @@ import { isObject, type Json, type JsonObject } from '@/api/json'
 import { fieldsOf } from './schema'
 
 export const encodeKey = (name: string) => `_${name.replace(/[^A-Za-z0-9]/g, (mark) => `_${mark.charCodeAt(0)}_`)}`
-const decodeKey = (key: string) => key.slice(1).replace(/_(\d+)_/g, (_, code) => String.fromCharCode(Number(code)))
+export const decodeKey = (key: string) =>
+  key.slice(1).replace(/_(\d+)_/g, (_, code) => String.fromCharCode(Number(code)))
 
 function renamed(value: Json | undefined, rename: (key: string) => string): Json | undefined {
   if (Array.isArray(value)) return value.map((item) => renamed(item, rename) ?? null)

@@ -17,9 +17,14 @@ export function atStep(schema: JsonObject, stepForm: JsonObject, permissions: Pe
   const own = new Map(fieldsOf(flattened(stepForm)).map((field) => [field.name, field]))
   const general = fieldsWith(flattened(schema), { ...data, ...objectOf(permissions) })
   const fields = [...general.filter((field) => !own.has(field.name)), ...own.values()]
+  const isWritable = ({ name }: Field) => permissions[name] === 'write' || permissions[name] === 'required'
+  // Computed fields stand among the writable ones too, so that an edit shows its effect.
   const writable = fields
-    .filter(({ name }) => permissions[name] === 'write' || permissions[name] === 'required')
+    .filter((field) => isWritable(field) || (field.schema['x-computed'] && permissions[field.name] !== 'hidden'))
     .map((field) => ({ ...field, required: field.required || permissions[field.name] === 'required' }))
   const readable = fields.filter(({ name }) => !Object.hasOwn(permissions, name) || permissions[name] === 'read')
-  return { writable: writable.length ? objectSchema(writable) : undefined, readable: readable.map(({ name }) => name) }
+  return {
+    writable: writable.some(isWritable) ? objectSchema(writable) : undefined,
+    readable: readable.map(({ name }) => name),
+  }
 }

@@ -2,7 +2,7 @@
 import { refDebounced } from '@vueuse/core'
 import { computed, reactive, watch, type Ref } from 'vue'
 import { api, type Schemas } from '@/api/client'
-import { listOf, objectOf } from '@/api/json'
+import { listOf, objectOf, stringifyJson } from '@/api/json'
 import { useLoad } from '@/shared/loading'
 import type { Content } from './content'
 
@@ -15,7 +15,8 @@ export function rowsOf({ message_params }: Schemas['Problem']): number[] {
 }
 
 export function useChecking(name: string, table: Ref<Content>, enabled: boolean) {
-  const settled = refDebounced(table, TYPING_PAUSE_MS)
+  const typed = computed(() => stringifyJson(table.value))
+  const settled = refDebounced(typed, TYPING_PAUSE_MS)
   const answer = useLoad(async () =>
     enabled ? api.post('/v1/tables/{name}/check', { path: { name }, body: table.value }) : undefined,
   )
@@ -24,7 +25,7 @@ export function useChecking(name: string, table: Ref<Content>, enabled: boolean)
   return reactive({
     problems,
     error: computed(() => answer.error),
-    stale: computed(() => answer.loading || settled.value !== table.value),
+    stale: computed(() => answer.loading || settled.value !== typed.value),
     marked: computed(() => new Set(problems.value.flatMap(rowsOf))),
   })
 }

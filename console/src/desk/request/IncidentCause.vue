@@ -7,6 +7,6 @@ defineProps<{ incident: Schemas['Incident'] }>()
 </script>
 
 <template>
-  <div>{{ t.or(`incident.${incident.code}`, incident.code) }}</div>
+  <div>{{ t.or(`incident.${incident.code}`, t('incident.other')) }}</div>
   <div class="muted" style="font-size: 12px">{{ describe(incident) }}</div>
 </template>

@@ -4,9 +4,10 @@ import { computed, defineAsyncComponent, shallowRef, useTemplateRef } from 'vue'
 import { useRoute, useRouter } from 'vue-router'
 import { api } from '@/api/client'
 import { isObject, objectOf, stringifyJson, type Json, type JsonObject } from '@/api/json'
+import { provideComputed } from '@/forms/computing'
 import DataView from '@/forms/DataView.vue'
 import { atStep } from '@/forms/permissions'
-import { computedNames, mergePatch, withDefaults, withoutFields } from '@/forms/schema'
+import { mergePatch, withDefaults } from '@/forms/schema'
 import { isPhone } from '@/shared/browser'
 import FilterChips from '@/shared/FilterChips.vue'
 import SectionCard from '@/shared/SectionCard.vue'
@@ -14,7 +15,6 @@ import { useUnsent } from '@/shared/unsent'
 import UnsentNotice from '@/shared/UnsentNotice.vue'
 import { useRefusal } from '@/wording/refusal'
 import { t as desk } from '../messages'
-import ComputedFields from '../parts/ComputedFields.vue'
 import TwoColumns from '../parts/TwoColumns.vue'
 import AttachmentsCard from './AttachmentsCard.vue'
 import { stepTitle, type InstanceDetail } from './instanceDetail'
@@ -39,17 +39,10 @@ const unfinished = computed(() => props.detail.tasks.filter((each) => each.state
 const task = computed(() => unfinished.value.find((each) => each.id === route.query.task) ?? unfinished.value[0])
 const resubmitting = computed(() => task.value?.kind === 'resubmit' && isObject(data.value))
 
-const derived = computed(() => computedNames(props.detail.schema))
-const compute = (changes: JsonObject) =>
-  api.post('/v1/instances/{instance_id}/compute', {
-    path: { instance_id: props.detail.request.id },
-    body: { data: changes },
-  })
-
 const view = computed((): { writable?: JsonObject; readable?: string[] } => {
   const { schema } = props.detail
   if (!task.value || !isObject(data.value)) return {}
-  if (resubmitting.value) return { writable: withoutFields(schema, derived.value), readable: [] }
+  if (resubmitting.value) return { writable: schema, readable: [] }
   if (task.value.state !== 'open' || task.value.kind === 'loan') return {}
   return atStep(schema, objectOf(task.value.form), task.value.field_permissions, data.value)
 })
@@ -62,6 +55,15 @@ const unsent = useUnsent(
   () => ({ draft: saved() }),
 )
 const patch = computed(() => (view.value.writable ? mergePatch(objectOf(data.value), draft.value) : {}))
+provideComputed(
+  () => view.value.writable ?? {},
+  () => patch.value,
+  (changes) =>
+    api.post('/v1/instances/{instance_id}/compute', {
+      path: { instance_id: props.detail.request.id },
+      body: { data: changes },
+    }),
+)
 const undeclared = computed(() =>
   Object.keys(objectOf(data.value)).some((name) => !(name in objectOf(props.detail.schema.properties))),
 )
@@ -97,13 +99,6 @@ useRefusal()
         v-model="draft"
         :schema="view.writable"
         :extensible="resubmitting && undeclared"
-        :reserved="derived"
-      />
-      <ComputedFields
-        v-if="derived.length && (resubmitting || Object.keys(patch).length)"
-        :schema="detail.schema"
-        :data="patch"
-        :compute="compute"
       />
     </SectionCard>
     <TotalsCard v-if="detail.progress.totals?.length" :totals="detail.progress.totals" />

@@ -118,6 +118,7 @@ export const t = defineMessages('request', {
   'incident.SIGNER_MISSING': ['Someone who must decide this step cannot.', '必须审批此节点的人无法审批。'],
   'incident.RESTART_LOOP': ['The request keeps starting over.', '申请反复重新流转。'],
   'incident.TOO_LARGE': ['The request has grown too large to store.', '申请数据过大，无法保存。'],
+  'incident.other': ['The step could not go on.', '节点无法继续。'],
   'incident.NO_BRANCH': ['No branch’s condition holds.', '没有任何分支满足条件。'],
 
   totals: ['Totals', '累计'],

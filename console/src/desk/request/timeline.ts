@@ -3,6 +3,7 @@ import { objectOf, textOf, type Json, type JsonObject } from '@/api/json'
 import { displayed } from '@/forms/display'
 import { formatTime } from '@/shared/format'
 import { actorName, namesOf } from '@/shared/people'
+import { describe } from '@/wording/describe'
 import { joined } from '@/wording/values'
 import { t } from '../messages'
 import { stepTitle, type InstanceDetail, type HistoryEvent } from './instanceDetail'
@@ -16,7 +17,15 @@ export interface Change {
 
 /** Events that repeat what another one says, or that only the engine cares for. */
 const ROUTINE = new Set([
-  ...['node.entered', 'node.left', 'join.reached', 'node.approved/votes', 'node.approved/child', 'node.rejected/votes'],
+  ...[
+    'node.entered',
+    'node.sequenced',
+    'node.left',
+    'join.reached',
+    'node.approved/votes',
+    'node.approved/child',
+    'node.rejected/votes',
+  ],
   ...['node.rejected/child', 'task.created', 'task.opened', 'task.suspended', 'task.cancelled', 'votes.kept'],
   ...['task.approved/signer', 'task.rejected/signer', 'task.returned/signer'],
   ...[
@@ -107,7 +116,7 @@ export function toneOf({ type }: HistoryEvent) {
 
 export const remarkOf = (event: HistoryEvent) =>
   event.comment ??
-  event.message ??
+  (event.message && describe(event)) ??
   (['instance.cancelled', 'eligibility.overridden'].includes(event.type) ? event.reason : undefined)
 
 function change(schema: JsonObject, path: string[], after: Json | undefined, before?: Json): Change {

@@ -16,6 +16,7 @@ export const sentences = defineMessages('timeline', {
   'data.changed': ['{actor} changed the form', '{actor} 修改了表单'],
   'approvals.voided': ['Earlier approvals became void, and the request started over', '此前的审批已失效，申请重新流转'],
   'assignees.chosen': ['{actor} chose {users}', '{actor} 指定了 {users}'],
+  'assignee.left_out': ['{user} was left out, not being eligible', '{user} 没有审批资格，不参与审批'],
   'assignee.left_out/inactive': ['{user} was left out, being inactive', '{user} 已停用，不参与审批'],
   'assignee.left_out/starter': ['{user} was left out, being the starter', '{user} 是发起人，不参与审批'],
   'assignee.left_out/separation': ['{user} was left out, to keep duties separate', '因职责分离，{user} 不参与审批'],
@@ -60,6 +61,11 @@ export const sentences = defineMessages('timeline', {
   'task.reassigned': ['{actor} reassigned {assignee}’s task to {user}', '{actor} 将 {assignee} 的任务改派给 {user}'],
   'task.delegated': ['{assignee} asked {user} for an opinion', '{assignee} 委派给 {user}'],
   'task.resolved': ['{assignee} gave an opinion', '{assignee} 回复了意见'],
+  'task.approval_pending': [
+    '{assignee} approved, which counts once the added signers have',
+    '{assignee} 已同意，待加签人同意后生效',
+  ],
+  'task.signers_added': ['{assignee} added {users} to sign', '{assignee} 加签 {users}'],
   'task.signers_added/before': ['{assignee} added {users} to sign first', '{assignee} 前加签 {users}'],
   'task.signers_added/after': [
     '{assignee} approved, and added {users} to sign next',
@@ -73,11 +79,13 @@ export const sentences = defineMessages('timeline', {
   'task.reminded': ['{assignee} was reminded', '已提醒 {assignee}'],
   'task.urged': ['{actor} reminded {assignee}', '{actor} 催办 {assignee}'],
   'task.cancelled': ['{assignee}’s task was closed', '{assignee} 的任务已关闭'],
+  'task.skipped': ['{assignee} was skipped', '已跳过 {assignee}'],
   'task.skipped/self': ['{assignee} was skipped, being the starter', '{assignee} 是发起人，自动跳过'],
   'task.skipped/repeat': ['{assignee} was skipped, having approved before', '{assignee} 此前已同意，自动跳过'],
   'votes.kept': ['The other votes were kept', '保留了其他人的表决'],
 
   'node.entered': ['The step began', '进入节点'],
+  'node.sequenced': ['The step asks its people in turn', '此节点依次审批'],
   'node.left': ['The step ended', '离开节点'],
   'join.reached': ['A branch reached the join', '分支到达汇合点'],
   'node.approved': ['The step was approved', '节点已通过'],
@@ -102,5 +110,5 @@ export const sentences = defineMessages('timeline', {
   'incident.opened': ['The step could not go on', '节点执行中断'],
   'incident.closed/retried': ['{actor} retried the step', '{actor} 重试了该节点'],
   'incident.closed/assigned': ['{actor} assigned people to the step', '{actor} 为该节点指派了人员'],
-  'incident.closed/abandoned': ['The incident was closed', '异常已关闭'],
+  'incident.closed': ['The incident was closed', '异常已关闭'],
 })

@@ -5,7 +5,8 @@ import { api, type Schemas } from '@/api/client'
 import { hasStatus } from '@/api/errors'
 import { objectOf, textOf, type Json, type JsonObject } from '@/api/json'
 import FilesInput from '@/files/FilesInput.vue'
-import { computedNames, fieldsOf, flattened, withDefaults, withoutFields } from '@/forms/schema'
+import { provideComputed } from '@/forms/computing'
+import { computedNames, fieldsOf, flattened, withDefaults } from '@/forms/schema'
 import SchemaForm from '@/forms/SchemaForm.vue'
 import { useAction, useFeedback } from '@/shared/feedback'
 import PickRow from '@/shared/PickRow.vue'
@@ -18,30 +19,29 @@ import { useRefusal } from '@/wording/refusal'
 import { t } from '../messages'
 import ActionBar from '../parts/ActionBar.vue'
 import { stated, type Assignees } from '../parts/assignees'
-import ComputedFields from '../parts/ComputedFields.vue'
 import TwoColumns from '../parts/TwoColumns.vue'
 import RoutePreview from './RoutePreview.vue'
 
 const props = defineProps<{ form: Schemas['StartForm']; earlier?: unknown; like?: string }>()
 
 /** A read-only field with no default is for a later step to fill. */
-function askable(form: JsonObject): JsonObject {
-  const later = fieldsOf(form).filter(({ schema, required }) => !required && schema.readOnly && !('default' in schema))
-  return withoutFields(form, [...later.map((field) => field.name), ...derived])
+function askable(whole: JsonObject): JsonObject {
+  const fields = fieldsOf(whole).filter(
+    ({ schema, required }) => required || !schema.readOnly || 'default' in schema || schema['x-computed'],
+  )
+  return { ...whole, properties: Object.fromEntries(fields.map((field) => [field.name, field.schema])) }
 }
-
-const whole = flattened(objectOf(props.form.schema))
-const derived = computedNames(whole)
-const compute = (data: JsonObject) =>
-  api.post('/v1/startable/{definition_id}/compute', { path: { definition_id: props.form.id }, body: { data } })
 
 // An input that is not an object is asked for as a form of one field.
 const isWrapped = props.form.kind !== 'OBJECT'
 const schema = computed<JsonObject>(() => {
   const value = { type: props.form.kind.toLowerCase(), title: t('value') }
-  return isWrapped ? { properties: { value }, required: ['value'] } : askable(whole)
+  return isWrapped ? { properties: { value }, required: ['value'] } : askable(flattened(objectOf(props.form.schema)))
 })
-const declared = fieldsOf(schema.value).map((field) => field.name)
+const derived = computedNames(schema.value)
+const declared = fieldsOf(schema.value)
+  .map((field) => field.name)
+  .filter((name) => !derived.includes(name))
 
 function initial(): JsonObject {
   if (isWrapped) return { value: props.earlier as Json }
@@ -51,6 +51,15 @@ function initial(): JsonObject {
 }
 
 const data = shallowRef(initial())
+provideComputed(
+  () => schema.value,
+  () => data.value,
+  (typed) =>
+    api.post('/v1/startable/{definition_id}/compute', {
+      path: { definition_id: props.form.id },
+      body: { data: typed },
+    }),
+)
 const choices = ref<Assignees>({})
 const title = ref('')
 const businessKey = ref('')
@@ -99,7 +108,6 @@ const { run: submit, busy } = useAction(async () => {
       <UnsentNotice :of="unsent" />
       <span v-if="!declared.length" class="muted">{{ t('freeForm') }}</span>
       <SchemaForm ref="fields" v-model="data" :schema="schema" />
-      <ComputedFields v-if="derived.length" :schema="whole" :data="data" :compute="compute" />
       <details>
         <summary class="muted">{{ t('moreOptions') }}</summary>
         <div class="stack" style="margin-top: 12px">

@@ -3,6 +3,7 @@ import { rankWith, schemaMatches } from '@jsonforms/core'
 import type { Component } from 'vue'
 
 import { kindOf, type Kind } from '../schema'
+import ComputedRenderer from './ComputedRenderer.vue'
 import { sourceOf } from './control'
 import GroupRenderer from './GroupRenderer.vue'
 import ListRenderer from './ListRenderer.vue'
@@ -16,6 +17,13 @@ function drawing(kind: Kind, renderer: Component) {
 }
 
 export const RENDERERS = Object.freeze([
+  {
+    renderer: ComputedRenderer,
+    tester: rankWith(
+      3,
+      schemaMatches((schema) => Boolean(sourceOf(schema)['x-computed'])),
+    ),
+  },
   drawing('group', GroupRenderer),
   drawing('list', ListRenderer),
   { renderer: ValueRenderer, tester: () => 1 },
