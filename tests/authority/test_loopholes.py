@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.authority.company import SCHEMA, UNTIL, WITHIN_LIMIT, asked, flow, incidents, organise, try_start
+from tests.authority.company import SCHEMA, UNTIL, WITHIN_LIMIT, asked, codes, flow, incidents, organise, try_start
 from tests.authority.test_budgets import BUDGET, DAY, INVOICE, SPEND, UNIQUE, sums
 from tests.authority.test_computed import ORDER
-from tests.support.graphs import Graph
+from tests.support.graphs import Graph, one_step
 
 POLICY = {"policies": [{"name": "limit", "authority": WITHIN_LIMIT}]}
 WRITES = {"fieldPermissions": {"amount": "write"}}
@@ -137,3 +137,16 @@ def test_migrating_a_request_brings_it_under_the_rule_of_the_new_version(site):
     site.start(INVOICE)
     assert site.post(f"/v1/instances/{old}/migrate", {"version": "v2"}).data
     assert site.act(old, "ann", "approve", data=INVOICE).status == 409
+
+
+@pytest.mark.parametrize("check", ['$total.spend <= lookup("budgets").limit', 'centre == "IT" || amount < 5'])
+def test_leaving_a_field_blank_does_not_pass_a_validation(site, check):
+    columns = {"inputs": [{"field": "centre", "type": "string"}], "outputs": [{"name": "limit", "type": "number"}]}
+    site.put(
+        "/v1/tables/budgets", columns | {"rows": [{"when": [test], "then": [5]} for test in ('"IT"', 'not("IT")')]}
+    )
+    settings = SPEND | {"validations": [{"check": check, "message": "Over budget"}]}
+    guarded = SPEND | {"validations": [{"check": f"centre == null || {check}", "message": "Over budget"}]}
+    assert (codes(site, flow(settings=settings)), codes(site, flow(settings=guarded))) == (["MISSING_FIELD"], [])
+    site.publish(one_step(), settings=settings)
+    assert try_start(site, {"amount": 99}).error["message"] == "Over budget"

@@ -1,5 +1,6 @@
 """No condition or expression reads a field that may be blank, since that would stop the request."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -56,10 +57,13 @@ def check(process: Process, findings: Findings, tables: Iterable[Table] = ()) ->
     if process.schema is None and (stated.form or stated.collection):
         return
     sites = [(node, site) for node in process.nodes.values() for site in _sites(node)]
-    sites += [(node, each) for node, site in sites for table in tables for each in _table_inputs(site, table)]
     policies = [
         _Site(policy.when.tree, None, ("policies", position, "when"), is_test=True)
         for position, policy in enumerate(process.policies)
+    ]
+    checks = [
+        _Site(formula.tree, None, ("validations", position, "check"), can_guard=False)
+        for position, (formula, _) in enumerate(process.validations)
     ]
     exclusions = [
         site
@@ -67,11 +71,13 @@ def check(process: Process, findings: Findings, tables: Iterable[Table] = ()) ->
         if rule.formula
         for site in _rule_sites(None, rule, "separation", "exclude", position)
     ]
-    judge = _Judge(process, [*(site for _, site in sites), *policies, *exclusions], findings)
+    judge = _Judge(process, [*(site for _, site in sites), *policies, *checks, *exclusions], findings, tables)
     for node, site in sites:
         judge.examine(site, judge.filling.at(node), node)
     for site in policies:
         judge.examine(site, judge.filling.at_approval())
+    for site in checks:
+        judge.examine(site, frozenset())
     steps = [judge.filling.at(node) for node in process.nodes.values() if node.is_human_approval]
     for site in exclusions if steps else ():
         judge.examine(site, frozenset.intersection(*steps))
@@ -125,29 +131,40 @@ def _rule_sites(node: Node | None, rule: Rule | None, *setting: str | int) -> It
         yield from (_Site(tree.Field(path), node, setting, is_plain_rule=True) for path in paths if all(path))
 
 
-def _table_inputs(site: _Site, table: Table) -> Iterator[_Site]:
-    """Yield the fields that a table's rows test, as though the expression that looks it up read them."""
-    if any(each.table == table.name for each in tree.tables(site.expr)):
+def _tested_fields(tables: Iterable[Table]) -> reads.TableInputs:
+    """Return the fields that each table's rows test. A table may be given in several versions."""
+    tested = defaultdict[str, list[Path]](list)
+    for table in tables:
         for position, column in enumerate(table.content.inputs):
             if any(row[position] != ANYTHING for row in table.cells):
-                yield site._replace(expr=tree.Field(tuple(column.field.split("."))), can_guard=False)
+                tested[table.name].append(tuple(column.field.split(".")))
+    return tested
 
 
 class _Judge:
-    def __init__(self, process: Process, sites: Sequence[_Site], findings: Findings, *, is_own: bool = True) -> None:
+    def __init__(
+        self,
+        process: Process,
+        sites: Sequence[_Site],
+        findings: Findings,
+        tables: Iterable[Table] = (),
+        *,
+        is_own: bool = True,
+    ) -> None:
         self._process, self._findings, self._is_own = process, findings, is_own
         self._shape = data_shape(process)
         self._solver, self._steps = Solver(self._shape, process.zone), _STEPS_IN_ALL
         self._written = frozenset[Path]().union(*(fields_written(process, node) for node in process.nodes.values()))
         gateways = (node for node in process.nodes.values() if node.data.chooses)
         self._leading_to = {edge.id: claims for gateway in gateways for edge, claims in gaps.branches(gateway)}
-        read = {path for site in sites for path in tree.fields(site.expr)}
+        self._inputs = _tested_fields(tables)
+        read = {path for site in sites for path in self._read_by(site)}
         self._optional = {path: levels for path in read if (levels := self._optional_levels(path))}
         self.filling = Filling(process, self._optional)
 
     def examine(self, site: _Site, filled: frozenset[Path], node: Node | None = None) -> None:
         """Report each field once, where it can first stop a request."""
-        if self._optional.keys().isdisjoint(tree.fields(site.expr)):
+        if self._optional.keys().isdisjoint(self._read_by(site)):
             return
         if faults_of(site.expr, None, self._shape, self._process.zone):
             return
@@ -155,7 +172,7 @@ class _Judge:
         before = gaps.approach_to(self._process, node, self._leading_to) if node else []
         approach = [claim for claim in before if not overlaps(tree.fields(claim.expr), self._written)]
         reported: set[Path] = set()
-        for path, after in reads.unguarded(site.expr):
+        for path, after in reads.unguarded(site.expr, self._inputs):
             for level in self._optional.get(path, ()):
                 if level not in filled and path not in reported:
                     claims = [*site.after, *(Claim(*test) for test in after)]
@@ -165,6 +182,10 @@ class _Judge:
                     if not self._solver.impossible([*approach, *claims, Claim(reads.is_blank(level), True)]):
                         reported.add(path)
                         self._report(site, path, level, self._sample([*approach, *claims], level))
+
+    def _read_by(self, site: _Site) -> set[Path]:
+        looked_up = (path for each in tree.tables(site.expr) for path in self._inputs.get(each.table, ()))
+        return {*tree.fields(site.expr), *looked_up}
 
     def _optional_levels(self, path: Path) -> list[Path]:
         """The field and the objects around it, as far as their schemas let them be blank."""
@@ -215,6 +236,10 @@ class _Judge:
         if site.cell is None and site.setting[0] == "policies":
             name = self._process.policies[int(site.setting[1])].name
             message = msg("blanks.in_policy", policy=name, fault=message)
+        elif site.cell is None and site.setting[0] == "validations":
+            message = msg(
+                "blanks.in_validation", number=int(site.setting[1]) + 1, field=field, guard=to_text(tree.Field(path))
+            )
         levels = sorted(reads.prefixes(path))
         can_require = self._is_own and all(
             each[-1] in shape.input.names_at(each[:-1])
@@ -223,7 +248,7 @@ class _Judge:
         )
         text = (
             None
-            if site.is_plain_rule or not site.can_guard
+            if site.is_plain_rule or not site.can_guard or path not in tree.fields(site.expr)
             else site.prefix + to_text(reads.guarded(site.expr, path, is_test=site.is_test))
         )
         remedies = Remedies(list(path), can_require, list(site.setting), text)

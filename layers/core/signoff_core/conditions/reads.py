@@ -1,13 +1,16 @@
 """Where an expression fails on a blank field, and how to write it so that it does not."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple, TypeAlias
 
 from signoff_core.conditions import tree
 from signoff_core.conditions.scope import ITEM
 from signoff_core.conditions.shapes import Shape
 from signoff_core.conditions.tree import Expr, Path
 from signoff_core.model.exact import JsonObject
+
+TableInputs: TypeAlias = Mapping[str, Collection[Path]]
+"""The fields that a lookup reads, by the name of its table."""
 
 
 class Read(NamedTuple):
@@ -18,9 +21,9 @@ class Read(NamedTuple):
     """The tests that lead to it, each with the result that it must have had."""
 
 
-def unguarded(expr: Expr) -> Iterator[Read]:
+def unguarded(expr: Expr, inputs: TableInputs | None = None) -> Iterator[Read]:
     """The reads of fields that the expression has not already found to be filled."""
-    return _reads(expr, (), frozenset())
+    return _reads(expr, (), frozenset(), inputs or {})
 
 
 def filled_when(expr: Expr, result: bool | None) -> frozenset[Path]:
@@ -76,27 +79,32 @@ def guarded(expr: Expr, path: Path, *, is_test: bool) -> Expr:
     return tree.Conditional(is_blank(path), tree.NULL, expr)
 
 
-def _reads(expr: Expr, after: tuple[tuple[Expr, bool], ...], filled: frozenset[Path]) -> Iterator[Read]:
+def _reads(
+    expr: Expr, after: tuple[tuple[Expr, bool], ...], filled: frozenset[Path], inputs: TableInputs
+) -> Iterator[Read]:
     match expr:
         case tree.Field(path):
             if path not in filled:
                 yield Read(path, after)
         case tree.Compare(null_tested=tree.Field()):
             pass
+        case tree.Lookup(table):
+            yield from (Read(path, after) for path in inputs.get(table, ()) if path not in filled)
         case tree.Function(name) if name in tree.OVER_ROWS:
             # A blank list has no rows. The type check looks at the fields of a row.
-            pass
+            for lookup in tree.tables(expr):
+                yield from _reads(lookup, after, filled, inputs)
         case tree.Logic(op, parts):
             for part in parts:
-                yield from _reads(part, after, filled)
+                yield from _reads(part, after, filled, inputs)
                 after, filled = (*after, (part, op == "and")), filled | filled_when(part, op == "and")
         case tree.Conditional(test, then, otherwise):
-            yield from _reads(test, after, filled)
+            yield from _reads(test, after, filled, inputs)
             for arm, result in ((then, True), (otherwise, False)):
-                yield from _reads(arm, (*after, (test, result)), filled | filled_when(test, result))
+                yield from _reads(arm, (*after, (test, result)), filled | filled_when(test, result), inputs)
         case _:
             for part in tree.children(expr):
-                yield from _reads(part, after, filled)
+                yield from _reads(part, after, filled, inputs)
 
 
 def top_fields(expr: Expr, schema: JsonObject | None) -> frozenset[Path]:

@@ -71,7 +71,8 @@ def check(run: Run, data: Json, before: Json = None) -> None:
         for name in process.totals:
             proposed.reservation(name)
         for formula, message in process.validations:
-            if conditions.meets(formula.tree, proposed.scope()) is False:
+            # A check that turns on a blank fails, or leaving out the cost centre would get round its budget.
+            if not conditions.meets(formula.tree, proposed.scope()):
                 raise InvalidArgument(verbatim(message), reason="validation")
 
 
