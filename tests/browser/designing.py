@@ -32,7 +32,13 @@ def choose(box, option):
     menu = box.page.locator(".ant-select-dropdown").filter(
         has=box.page.locator(f"#{box.get_attribute('aria-controls')}")
     )
-    menu.locator(".ant-select-item-option", has_text=re.compile(rf"^\s*{re.escape(option)}")).first.click()
+    options = menu.locator(".ant-select-item-option")
+    wanted = options.filter(has_text=re.compile(rf"^\s*{re.escape(option)}"))
+    expect(options.first).to_be_attached()
+    # A long list draws only its first entries, and other tests add people to it.
+    if not wanted.count() and box.is_editable():
+        box.fill(option.split()[0])
+    wanted.first.click()
     box.blur()
     expect(menu).to_be_hidden()
 

@@ -19,6 +19,7 @@ EVERY_KEY = [
             "assigneeRule": "user:omar",
             "assigneeRules": [form.example for form in FORMS.values()],
             "eligible": ["post:cfo"],
+            "eligibleWhen": "$approver.attributes.limit > 0",
             "approvalMode": "countersign",
             "minApprovals": 2,
             "veto": True,

@@ -48,7 +48,7 @@ def test_a_german_browser_reads_and_shows_a_decimal_comma(visit, demo):
 
 def test_a_rejection_does_not_drop_a_number_that_cannot_be_read(visit, demo):
     demo.publish(one_step("grace", fieldPermissions={"amount": "write"}), "mistyped", schema=form(amount=AMOUNT))
-    page = visit(f"/requests/{demo.start({'amount': 5}, 'corrected', 'alex')}", "grace")
+    page = visit(f"/requests/{demo.start({'amount': 5}, 'mistyped', 'alex')}", "grace")
     field(page, "Amount").fill("4,5")
     button(page, "Reject").click()
     expect(field(page, "Amount")).to_be_focused()
