@@ -17,7 +17,7 @@ from signoff_core.services.definitions import (
 )
 from signoff_core.services.definitions.repository import CATEGORIES
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.queries import candidates, figures
+from signoff_core.services.instances.queries import candidates, computed
 from signoff_core.services.instances.queries.preview import preview
 from signoff_core.services.migration import migrating
 from signoff_core.services.resources import binding, expressions
@@ -368,4 +368,4 @@ def migrate_instance(call: Call, instance_id: str, body: MigrationRequest) -> Mi
 @api.post("/v1/startable/{definition_id}/compute", changes=False)
 def compute_start_fields(call: Call, definition_id: str, body: ComputeRequest) -> ComputedFields:
     """The computed fields of a start form, for what has been typed so far."""
-    return figures.for_start(call, definition_id, body.data)
+    return computed.for_start(call, definition_id, body.data)

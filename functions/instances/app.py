@@ -6,7 +6,7 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import views
 from signoff_core.services.instances.commands import attachments, lifecycle, resolving, starting
-from signoff_core.services.instances.queries import candidates, figures, files, incidents, lists, timeline
+from signoff_core.services.instances.queries import candidates, computed, files, incidents, lists, timeline
 from signoff_core.services.resources import uploads
 from signoff_core.wire import instances as wire
 from signoff_core.wire.attachments import Attachment, AttachmentResult, Download, NewAttachment, Upload, UploadedFile
@@ -159,4 +159,4 @@ def cancel_incident(call: Call, incident_id: str, body: wire.Ending) -> wire.Ins
 @api.post("/v1/instances/{instance_id}/compute", changes=False)
 def compute_fields(call: Call, instance_id: str, body: ComputeRequest) -> ComputedFields:
     """What a request's computed fields would be after an edit. Stores nothing."""
-    return figures.for_edit(call, instance_id, body.data)
+    return computed.for_edit(call, instance_id, body.data)

@@ -1,5 +1,6 @@
 """`signoff serve`: an installation on a loopback port."""
 
+import gc
 import os
 import socket
 import sys
@@ -71,6 +72,8 @@ class Server:
             timeout_keep_alive=75,
             timeout_graceful_shutdown=5,
         )
+        # What has been imported stays for good, so the collector need not look at it again.
+        gc.freeze()
         sys.setswitchinterval(_SWITCH_SECONDS)
         self._delivery_worker.start()
         try:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -69,9 +69,16 @@ def route_for(method: str, path: str) -> tuple[Route, dict[str, str]]:
     """The route that API Gateway would choose, and its path parameters."""
     return next(
         (route, found.groupdict())
-        for pattern, route in _most_specific_first()
+        for pattern, route in _routes_below("/".join(path.split("/", 3)[:3]))
         if route.method in {"ANY", method} and (found := pattern.fullmatch(path))
     )
+
+
+@lru_cache(maxsize=256)
+def _routes_below(start: str) -> list[tuple[re.Pattern[str], Route]]:
+    """Leave out the routes that cannot match a path with this start, such as /v1/tasks."""
+    fixed = {route: route.path.partition("{")[0].removeprefix(DEFAULT_ROUTE) for _, route in _most_specific_first()}
+    return [each for each in _most_specific_first() if start.startswith(fixed[each[1]][: len(start)])]
 
 
 @cache

@@ -12,7 +12,7 @@ from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.waits import ChildEnded, ChildStarted
 from signoff_core.engine.facts import Facts
 from signoff_core.engine.history import Entry, fold
-from signoff_core.engine.state import Instance, Reservation, State, Task, Token
+from signoff_core.engine.state import Instance, Reservation, Task, Token
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
@@ -44,6 +44,7 @@ class Run:
     def __init__(self, process: Process, instance: Instance, now: int, facts: Facts) -> None:
         self.process = process
         self.instance = instance
+        self.state = instance.state
         self.now = now
         self.facts = facts
         self.events: list[AnyEvent] = []
@@ -51,10 +52,6 @@ class Run:
         """Set when the instance cannot be stored if it grows. It says why, and no further step runs."""
         self._waited = Waits.of(instance.state)
         self._unedited = None if instance.state.data_seq else (instance.data,)
-
-    @property
-    def state(self) -> State:
-        return self.instance.state
 
     def emit(self, event: AnyEvent) -> None:
         self.events.append(event)
@@ -115,9 +112,10 @@ class Run:
     def effects(self) -> list[AnyEffect]:
         state, header = self.state, self.state.header
         waits = Waits.of(state)
-        ended = {event.child_id for event in self.events if isinstance(event, ChildEnded)}
         effects: list[AnyEffect] = [*sorted(waits.timers - self._waited.timers, key=attrgetter("visit"))]
-        effects += [CancelChild(child) for child in sorted(self._waited.children - waits.children - ended)]
+        if left := self._waited.children - waits.children:
+            ended = {event.child_id for event in self.events if isinstance(event, ChildEnded)}
+            effects += [CancelChild(child) for child in sorted(left - ended)]
         for seq, event in self.entry().numbered():
             if isinstance(event, ChildStarted):
                 effects.append(StartChild(header.id, event.child_id, event.node_id or "", seq))

@@ -243,10 +243,11 @@ class State(Struct, omit_defaults=True):
 
     @property
     def moving(self) -> Token | None:
-        return next((token for token in self.tokens if token.moving), None)
+        return next(filter(attrgetter("moving"), self.tokens), None)
 
     def visit(self, visit_id: int) -> Visit:
-        return self.visits[bisect_left(self.visits, visit_id, key=attrgetter("id"))]
+        last = self.visits[-1]
+        return last if last.id == visit_id else self.visits[bisect_left(self.visits, visit_id, key=attrgetter("id"))]
 
     def token(self, token_id: int) -> Token:
         return next(token for token in self.tokens if token.id == token_id)

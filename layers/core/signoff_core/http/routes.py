@@ -70,11 +70,10 @@ class Route:
 
     def match(self, segments: list[str], stated: Mapping[str, str]) -> dict[str, str] | None:
         """The path's parameters, if the path is this route's. Segments are decoded; `stated` came in the query."""
-        pattern = self.path.split("/")
-        if len(pattern) != len(segments):
+        if self.path.count("/") + 1 != len(segments):
             return None
         values = {}
-        for expected, segment in zip(pattern, segments, strict=True):
+        for expected, segment in zip(self.path.split("/"), segments, strict=True):
             if expected.startswith("{"):
                 name = expected[1:-1]
                 values[name] = stated.get(name, segment) if segment == PLACEHOLDER else segment

@@ -184,5 +184,6 @@ def _row(item: Item) -> tuple[object, ...]:
 
 
 def _item(row: Any) -> Item:
-    indexes = {name: Key(row[at], row[at + 1]) for name, at in _INDEX_COLUMNS if row[at]}
+    is_indexed = row[5] or row[7] or row[9]
+    indexes = {name: Key(row[at], row[at + 1]) for name, at in _INDEX_COLUMNS if row[at]} if is_indexed else {}
     return Item(Key(row[0], row[1]), row[11], row[2], row[3], row[4], indexes)

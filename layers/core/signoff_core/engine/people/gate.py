@@ -21,6 +21,9 @@ BY_HAND = ""
 """The rule of a task whose holder no rule chose."""
 
 
+_STARTERS_OWN_STEP = Approval(self_approval="allow")
+
+
 def asks_authority(rule: str) -> bool:
     return rule.lstrip().startswith(Strategy.STARTER_MANAGERS_UNTIL)
 
@@ -43,10 +46,13 @@ class Gate:
     def __init__(self, run: Run, visit: Visit) -> None:
         self.run = run
         self.visit = visit
-        self.resolver = StepResolver(run, visit.node)
         data = run.process.nodes[visit.node].data.voting
         self.is_approval = data is not None
-        self.settings = data or Approval(self_approval="allow")
+        self.settings = data or _STARTERS_OWN_STEP
+
+    @cached_property
+    def resolver(self) -> StepResolver:
+        return StepResolver(self.run, self.visit.node)
 
     def objection(self, user: User, rule: str = BY_HAND) -> Objection | None:
         """Return why the user may not have a vote here, or None. `rule` is the rule that chose them."""
@@ -65,8 +71,9 @@ class Gate:
         if user.id in self.visit.overrides:
             return None
         node, rules = self.run.process.nodes[self.visit.node], self.run.process.eligible_at(self.visit.node)
-        if not all(authority.has(self.run, user, condition) for condition in self.conditions(rule)):
-            return Objection("ineligible", msg("people.no_authority", user=user.id, title=node.title))
+        for condition in self.conditions(rule):
+            if not authority.has(self.run, user, condition):
+                return Objection("ineligible", msg("people.no_authority", user=user.id, title=node.title))
         if rules is None or self._is_eligible(user, rules):
             return None
         who = ", ".join(rule.text for rule in rules)
@@ -76,7 +83,7 @@ class Gate:
         """Return the conditions on `$approver` that the holder of a vote under this rule must meet."""
         # Whoever a step is escalated to decides all of it, the last vote included.
         chains = {rule, self.last_rule} if self.visit.escalated else {rule}
-        stated = (Rule(text).authority for text in sorted(chains) if asks_authority(text))
+        stated = [Rule(text).authority for text in sorted(filter(asks_authority, chains))]
         return list(filter(None, (self.settings.eligible_when, *stated)))
 
     @property

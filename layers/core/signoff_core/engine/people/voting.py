@@ -46,9 +46,10 @@ def mode_at(run: Run, visit: Visit) -> Mode:
 
 
 def needs_everyone(run: Run, visit: Visit) -> bool:
+    if mode_at(run, visit) not in ("sequential", "countersign"):
+        return False
     settings = settings_at(run, visit)
-    has_quorum = settings.min_approvals or settings.approve_ratio not in (None, 100)
-    return mode_at(run, visit) in ("sequential", "countersign") and not has_quorum
+    return not settings.min_approvals and settings.approve_ratio in (None, 100)
 
 
 def quorum(run: Run, visit: Visit, voters: int) -> int:

@@ -1,8 +1,5 @@
 """Adding an immutable version, inside the caller's transaction."""
 
-from typing import Literal
-
-from msgspec import Struct
 from msgspec.structs import replace
 
 from signoff_core.model.errors import InvalidArgument, StateConflict
@@ -13,6 +10,7 @@ from signoff_core.model.specification import digest, read_specification
 from signoff_core.model.times import to_datetime
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, changes, drafts
+from signoff_core.services.definitions.effects import ClaimExisting
 from signoff_core.services.definitions.repository import DRAFTS, VERSION_SUMMARIES, VERSIONS, Definition, Version
 from signoff_core.services.definitions.review import Review
 from signoff_core.services.resources.repository import TABLES, TOTALS
@@ -21,15 +19,6 @@ from signoff_core.store.session import Session
 from signoff_core.wire.definitions import VersionSummary
 
 _KEPT_WARNINGS = 100
-
-
-class ClaimExisting(Struct, frozen=True, tag="claim-existing", tag_field="kind"):
-    """A version has made some fields unique, so the values of the definition's earlier instances must be noted."""
-
-    definition_id: str
-    version: str
-    status: Literal["running", "approved"] = "running"
-    after: str = ""
 
 
 def refusal(problems: list[Problem]) -> InvalidArgument:

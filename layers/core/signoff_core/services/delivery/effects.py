@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from signoff_core.engine import effects as engine
 from signoff_core.services.archive import archiving
-from signoff_core.services.definitions.publishing import ClaimExisting
+from signoff_core.services.definitions.effects import ClaimExisting
 from signoff_core.services.directory.writer import UserLeft
 from signoff_core.services.instances import claims
 from signoff_core.services.instances.commands import effects

@@ -9,7 +9,7 @@ from signoff_core.engine import keys
 from signoff_core.engine.keys import Claim
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import catalog
-from signoff_core.services.definitions.publishing import ClaimExisting
+from signoff_core.services.definitions.effects import ClaimExisting
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.repository import BY_DEFINITION, CLAIMS, STUBS, claim_key

@@ -31,6 +31,8 @@ class StoredFacts(DirectoryReader):
 
     def users(self, ids: Sequence[str]) -> dict[str, User]:
         """Staffing a step asks about the same people several times."""
+        if len(ids) == 1 and (known := self._users.get(ids[0])):
+            return {known.id: known}
         if unread := [user_id for user_id in ids if user_id not in self._users]:
             self._users |= super().users(unread)
         return {user_id: self._users[user_id] for user_id in ids if user_id in self._users}

@@ -15,8 +15,7 @@ from signoff_core.services.instances import announcing
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.facts import StoredFacts
 from signoff_core.services.instances.ids import ID_LENGTH, missing
-from signoff_core.services.instances.projections import PROJECTIONS, deferring
-from signoff_core.services.instances.projections.base import Atomic
+from signoff_core.services.instances.projections import ATOMIC, DEFERRABLE, deferring
 from signoff_core.services.instances.repository import DATA, HISTORY, INPUTS, STATES, Data
 from signoff_core.store.session import Session
 
@@ -36,7 +35,8 @@ class InstanceTransaction:
         self.run = run
         self._new = new
         self._data = Data(run.state.data_seq, run.instance.data)
-        self._projections = [projection(run) for projection in PROJECTIONS]
+        self._atomic = [projection(run) for projection in ATOMIC]
+        self._deferrable = [projection(run) for projection in DEFERRABLE]
 
     @classmethod
     def load(cls, session: Session, target: str, noun: str = "request") -> "InstanceTransaction":
@@ -78,13 +78,9 @@ class InstanceTransaction:
             INPUTS.create(session, self._data, instance_id)
         if state.running and not run.is_full and session.largest_queued > STORED_BYTES:
             raise TooLarge(msg("store.instance_too_large", most=STORED_BYTES))
-        deferrable = []
-        for projection in self._projections:
-            if isinstance(projection, Atomic):
-                projection.write(session, run, new=self._new)
-            else:
-                deferrable.append(projection.changes(run, entry))
-        deferring.write(session, state, deferrable)
+        for projection in self._atomic:
+            projection.write(session, run, new=self._new)
+        deferring.write(session, state, [projection.changes(run, entry) for projection in self._deferrable])
         dispatch(session, run.effects())
         for timer in run.dropped_timers():
             session.revoke(_identity(timer), timer.due)

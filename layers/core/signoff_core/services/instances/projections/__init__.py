@@ -1,6 +1,6 @@
 """The rows that are worked out from an instance and written with it. A new kind is one file here and one entry."""
 
-from signoff_core.services.instances.projections.base import Projection
+from signoff_core.services.instances.projections.base import Atomic, Deferrable, Projection
 from signoff_core.services.instances.projections.business_key import BusinessKey
 from signoff_core.services.instances.projections.controls import Claims, Reservations
 from signoff_core.services.instances.projections.inbox import Inbox
@@ -19,3 +19,5 @@ PROJECTIONS: tuple[type[Projection], ...] = (
     QueuedWork,
     Incidents,
 )
+ATOMIC = [kind for kind in PROJECTIONS if issubclass(kind, Atomic)]
+DEFERRABLE = [kind for kind in PROJECTIONS if issubclass(kind, Deferrable)]

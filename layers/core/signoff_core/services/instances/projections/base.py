@@ -45,6 +45,9 @@ class Changes(NamedTuple):
     """Rows that never change once they are written, such as those of closed tasks."""
 
 
+_NO_CHANGES = Changes([], {})
+
+
 class Atomic(ABC):
     """Its writes always commit in the command's own transaction, so they may have conditions and may refuse it."""
 
@@ -73,6 +76,8 @@ class Deferrable(ABC):
 
     def changes(self, run: Run, entry: Entry) -> Changes:
         now = self.rows(run.instance, run.process)
+        if now == self._before:
+            return _NO_CHANGES
         return Changes([key for key in self._before | now if self._before.get(key) != now.get(key)], now)
 
 

@@ -8,15 +8,14 @@ from signoff_core.engine.state import State
 from signoff_core.ports.table import TRANSACTION_ITEMS, Key
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.projections import PROJECTIONS, base
-from signoff_core.services.instances.projections.base import Changes, Deferrable, ProjectedRow, Rows
+from signoff_core.services.instances.projections import DEFERRABLE, base
+from signoff_core.services.instances.projections.base import Changes, ProjectedRow, Rows
 from signoff_core.services.instances.repository import STATES
 from signoff_core.store.session import Session
 
 _KEPT_FREE = 4
 """Room for the receipt, the outbox entry and whatever else the command adds."""
 _ROWS_PER_PAGE = TRANSACTION_ITEMS - 1
-_DEFERRABLE = [kind for kind in PROJECTIONS if issubclass(kind, Deferrable)]
 
 
 class Reconcile(
@@ -59,7 +58,7 @@ def _write_page(session: Session, instance_id: str, permanent: list[ProjectedRow
         _queue(session, [], keys, {})
         return
     process = instances.process_of(session, instance.state)
-    current = {key: row for kind in _DEFERRABLE for key, row in kind.rows(instance, process).items()} if keys else {}
+    current = {key: row for kind in DEFERRABLE for key, row in kind.rows(instance, process).items()} if keys else {}
     _queue(session, permanent, keys, current)
     STATES.guard(session, instance_id)
 
@@ -68,7 +67,7 @@ def _queue(session: Session, permanent: list[ProjectedRow], keys: list[Key], cur
     for key in keys:
         if key in current:
             current[key].put(session)
-        elif not any(kind.keeps(key) for kind in _DEFERRABLE):
+        elif not any(kind.keeps(key) for kind in DEFERRABLE):
             base.delete(session, key)
     for row in permanent:
         row.put(session)

@@ -1,4 +1,4 @@
-"""What a form or an approver is shown of computed fields and totals."""
+"""What an approver is shown of totals."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,41 +7,14 @@ from fractions import Fraction
 from signoff_core import conditions
 from signoff_core.conditions import EvaluationError, Expr, numbers, reads, tree
 from signoff_core.conditions.evaluation import type_of
-from signoff_core.engine import derived
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Instance, State
-from signoff_core.model import exact, schemas
-from signoff_core.model.errors import PermissionDenied
-from signoff_core.model.exact import JsonObject, Number
-from signoff_core.model.messages import msg
+from signoff_core.model.exact import Number
 from signoff_core.services.common.call import Call
-from signoff_core.services.definitions import catalog, portal
-from signoff_core.services.instances import views, visibility
-from signoff_core.services.instances.commands import starting
-from signoff_core.services.instances.facts import StoredFacts
+from signoff_core.services.instances import visibility
 from signoff_core.services.instances.transaction import run_of
 from signoff_core.services.instances.visibility import Visibility
-from signoff_core.store.ids import new_id
-from signoff_core.wire.instances import ComputedFields
 from signoff_core.wire.tables import TotalStanding
-
-
-def for_start(call: Call, ref: str, data: JsonObject) -> ComputedFields:
-    session, definition = call.session, portal.startable(call, ref)
-    version = starting.latest_version(definition)
-    process = catalog.load(session, definition.id, version).process
-    header = starting.header_for(definition, version, process, new_id(), call.caller.user_id)
-    run = Run(
-        process, Instance(State(header, session.now), {}), session.now, StoredFacts(session, definition.id, header.id)
-    )
-    return _computed(run, schemas.with_defaults(run.schema() or {}, data), Visibility(process))
-
-
-def for_edit(call: Call, instance_id: str, patch: JsonObject) -> ComputedFields:
-    instance, seen = views.find(call, instance_id)
-    if hidden := [field for field in patch if not seen.shows(field)]:
-        raise PermissionDenied(msg("task.field_read_only", field=hidden[0]), field=hidden[0])
-    return _computed(run_of(call.session, instance), exact.merge_patch(instance.data, patch), seen)
 
 
 def sees_totals(call: Call, state: State, seen: Visibility, name: str) -> bool:
@@ -65,11 +38,6 @@ def totals(call: Call, instance: Instance, seen: Visibility) -> list[TotalStandi
             left = None if limit is None else numbers.to_number(Fraction(limit) - Fraction(held.sum))
             found.append(TotalStanding(name, held.amount, held.sum, limit, left))
     return found
-
-
-def _computed(run: Run, data: JsonObject, seen: Visibility) -> ComputedFields:
-    result = derived.computed(run, data, lenient=True)
-    return ComputedFields({name: result.get(name) for name in run.process.computed if seen.shows(name)})
 
 
 def _limits(run: Run, name: str, seen: Visibility) -> Iterator[Number]:
