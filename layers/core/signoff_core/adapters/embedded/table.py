@@ -37,7 +37,7 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA fullfsync = ON;
 PRAGMA cache_size = -32768;
-PRAGMA wal_autocheckpoint = 2000;
+PRAGMA wal_autocheckpoint = 8000;
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS items (
     pk TEXT NOT NULL, sk TEXT NOT NULL, rev INTEGER NOT NULL, fmt INTEGER NOT NULL, ttl INTEGER,
