@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64decode, b64encode
+from decimal import Decimal
 
 import pytest
 
@@ -42,7 +43,9 @@ def test_gaps_and_overlaps_are_refused_with_a_sample(site):
     assert site.put(DOA, with_tests("<= 5000", "-", hit_policy="first")).data["version"] == 1
 
 
-@pytest.mark.parametrize("test", ["< 5,000", "5000 -", "[9..1]", '"IT"', "> 5,", "amount > 5"])
+@pytest.mark.parametrize(
+    "test", ["< 5,000", ">= 25.000", "[0..2.500)", "5000 -", "[9..1]", '"IT"', "> 5,", "amount > 5"]
+)
 def test_a_cell_that_cannot_be_read_is_refused(site, test):
     assert faults(site.put(DOA, with_tests(test, partial=True))) == [("INVALID_CELL", None)]
 
@@ -121,6 +124,16 @@ def test_a_sheet_with_plain_headers_takes_the_tables_columns(site):
     site.put(DOA, matrix())
     sheet = 'Q2\r\nAmount;Category;Approvers\r\n< 5000;;starter-manager\r\n\r\n>= 5000;IT;"starter-manager; user:dan"'
     assert read(site, "doa.csv", sheet.encode("utf-16")).data["rows"] == matrix()["rows"][:2]
+
+
+def test_capital_headers_and_a_point_between_thousands_do_not_change_a_table(site):
+    sheet = "WHEN AMOUNT (NUMBER);THEN RATE (NUMBER)\n-;{}"
+    table = read(site, "fx.csv", sheet.format("1.125").encode()).data
+    assert (table["inputs"][0]["field"], table["rows"][0]["then"]) == ("amount", [Decimal("1.125")])
+    assert "may mark thousands" in read(site, "fx.csv", sheet.format("25.000").encode()).error["message"]
+    site.put(DOA, table | {"rows": [{"when": ["-"], "then": [Decimal("1.250")]}]})
+    file = site.get(f"{DOA}/file?format=csv").data
+    assert read(site, "fx.csv", b64decode(file["content"])).data["rows"][0]["then"] == [Decimal("1.25")]
 
 
 def test_a_dmn_table_imports(site):

@@ -1,5 +1,7 @@
 """Managers, attributes, and the record of each change."""
 
+from base64 import b64encode
+
 import pytest
 
 IMPORT = "/v1/directory/import"
@@ -55,3 +57,13 @@ def test_the_audit_log_tells_who_was_cfo(empty_site):
         (None, ["cfo"]),
     ]
     assert [each["action"] for each in empty_site.items("/v1/audit?resource=department/hq")] == ["create"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell"),
+    [("attributes.limit", "25000"), ("ATTRIBUTES.LIMIT", "€25 000"), ("Attributes.Limit", "2.5000E+04")],
+)
+def test_a_limit_in_a_sheet_is_a_number_under_its_usual_name(empty_site, header, cell):
+    file = {"name": "people.csv", "content": b64encode(f"id;name;{header}\nann;Ann;{cell}".encode()).decode()}
+    (batch,) = empty_site.post("/v1/directory/plan", file).data["batches"]
+    assert batch["users"][0]["attribute_changes"] == {"limit": 25000}

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 import msgspec
@@ -36,7 +37,7 @@ def write(content: TableContent, kind: SheetFormat) -> bytes:
 def read(source: Source, current: TableContent | None) -> TableContent:
     """A sheet with plain headers has the columns and the settings of the `current` table."""
     top = source.text[:_TOP_CHARACTERS]
-    stated = {found[0]: (found[1].lower(), found[2], found[3].lower()) for found in _HEADER.finditer(top)}
+    stated = {found[0]: (found[1].lower(), _name(found, current), found[3].lower()) for found in _HEADER.finditer(top)}
     if not stated and current:
         stated = {each.field: ("when", each.field, each.type) for each in current.inputs}
         stated |= {each.name: ("then", each.name, each.type) for each in current.outputs}
@@ -82,7 +83,21 @@ def _rows(content: TableContent) -> Iterator[list[Any]]:
         *(f"then {each.name} ({each.type})" for each in content.outputs),
     ]
     for row in content.rows:
-        yield [*row.when, *("; ".join(value) if isinstance(value, list) else value for value in row.then)]
+        yield [*row.when, *map(_written, row.then)]
+
+
+def _name(header: re.Match[str], current: TableContent | None) -> str:
+    """In a header such as WHEN AMOUNT (NUMBER), the capitals mean nothing."""
+    if header[1].islower():
+        return header[2]
+    known = [*(each.field for each in current.inputs), *(each.name for each in current.outputs)] if current else []
+    return next((name for name in known if name.lower() == header[2].lower()), header[2].lower())
+
+
+def _written(value: Json) -> Json:
+    if isinstance(value, Decimal):
+        return exact.loads(exact.canonical(value))
+    return "; ".join(value) if isinstance(value, list) else value
 
 
 def _test(row: Row, header: str, kind: str) -> str:
@@ -101,4 +116,7 @@ def _output(row: Row, header: str, kind: str) -> Json:
     if kind == "string":
         return row.text(header) or ""
     text = row.required(header)
+    # A rate such as 1.125 is common, but nobody ends one with a zero.
+    if re.fullmatch(r"-?[1-9]\d{0,2}\.\d\d0", text):
+        raise row.error(msg("sheets.ambiguous_point", column=header, text=text))
     return text if kind == "date" else row.flag(header) if kind == "boolean" else row.number(header)

@@ -16,7 +16,7 @@ from signoff_core.model import decoding, exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
-from signoff_core.sheets.attributes import ATTRIBUTE, attributes_of
+from signoff_core.sheets.attributes import ATTRIBUTE, attributes_of, column_for
 from signoff_core.sheets.rows import Row, at
 from signoff_core.sheets.sources import Source
 from signoff_core.sheets.tables import Columns, Sheet, fold, read_sheet
@@ -93,7 +93,7 @@ class Roster:
         mapping = {header: name for header, name in self.mapping.items() if not name or _is_field(name, kind)}
         sheet = read(mapping=mapping)
         # A header such as attributes.limit needs no mapping.
-        named = {header: f"attributes.{found[1]}" for header in sheet.unread if (found := ATTRIBUTE.fullmatch(header))}
+        named = {header: column for header in sheet.unread if (column := column_for(header))}
         return read(mapping=named | mapping) if named and kind == "users" else sheet
 
     def _tables(self, source: Source, contents: Contents) -> list[tuple[RecordList, str]]:

@@ -20,7 +20,8 @@ _TEST = re.compile(
     rf"|(?P<op>[<>]=?|=|)\s*(?P<value>{_VALUE}))\s*(?:,(?!\s*$)|$)"
 )
 _NEGATED = re.compile(r"(?is)not\s*\((.*)\)")
-_THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
+# 25,000 may be two values, and 25.000 may be twenty-five thousand.
+_THOUSANDS = re.compile(r"\d,\d{3}(?!\d)|(?<!\d)(?<!\d\.)[1-9]\d{0,2}\.\d\d0(?!\d)")
 
 
 class Range(NamedTuple):
