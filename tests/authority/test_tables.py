@@ -195,3 +195,14 @@ def test_a_diff_and_the_evidence_cover_the_rules_of_authority(site):
         ]
         assert [each.rows for each in events if each.type == "table.matched"] == [(1,)]
         assert [each.sum for each in events if each.type == "total.reserved"][-1] == last_sum
+
+
+def test_the_command_line_shows_the_row_the_total_and_the_limit(site, monkeypatch):
+    site.put(DOA, matrix())
+    site.put("/v1/totals/spend", {"period": 30})
+    site.publish(flow("table:doa", {"totals": {"spend": "amount"}}, eligibleWhen="$approver.attributes.limit > 0"))
+    request = site.start({"amount": 5})
+    site.approve(request, "ann")
+    shown = command_line(site, monkeypatch)("show", request).ok
+    for detail in ("doa version 1, row 1", "spend 5, making 5", "within their limit of 1000"):
+        assert detail in shown

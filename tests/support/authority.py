@@ -34,17 +34,20 @@ def outdated_approvals(entries, submitted, material=None):
     for entry in entries:
         for event in entry.events:
             before = request.data
+            key = _is_approval(event) and (event.node_id, event.assignee, state.tasks[event.task].visit)
             fold(request, event, entry.at)
-            if _is_approval(event):
+            if key:
                 # What a step filled before the request went back past it counts as empty.
                 filled = (name for name, value in request.data.items() if value not in (None, "", [], {}))
                 fields = {name for name in filled if name not in state.fills or not state.fills[name].undone}
-                seen[event.node_id, event.assignee] = fields if material is None else fields & set(material)
-                changed.pop((event.node_id, event.assignee), None)
+                seen[key] = fields if material is None else fields & set(material)
+                changed = {each: change for each, change in changed.items() if each[:2] != key[:2]}
             elif event.type == "data.changed":
                 names = {name for name in before if before[name] != request.data.get(name)}
                 changed |= {key: event for key, fields in seen.items() if key[1] != event.actor and fields & names}
-        standing = {(visit.node, user) for visit in state.visits for user in state.approvers_at(visit)}
+        # A recall moves the other votes to a later visit. An earlier visit to the same step has approvals of its own.
+        latest = {(visit.node, user): visit.id for visit in state.visits for user in state.approvers_at(visit)}
+        standing = {key for key in seen if latest.get(key[:2], 0) >= key[2]}
         # A signer who rejected is listed among the signers too, so only those who approved are in `seen`.
         seen = {key: fields for key, fields in seen.items() if key in standing}
         changed = {key: event for key, event in changed.items() if key in standing}

@@ -138,9 +138,21 @@ def _shown(value: exact.Json) -> str:
     return value if isinstance(value, str) else exact.dumps(value).decode()
 
 
+def _control(event: "models.HistoryEvent") -> str | None:
+    """Say which row of a table, which total or which limit the event used."""
+    if event.table:
+        return f"{event.table} version {event.table_version}, row {', '.join(map(str, event.rows or ())) or 'none'}"
+    if event.total:
+        return event.total if event.sum is None else f"{event.total} {event.amount}, making {event.sum}"
+    if event.authority and event.authority.conditions:
+        limits = (f"{name} of {value}" for name, value in (event.authority.attributes or {}).items())
+        return f"within their {' and '.join(limits) or 'authority'}"
+    return None
+
+
 def _detail(event: "models.HistoryEvent") -> str:
     other = event.user or (event.assignee if event.assignee != event.actor else None)
     people = ", ".join(event.users) if event.users else other
     changes = _shown(event.values) if event.values else None
-    parts = [people, event.target, event.name, changes, event.comment, event.reason, event.message]
+    parts = [people, _control(event), event.target, event.name, changes, event.comment, event.reason, event.message]
     return ", ".join(filter(None, parts))
