@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from signoff_core.ports.table import (
@@ -42,9 +41,7 @@ def refuse_over_limit(writes: Sequence[Write]) -> None:
         keys += item.indexes.values()
     if total > TRANSACTION_BYTES:
         raise OverLimit(f"a transaction holds at most {TRANSACTION_BYTES} bytes, not {total}")
-    # A character has at most four bytes, so ordinary keys need not be encoded.
-    lengths = list(map(len, chain.from_iterable(keys)))
-    if lengths and not (min(lengths) and 4 * max(lengths) <= SORT_KEY_BYTES) and not all(map(storable, keys)):
+    if not all(map(storable, keys)):
         raise OverLimit(f"a partition key has 1 to {PARTITION_KEY_BYTES} bytes and a sort key 1 to {SORT_KEY_BYTES}")
 
 

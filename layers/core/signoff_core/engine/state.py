@@ -243,7 +243,7 @@ class State(Struct, omit_defaults=True):
 
     @property
     def moving(self) -> Token | None:
-        return next(filter(attrgetter("moving"), self.tokens), None)
+        return next((token for token in self.tokens if token.moving), None)
 
     def visit(self, visit_id: int) -> Visit:
         last = self.visits[-1]

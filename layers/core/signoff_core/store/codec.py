@@ -22,7 +22,6 @@ Upgrade = Callable[[Json], Json]
 _upgrades: dict[Any, list[Upgrade]] = {}
 
 _WRITE_UNIT_BYTES = 1024
-_SMALL_BYTES = 256  # Compressing gains next to nothing on such a body, however long its keys.
 _ZLIB_HEADER = b"\x78"  # No JSON text starts with it.
 
 
@@ -58,7 +57,7 @@ def encode(
 ) -> Item:
     """Write the record as JSON, compressed when that can save a write unit."""
     item = Item(key, exact.dumps(record), revision, number or format_of(type(record)), expires_at, indexes)
-    if len(item.body) < _SMALL_BYTES or item.size <= _WRITE_UNIT_BYTES:
+    if item.size <= _WRITE_UNIT_BYTES:
         return item
     # With the default memory level, clearing zlib's tables takes longer than compressing a small item.
     packer = zlib.compressobj(level=1, memLevel=4)

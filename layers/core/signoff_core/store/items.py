@@ -46,7 +46,7 @@ class Items(Generic[T]):
 
     def prefetch(self, session: Session, *ids: object) -> None:
         """Read the record along with the session's next read, which saves a round trip."""
-        session.prefetch((self.key(*ids),))
+        session.prefetch([self.key(*ids)])
 
     def forget(self, session: Session, *ids: object) -> None:
         """Make the next `get` read the table again."""

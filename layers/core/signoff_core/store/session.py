@@ -58,9 +58,8 @@ class Session:
         return self.decode(item, key.kind) if item else None
 
     def get_many(self, keys: Sequence[ItemKey[T]]) -> list[T | None]:
-        if len(keys) > 1:
-            self.prefetch(keys)
-        return list(map(self.get, keys))
+        self.prefetch(keys)
+        return [self.get(key) for key in keys]
 
     def decode(self, item: Item, kind: type[T]) -> T:
         try:

@@ -1,7 +1,5 @@
 """The list of open incidents."""
 
-from operator import attrgetter
-
 from signoff_core.engine.state import Instance, State
 from signoff_core.model.messages import verbatim
 from signoff_core.process.graph import Process
@@ -13,8 +11,6 @@ from signoff_core.services.instances.repository import INCIDENTS, IncidentRow
 class Incidents(Deferrable):
     @staticmethod
     def rows(instance: Instance, process: Process) -> Rows:
-        if not any(map(attrgetter("incident"), instance.state.tokens)):
-            return {}
         return by_key(ProjectedRow.of(INCIDENTS, row, row.id) for row in incident_rows(instance.state, process))
 
 

@@ -1,7 +1,5 @@
 """The rows by which workers find the work that nobody has leased."""
 
-from operator import attrgetter
-
 from signoff_core.engine.state import Instance
 from signoff_core.model.times import sortable
 from signoff_core.process.graph import Process
@@ -14,8 +12,6 @@ class QueuedWork(Deferrable):
     @staticmethod
     def rows(instance: Instance, process: Process) -> Rows:
         state = instance.state
-        if not any(map(attrgetter("work"), state.tokens)):
-            return {}
         queued = ((part_id(state.header.id, token.visit), token.work) for token in state.tokens if token.work)
         return by_key(
             ProjectedRow.of(QUEUED_WORK, work_id, work.queue, sortable(work.available_at), work_id)
