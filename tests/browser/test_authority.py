@@ -133,7 +133,7 @@ def test_the_designer_has_a_control_for_each_rule_of_authority(visit, demo):
     field(group, "Expression").fill("amount * 1.2")
     button(drawer, "Add to a total").click()
     field(drawer.get_by_role("group", name="Amounts added to totals"), "Expression").fill("gross")
-    button(drawer, "Add a check").click()
+    button(drawer, "Add a validation").click()
     field(drawer, "What must be true").fill("gross < 9")
     field(drawer, "Message when it is not").fill("Too much")
     button(drawer, "Add a set of fields").click()

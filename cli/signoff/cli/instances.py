@@ -138,7 +138,7 @@ def _shown(value: exact.Json) -> str:
     return value if isinstance(value, str) else exact.dumps(value).decode()
 
 
-def _control(event: "models.HistoryEvent") -> str | None:
+def _authority_detail(event: "models.HistoryEvent") -> str | None:
     """Say which row of a table, which total or which limit the event used."""
     if event.table:
         return f"{event.table} version {event.table_version}, row {', '.join(map(str, event.rows or ())) or 'none'}"
@@ -154,5 +154,14 @@ def _detail(event: "models.HistoryEvent") -> str:
     other = event.user or (event.assignee if event.assignee != event.actor else None)
     people = ", ".join(event.users) if event.users else other
     changes = _shown(event.values) if event.values else None
-    parts = [people, _control(event), event.target, event.name, changes, event.comment, event.reason, event.message]
+    parts = [
+        people,
+        _authority_detail(event),
+        event.target,
+        event.name,
+        changes,
+        event.comment,
+        event.reason,
+        event.message,
+    ]
     return ", ".join(filter(None, parts))

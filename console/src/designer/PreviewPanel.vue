@@ -23,7 +23,7 @@ import { sampleSchema } from './sampleSchema'
 import { useStudio } from './studio'
 
 defineProps<{ blocked: boolean }>()
-const { design, effective: draft, schema, spotlight, titleOf } = useStudio()
+const { design, effective: draft, schema, computedNames, spotlight, titleOf } = useStudio()
 const drawing = computed(() => draft.value.drawing)
 
 const data = ref<JsonObject>({})
@@ -36,8 +36,7 @@ const busy = ref(false)
 /** An input that is not an object is asked for as a form's one field. */
 const kind = computed(() => textOf(objectOf(draft.value.options.input_type).kind) || 'OBJECT')
 const form = computed<JsonObject>(() => {
-  const derived = Object.keys(objectOf(objectOf(draft.value.options.settings).computed))
-  if (kind.value === 'OBJECT') return withoutFields(flattened(schema.value ?? sampleSchema(drawing.value)), derived)
+  if (kind.value === 'OBJECT') return withoutFields(flattened(schema.value ?? sampleSchema(drawing.value)), computedNames.value)
   return { type: 'object', properties: { value: { type: kind.value.toLowerCase(), title: t('preview.input') } } }
 })
 const chosenByStarter = computed(() =>

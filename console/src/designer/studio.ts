@@ -37,6 +37,7 @@ function makeStudio(design: Ref<Schemas['Design']>) {
   }
 
   const schema = computed(() => catalog.schemaOf(objectOf(draft.value.options.input_type)))
+  const computedNames = computed(() => Object.keys(objectOf(objectOf(draft.value.options.settings).computed)))
   const fields = computed(() => {
     const added = drawing.value.nodes.map(dataOf).flatMap((data): Field[] => {
       const form = textOf(data.formDefinitionId)
@@ -44,8 +45,7 @@ function makeStudio(design: Ref<Schemas['Design']>) {
       const filled = form ? fieldsOf(catalog.formSchema(form) ?? {}) : []
       return [...filled, ...written.map(untyped)]
     })
-    const derived = Object.keys(objectOf(objectOf(draft.value.options.settings).computed)).map(untyped)
-    const all = [...fieldsOf(schema.value ?? {}), ...added, ...derived]
+    const all = [...fieldsOf(schema.value ?? {}), ...added, ...computedNames.value.map(untyped)]
     return all.filter((field, index) => all.findIndex((one) => one.path === field.path) === index)
   })
 
@@ -61,6 +61,7 @@ function makeStudio(design: Ref<Schemas['Design']>) {
     catalog,
     schema,
     fields,
+    computedNames,
     selection,
     panel,
     sought,

@@ -1,9 +1,8 @@
 /** A form's computed fields. The server works them out as one types, so they are what it will store. */
-import { refDebounced } from '@vueuse/core'
-import { computed, provide, reactive, watch, type InjectionKey } from 'vue'
+import { computed, provide, reactive, type InjectionKey } from 'vue'
 import type { Schemas } from '@/api/client'
 import { objectOf, stringifyJson, type JsonObject } from '@/api/json'
-import { useLoad } from '@/shared/loading'
+import { useLoadWhileTyping } from '@/shared/loading'
 import { computedNames } from './schema'
 
 const TYPING_PAUSE_MS = 250
@@ -16,15 +15,16 @@ export function provideComputed(
   compute: (data: JsonObject) => Promise<Schemas['ComputedFields']>,
 ) {
   const isNeeded = () => computedNames(schema()).length > 0
-  const typed = computed(() => (isNeeded() ? stringifyJson(data()) : ''))
-  const asked = refDebounced(typed, TYPING_PAUSE_MS)
-  const answer = useLoad(async () => (isNeeded() ? compute(data()) : undefined))
-  watch(asked, answer.reload)
+  const answer = useLoadWhileTyping(
+    async () => (isNeeded() ? compute(data()) : undefined),
+    () => (isNeeded() ? stringifyJson(data()) : ''),
+    TYPING_PAUSE_MS,
+  )
   provide(
     COMPUTED,
     reactive({
       values: computed(() => objectOf(answer.error ? {} : answer.data?.values)),
-      stale: computed(() => answer.loading || asked.value !== typed.value),
+      stale: computed(() => answer.stale),
       error: computed(() => answer.error),
     }),
   )

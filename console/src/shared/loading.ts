@@ -1,4 +1,4 @@
-import { until } from '@vueuse/core'
+import { refDebounced, until } from '@vueuse/core'
 import {
   computed,
   getCurrentInstance,
@@ -59,6 +59,15 @@ export function useLoad<T>(load: () => Promise<T>, source: WatchSource = () => n
   }
   watch(source, restart, { immediate: true })
   return Object.assign(state, { reload })
+}
+
+/** Loads now, and again whenever typing pauses. The last answer stays meanwhile, marked as `stale`. */
+export function useLoadWhileTyping<T>(load: () => Promise<T>, typed: () => string, pauseMs: number) {
+  const text = computed(typed)
+  const asked = refDebounced(text, pauseMs)
+  const answer = useLoad(load)
+  watch(asked, answer.reload)
+  return reactive({ ...toRefs(answer), stale: computed(() => answer.loading || asked.value !== text.value) })
 }
 
 export interface Page<T> {

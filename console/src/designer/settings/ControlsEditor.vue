@@ -12,6 +12,7 @@ import { AUTHORITY_EXAMPLE } from '../controls/examples'
 import ExpressionInput from '../controls/ExpressionInput.vue'
 import ListInput from '../controls/ListInput.vue'
 import RulesInput from '../controls/RulesInput.vue'
+import SetsInput from '../controls/SetsInput.vue'
 import { t as designerText } from '../messages'
 import { useStudio } from '../studio'
 import MaterialFields from './MaterialFields.vue'
@@ -90,23 +91,7 @@ const newPolicy = (): JsonObject => ({
     />
   </FieldRow>
   <FieldRow :label="t('distinct')" :help="t('distinct.help')">
-    <ListInput
-      v-slot="{ item, set: setSteps }"
-      :items="listOf(get('settings.separation.distinct')).map(texts)"
-      :blank="(): string[] => []"
-      :add-label="designerText('addSet')"
-      @change="set('settings.separation.distinct', $event)"
-    >
-      <a-select
-        mode="multiple"
-        option-filter-prop="label"
-        style="width: 100%"
-        :value="item"
-        :aria-label="t('distinct')"
-        :options="nodeOptions('wf-approval', 'wf-subprocess')"
-        @change="setSteps($event as string[])"
-      />
-    </ListInput>
+    <SetsInput :sets="get('settings.separation.distinct')" :options="nodeOptions('wf-approval', 'wf-subprocess')" :label="t('distinct')" :add-label="designerText('addSet')" @change="set('settings.separation.distinct', $event)" />
   </FieldRow>
 </template>
 

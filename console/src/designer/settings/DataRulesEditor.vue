@@ -7,6 +7,7 @@ import TextRow from '@/shared/TextRow.vue'
 import ExpressionInput from '../controls/ExpressionInput.vue'
 import ListInput from '../controls/ListInput.vue'
 import MappingInput from '../controls/MappingInput.vue'
+import SetsInput from '../controls/SetsInput.vue'
 import { fieldOptions } from '../fields'
 import { useStudio } from '../studio'
 import { t } from './messages'
@@ -58,22 +59,6 @@ const { get, set } = useOptions()
     </ListInput>
   </FieldRow>
   <FieldRow group :label="t('unique')" :help="t('unique.help')">
-    <ListInput
-      v-slot="{ item, set: setFields }"
-      :items="listOf(get('settings.unique')).map((each) => listOf(each).map(textOf))"
-      :blank="(): string[] => []"
-      :add-label="t('unique.add')"
-      @change="set('settings.unique', $event)"
-    >
-      <a-select
-        mode="tags"
-        option-filter-prop="label"
-        style="width: 100%"
-        :value="item"
-        :aria-label="t('unique.fields')"
-        :options="fieldOptions(fields)"
-        @change="setFields($event as string[])"
-      />
-    </ListInput>
+    <SetsInput open-ended :sets="get('settings.unique')" :options="fieldOptions(fields)" :label="t('unique.fields')" :add-label="t('unique.add')" @change="set('settings.unique', $event)" />
   </FieldRow>
 </template>

@@ -1,6 +1,6 @@
 """What follows from an instance's data: computed fields, checks, duplicates, table rows and totals."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from signoff_core import conditions
 from signoff_core.conditions import EvaluationError
@@ -35,7 +35,7 @@ def computed(run: Run, data: Json, *, lenient: bool = False) -> Json:
     result = {field: value for field, value in data.items() if field not in run.process.computed}
     scope = run.with_data(result).scope()
     for name, formula in run.process.computed.items():
-        with failure_as_error(), suppress(*[EvaluationError] * lenient):
+        with failure_as_error(), suppress(EvaluationError) if lenient else nullcontext():
             if (value := conditions.value_or_blank(formula.tree, scope)) is not None:
                 result[name] = value
     return result

@@ -70,7 +70,7 @@ class Policy(Part, frozen=True):
             raise ValueError(msg("specification.empty_policy"))
 
 
-class InputCheck(Part, frozen=True):
+class Validation(Part, frozen=True):
     check: str | JsonObject
     message: Annotated[str, Meta(min_length=1, max_length=512)]
 
@@ -89,7 +89,7 @@ class Settings(Part, frozen=True):
     """Left out, every field is material. An empty list makes none material."""
     separation: Separation = Separation()
     computed: Annotated[dict[Name, str], Meta(max_length=50)] = {}
-    validations: Annotated[tuple[InputCheck, ...], Meta(max_length=50)] = ()
+    validations: Annotated[tuple[Validation, ...], Meta(max_length=50)] = ()
     unique: Annotated[tuple[Annotated[tuple[Name, ...], Meta(min_length=1)], ...], Meta(max_length=5)] = ()
     totals: Annotated[dict[Name, str], Meta(max_length=5)] = {}
     """What a request adds to each of these totals."""

@@ -151,7 +151,7 @@ class _Reader:
             self.problems.append(Problem.of("UNKNOWN_SHAPE", message, node_id))
             return
         data, stated, faults = cells.read_data(cell, SHAPES[shape])
-        if isinstance(data, Approval) and "approvalMode" not in stated and any(r.spans_levels for r in data.rules):
+        if isinstance(data, Approval) and "approvalMode" not in stated and any(r.asks_in_turn for r in data.rules):
             data = replace(data, approval_mode="sequential")
         self.problems += [
             Problem.of(

@@ -98,7 +98,7 @@ class Rule:
         self.ids, self.level = ((), 1) if self.formula else _arguments(text, rest, FORMS[self.strategy])
 
     @property
-    def spans_levels(self) -> bool:
+    def asks_in_turn(self) -> bool:
         """Return whether the rule gives people who are asked in turn, unless the step states a mode."""
         return self.strategy in IN_TURN or (self.strategy in LEADER_CHAINS and self.level > 1)
 

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import IO, Any, TypeAlias
 
@@ -27,8 +26,6 @@ def write_workbook(file: IO[bytes], sheets: Mapping[str, Rows]) -> None:
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     def cell_of(value: Any) -> Any:
-        if isinstance(value, datetime):
-            return value.astimezone(UTC).replace(tzinfo=None)
         # A spreadsheet would round a longer number.
         is_long = isinstance(value, int | Decimal) and len(Decimal(value).as_tuple().digits) > _EXACT_DIGITS
         if not isinstance(value, str) and not is_long:
@@ -51,10 +48,8 @@ def _as_text(value: Any) -> str:
             return ""
         case bool():
             return str(value).lower()
-        case datetime():
-            return f"{value.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
         case Decimal():
             return format(value, "f")
         case str() if value.lstrip(" ").startswith(_FORMULA_STARTS):
             return f"'{value}"
-    return value.isoformat() if isinstance(value, date) else str(value)
+    return str(value)

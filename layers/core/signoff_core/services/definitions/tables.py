@@ -106,16 +106,16 @@ def _compiled(name: str, body: TableContent) -> Table:
 def _broken_by(session: Session, head: TableHead, table: Table) -> Iterator[Problem]:
     """Yield what the table would break in each version that can still be started."""
     old = tables.load(session, table.name, head.latest.version)
-    for definition in filter(
-        None, (lookup.by_id(session, each) for each in head.definitions if table.outline() != old.outline())
-    ):
+    if table.outline() == old.outline():
+        return
+    for definition in (lookup.by_id(session, each) for each in head.definitions):
+        if definition is None or definition.deleted:
+            continue
         for summary in VERSION_SUMMARIES.span(definition.id).records(session):
+            if summary.version in definition.retired:
+                continue
             published = catalog.load(session, definition.id, summary.version)
-            if (
-                definition.deleted
-                or summary.version in definition.retired
-                or table.name not in published.process.tables
-            ):
+            if table.name not in published.process.tables:
                 continue
             collection = published.process.specification.input_type.collection or None
             document = review.with_live_form(session, published.document, collection, review.Review())

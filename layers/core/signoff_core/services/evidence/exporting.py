@@ -33,7 +33,7 @@ from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import visibility
 from signoff_core.services.instances.ids import missing
-from signoff_core.services.instances.queries import figures
+from signoff_core.services.instances.queries import totals
 from signoff_core.services.instances.visibility import Visibility
 from signoff_core.services.resources import downloads
 from signoff_core.store.session import Session
@@ -117,7 +117,7 @@ def linker(call: Call, state: State) -> Callable[[Entry], Link]:
                 return replace(event, authority=private(held))
             case VotesKept():
                 return replace(event, authorities=tuple(map(private, event.authorities)))
-            case TotalReserved() if not figures.sees_totals(call, state, seen, event.total):
+            case TotalReserved() if not totals.is_visible(call, state, seen, event.total):
                 return replace(event, sum=None)
         return event
 

@@ -16,7 +16,7 @@ from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import views, visibility
 from signoff_core.services.instances.ids import ID_LENGTH, missing, part_id, split_id
 from signoff_core.services.instances.projections.inbox import closed, task_row
-from signoff_core.services.instances.queries import figures
+from signoff_core.services.instances.queries import totals
 from signoff_core.services.instances.repository import DONE_TASKS, INBOX, OTHER_TASKS, WAITING_TASKS, TaskRow
 from signoff_core.services.instances.transaction import load_run
 from signoff_core.wire.common import Page
@@ -79,7 +79,7 @@ def detail(call: Call, task_id: str) -> TaskDetail:
     seen, form = visibility.require(call, state, "task", task_id), process.form_of(node)
     shown.field_permissions = seen.filtered(process.permissions_at(node))
     shown.form = seen.schema(form) if form and seen.nodes is not None else form
-    shown.totals = figures.totals(call, run.instance, seen)
+    shown.totals = totals.standings(call, run.instance, seen)
     shown.comment_required = voting.settings_at(run, state.visit(task.visit)).comment_required
     shown.choice_nodes = [other.id for other in process.nodes.values() if choices.takes(other, chosen_by)]
     shown.removable_signers = [signer.assignee for signer in signers.removable(run, task)]

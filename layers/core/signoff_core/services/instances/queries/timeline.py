@@ -21,7 +21,7 @@ from signoff_core.services.directory.lookups import sees_private
 from signoff_core.services.instances import impartiality, views, visibility
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.ids import part_id
-from signoff_core.services.instances.queries import figures, files
+from signoff_core.services.instances.queries import files, totals
 from signoff_core.services.instances.visibility import Visibility
 from signoff_core.services.resources import binding
 from signoff_core.wire.common import Page
@@ -52,7 +52,7 @@ def progress(call: Call, instance_id: str) -> Progress:
     ]
     drawing = {kind: [_without_settings(cell) for cell in cells] for kind, cells in graph.items()}
     shown = Progress(drawing, steps, _schema(call, state, seen), [])
-    shown.totals = figures.totals(call, instance, seen)
+    shown.totals = totals.standings(call, instance, seen)
     if state.running:
         is_starter = visibility.is_starter(call, state.header.starter)
         manages = visibility.manages(call, state.header.definition_id)
@@ -80,7 +80,7 @@ def _events(call: Call, state: State, after_seq: int, seen: Visibility) -> Itera
                 data = event.applied_to(data)
             elif isinstance(event, TaskApproved) and event.authority:
                 fields["authority"] = shown_authority(call, event.authority)
-            elif isinstance(event, TotalReserved) and not figures.sees_totals(call, state, seen, event.total):
+            elif isinstance(event, TotalReserved) and not totals.is_visible(call, state, seen, event.total):
                 fields |= {"amount": None, "sum": None}
             yield _shown_event(instance_id, entry, seq, event, fields, seen)
 

@@ -17,7 +17,7 @@ from signoff_core.services.instances.visibility import Visibility
 from signoff_core.wire.tables import TotalStanding
 
 
-def sees_totals(call: Call, state: State, seen: Visibility, name: str) -> bool:
+def is_visible(call: Call, state: State, seen: Visibility, name: str) -> bool:
     """A total says what others have spent, so it is for approvers and managers. It must give no hidden field away."""
     if visibility.reads_everything(call) or visibility.manages(call, state.header.definition_id):
         return True
@@ -30,10 +30,10 @@ def sees_totals(call: Call, state: State, seen: Visibility, name: str) -> bool:
     )
 
 
-def totals(call: Call, instance: Instance, seen: Visibility) -> list[TotalStanding]:
+def standings(call: Call, instance: Instance, seen: Visibility) -> list[TotalStanding]:
     found = []
     for name, held in instance.state.totals.items():
-        if sees_totals(call, instance.state, seen, name):
+        if is_visible(call, instance.state, seen, name):
             limit = min(_limits(run_of(call.session, instance), name, seen), default=None)
             left = None if limit is None else numbers.to_number(Fraction(limit) - Fraction(held.sum))
             found.append(TotalStanding(name, held.amount, held.sum, limit, left))
