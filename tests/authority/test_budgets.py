@@ -1,6 +1,7 @@
 """Duplicates, budgets and split requests."""
 
 import threading
+from datetime import UTC, datetime
 
 import pytest
 from moto import mock_aws
@@ -9,6 +10,7 @@ from moto.dynamodb.responses import DynamoHandler
 from signoff.host.emulator import create_table
 from signoff_core.adapters.aws.service import Service
 from signoff_core.adapters.aws.table import DynamoTable
+from signoff_core.model.times import to_ms
 from tests.authority.company import (
     asked,
     flow,
@@ -138,3 +140,23 @@ def test_of_twenty_requests_at_once_exactly_three_stay_within_the_budget(racing_
     assert (sorted(each.status for each in answers), sums(site)) == ([201] * 3 + [400] * 17, {(): 90000})
     answers = at_once(lambda _: try_start(site, INVOICE), range(8))
     assert sorted(each.status for each in answers) == [201] + [409] * 7
+
+
+def test_a_period_begins_in_the_totals_zone_and_an_edit_stays_in_the_period_of_the_start(site):
+    site.put("/v1/totals/spend", {"period": "quarter", "timezone": "Asia/Shanghai"})
+    site.publish(flow(settings=SPEND))
+    site.clock.now = to_ms(datetime(2040, 3, 31, 15, 59, tzinfo=UTC))
+    early = site.start({"amount": 1})
+    site.pass_minutes(2)
+    site.start({"amount": 20})
+    site.approve(early, "ann", data={"amount": 3})
+    listed = [(each["period"], each["sum"]) for each in site.items("/v1/totals/spend/sums")]
+    assert listed == [("2040-Q2", 20), ("2040-Q1", 3)]
+
+
+def test_sums_are_listed_for_a_manager_of_a_process_that_uses_the_total(site):
+    site.put("/v1/totals/spend", {"period": "year"})
+    site.publish(flow(settings=SPEND))
+    grants = [{"subject": "user:sam", "right": "MANAGE"}, {"subject": "user:dan", "right": "DESIGN"}]
+    assert site.put("/v1/workflow-definitions/flow/grants", {"grants": grants}).data
+    assert [site.by(user).get("/v1/totals/spend/sums").status for user in ("sam", "dan", "stu")] == [200, 403, 403]

@@ -151,3 +151,12 @@ def test_history_and_evidence_show_a_limit_only_to_those_who_may_see_it(site):
 
 def test_approver_is_known_only_where_someone_is_judged(site):
     assert codes(site, flow(skipWhen=WITHIN_LIMIT)) == ["UNKNOWN_FIELD"]
+
+
+@pytest.mark.parametrize(("starter", "waiting"), [("ann", []), ("dan", ["A:fay"])])
+def test_conditions_read_the_starters_attributes_and_a_candidates_roles_and_department(site, starter, waiting):
+    site.patch("/v1/users/fay", {"roles": ["audit"], "department": "sales"})
+    site.patch("/v1/users/fred", {"roles": ["audit"], "department": ""})
+    judged = '$approver.roles contains "audit" && $approver.department == "sales"'
+    site.publish(flow("sam,fay,fred", skipWhen="$starter.attributes.limit <= amount", eligibleWhen=judged))
+    assert site.open_tasks(site.start({"amount": 1000}, starter=starter)) == waiting

@@ -17,6 +17,7 @@ from tests.authority.company import (
     organise,
 )
 from tests.cli.running import command_line
+from tests.sdk.connecting import client_of
 from tests.support.graphs import Graph
 
 
@@ -206,3 +207,24 @@ def test_the_command_line_shows_the_row_the_total_and_the_limit(site, monkeypatc
     shown = command_line(site, monkeypatch)("show", request).ok
     for detail in ("doa version 1, row 1", "spend 5, making 5", "within their limit of 1000"):
         assert detail in shown
+
+
+@pytest.mark.parametrize(("policy", "people"), [("first", ["ann"]), ("collect", ["ann", "dan"])])
+def test_the_hit_policy_says_which_matching_rows_count(site, policy, people):
+    rows = [("> 1", "ann"), ("> 100", "bob"), ("-", "dan")]
+    site.put(
+        DOA, matrix(hit_policy=policy, rows=[{"when": [test, "-"], "then": [[f"user:{user}"]]} for test, user in rows])
+    )
+    site.publish(flow("table:doa"))
+    assert [user for user, _ in asked(site, site.start({"amount": 5}))] == people
+
+
+def test_the_sdk_saves_reads_and_computes(site):
+    client = client_of(site)
+    assert client.tables.save("doa", matrix()).rows == client.tables.version("doa", 1).rows
+    client.totals.save("spend", ["centre"], "year")
+    site.publish(flow("table:doa", {"computed": {"gross": "amount * 2"}, "totals": {"spend": "gross"}}))
+    assert client.acting_as("stu").definitions.compute("flow", {"amount": 2}).values == {"gross": 4}
+    request = site.start({"amount": 3, "centre": "it"})
+    assert client.instances.compute(request, {"amount": 4}).values == {"gross": 8}
+    assert [(each.by, each.sum) for each in client.totals.sums("spend")] == [({"centre": "it"}, 6)]

@@ -5,9 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.authority.company import SCHEMA, matrix
+from tests.authority.company import SCHEMA, flow, matrix
 from tests.browser.designing import Designer, choose, drawing, stored, stored_data
 from tests.browser.desk import act, button, card, confirm, field, pick, row, submit
+from tests.browser.test_files_in import upload
 from tests.support.graphs import Graph
 
 pytestmark = pytest.mark.browser
@@ -159,3 +160,66 @@ def test_a_request_that_nobody_may_approve_says_so_in_the_readers_language(visit
     page = visit(f"/requests/{demo.start(data, 'purchase', 'noah')}", "noah", language="zh")
     expect(page.get_by_text("没有上级具备此申请所需的权限。")).to_be_visible()
     expect(page.locator(".remark")).to_have_text(re.compile("^[^a-z]+$"))
+
+
+def test_a_mistyped_cell_is_named_and_not_saved_and_outlives_back(visit, demo):
+    assert demo.put("/v1/tables/mistyped", matrix()).data
+    page = visit("/tables")
+    page.get_by_role("link", name="mistyped").click()
+    field(page, "amount, row 1").fill("< 5,000")
+    expect(page.get_by_role("alert")).to_contain_text("Row 1, amount")
+    button(page, "Save").click()
+    button(page.get_by_role("dialog"), "Save").click()
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("can be read in two ways")
+    page.go_back()
+    expect(button(page, "New table")).to_be_visible()
+    page.go_forward()
+    expect(field(page, "amount, row 1")).to_have_value("< 5,000")
+    assert demo.get("/v1/tables/mistyped").data["version"] == 1
+
+
+def test_an_earlier_version_is_loaded_and_an_unsaved_table_is_back_tested(visit, demo):
+    for limit in (7, 5000):
+        assert demo.put("/v1/tables/tried", matrix(limit)).data
+    demo.publish(flow("table:tried"), "tried-table")
+    demo.start({"amount": 100, "category": "IT"}, "tried-table", "alex")
+    page = visit("/tables/tried")
+    button(page, "Versions").click()
+    button(row(page.get_by_role("dialog"), "Version 1"), "Load into the editor").click()
+    expect(field(page, "amount, row 1")).to_have_value("< 7")
+    button(page, "Back-test").click()
+    pick(page, "Process", "tried-table")
+    button(page.get_by_role("dialog"), "Back-test").click()
+    page.wait_for_url("**/jobs/*")
+    expect(card(page, "Report").get_by_role("link")).to_have_count(1)
+    page.go_back()
+    expect(field(page, "amount, row 1")).to_have_value("< 7")
+
+
+def test_a_stale_total_is_not_overwritten(visit, demo):
+    assert demo.put("/v1/totals/stale", {"period": "year"}).data
+    page = visit("/totals")
+    button(row(page, "stale"), "Edit").click()
+    pick(page, "Period", "Calendar month")
+    assert demo.put("/v1/totals/stale", {"period": "year", "by": ["centre"]}).data
+    button(page.get_by_role("dialog"), "Save").click()
+    expect(page.get_by_text("someone else changed this meanwhile")).to_be_visible()
+    confirm(page, "Save")
+    total = demo.get("/v1/totals/stale").data
+    assert (total["period"], total["by"]) == ("month", ["centre"])
+
+
+def test_a_column_becomes_an_attribute_after_its_name_is_mistyped(visit, demo):
+    page = visit("/directory")
+    button(page, "Import a file").click()
+    dialog = page.get_by_role("dialog")
+    upload(page, "people.csv", b"id,name,Signing Limit\nzed,Zed Mapped,2500")
+    choose(field(dialog, "Signing Limit"), "An attribute")
+    name = field(dialog, "Name of the attribute in Signing Limit")
+    for typed, is_usable in (("my limit!", False), ("limit", True)):
+        name.fill(typed)
+        name.blur()
+        expect(dialog.get_by_role("alert")).to_contain_text("1 new" if is_usable else "There is no field")
+        expect(button(dialog, "Import")).to_be_enabled(enabled=is_usable)
+    confirm(page, "Import")
+    assert demo.get("/v1/users/zed").data["attributes"] == {"limit": 2500}

@@ -36,7 +36,8 @@ const busy = ref(false)
 /** An input that is not an object is asked for as a form's one field. */
 const kind = computed(() => textOf(objectOf(draft.value.options.input_type).kind) || 'OBJECT')
 const form = computed<JsonObject>(() => {
-  if (kind.value === 'OBJECT') return withoutFields(flattened(schema.value ?? sampleSchema(drawing.value)), computedNames.value)
+  if (kind.value === 'OBJECT')
+    return withoutFields(flattened(schema.value ?? sampleSchema(drawing.value)), computedNames.value)
   return { type: 'object', properties: { value: { type: kind.value.toLowerCase(), title: t('preview.input') } } }
 })
 const chosenByStarter = computed(() =>

@@ -91,7 +91,13 @@ const newPolicy = (): JsonObject => ({
     />
   </FieldRow>
   <FieldRow :label="t('distinct')" :help="t('distinct.help')">
-    <SetsInput :sets="get('settings.separation.distinct')" :options="nodeOptions('wf-approval', 'wf-subprocess')" :label="t('distinct')" :add-label="designerText('addSet')" @change="set('settings.separation.distinct', $event)" />
+    <SetsInput
+      :sets="get('settings.separation.distinct')"
+      :options="nodeOptions('wf-approval', 'wf-subprocess')"
+      :label="t('distinct')"
+      :add-label="designerText('addSet')"
+      @change="set('settings.separation.distinct', $event)"
+    />
   </FieldRow>
 </template>
 

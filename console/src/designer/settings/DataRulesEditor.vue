@@ -59,6 +59,13 @@ const { get, set } = useOptions()
     </ListInput>
   </FieldRow>
   <FieldRow group :label="t('unique')" :help="t('unique.help')">
-    <SetsInput open-ended :sets="get('settings.unique')" :options="fieldOptions(fields)" :label="t('unique.fields')" :add-label="t('unique.add')" @change="set('settings.unique', $event)" />
+    <SetsInput
+      open-ended
+      :sets="get('settings.unique')"
+      :options="fieldOptions(fields)"
+      :label="t('unique.fields')"
+      :add-label="t('unique.add')"
+      @change="set('settings.unique', $event)"
+    />
   </FieldRow>
 </template>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 /** The server reads the file and rehearses it. Its batches are then sent one by one, and can be sent again. */
-import { computed, ref, shallowRef } from 'vue'
+import { computed, ref, shallowRef, watch } from 'vue'
 import { api, type Schemas } from '@/api/client'
 import { ApiError } from '@/api/errors'
 import FileButton from '@/files/FileButton.vue'
@@ -31,6 +31,13 @@ const request = computed(
     file.value && { ...file.value, lists: lists.value, columns: columns.value, encoding: encoding.value || undefined },
 )
 const plan = useLoad(async () => request.value && api.post('/v1/directory/plan', { body: request.value }), request)
+/** The file's last plan, so that a mapping which the server refuses can still be corrected. */
+const lastPlan = shallowRef<Schemas['DirectoryFilePlan']>()
+watch(
+  () => plan.data,
+  (data) => data && (lastPlan.value = data),
+)
+watch(file, () => (lastPlan.value = undefined))
 const batches = computed(() => plan.data?.batches ?? [])
 const unread = computed(() => plan.error instanceof ApiError && plan.error.details.field === 'encoding')
 const guessed = computed(() => plan.data?.notes.some((note) => JSON.stringify(note).includes('files.read_as')))
@@ -69,7 +76,15 @@ async function submit() {
         <TextRow v-if="unread || guessed || encoding" v-model="encoding" :label="t('encoding')" placeholder="gbk" />
       </template>
       <a-skeleton v-if="file && plan.loading" active />
-      <a-alert v-else-if="plan.error" type="error" show-icon :message="describeError(plan.error)" />
+      <template v-else-if="plan.error">
+        <ColumnMapping
+          v-if="lastPlan"
+          v-model="columns"
+          :read="{ ...lastPlan.columns, ...columns }"
+          :fields="lastPlan.fields"
+        />
+        <a-alert type="error" show-icon :message="describeError(plan.error)" />
+      </template>
       <template v-else-if="plan.data">
         <ColumnMapping v-model="columns" :read="plan.data.columns" :fields="plan.data.fields" />
         <a-alert v-if="plan.data.problems.length" type="error" show-icon :message="t('refused')">
