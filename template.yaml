@@ -422,6 +422,9 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource: !Sub ${Bucket.Arn}/*/downloads/*
 
   ReportsFunction:
     Type: AWS::Serverless::Function
@@ -595,6 +598,8 @@ Resources:
           SIGNOFF_JOB_ARCHIVE: !Ref ArchiveMachine
           SIGNOFF_JOB_BACKTEST: !Ref BacktestMachine
           SIGNOFF_JOB_MIGRATION: !Ref MigrationMachine
+          SIGNOFF_JOB_EXPORT: !Ref ExportMachine
+          SIGNOFF_JOB_INDEX: !Ref IndexMachine
       Policies:
         - Statement:
             - Effect: Allow
@@ -610,8 +615,17 @@ Resources:
               Action: [s3:DeleteObject]
               Resource: !Sub ${Bucket.Arn}/*
             - Effect: Allow
+              Action: [s3:GetObject, s3:ListBucket]
+              Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*/archive/*"]
+            - Effect: Allow
               Action: [states:StartExecution]
-              Resource: [!Ref HandoverMachine, !Ref ArchiveMachine, !Ref BacktestMachine, !Ref MigrationMachine]
+              Resource:
+                - !Ref HandoverMachine
+                - !Ref ArchiveMachine
+                - !Ref BacktestMachine
+                - !Ref MigrationMachine
+                - !Ref ExportMachine
+                - !Ref IndexMachine
             - Effect: Allow
               Action: [ses:SendEmail, ses:SendRawEmail]
               Resource: !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:*
@@ -682,6 +696,9 @@ Resources:
     Properties:
       CodeUri: functions/jobs/
       Timeout: 300
+      # For joining a large export.
+      MemorySize: 1769
+      EphemeralStorage: {Size: 4096}
       Environment:
         Variables:
           SIGNOFF_JOB_CONCURRENCY: !Ref JobConcurrency
@@ -696,9 +713,13 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
+            # The first release's archived requests are in no list, so the job that indexes them scans, once.
             - Effect: Allow
-              Action: [s3:PutObject]
-              Resource: !Sub ${Bucket.Arn}/*
+              Action: [dynamodb:Scan]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [s3:GetObject, s3:ListBucket, s3:PutObject]
+              Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
 
   MachineRole:
     Type: AWS::IAM::Role
@@ -742,6 +763,20 @@ Resources:
       Role: !GetAtt MachineRole.Arn
 
   MigrationMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      DefinitionUri: statemachines/job.asl.json
+      DefinitionSubstitutions: {JobsFunctionArn: !GetAtt JobsFunction.Arn}
+      Role: !GetAtt MachineRole.Arn
+
+  ExportMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      DefinitionUri: statemachines/job.asl.json
+      DefinitionSubstitutions: {JobsFunctionArn: !GetAtt JobsFunction.Arn}
+      Role: !GetAtt MachineRole.Arn
+
+  IndexMachine:
     Type: AWS::Serverless::StateMachine
     Properties:
       DefinitionUri: statemachines/job.asl.json
@@ -1034,6 +1069,36 @@ Resources:
       Namespace: AWS/States
       MetricName: ExecutionsFailed
       Dimensions: [{Name: StateMachineArn, Value: !Ref MigrationMachine}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  ExportFailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The state machine for export jobs gave up.
+      Namespace: AWS/States
+      MetricName: ExecutionsFailed
+      Dimensions: [{Name: StateMachineArn, Value: !Ref ExportMachine}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  IndexFailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The state machine for index jobs gave up.
+      Namespace: AWS/States
+      MetricName: ExecutionsFailed
+      Dimensions: [{Name: StateMachineArn, Value: !Ref IndexMachine}]
       Statistic: Sum
       Period: 300
       EvaluationPeriods: 1

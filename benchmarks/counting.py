@@ -37,6 +37,9 @@ class CountingTable:
         )
         return entries
 
+    def walk(self, pk_prefix: str, after: Key | None, limit: int) -> tuple[list[Key], Key | None]:
+        return self._table.walk(pk_prefix, after, limit)
+
     def transact(self, writes: Sequence[Write]) -> None:
         before = self._table.batch_get([write.key for write in writes])
         self._table.transact(writes)

@@ -1,10 +1,13 @@
 """Credentials, webhooks, jobs and the audit log."""
 
+from msgspec import UNSET
+
 from signoff_core.http import Api
 from signoff_core.model.people import Permission
+from signoff_core.services.auditing import reading
 from signoff_core.services.auth import credentials
-from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
+from signoff_core.services.definitions import lookup
 from signoff_core.services.jobs import managing
 from signoff_core.services.notifications import webhooks
 from signoff_core.wire.access import AuditQuery, AuditView, CredentialRequest, CredentialResult, CredentialView
@@ -17,7 +20,7 @@ from signoff_core.wire.events import (
     WebhookResult,
     WebhookView,
 )
-from signoff_core.wire.jobs import Finding, Job, JobRequest, JobResult, ReportQuery
+from signoff_core.wire.jobs import ExportDownload, Finding, Job, JobRequest, JobResult, ReportQuery
 
 handler = api = Api()
 
@@ -25,7 +28,8 @@ handler = api = Api()
 @api.post("/v1/credentials", status=201, needs=Permission.ADMIN)
 def create_credential(call: Call, body: CredentialRequest) -> CredentialResult:
     """Create a credential. Its token is shown only in this reply."""
-    return credentials.create(call, body)
+    limited = None if body.definitions is UNSET else [lookup.stated(call.session, ref).id for ref in body.definitions]
+    return credentials.create(call, body, limited)
 
 
 @api.get("/v1/credentials", needs=Permission.ADMIN)
@@ -46,13 +50,13 @@ def revoke_credential(call: Call, credential_id: str) -> CredentialView:
     return credentials.revoke(call, credential_id)
 
 
-@api.get("/v1/audit", needs=Permission.ADMIN)
+@api.get("/v1/audit", shared=True)
 def list_audit(call: Call, query: AuditQuery) -> Page[AuditView]:
-    """List changes to definitions, access and settings, newest first.
+    """List changes to definitions, access and settings, newest first. It needs `audit:read` or `admin`.
 
     A filtered page may be short or empty and still have a `next_cursor`.
     """
-    return audit.entries(call, query)
+    return reading.page(call, query)
 
 
 @api.post("/v1/webhooks", status=201, needs=Permission.ADMIN)
@@ -125,6 +129,12 @@ def get_job(call: Call, job_id: str) -> Job:
 def get_job_report(call: Call, job_id: str, query: ReportQuery) -> Page[Finding]:
     """List what a job has found so far."""
     return managing.report(call, job_id, query)
+
+
+@api.get("/v1/jobs/{job_id}/download")
+def download_export(call: Call, job_id: str) -> ExportDownload:
+    """Get an address from which to download the file of one's own finished export."""
+    return managing.download(call, job_id)
 
 
 @api.post("/v1/jobs/{job_id}/resume")

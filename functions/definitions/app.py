@@ -200,14 +200,14 @@ def create_form(call: Call, body: CreateFormRequest) -> FormResult:
     return forms.create(call, body)
 
 
-@api.get("/v1/forms")
+@api.get("/v1/forms", shared=True)
 def list_forms(call: Call, query: PageQuery) -> Page[FormSummary]:
     """Forms without their schemas, by name."""
     access.require_browsing(call)
     return FORMS.page(call.session, query)
 
 
-@api.get("/v1/forms/{name}")
+@api.get("/v1/forms/{name}", shared=True)
 def get_form(call: Call, name: str) -> Form:
     """A form with its latest schema."""
     access.require_browsing(call)
@@ -227,14 +227,14 @@ def delete_form(call: Call, name: str) -> Empty:
     return Empty()
 
 
-@api.get("/v1/forms/{name}/versions")
+@api.get("/v1/forms/{name}/versions", shared=True)
 def list_form_versions(call: Call, name: str, query: PageQuery) -> Page[FormVersion]:
     """A form's versions, newest first."""
     access.require_browsing(call)
     return forms.versions(call.session, name, query)
 
 
-@api.get("/v1/forms/{name}/versions/{version}")
+@api.get("/v1/forms/{name}/versions/{version}", shared=True)
 def get_form_version(call: Call, name: str, version: str) -> FormVersion:
     """One version of a form."""
     access.require_browsing(call)
@@ -247,14 +247,14 @@ def create_collection(call: Call, body: CreateCollectionRequest) -> CollectionRe
     return CollectionResult(*collections.create(call, body))
 
 
-@api.get("/v1/collections")
+@api.get("/v1/collections", shared=True)
 def list_collections(call: Call, query: PageQuery) -> Page[Collection]:
     """Collections, by name."""
     access.require_browsing(call, Permission.INSTANCES_READ)
     return COLLECTIONS.page(call.session, query)
 
 
-@api.get("/v1/collections/{name}")
+@api.get("/v1/collections/{name}", shared=True)
 def get_collection(call: Call, name: str) -> Collection:
     """A collection."""
     access.require_browsing(call, Permission.INSTANCES_READ)
@@ -331,14 +331,14 @@ def create_expression(call: Call, body: CreateExpressionRequest) -> ExpressionRe
     return ExpressionResult(*expressions.create(call, body))
 
 
-@api.get("/v1/expressions")
+@api.get("/v1/expressions", shared=True)
 def list_expressions(call: Call, query: PageQuery) -> Page[SavedExpression]:
     """Saved expressions, by name."""
     access.require_browsing(call)
     return EXPRESSIONS.page(call.session, query)
 
 
-@api.get("/v1/expressions/{name}")
+@api.get("/v1/expressions/{name}", shared=True)
 def get_expression(call: Call, name: str) -> SavedExpression:
     """A saved expression."""
     access.require_browsing(call)

@@ -156,7 +156,7 @@ def list_group_members(call: Call, group_id: str, query: PageQuery) -> Page[User
     return lookups.members(call, "group", group_id, query)
 
 
-@api.post("/v1/delegations", status=201)
+@api.post("/v1/delegations", status=201, shared=True)
 def create_delegation(call: Call, body: DelegationRequest) -> DelegationResult:
     """Send a person's new tasks to a deputy for a time.
 
@@ -165,7 +165,7 @@ def create_delegation(call: Call, body: DelegationRequest) -> DelegationResult:
     return rules.create(call, body)
 
 
-@api.get("/v1/delegations")
+@api.get("/v1/delegations", shared=True)
 def list_delegations(call: Call, query: DelegationQuery) -> Page[DelegationView]:
     """List the out-of-office rules that have not ended.
 
@@ -174,7 +174,7 @@ def list_delegations(call: Call, query: DelegationQuery) -> Page[DelegationView]
     return rules.listed(call, query)
 
 
-@api.delete("/v1/delegations/{delegation_id}")
+@api.delete("/v1/delegations/{delegation_id}", shared=True)
 def delete_delegation(call: Call, delegation_id: str) -> Empty:
     """End an out-of-office rule. Tasks that it has already redirected stay with the deputy."""
     return rules.delete(call, delegation_id).result

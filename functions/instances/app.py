@@ -11,7 +11,7 @@ from signoff_core.services.resources import uploads
 from signoff_core.wire import instances as wire
 from signoff_core.wire.attachments import Attachment, AttachmentResult, Download, NewAttachment, Upload, UploadedFile
 from signoff_core.wire.candidates import CandidateQuery, Candidates
-from signoff_core.wire.common import Page, PageQuery
+from signoff_core.wire.common import Page
 from signoff_core.wire.instances import ComputedFields, ComputeRequest
 from signoff_core.wire.jobs import Restoration
 
@@ -26,14 +26,14 @@ def start_instance(call: Call, body: wire.StartRequest) -> wire.InstanceResult:
 
 @api.get("/v1/instances")
 def list_instances(call: Call, query: wire.InstanceQuery) -> Page[wire.Instance]:
-    """Requests, newest first. A filtered page may be short, or empty, and still have a cursor."""
+    """List or search requests, newest first. A filtered page may be short, or empty, and still have a cursor."""
     return lists.page(call, query)
 
 
 @api.get("/v1/instances/{instance_id}", prefetch=instances.prefetch)
-def get_instance(call: Call, instance_id: str) -> wire.Instance:
+def get_instance(call: Call, instance_id: str, query: wire.ReadQuery) -> wire.Instance:
     """A request."""
-    return views.shown(call.session, *views.find(call, instance_id))
+    return views.shown(call.session, *views.open_to_read(call, instance_id, archived=query.archived))
 
 
 @api.get("/v1/instances/{instance_id}/history", prefetch=instances.prefetch)
@@ -43,14 +43,14 @@ def get_history(call: Call, instance_id: str, query: wire.HistoryQuery) -> Page[
 
 
 @api.get("/v1/instances/{instance_id}/progress", prefetch=instances.prefetch)
-def get_progress(call: Call, instance_id: str) -> wire.Progress:
+def get_progress(call: Call, instance_id: str, query: wire.ReadQuery) -> wire.Progress:
     """A request's drawing and form, and where it stands."""
-    return timeline.progress(call, instance_id)
+    return timeline.progress(call, instance_id, archived=query.archived)
 
 
 @api.post("/v1/instances/{instance_id}/withdraw", prefetch=instances.prefetch)
 def withdraw_instance(call: Call, instance_id: str, body: wire.Ending) -> wire.InstanceResult:
-    """As its starter, cancel a request."""
+    """As its starter or the program that started it, cancel a request."""
     return lifecycle.withdraw(call, instance_id, body.reason)
 
 
@@ -91,15 +91,15 @@ def complete_attachment(call: Call, instance_id: str, attachment_id: str) -> Att
 
 
 @api.get("/v1/instances/{instance_id}/attachments", prefetch=instances.prefetch)
-def list_attachments(call: Call, instance_id: str, query: PageQuery) -> Page[Attachment]:
+def list_attachments(call: Call, instance_id: str, query: wire.ReadPageQuery) -> Page[Attachment]:
     """A request's attachments, oldest first."""
     return files.page(call, instance_id, query)
 
 
 @api.get("/v1/instances/{instance_id}/attachments/{attachment_id}", prefetch=instances.prefetch)
-def get_attachment(call: Call, instance_id: str, attachment_id: str) -> Download:
+def get_attachment(call: Call, instance_id: str, attachment_id: str, query: wire.ReadQuery) -> Download:
     """An address to download an attachment from."""
-    return files.download(call, instance_id, attachment_id)
+    return files.download(call, instance_id, attachment_id, archived=query.archived)
 
 
 @api.delete("/v1/instances/{instance_id}/attachments/{attachment_id}", prefetch=instances.prefetch)

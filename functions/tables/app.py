@@ -24,7 +24,7 @@ READERS = (PUBLISH, Permission.INSTANCES_READ, Permission.INSTANCES_MANAGE)
 handler = api = Api()
 
 
-@api.get("/v1/tables")
+@api.get("/v1/tables", shared=True)
 def list_tables(call: Call, query: PageQuery) -> Page[TableSummary]:
     """The newest version of each decision table, without its rows."""
     access.require_browsing(call, *READERS)
@@ -37,21 +37,21 @@ def save_table(call: Call, name: str, body: SaveTableRequest) -> DecisionTable:
     return tables.save(call, name, body)
 
 
-@api.get("/v1/tables/{name}")
+@api.get("/v1/tables/{name}", shared=True)
 def get_table(call: Call, name: str) -> DecisionTable:
     """The newest version, which may not be in effect yet."""
     access.require_browsing(call, *READERS)
     return tables.get(call.session, name)
 
 
-@api.get("/v1/tables/{name}/versions")
+@api.get("/v1/tables/{name}/versions", shared=True)
 def list_table_versions(call: Call, name: str, query: PageQuery) -> Page[TableSummary]:
     """A table's versions, newest first."""
     access.require_browsing(call, *READERS)
     return tables.versions(call.session, name, query)
 
 
-@api.get("/v1/tables/{name}/versions/{version}")
+@api.get("/v1/tables/{name}/versions/{version}", shared=True)
 def get_table_version(call: Call, name: str, version: str) -> DecisionTable:
     """One version of a table."""
     access.require_browsing(call, *READERS)
@@ -70,14 +70,14 @@ def read_table_file(call: Call, name: str, body: TableFile) -> TableContent:
     return table_files.read(call.session, name, body)
 
 
-@api.get("/v1/tables/{name}/file")
+@api.get("/v1/tables/{name}/file", shared=True)
 def get_table_file(call: Call, name: str, query: TableFileQuery) -> TableFile:
     """The newest version as a CSV or XLSX file, in base64."""
     access.require_browsing(call, *READERS)
     return table_files.write(call.session, name, query.format)
 
 
-@api.get("/v1/totals")
+@api.get("/v1/totals", shared=True)
 def list_totals(call: Call, query: PageQuery) -> Page[Total]:
     """The running totals, without their sums."""
     access.require_browsing(call, *READERS)
@@ -90,14 +90,14 @@ def save_total(call: Call, name: str, body: TotalRule) -> Total:
     return totals.save(call, name, body).result
 
 
-@api.get("/v1/totals/{name}")
+@api.get("/v1/totals/{name}", shared=True)
 def get_total(call: Call, name: str) -> Total:
     """A total's key and period."""
     access.require_browsing(call, *READERS)
     return totals.get(call.session, name)
 
 
-@api.get("/v1/totals/{name}/sums")
+@api.get("/v1/totals/{name}/sums", shared=True)
 def list_total_sums(call: Call, name: str, query: PageQuery) -> Page[TotalSum]:
     """The sum for each key, with the latest period first."""
     access.require_browsing(call, *READERS)

@@ -5,7 +5,7 @@ from signoff_core.model.actions import Action
 from signoff_core.services.common.call import Call
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.commands import acting
-from signoff_core.services.instances.queries import candidates, tasks
+from signoff_core.services.instances.queries import candidates, inbox, tasks
 from signoff_core.store.session import Session
 from signoff_core.wire.candidates import Candidates, TaskCandidateQuery
 from signoff_core.wire.common import Page
@@ -22,7 +22,7 @@ def its_instance(session: Session, task_id: str, **_: str) -> None:
 @api.get("/v1/tasks")
 def list_tasks(call: Call, query: TaskQuery) -> Page[Task]:
     """The caller's open tasks, those that wait for someone else, or those on which they have acted."""
-    return tasks.page(call, query)
+    return inbox.page(call, query)
 
 
 @api.get("/v1/tasks/{task_id}", prefetch=its_instance)

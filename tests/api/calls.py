@@ -143,6 +143,7 @@ def _operations(ids):
         "list_jobs": call(outsider=200),
         "get_job": unseen(ids.job),
         "get_job_report": unseen(ids.job),
+        "download_export": unseen(ids.export),
         "resume_job": unseen(ids.failed_job),
         "cancel_job": unseen(ids.failed_job),
         "get_insight": unseen("acme-flow"),

@@ -123,6 +123,7 @@ def _work(site, ids):
 
 
 def _jobs(site, ids):
+    ids.export = site.post("/v1/jobs", {"kind": "export", "of": "requests"}).data["job"]["id"]
     site.settle()
     backtest = {"kind": "backtest", "definition": "acme-flow", "version": "v1"}
     ids.failed_job = site.post("/v1/jobs", backtest).data["job"]["id"]

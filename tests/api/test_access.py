@@ -2,8 +2,10 @@
 
 import pytest
 
+from signoff_core.model.people import Permission
 from tests.api.document import OPERATIONS, assert_fits
 from tests.api.fixtures import OURS
+from tests.support.graphs import Graph
 from tests.support.site import Caller
 
 pytestmark = pytest.mark.parametrize("name", OPERATIONS)
@@ -52,3 +54,17 @@ def test_a_colleague_who_takes_no_part_sees_and_changes_nothing(furnished, name)
 def test_another_namespace_sees_and_changes_nothing_of_ours(furnished, name):
     call = furnished.calls[name]
     assert_harmless(furnished, name, furnished.neighbour.by(call.user), call.neighbour, everything(furnished))
+
+
+def test_a_credential_that_is_limited_to_another_definition_sees_and_changes_nothing(furnished, name):
+    site, call = furnished.site, furnished.calls[name]
+    site.publish(Graph().line(), "elsewhere")
+    limited = Caller(site.host, site.credential(*Permission, definitions=["elsewhere"]).token, call.user)
+    before, answer = furnished.table.rows_of(site.namespace), call.send(name, limited)
+    after = furnished.table.rows_of(site.namespace)
+    changed = {key.pk.split("|")[1] for key in before | after if before.get(key) != after.get(key)}
+    assert changed <= (
+        {"file", "receipt", "outbox"} if name in ("begin_upload", "complete_upload", "act_on_tasks") else set()
+    )
+    own = [furnished.ids.request, furnished.ids.finished, furnished.ids.job, "acme-flow", "acme comment"]
+    assert [each for each in own if each.encode() in answer.content and each not in repr(call)] == []

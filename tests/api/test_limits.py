@@ -136,6 +136,12 @@ def attributes(site, count):
     return site.patch("/v1/users/ann", {"attributes": {f"a{number}": 1 for number in range(count)}})
 
 
+def summarised(site, count):
+    site.publish(one_step())
+    specification = one_step().specification(settings={"summary_fields": [f"field{n}" for n in range(count)]})
+    return {"version": "summarised", "reason": "test", "specification": specification}
+
+
 LIMITS = {
     "table_rows": (5000, lambda site, n: site.put("/v1/tables/t", table(n))),
     "table_bytes": (256 * KIB, table_of_size),
@@ -165,6 +171,10 @@ LIMITS = {
     "a request's title": (256, lambda site, n: start(site, title="😀" * n)),
     "a business key": (1024, lambda site, n: start(site, business_key="😀" * n)),
     "an idempotency key": (128, lambda site, n: site.post("/v1/queues", {"name": "q"}, key="k" * n)),
+    "summary_fields of a process": (
+        5,
+        lambda site, n: site.post("/v1/workflow-definitions/flow/versions", summarised(site, n)),
+    ),
     "grants": (100, grants),
     "a form's bytes": (64 * KIB, form),
 }

@@ -31,7 +31,7 @@ def test_an_archived_request_is_restored(site, cli, request_id):
     before = cli("show", request_id).ok
     site.pass_minutes(1)
     assert cli("jobs", "archive", "--retention-days", "0", "--json").json["processed"] == 1
-    assert cli("show", request_id).code == 1
+    assert cli("show", request_id).ok == before.replace("approved\n", "approved, archived\n", 1)
     assert "Restored: Trip" in cli("restore", request_id).ok
     assert cli("show", request_id).ok == before
 

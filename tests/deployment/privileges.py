@@ -28,6 +28,7 @@ NEEDS = {
     "table.batch_get": {"dynamodb:GetItem on Table", "dynamodb:BatchGetItem on Table"},
     "table.query": {"dynamodb:Query on Table"},
     "table.query_index": {"dynamodb:Query on Table/index"},
+    "table.walk": [("dynamodb:Scan", "Table")],
     "table.discard": {"dynamodb:BatchWriteItem on Table"},
     "table.Put": {"dynamodb:PutItem on Table"},
     "table.Delete": {"dynamodb:DeleteItem on Table"},

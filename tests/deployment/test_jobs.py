@@ -1,5 +1,7 @@
 """The state machines, on the emulated stack."""
 
+import httpx
+
 from tests.host.processes import eventually
 from tests.jobs.driving import begin_job
 from tests.support.graphs import Graph
@@ -28,3 +30,14 @@ def test_the_archive_machine_moves_a_request_to_the_bucket_and_it_comes_back_the
     eventually(lambda: not site.by("ann").items("/v1/tasks?state=done"))
     assert site.post(f"/v1/instances/{request}/restore").status == 200
     assert (site.instance(request), site.history(request)) == before
+
+
+def test_the_export_machine_writes_what_a_search_finds_to_the_bucket(stack_site):
+    site = stack_site
+    site.publish(Graph().approval("A", "ann").line(), settings={"number_format": "E-{seq}", "summary_fields": ["item"]})
+    for item in ("Red chair", "Blue desk", "办公椅子"):
+        site.start({"item": item})
+    assert [each["number"] for each in site.items("/v1/instances?q=%E6%A4%85")] == ["E-3"]
+    path = begin_job(site, "export", of="requests", filter={"q": "chair"})
+    assert finished(site, path)["counts"] == {"exported": 1}
+    assert "Red chair" in httpx.get(site.get(f"{path}/download").data["url"], trust_env=False).text

@@ -3,14 +3,18 @@
 from uuid import uuid4
 
 import httpx
+from msgspec.structs import replace
 
 from signoff.host.transport import DirectTransport
 from signoff_core.ports.runtime import Config
+from signoff_core.services.auth.repository import NAMESPACES
 from signoff_core.services.resources import downloads
+from signoff_core.store.session import SYSTEM, Session
 from tests.authority.company import flow, matrix, try_start
 from tests.deployment.privileges import findings, record
 from tests.events.server import Server
 from tests.events.subscribing import Hook
+from tests.jobs.driving import restart, run_job
 from tests.support.graphs import Graph
 from tests.support.site import Site
 
@@ -32,6 +36,7 @@ def test_each_policy_grants_exactly_what_its_function_uses(tmp_path, monkeypatch
     archive_and_restore(site, request)
     make_a_field_unique(site)
     retry_a_delivery(site)
+    index_and_export(site)
 
     assert not findings(made), "\n".join(findings(made))
 
@@ -137,3 +142,19 @@ def retry_a_delivery(site):
         site.settle()
         site.pass_minutes(5)
     assert hook.outcomes == [("delivered", [500, 200])]
+
+
+def index_and_export(site):
+    """In a namespace of the first release, a request is archived before its search rows have been written."""
+    site.publish(Graph().line(), "wordy")
+    site.start(definition="wordy", title=" ".join(f"w{number}" for number in range(40)))
+    site.host.triggers.relay()
+    with site.runtime.steps.take(100):
+        pass
+    site.clock.advance(1)
+    run_job(site, "archive", retention_days=0)
+    registry = Session(site.runtime, SYSTEM)
+    NAMESPACES.save(registry, replace(NAMESPACES.get(registry, "test"), is_indexed=False), "test")
+    registry.commit()
+    restart(site)
+    assert site.get(f"/v1/jobs/{run_job(site, 'export', of='requests', filter={'q': 'w39'})['id']}/download").data

@@ -43,7 +43,10 @@ def test_an_assignee_gets_the_title_and_a_link_but_no_data(site, sent, tmp_path)
     instance = site.start({"salary": "confidential"}, title="Trip to 上海")
     site.settle()
     (mail,) = sent
-    assert (mail.to, mail.subject) == ("ann@example.com", "To do: Trip to 上海")
+    assert (mail.to, mail.subject) == (
+        "ann@example.com",
+        f"To do: Trip to 上海 ({site.items('/v1/instances')[0]['number']})",
+    )
     assert f"https://signoff.example.com/#/tasks/{site.task_id(instance, 'ann')}\n" in mail.text
     assert "confidential" not in mail.text
     assert len(list(tmp_path.glob("mail/*.eml"))) == 1
@@ -69,7 +72,10 @@ def test_request_data_in_a_title_stays_text_in_the_header(site, sent):
     site.start({"why": "Lunch\r\nBcc: other@example.com"}, "titled")
     site.settle()
     message = compose(SENDER, sent[0])
-    assert (message["Subject"], message["Bcc"]) == ("To do: Lunch Bcc: other@example.com", None)
+    assert (message["Subject"], message["Bcc"]) == (
+        f"To do: Lunch Bcc: other@example.com ({site.items('/v1/instances')[0]['number']})",
+        None,
+    )
 
 
 @pytest.mark.parametrize("config", [Config()])

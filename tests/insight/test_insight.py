@@ -1,15 +1,19 @@
 import csv
 import io
+import random
+import statistics
+from datetime import date
 
 import pytest
 
+from signoff_core.engine.tally import Times
 from signoff_core.model.times import MINUTE
 from signoff_core.ports.table import Contention, StoreFault
 from signoff_core.services.insight import rollup, waiting
 from signoff_core.store.session import Session
 from tests.cli.running import command_line
 from tests.migration.moves import line
-from tests.support.graphs import forked
+from tests.support.graphs import Graph, forked, one_step
 
 
 def figures(site, query=""):
@@ -70,10 +74,12 @@ def test_time_per_step_waiting_work_and_outcomes(site, definition):
         "failed": 0,
         "average_ms": 23 * MINUTE,
         "longest_ms": 36 * MINUTE,
+        "median_ms": 23 * MINUTE,
+        "p90_ms": 2_004_000,
     }
     assert steps(found, "visits", "approved", "rejected", "average_ms", "longest_ms") == {
-        "start": (3, 0, 0, 0, 0),
-        "A": (3, 2, 0, 20 * MINUTE, 30 * MINUTE),
+        "start": (4, 0, 0, 0, 0),
+        "A": (4, 3, 0, 70 * MINUTE // 3, 30 * MINUTE),
         "B": (2, 1, 1, 3 * MINUTE, 6 * MINUTE),
         "end": (1, 0, 0, 0, 0),
     }
@@ -167,15 +173,59 @@ def test_an_archived_and_restored_request_is_counted_once(site, definition, minu
 
 def test_figures_that_are_cut_say_so_and_a_backlog_is_caught_up(site, definition, monkeypatch):
     monkeypatch.setattr(rollup, "BATCH_REQUESTS", 1)
-    monkeypatch.setattr(waiting, "MOST_RUNNING", 2)
+    monkeypatch.setattr(waiting, "SECONDS_PER_CALL", -1)
     approved(site, 10)
     for _ in range(3):
         site.start()
     site.clock.advance(MINUTE)
     found = [figures(site) for _ in range(2)]
     assert [(each["outcomes"]["approved"], each["catching_up"]) for each in found] == [(8, True), (10, False)]
-    assert (found[0]["outcomes"]["running"], found[0]["waiting_cut"]) == (2, True)
-    assert b"Only the oldest" in site.get("/v1/insight/flow/csv").content
+    assert [(each["outcomes"]["running"], each["waiting_cut"]) for each in found] == [(1, True), (2, True)]
+    assert b"Some running requests" in site.get("/v1/insight/flow/csv").content
+    assert (figures(site)["outcomes"]["running"], figures(site)["outcomes"]["running"]) == (3, 1)
+
+
+def test_all_waiting_work_is_counted(site):
+    site.publish(one_step())
+    for _ in range(2001):
+        site.start()
+    found = figures(site)
+    assert (steps(found, "waiting")["A"], found["waiting_cut"]) == ((2001,), False)
+
+
+def test_a_slow_step_of_a_running_request_counts_and_keeps_its_title_once_dropped(site):
+    site.publish(Graph().approval("A", "ann", title="Legal review").approval("B", "bob").line())
+    request = site.start()
+    site.pass_minutes(72 * 60)
+    site.approve(request, "ann")
+    site.publish(Graph().approval("B", "bob").line(), version="v2")
+    assert steps(figures(site), "title", "longest_ms", "median_ms")["A"] == ("Legal review", *[72 * 60 * MINUTE] * 2)
+
+
+def test_the_trend_has_every_week_from_the_first_ending_to_the_last(site):
+    site.publish(one_step())
+    for minutes in (10, 14 * 24 * 60):
+        request = site.start()
+        site.pass_minutes(minutes)
+        site.approve(request, "ann")
+    weeks = figures(site)["weeks"]
+    assert [(week["outcomes"]["approved"], week["outcomes"]["median_ms"]) for week in weeks] == [
+        (1, 10 * MINUTE),
+        (0, None),
+        (1, 14 * 24 * 60 * MINUTE),
+    ]
+    assert {date.fromisoformat(week["week"]).weekday() for week in weeks} == {0}
+
+
+@pytest.mark.parametrize("count", [1, 2, 50, 5000])
+def test_percentiles_are_exact_for_few_times_and_close_for_many(count):
+    draw, times = random.Random(count), Times()
+    taken = [int(draw.lognormvariate(16, 1.5)) for _ in range(count)]
+    for each in taken:
+        times.note(0, each)
+    ninetieth = statistics.quantiles(taken, n=10, method="inclusive")[-1] if count > 1 else taken[0]
+    expected = [statistics.median(taken), ninetieth]
+    assert [times.percentile(0.5), times.percentile(0.9)] == pytest.approx(expected, abs=1, rel=0.08 * (count > 128))
 
 
 def test_only_readers_and_managers_of_the_requests_see_figures(site, definition):
@@ -205,4 +255,4 @@ def test_the_command_prints_a_table_json_or_csv(site, definition, monkeypatch):
     cli, _ = command_line(site, monkeypatch), approved(site)
     assert "0 running, 1 approved" in cli("insight", "flow").ok
     assert cli("insight", "flow", "--version", "v1", "--json").json["outcomes"]["approved"] == 1
-    assert '"total"' in cli("insight", "flow", "--csv").ok
+    assert "\ntotal," in cli("insight", "flow", "--csv").ok

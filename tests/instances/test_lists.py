@@ -59,12 +59,12 @@ def test_a_list_has_what_its_view_and_filters_ask_for_newest_first(listed, user,
 @pytest.mark.parametrize(
     ("query", "code"),
     [
-        ("view=all", 400),
+        ("view=everything", 400),
         ("status=open", 400),
         ("limit=101", 400),
         ("cursor=*", 400),
         ("definition=none", 404),
-        ("view=started", 403),
+        ("view=copied", 403),
     ],
 )
 def test_a_bad_query_is_refused(site, query, code):
@@ -72,6 +72,8 @@ def test_a_bad_query_is_refused(site, query, code):
 
 
 def test_a_credential_lists_only_with_the_permission_and_only_its_namespace(site, listed):
-    assert site.credential("instances:start").get(INSTANCES).status == 403
+    assert site.credential("work:lease").get(INSTANCES).status == 403
+    assert site.credential("instances:start").get(f"{INSTANCES}?view=managed").status == 403
+    assert site.credential("instances:start").items(INSTANCES) == []
     assert len(site.credential("instances:read").items(INSTANCES)) == 5
     assert site.neighbour().items(INSTANCES) == []

@@ -143,5 +143,5 @@ def test_a_manager_of_many_definitions_pays_for_a_page_and_not_for_each_definiti
     assert [each["id"] for each in site.by("cat").items("/v1/instances?view=managed&limit=25")] == started[:0:-1]
     assert len(queries) == 2
 
-    monkeypatch.setattr("signoff_core.services.instances.queries.lists._INDEX_PAGE", 2)
+    monkeypatch.setattr("signoff_core.services.instances.search.merging._LARGEST_READ", 2)
     assert [each["id"] for each in site.by("cat").items("/v1/instances?view=managed")] == started[:0:-1]

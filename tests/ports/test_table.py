@@ -160,3 +160,14 @@ def test_an_index_follows_its_item(table):
     assert listed() == ["c"]
     table.transact([Delete(A)])
     assert listed() == []
+
+
+def test_a_walk_gives_every_key_under_a_prefix_once(table):
+    keys = [Key(f"n|archived|{number}", "-") for number in range(7)]
+    for key in [*keys, Key("n|archivee", "-"), Key("m|archived|1", "-")]:
+        table.transact([Put(Item(key, b"1", 1, 1))])
+    found, cursor = table.walk("n|archived|", None, 3)
+    while cursor:
+        page, cursor = table.walk("n|archived|", cursor, 3)
+        found += page
+    assert sorted(found) == keys

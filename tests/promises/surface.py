@@ -1,7 +1,7 @@
 """The names that other people's programs depend on."""
 
 import inspect
-from typing import get_args
+from typing import Unpack, get_args, get_origin
 
 import httpx
 import typer
@@ -71,6 +71,9 @@ def _parameters(function):
     named = [each for each in listed if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
     places = [each.name for each in named if each.kind is not each.KEYWORD_ONLY]
     required = {each.name: each.default is each.empty for each in named}
+    for each in listed:
+        if each.kind is each.VAR_KEYWORD and get_origin(each.annotation) is Unpack:
+            required |= dict.fromkeys(get_args(each.annotation)[0].__optional_keys__, False)
     return required | {f"{name} as argument {place}": False for place, name in enumerate(places)}
 
 

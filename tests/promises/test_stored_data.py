@@ -1,7 +1,7 @@
 """What any release stored or exported, today's code reads, and carries to its end."""
 
 from types import SimpleNamespace
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import pytest
 
@@ -129,3 +129,24 @@ def test_the_evidence_verifies_unless_it_is_altered(release, old):
     assert verify(old.site.get(f"/v1/instances/{old.requests['finished']}/evidence").content, old.fingerprint)
     with pytest.raises(SignoffError):
         verify(evidence.replace(b"Less", b"More"), old.fingerprint)
+
+
+def test_what_was_stored_or_archived_becomes_searchable_with_nobody_asking(old):
+    site, archived = old.site, old.requests["archived"]
+    definition = site.get(f"/v1/instances/{old.requests['finished']}").data["definition"]
+    before = site.get(f"/v1/insight/{definition}").data["outcomes"]
+    restart(site)
+    assert [job["state"] for job in site.items("/v1/jobs") if job["kind"] == "index"] == ["done"]
+    requests = site.items("/v1/instances?archived=true")
+    assert archived in [each["id"] for each in requests if each["archived"]]
+    for request in requests:
+        for text in (request["number"], request["title"]):
+            assert request["id"] in [each["id"] for each in site.items(f"/v1/instances?archived=true&q={quote(text)}")]
+    approver = site.items(f"/v1/instances/{archived}/history?archived=true")
+    approver = next(event["actor"] for event in approver if event["type"] == "task.approved")
+    assert archived in [each["id"] for each in site.items(f"/v1/instances?archived=true&participant={approver}")]
+    restart(site)
+    assert len([job for job in site.items("/v1/jobs") if job["kind"] == "index"]) == 1
+    after = site.get(f"/v1/insight/{definition}").data
+    assert after["outcomes"]["approved"] == before["approved"] > 0
+    assert sum(week["outcomes"]["approved"] for week in after["weeks"]) == before["approved"]

@@ -4,7 +4,7 @@ from signoff_core.engine.events.lifecycle import Ending
 from signoff_core.engine.events.tasks import TaskClosed
 from signoff_core.engine.history import replay
 from signoff_core.ports.table import Range
-from signoff_core.services.archive import repository as bundles
+from signoff_core.services.instances import bundles
 from signoff_core.services.instances.ids import ID_LENGTH, part_id
 from signoff_core.services.instances.repository import INBOX, STUBS, IncidentRow, TaskRow
 from signoff_core.store.spans import Span

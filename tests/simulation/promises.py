@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from signoff_core.engine.history import replay
 from signoff_core.model import exact
-from signoff_core.services.archive import repository as bundles
+from signoff_core.services.instances import bundles
 from signoff_core.services.jobs.repository import JOBS
 from tests.simulation.ledger import require
 from tests.support.authority import ineligible_votes, outdated_approvals

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from signoff_core.services.archive import repository as bundles
+from signoff_core.services.instances import bundles
 from signoff_core.services.resources.repository import LEDGERS
 from tests.simulation.ledger import require
 

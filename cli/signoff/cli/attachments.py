@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import typer
 
-from signoff.cli.options import AsJson, Connect, Key, connected
+from signoff.cli.options import AsJson, Connect, Key, RequestRef, connected
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Upload, list, download and remove a request's files.", no_args_is_help=True)
 
-RequestId: TypeAlias = Annotated[str, typer.Argument(help="The request's id.")]
 AttachmentId: TypeAlias = Annotated[str, typer.Argument(help="The attachment's id.")]
 
 
@@ -37,13 +36,14 @@ def stage(
 @connected
 def add(
     connect: Connect,
-    request: RequestId,
+    request: RequestRef,
     file: Path,
     key: Key = None,
 ) -> None:
     """Attach a file to a running request, and print its id."""
     content = _content(file)
     with connect() as client:
+        request = client.instances.id_of(request)
         say(client.attachments.upload(request, file.name, content, idempotency_key=key).attachment.id)
 
 
@@ -51,12 +51,13 @@ def add(
 @connected
 def list_attachments(
     connect: Connect,
-    request: RequestId,
+    request: RequestRef,
     as_json: AsJson = False,
 ) -> None:
     """List a request's files."""
     with connect() as client:
-        found = list(client.attachments.list(request))
+        request = client.instances.id_of(request)
+        found = list(client.attachments.list(request, archived=True))
     if as_json:
         print_json(found)
     elif found:
@@ -70,13 +71,14 @@ def list_attachments(
 @connected
 def download(
     connect: Connect,
-    request: RequestId,
+    request: RequestRef,
     attachment: AttachmentId,
     file: Annotated[Path, typer.Argument(help="Where to save it. An existing file is not replaced.")],
 ) -> None:
     """Save a file, having checked its SHA-256."""
     with connect() as client:
-        content = client.attachments.download(request, attachment)
+        request = client.instances.id_of(request)
+        content = client.attachments.download(request, attachment, archived=True)
     with file.open("xb") as saved:
         saved.write(content)
 
@@ -85,12 +87,13 @@ def download(
 @connected
 def remove(
     connect: Connect,
-    request: RequestId,
+    request: RequestRef,
     attachment: AttachmentId,
     key: Key = None,
 ) -> None:
     """Remove a file that you attached, unless someone has approved since."""
     with connect() as client:
+        request = client.instances.id_of(request)
         client.attachments.remove(request, attachment, idempotency_key=key)
     say("Removed. The history keeps its name and hash.")
 

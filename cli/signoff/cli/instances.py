@@ -8,7 +8,7 @@ import typer
 
 from signoff.cli.attachments import staged
 from signoff.cli.files import parse_json, read_json
-from signoff.cli.options import AsJson, Assignees, Connect, Key, chosen_people, connected
+from signoff.cli.options import AsJson, Assignees, Connect, Key, RequestRef, chosen_people, connected
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model import exact
 
@@ -62,20 +62,22 @@ def start(
 @connected
 def show(
     connect: Connect,
-    request: Annotated[str, typer.Argument(help="The request's id.")],
+    request: RequestRef,
     as_json: AsJson = False,
 ) -> None:
     """Show a request, with its data and history."""
     with connect() as client:
-        instance = client.instances.get(request)
-        history = list(client.instances.history(request))
+        request = client.instances.id_of(request)
+        instance = client.instances.get(request, archived=True)
+        history = list(client.instances.history(request, archived=True))
     if as_json:
         print_json({**exact.to_json(instance), "history": history})
         return
     facts = {
+        "Number": instance.number,
         "Request": instance.id,
         "Title": instance.title,
-        "Status": instance.status,
+        "Status": f"{instance.status}, archived" if instance.archived else instance.status,
         "Reason": instance.reason,
         "Definition": f"{instance.definition}, version {instance.version}",
         "Starter": instance.starter,
@@ -101,12 +103,13 @@ def show(
 @connected
 def restore(
     connect: Connect,
-    request: Annotated[str, typer.Argument(help="The request's id.")],
+    request: RequestRef,
     key: Key = None,
     as_json: AsJson = False,
 ) -> None:
     """Bring a request back from the archive."""
     with connect() as client:
+        request = client.instances.id_of(request)
         report("Restored", client.instances.restore(request, idempotency_key=key), as_json)
 
 
@@ -118,7 +121,7 @@ def report(done: str, result: "models.InstanceResult", as_json: bool) -> None:
     instance = result.instance
     if result.deduplicated:
         say("This had been done before under the same key. The answer then was:")
-    say(f"{done}: {instance.title}", f"Request {instance.id} is {instance.status}.")
+    say(f"{done}: {instance.title} ({instance.number})", f"Request {instance.id} is {instance.status}.")
     _print_pending(instance)
 
 

@@ -48,12 +48,13 @@ def archive(
     retention_days: Annotated[
         int | None, typer.Option(help="How long finished requests stay.", show_default="the installation's")
     ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count and list them, and move nothing.")] = False,
     wait: Wait = True,
     key: Key = None,
     as_json: AsJson = False,
 ) -> None:
     """Move finished requests to the archive."""
-    job = ArchiveJob(retention_days=UNSET if retention_days is None else retention_days)
+    job = ArchiveJob(retention_days=UNSET if retention_days is None else retention_days, dry_run=dry_run)
     with connect() as client:
         _run(client, job, key, wait, as_json)
 
@@ -176,19 +177,23 @@ def _run(client: "Client", request: JobRequest, key: str | None, wait: bool, as_
 
 def follow(client: "Client", job: Job, wait: bool, as_json: bool) -> None:
     """Print a job, by default at its end. Exits 1 if it failed or was cancelled."""
-    if wait:
-        say(f"Waiting for job {job.id}. It goes on if you stop waiting.", err=True)
-        told = {0}
-
-        def progress(running: Job) -> None:
-            if running.processed not in told:
-                told.add(running.processed)
-                say(f"Requests so far: {running.processed}", err=True)
-
-        job = client.jobs.wait(job.id, progress=progress)
+    job = wait_for(client, job) if wait else job
     _print(client, job, as_json)
     if job.state in ("failed", "cancelled"):
         raise typer.Exit(FAILED)
+
+
+def wait_for(client: "Client", job: Job) -> Job:
+    """Return the job at its end. Progress goes to standard error."""
+    say(f"Waiting for job {job.id}. It goes on if you stop waiting.", err=True)
+    told = {0}
+
+    def progress(running: Job) -> None:
+        if running.processed not in told:
+            told.add(running.processed)
+            say(f"Requests so far: {running.processed}{f' of {running.total}' if running.total else ''}", err=True)
+
+    return client.jobs.wait(job.id, progress=progress)
 
 
 def _print(client: "Client", job: Job, as_json: bool) -> None:
@@ -201,18 +206,19 @@ def _print(client: "Client", job: Job, as_json: bool) -> None:
     if findings:
         say("")
         print_table(
-            ("REQUEST", "OUTCOME", "STEP", "DETAIL", "TITLE"), [row for each in findings for row in _rows(each)]
+            ("REQUEST", "OUTCOME", "STEP", "DETAIL", "NUMBER", "TITLE"),
+            [row for each in findings for row in _rows(each)],
         )
 
 
 def _rows(finding: Finding) -> Iterator[tuple[object, ...]]:
     if not finding.remarks:
-        yield finding.instance_id, finding.outcome, None, None, finding.title
+        yield finding.instance_id, finding.outcome, None, None, finding.number, finding.title
     for remark in finding.remarks:
         sides = (", ".join(people) or "nobody" for people in (remark.before, remark.after))
         change = " -> ".join(sides) if remark.before or remark.after else ""
         detail = "; ".join(filter(None, (change, remark.message)))
-        yield finding.instance_id, remark.outcome, remark.node_id, detail, finding.title
+        yield finding.instance_id, remark.outcome, remark.node_id, detail, finding.number, finding.title
 
 
 def _counts(job: Job) -> str:

@@ -13,6 +13,7 @@ from signoff.cli import (
     jobs,
     packages,
     publishing,
+    searching,
     tables,
     tasks,
 )
@@ -36,6 +37,8 @@ app.command()(tasks.inbox)
 app.command("approve")(tasks.approve)
 app.command("reject")(tasks.reject)
 app.command()(instances.show)
+app.command("list")(searching.list_requests)
+app.command()(searching.report)
 app.command()(instances.restore)
 app.command()(packages.export)
 app.command("import")(packages.import_package)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from signoff.client import Client
 
 AsJson: TypeAlias = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+RequestRef: TypeAlias = Annotated[str, typer.Argument(metavar="REQUEST", help="A request's number or id.")]
 Key: TypeAlias = Annotated[
     str | None,
     typer.Option("--idempotency-key", metavar="KEY", help="Repeating the command with the same key does it once."),
@@ -66,18 +67,21 @@ class Connect:
         return client if self.as_user is None else client.acting_as(self.as_user)
 
 
-def connected(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options of `Connect` in place of its `connect` parameter."""
+def with_options(parameter: str, group: type, command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of a dataclass, in place of the parameter that takes it."""
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        command(connect=Connect(**{name: arguments.pop(name) for name in shared}), **arguments)
+        command(**{parameter: group(**{name: arguments.pop(name) for name in shared})}, **arguments)
 
-    shared, signature = inspect.signature(Connect).parameters, inspect.signature(command)
-    parameters = [each for each in signature.parameters.values() if each.name != "connect"] + list(shared.values())
+    shared, signature = inspect.signature(group).parameters, inspect.signature(command)
+    parameters = [each for each in signature.parameters.values() if each.name != parameter] + list(shared.values())
     run.__dict__["__signature__"] = signature.replace(parameters=parameters)
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
+
+
+connected = partial(with_options, "connect", Connect)
 
 
 def chosen_people(pairs: list[str] | None) -> dict[str, list[str]] | None:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -21,6 +21,10 @@ def plain(value: object) -> str:
     if isinstance(value, datetime):
         return value.astimezone().strftime("%Y-%m-%d %H:%M")
     return "" if value is None else _UNSAFE_IN_TEXT.sub(lambda found: ascii(found[0])[1:-1], str(value))
+
+
+def summary_text(summary: Mapping[str, object]) -> str:
+    return ", ".join(f"{field}={value}" for field, value in summary.items())
 
 
 def say(*lines: object, err: bool = False) -> None:

@@ -8,8 +8,9 @@ import typer
 from signoff.cli.files import parse_json
 from signoff.cli.instances import report
 from signoff.cli.options import AsJson, Assignees, Connect, Key, chosen_people, connected
-from signoff.cli.output import print_json, print_table, say
+from signoff.cli.output import print_json, print_table, say, summary_text
 from signoff_core.model.errors import InvalidArgument, NotFound
+from signoff_core.wire.tasks import TaskOrder
 
 if TYPE_CHECKING:
     from signoff.client import Client
@@ -19,29 +20,46 @@ if TYPE_CHECKING:
 def inbox(
     connect: Connect,
     done: Annotated[bool, typer.Option("--done", help="List the tasks that were acted on instead.")] = False,
+    q: Annotated[str | None, typer.Option("--search", "-q", metavar="TEXT", help="A number, or some words.")] = None,
+    definition: Annotated[str | None, typer.Option(help="Only this definition's.")] = None,
+    starter: Annotated[str | None, typer.Option(metavar="USER", help="Only this person's requests.")] = None,
+    sort: Annotated[TaskOrder, typer.Option(help="The order.")] = "newest",
     as_json: AsJson = False,
 ) -> None:
     """List the tasks that wait for you."""
     with connect() as client:
         _person(client)
-        tasks = list(client.tasks.list(state="done" if done else "open"))
+        tasks = list(
+            client.tasks.list(state="done" if done else "open", q=q, definition=definition, starter=starter, sort=sort)
+        )
     if as_json:
         print_json(tasks)
     elif not tasks:
         say("No finished tasks." if done else "No open tasks.")
     elif done:
-        rows = [(task.id, task.closed_at, task.outcome, task.node_title, task.title) for task in tasks]
-        print_table(("TASK", "CLOSED", "OUTCOME", "STEP", "TITLE"), rows)
+        closed = [(task.id, task.closed_at, task.outcome, task.node_title, task.number, task.title) for task in tasks]
+        print_table(("TASK", "CLOSED", "OUTCOME", "STEP", "NUMBER", "TITLE"), closed)
     else:
-        rows = [(task.id, task.created_at, task.starter, task.node_title, task.title) for task in tasks]
-        print_table(("TASK", "SINCE", "FROM", "STEP", "TITLE"), rows)
+        rows = [
+            (
+                task.id,
+                task.created_at,
+                task.starter,
+                task.node_title,
+                task.number,
+                task.title,
+                summary_text(task.summary),
+            )
+            for task in tasks
+        ]
+        print_table(("TASK", "SINCE", "FROM", "STEP", "NUMBER", "TITLE", "SUMMARY"), rows)
 
 
 def _deciding(action: Literal["approve", "reject"], done: str) -> Callable[..., None]:
     @connected
     def decide(
         connect: Connect,
-        task: Annotated[str, typer.Argument(help="A task's id, or that of a request in which you have one open task.")],
+        task: Annotated[str, typer.Argument(help="A task's id, or the number or id of a request that waits for you.")],
         comment: Annotated[str | None, typer.Option(help="Kept in the history.")] = None,
         data: Annotated[str | None, typer.Option(metavar="JSON", help="Changes to the step's writable fields.")] = None,
         assignees: Assignees = None,
@@ -84,7 +102,7 @@ def _task_id(client: "Client", reference: str, *, keyed: bool) -> str:
 
     user = _person(client)
     try:
-        instance = client.instances.get(reference)
+        instance = client.instances.get(client.instances.id_of(reference))
     except errors.NotFound:
         return reference
     # A key belongs to one task, and by the time of a repeat the request may have given this person another.

@@ -41,20 +41,22 @@ class Attachments(Resource):
         route = "DELETE /v1/instances/{instance_id}/attachments/{attachment_id}"
         return self._api.call(route, models.InstanceResult, instance_id, attachment_id, key=idempotency_key)
 
-    def link(self, instance_id: str, attachment_id: str) -> models.Download:
+    def link(self, instance_id: str, attachment_id: str, *, archived: bool | None = None) -> models.Download:
         """An address that needs no token, and works for five minutes."""
         route = "GET /v1/instances/{instance_id}/attachments/{attachment_id}"
-        return self._api.call(route, models.Download, instance_id, attachment_id)
+        return self._api.call(route, models.Download, instance_id, attachment_id, query={"archived": archived})
 
-    def download(self, instance_id: str, attachment_id: str) -> bytes:
-        link = self.link(instance_id, attachment_id)
+    def download(self, instance_id: str, attachment_id: str, *, archived: bool | None = None) -> bytes:
+        link = self.link(instance_id, attachment_id, archived=archived)
         content = self._api.follow("GET", link.url)
         if hashlib.sha256(content).hexdigest() != link.attachment.sha256:
             raise NetworkError(f"The download of {link.attachment.name!r} does not match its recorded SHA-256")
         return content
 
-    def list(self, instance_id: str) -> Listing[models.Attachment]:
-        return self._api.listing("GET /v1/instances/{instance_id}/attachments", models.Attachment, instance_id)
+    def list(self, instance_id: str, *, archived: bool | None = None) -> Listing[models.Attachment]:
+        return self._api.listing(
+            "GET /v1/instances/{instance_id}/attachments", models.Attachment, instance_id, archived=archived
+        )
 
     def _send(self, place: models.Upload, content: bytes, key: str) -> None:
         try:

@@ -11,6 +11,7 @@ class Audit(Resource):
     def list(
         self,
         *,
+        q: str | None = None,
         category: str | None = None,
         action: str | None = None,
         resource: str | None = None,
@@ -23,6 +24,7 @@ class Audit(Resource):
         return self._api.listing(
             "GET /v1/audit",
             models.AuditView,
+            q=q,
             category=category,
             action=action,
             resource=resource,

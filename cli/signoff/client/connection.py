@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import IO, Any, TypedDict, TypeVar, Unpack
 
 import httpx
 from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_random_exponential
@@ -74,6 +74,14 @@ class Connection:
     def follow(self, method: str, url: str, **content: Any) -> bytes:
         """Use a signed address. It may be another host's, so it does not get the token."""
         return self._send(self.http.build_request(method, url, **content)).content
+
+    def copy(self, url: str, file: IO[bytes]) -> None:
+        """Like `follow`, for a download that may be larger than memory."""
+        try:
+            with self.http.stream("GET", url) as response:
+                file.writelines(response.raise_for_status().iter_bytes())
+        except httpx.HTTPError as error:
+            raise NetworkError(f"The download failed: {type(error).__name__}") from error
 
     def _request(self, route: str, values: tuple[str, ...], parts: Parts) -> httpx.Request:
         method, template = route.split()

@@ -17,11 +17,19 @@ class Credentials(Resource):
         *,
         user_id: str | None = None,
         queues: Sequence[str] | None = None,
+        definitions: Sequence[str] | None = None,
         expires_at: datetime | None = None,
         idempotency_key: str | None = None,
     ) -> models.CredentialResult:
         """The `token` is only in the first reply."""
-        body = given(name=name, permissions=permissions, user_id=user_id, queues=queues, expires_at=expires_at)
+        body = given(
+            name=name,
+            permissions=permissions,
+            user_id=user_id,
+            queues=queues,
+            definitions=definitions,
+            expires_at=expires_at,
+        )
         return self._api.call(
             "POST /v1/credentials", models.CredentialResult, body=body, key=idempotency_key, retry=False
         )

@@ -1,7 +1,8 @@
-"""Work over many requests: handover, archive, back-test and migration."""
+"""Work over many requests: handover, archive, back-test, migration and export."""
 
 import time
 from collections.abc import Callable
+from typing import IO
 
 from signoff.client import models
 from signoff.client.connection import Resource
@@ -36,6 +37,14 @@ class Jobs(Resource):
     def report(self, job_id: str, *, outcome: str | None = None) -> Listing[models.Finding]:
         """What it has found so far."""
         return self._api.listing("GET /v1/jobs/{job_id}/report", models.Finding, job_id, outcome=outcome)
+
+    def link(self, job_id: str) -> models.ExportDownload:
+        """An address for a finished export's file, which needs no token and works for five minutes."""
+        return self._api.call("GET /v1/jobs/{job_id}/download", models.ExportDownload, job_id)
+
+    def download(self, job_id: str, file: IO[bytes]) -> None:
+        """Write a finished export's file, a piece at a time."""
+        self._api.copy(self.link(job_id).url, file)
 
     def resume(self, job_id: str, *, idempotency_key: str | None = None) -> models.JobResult:
         return self._api.call("POST /v1/jobs/{job_id}/resume", models.JobResult, job_id, key=idempotency_key)

@@ -16,6 +16,7 @@ from signoff_core.model.specification import Settings as Settings
 from signoff_core.model.specification import Specification as Specification
 from signoff_core.model.specification import ValueType as ValueType
 from signoff_core.model.tables import TableContent as TableContent
+from signoff_core.wire.access import AuditChange as AuditChange
 from signoff_core.wire.access import AuditQuery as AuditQuery
 from signoff_core.wire.access import AuditView as AuditView
 from signoff_core.wire.access import CredentialRequest as CredentialRequest
@@ -155,6 +156,7 @@ from signoff_core.wire.insight import InsightQuery as InsightQuery
 from signoff_core.wire.insight import Outcomes as Outcomes
 from signoff_core.wire.insight import StepInsight as StepInsight
 from signoff_core.wire.insight import VersionOutcomes as VersionOutcomes
+from signoff_core.wire.insight import WeekInsight as WeekInsight
 from signoff_core.wire.instances import Assignment as Assignment
 from signoff_core.wire.instances import Branch as Branch
 from signoff_core.wire.instances import ComputedFields as ComputedFields
@@ -165,6 +167,7 @@ from signoff_core.wire.instances import HistoryQuery as HistoryQuery
 from signoff_core.wire.instances import Incident as Incident
 from signoff_core.wire.instances import IncidentQuery as IncidentQuery
 from signoff_core.wire.instances import Instance as Instance
+from signoff_core.wire.instances import InstanceFilter as InstanceFilter
 from signoff_core.wire.instances import InstanceQuery as InstanceQuery
 from signoff_core.wire.instances import InstanceResult as InstanceResult
 from signoff_core.wire.instances import NewComment as NewComment
@@ -172,6 +175,8 @@ from signoff_core.wire.instances import Preview as Preview
 from signoff_core.wire.instances import PreviewRequest as PreviewRequest
 from signoff_core.wire.instances import PreviewStep as PreviewStep
 from signoff_core.wire.instances import Progress as Progress
+from signoff_core.wire.instances import ReadPageQuery as ReadPageQuery
+from signoff_core.wire.instances import ReadQuery as ReadQuery
 from signoff_core.wire.instances import Retry as Retry
 from signoff_core.wire.instances import StartRequest as StartRequest
 from signoff_core.wire.instances import Status as Status
@@ -180,9 +185,13 @@ from signoff_core.wire.instances import StepKind as StepKind
 from signoff_core.wire.instances import TaskKind as TaskKind
 from signoff_core.wire.instances import UnfinishedTask as UnfinishedTask
 from signoff_core.wire.instances import Urging as Urging
+from signoff_core.wire.instances import View as View
 from signoff_core.wire.instances import VoteAuthority as VoteAuthority
 from signoff_core.wire.jobs import ArchiveJob as ArchiveJob
 from signoff_core.wire.jobs import BacktestJob as BacktestJob
+from signoff_core.wire.jobs import ExportDownload as ExportDownload
+from signoff_core.wire.jobs import ExportJob as ExportJob
+from signoff_core.wire.jobs import ExportSubject as ExportSubject
 from signoff_core.wire.jobs import Finding as Finding
 from signoff_core.wire.jobs import HandoverJob as HandoverJob
 from signoff_core.wire.jobs import Job as Job
@@ -232,6 +241,7 @@ from signoff_core.wire.tasks import Reassignment as Reassignment
 from signoff_core.wire.tasks import Refusal as Refusal
 from signoff_core.wire.tasks import Task as Task
 from signoff_core.wire.tasks import TaskDetail as TaskDetail
+from signoff_core.wire.tasks import TaskOrder as TaskOrder
 from signoff_core.wire.tasks import TaskQuery as TaskQuery
 from signoff_core.wire.work import Completion as Completion
 from signoff_core.wire.work import Extension as Extension

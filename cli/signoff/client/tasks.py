@@ -72,5 +72,15 @@ class Tasks(Resource):
         query = given(action=action, node=node, q=q)
         return self._api.call("GET /v1/tasks/{task_id}/candidates", models.Candidates, task_id, query=query)
 
-    def list(self, *, state: Literal["open", "waiting", "done"] = "open") -> Listing[models.Task]:
-        return self._api.listing("GET /v1/tasks", models.Task, state=state)
+    def list(
+        self,
+        *,
+        state: Literal["open", "waiting", "done"] = "open",
+        q: str | None = None,
+        definition: str | None = None,
+        starter: str | None = None,
+        sort: models.TaskOrder | None = None,
+    ) -> Listing[models.Task]:
+        return self._api.listing(
+            "GET /v1/tasks", models.Task, state=state, q=q, definition=definition, starter=starter, sort=sort
+        )

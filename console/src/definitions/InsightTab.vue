@@ -12,6 +12,7 @@ import LoadState from '@/shared/LoadState.vue'
 import { HEAT, heatHighlights, MEASURES, shown, type Measure } from './heat'
 import { t } from './messages'
 import { loadVersions, versionOptions } from './versions'
+import WeeklyTrend from './WeeklyTrend.vue'
 
 const STATUSES = ['running', 'approved', 'rejected', 'cancelled', 'failed'] as const
 
@@ -54,15 +55,19 @@ const download = useAction(async () =>
     <LoadState :of="insight">
       <template v-if="insight.data">
         <a-alert v-if="insight.data.catching_up" type="info" :message="t('catchingUp')" />
-        <a-alert v-if="insight.data.waiting_cut" type="info" :message="t('waitingCut')" />
+        <a-alert v-if="insight.data.waiting_cut" type="info" :message="t('waitingCut')">
+          <template #action
+            ><a-button :loading="insight.loading" @click="insight.reload()">{{ t('countMore') }}</a-button></template
+          >
+        </a-alert>
         <dl>
           <div v-for="status in STATUSES" :key="status">
             <dt class="muted">{{ t(`outcome.${status}`) }}</dt>
             <dd>{{ insight.data.outcomes[status] }}</dd>
           </div>
-          <div>
-            <dt class="muted">{{ t('measure.average_ms') }}</dt>
-            <dd>{{ shown('average_ms', insight.data.outcomes.average_ms) }}</dd>
+          <div v-for="one in ['average_ms', 'median_ms', 'p90_ms'] as const" :key="one">
+            <dt class="muted">{{ t(`measure.${one}`) }}</dt>
+            <dd>{{ shown(one, insight.data.outcomes[one]) }}</dd>
           </div>
         </dl>
         <GraphViewer v-if="insight.data.graph" :graph="insight.data.graph" :highlights="highlights" :height="540" />
@@ -82,6 +87,7 @@ const download = useAction(async () =>
             </tbody>
           </table>
         </div>
+        <WeeklyTrend v-if="insight.data.weeks.length" :weeks="insight.data.weeks" />
       </template>
     </LoadState>
   </div>

@@ -40,9 +40,15 @@ const definitionJson = startToEnd()
 
 async function create() {
   const body = { name: name.value.trim(), code: code.value.trim() }
+  const prefix =
+    body.code
+      .replace(/[^a-z]/gi, '')
+      .slice(0, 3)
+      .toUpperCase() || 'REQ'
+  const options = { settings: { number_format: `${prefix}-{year}-{seq:5}` } }
   const made = props.original
     ? await api.post('/workflow-definitions/{definition_id}/copy', { path: { definition_id: props.original.id }, body })
-    : await api.post('/workflow-definitions', { body: { ...body, category: category.value, definitionJson } })
+    : await api.post('/workflow-definitions', { body: { ...body, category: category.value, definitionJson, options } })
   await router.push(`/definitions/${made.id}/design`)
 }
 </script>

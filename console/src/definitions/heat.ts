@@ -4,6 +4,8 @@ import { formatDuration } from '@/shared/format'
 
 export const MEASURES = [
   'average_ms',
+  'median_ms',
+  'p90_ms',
   'longest_ms',
   'visits',
   'rejected',

@@ -98,6 +98,11 @@ export const t = defineMessages('definitions', {
   'outcome.cancelled': ['Cancelled', '已撤销'],
   'outcome.failed': ['Failed', '已失败'],
   'measure.average_ms': ['Average time', '平均耗时'],
+  'measure.median_ms': ['Median time', '耗时中位数'],
+  'measure.p90_ms': ['9 in 10 within', '90% 分位耗时'],
+  trend: ['Week by week', '每周趋势'],
+  week: ['Week of', '周起始日'],
+  countMore: ['Count more', '继续统计'],
   'measure.longest_ms': ['Longest time', '最长耗时'],
   'measure.visits': ['Visits', '经过次数'],
   'measure.rejected': ['Rejections', '拒绝次数'],
@@ -108,7 +113,7 @@ export const t = defineMessages('definitions', {
   least: ['Less', '低'],
   most: ['More', '高'],
   catchingUp: ['Some finished requests are not counted yet.', '部分已结束的申请尚未计入。'],
-  waitingCut: ['Only the oldest running requests are counted.', '仅统计了最早的一部分进行中申请。'],
+  waitingCut: ['Some running requests are not counted yet.', '部分进行中的申请尚未统计。'],
 
   backtestHelp: [
     'Runs the draft or a version over past requests, and reports whose route or approvers would differ. Nothing changes.',

@@ -21,6 +21,7 @@ export default {
     { path: '/started', component: requests, props: { view: 'started' } },
     { path: '/copied', component: requests, props: { view: 'copied' } },
     { path: '/managed', component: requests, props: { view: 'managed' } },
+    { path: '/search', component: requests, props: { view: 'all' } },
     { path: '/start', component: () => import('./start/PortalPage.vue') },
     { path: '/start/:id', component: () => import('./start/StartPage.vue'), props: true },
     { path: '/requests/:id', component: () => import('./request/RequestPage.vue'), props: true },

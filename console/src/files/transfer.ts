@@ -43,7 +43,8 @@ export async function uploadsEnded() {
 
 async function addressOf(attachment_id: string) {
   const path = { instance_id: knownFile(attachment_id)?.instanceId ?? '', attachment_id }
-  return (await api.get('/v1/instances/{instance_id}/attachments/{attachment_id}', { path })).url
+  return (await api.get('/v1/instances/{instance_id}/attachments/{attachment_id}', { path, query: { archived: true } }))
+    .url
 }
 
 export const contentOf = async (id: string): Promise<Blob> =>

@@ -2,8 +2,6 @@
 import { refDebounced } from '@vueuse/core'
 import { computed, reactive } from 'vue'
 import { api } from '@/api/client'
-import { objectOf } from '@/api/json'
-import { displayed } from '@/forms/display'
 import TimeInput from '@/forms/inputs/TimeInput.vue'
 import FieldRow from '@/shared/FieldRow.vue'
 import { formatTime } from '@/shared/format'
@@ -15,13 +13,14 @@ import PersonChip from '@/shared/PersonChip.vue'
 import PickRow from '@/shared/PickRow.vue'
 import TablePage from '@/shared/TablePage.vue'
 import TextRow from '@/shared/TextRow.vue'
+import { changesOf } from './auditChanges'
 import { AUDITED } from './auditNames'
 import { t } from './messages'
 
 const typed = reactive({
   category: useFilter('category'),
   action: useFilter('action'),
-  resource: useFilter('resource'),
+  q: useFilter('q'),
   since: useFilter('since'),
   until: useFilter('until'),
   user_id: useFilter('user'),
@@ -58,7 +57,7 @@ const entries = usePages((cursor) => api.get('/v1/audit', { query: { ...filters.
             @update:value="typed[name] = $event as string"
           />
         </FieldRow>
-        <TextRow v-model="typed.resource" :label="t('resource')" />
+        <TextRow v-model="typed.q" :label="common('search')" :placeholder="t('findEntry')" />
         <PickRow v-model="user" :label="t('who')" single inactive />
         <FieldRow v-for="name in ['since', 'until'] as const" :key="name" v-slot="{ id }" :label="t(name)">
           <TimeInput :id="id" v-model="typed[name]" />
@@ -72,16 +71,19 @@ const entries = usePages((cursor) => api.get('/v1/audit', { query: { ...filters.
     >
       <template #action="{ row }">
         {{ AUDITED.category.name(row.category) }} · {{ AUDITED.action.name(row.action) }}
-        <div class="muted mono" style="font-size: 12px; overflow-wrap: anywhere">{{ row.resource }}</div>
+        <div class="muted" style="overflow-wrap: anywhere">{{ row.resource_name }}</div>
       </template>
       <template #who="{ row }">
         <PersonChip v-if="row.user_id" :user="row.user_id" />
-        <div v-if="row.credential_id" class="muted" style="white-space: nowrap" :title="row.credential_id">
-          {{ t('credential', { id: row.credential_id.slice(-8) }) }}
+        <div v-if="row.credential_id" class="muted" :title="row.credential_id">
+          {{ t('credential', { name: row.credential_name }) }}
         </div>
+        <span v-else-if="!row.user_id">{{ common('system') }}</span>
       </template>
       <template #detail="{ row }">
-        <span style="overflow-wrap: anywhere">{{ displayed(objectOf(row.detail)) }}</span>
+        <div v-for="change in changesOf(row)" :key="change.field" style="overflow-wrap: anywhere">
+          <span class="muted">{{ change.label }}</span> {{ change.text }}
+        </div>
       </template>
       <template #at="{ row }">
         <span style="white-space: nowrap">{{ formatTime(row.at) }}</span>

@@ -7,6 +7,7 @@ import FormDialog from '@/shared/FormDialog.vue'
 import { allPages, useLoad } from '@/shared/loading'
 import { common } from '@/shared/messages'
 import PickRow from '@/shared/PickRow.vue'
+import ProcessSelect from '@/shared/ProcessSelect.vue'
 import TextRow from '@/shared/TextRow.vue'
 import { useUnsent } from '@/shared/unsent'
 import { t } from './messages'
@@ -20,6 +21,7 @@ const name = ref('')
 const user = ref<string[]>([])
 const permissions = ref<Permission[]>([])
 const scope = ref<string[]>([])
+const processes = ref<string[]>([])
 const expires = ref('')
 const queues = useLoad(() => allPages((cursor) => api.get('/v1/queues', { query: { cursor } })))
 const holder = useLoad(
@@ -27,7 +29,7 @@ const holder = useLoad(
   user,
 )
 const notHeld = computed(() => permissions.value.filter((each) => holder.data?.permissions?.includes(each) === false))
-const unsent = useUnsent('credential', { name, user, permissions, scope, expires })
+const unsent = useUnsent('credential', { name, user, permissions, scope, processes, expires })
 
 async function create() {
   const body = {
@@ -35,6 +37,7 @@ async function create() {
     permissions: permissions.value,
     user_id: user.value[0],
     queues: scope.value.length ? scope.value : undefined,
+    definitions: processes.value.length ? processes.value : undefined,
     expires_at: expires.value || undefined,
   }
   const { credential, token } = await api.post('/v1/credentials', { body })
@@ -61,6 +64,9 @@ async function create() {
         mode="multiple"
         :options="queues.data.map(({ name }) => ({ value: name }))"
       />
+    </FieldRow>
+    <FieldRow v-slot="{ id }" :label="t('processScope')" :help="t('processScopeHelp')" name="definitions">
+      <ProcessSelect :id="id" v-model="processes" multiple />
     </FieldRow>
     <FieldRow v-slot="{ id }" :label="t('expires')" name="expires_at"
       ><TimeInput :id="id" v-model="expires"

@@ -20,6 +20,7 @@ const incidents = usePages((cursor) => api.get('/v1/incidents', { query: { curso
     >
       <template #title="{ row }">
         <router-link :to="`/requests/${row.instance_id}`">{{ row.title }}</router-link>
+        <div class="muted">{{ row.number }}</div>
         <div class="muted">{{ row.node_title }}</div>
       </template>
       <template #cause="{ row }"><IncidentCause :incident="row" /></template>

@@ -34,6 +34,7 @@ export const AUDITED = {
     publish: ['Published', '发布'],
     reopen: ['Draft opened', '编辑新草稿'],
     discard: ['Draft discarded', '放弃草稿'],
+    retire: ['Version retired', '停用版本'],
     copy: ['Copied', '复制'],
     enable: ['Enabled', '启用'],
     disable: ['Disabled', '停用'],

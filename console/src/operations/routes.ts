@@ -50,12 +50,20 @@ export default {
       to: '/jobs',
       label: ['Jobs', '后台任务'],
       icon: SyncOutlined,
-      shown: () => can('admin', 'instances:manage', 'workflows:definitions:publish') || hasRight('manage'),
+      shown: () =>
+        can('admin', 'instances:read', 'instances:manage', 'workflows:definitions:publish') || hasRight('manage'),
     },
     { ...forAdmins, order: 68, to: '/credentials', label: ['Credentials', '凭证'], icon: KeyOutlined },
     { ...forAdmins, order: 70, to: '/queues', label: ['Queues', '队列'], icon: OrderedListOutlined },
     { ...forAdmins, order: 72, to: '/webhooks', label: ['Webhooks', 'Webhook'], icon: ApiOutlined },
-    { ...forAdmins, order: 74, to: '/audit', label: ['Audit log', '审计日志'], icon: AuditOutlined },
+    {
+      section: 'operate',
+      shown: () => can('admin', 'audit:read'),
+      order: 74,
+      to: '/audit',
+      label: ['Audit log', '审计日志'],
+      icon: AuditOutlined,
+    },
     {
       ...forAdmins,
       order: 76,

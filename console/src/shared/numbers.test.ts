@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 
 import { exact } from '@/api/json'
 
-import { readNumber, writeNumber } from './numbers'
+import { readNumber, writeNumber, sumOf } from './numbers'
 
 function read(text: string, locale: string) {
   const reading = readNumber(text, locale)
@@ -59,3 +59,8 @@ test.each([
   ['1.5e21', '1500000000000000000000'],
   ['-0.1234567890123456789012345', '-0.1234567890123456789012345'],
 ])('%s is written out in full', (digits, text) => expect(writeNumber(exact(digits), 'en-GB')).toBe(text))
+
+test('a sum is exact', () => {
+  expect(String(sumOf([0.1, 0.2, -1.05]))).toBe('-0.75')
+  expect(String(sumOf([exact('9007199254740993')!, 1e-7]))).toBe('9007199254740993.0000001')
+})

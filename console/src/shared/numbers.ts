@@ -23,6 +23,13 @@ export function formatNumber(value: Exact, options: Intl.NumberFormatOptions = {
   return parts.map((part) => (part.type === 'fraction' ? decimals : part.value)).join('')
 }
 
+export function sumOf(values: Exact[]): Exact {
+  const parts = values.map((value) => writeNumber(value, 'en').split('.'))
+  const places = Math.max(0, ...parts.map(([, fraction = '']) => fraction.length))
+  const total = parts.reduce((sum, [whole, fraction = '']) => sum + BigInt(whole + fraction.padEnd(places, '0')), 0n)
+  return exact(writeNumber(exact(`${total}e-${places}`), 'en')) ?? 0
+}
+
 /** The text of a number in a box. `readNumber` reads it back as the same number. */
 export const writeNumber = (value: Exact | undefined, locale = numberLocale()) =>
   value === undefined ? '' : formatNumber(value, { useGrouping: false }, locale)

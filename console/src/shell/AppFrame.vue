@@ -3,11 +3,13 @@ import { MenuOutlined } from '@ant-design/icons-vue'
 import { useMediaQuery } from '@vueuse/core'
 import { ref, useTemplateRef } from 'vue'
 import { useRoute } from 'vue-router'
+import { can, isPerson } from '@/session/session'
 import { isPhone } from '@/shared/browser'
 import AccountMenu from './AccountMenu.vue'
 import icon from './icon.svg'
 import LanguageSwitch from './LanguageSwitch.vue'
 import { t } from './messages'
+import SearchBox from './SearchBox.vue'
 import SideMenu from './SideMenu.vue'
 import TabBar from './TabBar.vue'
 
@@ -25,8 +27,13 @@ const content = useTemplateRef('content')
       <a-button v-if="narrow" type="text" :aria-label="t('menu')" @click="menuOpen = true">
         <template #icon><MenuOutlined aria-hidden="true" /></template>
       </a-button>
-      <router-link to="/" class="brand row"><img :src="icon" alt="" width="26" height="26" />Signoff</router-link>
+      <router-link to="/" class="brand row"
+        ><img :src="icon" alt="" width="26" height="26" /><span :class="{ 'sr-only': isPhone }"
+          >Signoff</span
+        ></router-link
+      >
       <span class="grow" />
+      <SearchBox v-if="isPerson() || can('instances:read', 'instances:manage')" />
       <LanguageSwitch />
       <AccountMenu />
     </header>
@@ -58,6 +65,7 @@ const content = useTemplateRef('content')
   font-weight: 600;
   color: var(--text);
 }
+.sr-only,
 .skip:not(:focus) {
   position: absolute;
   top: -100px;

@@ -5,6 +5,7 @@ export const t = defineMessages('shell', {
   'section.design': ['Design', '流程设计'],
   'section.operate': ['Operations', '运维管理'],
   menu: ['Menu', '菜单'],
+  search: ['Search requests', '搜索申请'],
   skip: ['Skip to content', '跳到正文'],
   home: ['Go to the first page', '回到首页'],
   noSuchPage: ['There is no such page', '页面不存在'],

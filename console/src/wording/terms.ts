@@ -80,6 +80,7 @@ export const terms = defineMessages('term', {
   'work:lease': ['Take queued work', '领取外部任务'],
   'directory:write': ['Keep the directory', '维护通讯录'],
   'users:act-as': ['Act as anyone', '代表他人操作'],
+  'audit:read': ['Read the audit log', '查看审计日志'],
   admin: ['Administer', '系统管理'],
 })
 

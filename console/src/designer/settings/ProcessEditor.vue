@@ -1,7 +1,7 @@
 <script setup lang="ts">
 /** What belongs to the whole definition. */
 import { computed } from 'vue'
-import { objectOf, textOf } from '@/api/json'
+import { listOf, objectOf, textOf } from '@/api/json'
 import tables from '@/graph/tables.json'
 import FieldRow from '@/shared/FieldRow.vue'
 import { ZONES } from '@/shared/format'
@@ -85,6 +85,28 @@ const others = (object: object, known: object) => Object.keys(object).filter((ke
       :placeholder="designerText('insertField')"
       :aria-label="designerText('insertField')"
       @change="insert"
+    />
+  </FieldRow>
+  <FieldRow
+    v-slot="{ id }"
+    :label="t('number_format')"
+    :help="t('number_format.help', { example: 'PR-{year}-{seq:5}' })"
+  >
+    <a-input
+      :id="id"
+      :value="textOf(settings.number_format)"
+      :maxlength="64"
+      @update:value="set('settings.number_format', $event)"
+    />
+  </FieldRow>
+  <FieldRow v-slot="{ id }" :label="t('summary_fields')" :help="t('summary_fields.help')">
+    <a-select
+      :id="id"
+      mode="tags"
+      option-filter-prop="label"
+      :value="listOf(settings.summary_fields).map(textOf)"
+      :options="fieldOptions(fields)"
+      @change="set('settings.summary_fields', $event)"
     />
   </FieldRow>
   <FoldedSection :title="t('section.data')" :in-use="DATA_RULES.some((key) => key in settings)">

@@ -146,6 +146,13 @@ export const t = defineMessages('setting', {
   'failure_policy.REVIEW': ['Raise an incident for a manager', '记为异常，由管理员处理'],
   'failure_policy.FAIL': ['End the request as failed', '申请直接失败'],
   timezone: ['Time zone', '时区'],
+  number_format: ['Number of a request', '申请编号格式'],
+  'number_format.help': ['Such as {example}. Leave it empty for a short code', '例如 {example}。留空则使用短代码'],
+  summary_fields: ['Summary fields', '摘要字段'],
+  'summary_fields.help': [
+    'Up to five, which lists show and search reads. Put the amount before other numbers',
+    '最多五个，用于列表展示和搜索。请把金额排在其他数字之前',
+  ],
   title_template: ['Title of a request', '申请标题模板'],
   policies: ['Policies', '审批策略'],
   'policies.help': [

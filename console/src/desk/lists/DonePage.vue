@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { api, type Schemas } from '@/api/client'
 import { usePages } from '@/shared/loading'
+import { common } from '@/shared/messages'
 import PageFrame from '@/shared/PageFrame.vue'
 import { actorName } from '@/shared/people'
 import RefreshButton from '@/shared/RefreshButton.vue'
@@ -8,8 +9,14 @@ import StateTag from '@/shared/StateTag.vue'
 import { t } from '../messages'
 import EntryList from './EntryList.vue'
 import EntryRow from './EntryRow.vue'
+import { useTaskFilters } from './filters'
+import TaskFilters from './TaskFilters.vue'
 
-const tasks = usePages((cursor) => api.get('/v1/tasks', { query: { state: 'done', cursor } }))
+const { typed, filters } = useTaskFilters()
+const tasks = usePages(
+  (cursor) => api.get('/v1/tasks', { query: { state: 'done', ...filters.value, cursor } }),
+  filters,
+)
 
 /** An added signer's rejection or return closes the task of the person who added them. */
 function outcomeOf({ outcome, closed_by, assignee }: Schemas['Task']) {
@@ -21,13 +28,13 @@ function outcomeOf({ outcome, closed_by, assignee }: Schemas['Task']) {
 <template>
   <PageFrame :title="t('done')">
     <template #actions><RefreshButton :of="tasks" /></template>
-    <EntryList :of="tasks" :empty="t('empty.done')">
+    <TaskFilters :model-value="typed" style="margin-bottom: 16px" />
+    <EntryList :of="tasks" :empty="Object.keys(filters).length ? common('noMatch') : t('empty.done')">
       <EntryRow
         v-for="task in tasks.data"
         :key="task.id"
         :to="`/requests/${task.instance_id}`"
-        :title="task.title"
-        :starter="task.starter"
+        :of="task"
         :note="task.kind === 'resubmit' ? '' : task.node_title"
         :at="task.closed_at"
       >

@@ -3,21 +3,29 @@
 import { formatTime } from '@/shared/format'
 import InitialBadge from '@/shared/InitialBadge.vue'
 import { actorName } from '@/shared/people'
+import type { Summarised } from './summary'
+import SummaryLine from './SummaryLine.vue'
 
-defineProps<{ to: string; title: string; starter: string | null; note?: string; at: string | null }>()
+defineProps<{
+  to: string
+  of: Summarised & { title: string; number?: string; starter: string | null }
+  note?: string
+  at: string | null
+}>()
 </script>
 
 <template>
   <li>
     <span v-if="$slots.lead" class="lead"><slot name="lead" /></span>
-    <InitialBadge :name="actorName(starter)" :seed="starter ?? ''" :size="36" />
+    <InitialBadge :name="actorName(of.starter)" :seed="of.starter ?? ''" :size="36" />
     <div class="grow">
       <div class="row">
-        <router-link :to="to" class="title">{{ title }}</router-link>
+        <router-link :to="to" class="title">{{ of.title }}</router-link>
         <slot />
       </div>
+      <SummaryLine :of="of" />
       <div class="muted facts">
-        <span class="grow">{{ [actorName(starter), note].filter(Boolean).join(' · ') }}</span>
+        <span class="grow">{{ [of.number, actorName(of.starter), note].filter(Boolean).join(' · ') }}</span>
         <time :datetime="at ?? undefined">{{ formatTime(at) }}</time>
       </div>
     </div>

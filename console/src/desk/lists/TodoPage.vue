@@ -6,6 +6,7 @@ import FilterChips from '@/shared/FilterChips.vue'
 import FormDialog from '@/shared/FormDialog.vue'
 import { useFilter, useTicks } from '@/shared/listState'
 import { usePages } from '@/shared/loading'
+import { common } from '@/shared/messages'
 import PageFrame from '@/shared/PageFrame.vue'
 import RefreshButton from '@/shared/RefreshButton.vue'
 import StateTag from '@/shared/StateTag.vue'
@@ -13,8 +14,12 @@ import TextRow from '@/shared/TextRow.vue'
 import { useUnsent } from '@/shared/unsent'
 import { t } from '../messages'
 import { t as say } from '../request/messages'
+import AmountSums from './AmountSums.vue'
 import EntryList from './EntryList.vue'
 import EntryRow from './EntryRow.vue'
+import { useTaskFilters } from './filters'
+import SummaryLine from './SummaryLine.vue'
+import TaskFilters from './TaskFilters.vue'
 
 type Task = Schemas['Task']
 const BATCH_ITEMS = 100
@@ -25,7 +30,13 @@ const states = computed(() => [
   { value: '' as const, label: t('turn.mine') },
   { value: 'waiting' as const, label: t('turn.waiting') },
 ])
-const tasks = usePages((cursor) => api.get('/v1/tasks', { query: { state: state.value || 'open', cursor } }), state)
+const { typed, filters } = useTaskFilters()
+const query = computed(() =>
+  state.value
+    ? { ...filters.value, state: state.value, sort: undefined }
+    : { ...filters.value, state: 'open' as const },
+)
+const tasks = usePages((cursor) => api.get('/v1/tasks', { query: { ...query.value, cursor } }), query)
 
 const isVote = (task: Task) => task.state === 'open' && task.kind !== 'resubmit' && task.kind !== 'loan'
 const votes = computed(() => tasks.data?.filter(isVote) ?? [])
@@ -67,6 +78,7 @@ async function decide(action: 'approve' | 'reject') {
     </template>
     <div class="stack">
       <FilterChips v-model="state" :label="t('whoseTurn')" :options="states" />
+      <TaskFilters :model-value="typed" :ranked="!state" />
       <a-alert v-if="refused.length" type="warning" show-icon :message="t('batchRefused', { n: refused.length })">
         <template #description>
           <div v-for="{ task, reason } in refused" :key="task.id">
@@ -75,7 +87,10 @@ async function decide(action: 'approve' | 'reject') {
           </div>
         </template>
       </a-alert>
-      <EntryList :of="tasks" :empty="t(state ? 'empty.waiting' : 'empty.todo')">
+      <EntryList
+        :of="tasks"
+        :empty="Object.keys(filters).length ? common('noMatch') : t(state ? 'empty.waiting' : 'empty.todo')"
+      >
         <template v-if="votes.length" #tools>
           <a-checkbox
             :checked="chosen.length === votes.length"
@@ -84,8 +99,10 @@ async function decide(action: 'approve' | 'reject') {
           >
             {{ t('selectAll') }}
           </a-checkbox>
+          <span v-if="chosen.length" class="muted">{{ t('selected', { n: chosen.length }) }}</span>
+          <AmountSums :of="chosen.length ? chosen : votes" />
           <template v-if="chosen.length">
-            <span class="grow muted">{{ t('selected', { n: chosen.length }) }}</span>
+            <span class="grow" />
             <a-button danger @click="deciding = 'reject'">{{ say('do.reject') }}</a-button>
             <a-button type="primary" @click="deciding = 'approve'">{{ say('do.approve') }}</a-button>
           </template>
@@ -94,8 +111,7 @@ async function decide(action: 'approve' | 'reject') {
           v-for="task in tasks.data"
           :key="task.id"
           :to="`/requests/${task.instance_id}?task=${task.id}`"
-          :title="task.title"
-          :starter="task.starter"
+          :of="task"
           :note="task.kind === 'resubmit' ? '' : task.node_title"
           :at="task.created_at"
         >
@@ -121,7 +137,25 @@ async function decide(action: 'approve' | 'reject') {
       :unsent="unsent"
       @close="deciding = undefined"
     >
+      <ul class="chosen stack" tabindex="0" :aria-label="t('selected', { n: chosen.length })">
+        <li v-for="task in chosen" :key="task.id">
+          {{ task.title }} <span class="muted">{{ task.number }}</span>
+          <SummaryLine :of="task" />
+        </li>
+      </ul>
+      <AmountSums :of="chosen" />
       <TextRow v-model="comment" :label="say('comment')" multiline />
     </FormDialog>
   </PageFrame>
 </template>
+
+<style scoped>
+.chosen {
+  gap: 8px;
+  max-height: 40vh;
+  padding: 0;
+  margin: 0;
+  overflow-y: auto;
+  list-style: none;
+}
+</style>

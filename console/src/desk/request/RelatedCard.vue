@@ -12,7 +12,7 @@ const props = defineProps<{ request: Schemas['Instance'] }>()
 
 async function find(id: string) {
   const found = await api
-    .get('/v1/instances/{instance_id}', { path: { instance_id: id } })
+    .get('/v1/instances/{instance_id}', { path: { instance_id: id }, query: { archived: true } })
     .catch((error: unknown) => (hasStatus(error, 404) ? undefined : Promise.reject(error)))
   return { id, found }
 }
@@ -29,7 +29,7 @@ const related = useLoad(
       <div v-for="{ id, found } in related.data" :key="id" class="row">
         <span class="muted" style="flex: none">{{ t(id === request.parent_id ? 'parent' : 'child') }}</span>
         <template v-if="found">
-          <router-link :to="`/requests/${id}`" class="ellipsis">{{ found.title }}</router-link>
+          <router-link :to="`/requests/${id}`" class="ellipsis">{{ found.title }} · {{ found.number }}</router-link>
           <RequestStatus :request="found" />
         </template>
         <span v-else>{{ t('unseen') }}</span>

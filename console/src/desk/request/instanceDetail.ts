@@ -33,11 +33,11 @@ async function ownTasks(request: Schemas['Instance'], events: HistoryEvent[]): P
 }
 
 export async function loadInstanceDetail(instance_id: string): Promise<InstanceDetail> {
-  const path = { instance_id }
+  const [path, query] = [{ instance_id }, { archived: true }]
   const [request, progress, events] = await Promise.all([
-    api.get('/v1/instances/{instance_id}', { path }),
-    api.get('/v1/instances/{instance_id}/progress', { path }),
-    allPages((cursor) => api.get('/v1/instances/{instance_id}/history', { path, query: { cursor } })),
+    api.get('/v1/instances/{instance_id}', { path, query }),
+    api.get('/v1/instances/{instance_id}/progress', { path, query }),
+    allPages((cursor) => api.get('/v1/instances/{instance_id}/history', { path, query: { ...query, cursor } })),
   ])
   rememberHistory(instance_id, events)
   const [drawing, schema] = [readDrawing(progress.graph), flattened(objectOf(progress.schema))]

@@ -18,7 +18,9 @@ async function load() {
   const { like } = route.query
   const [form, earlier] = await Promise.all([
     api.get('/v1/startable/{definition_id}', { path: { definition_id: props.id } }),
-    like ? api.get('/v1/instances/{instance_id}', { path: { instance_id: String(like) } }) : undefined,
+    like
+      ? api.get('/v1/instances/{instance_id}', { path: { instance_id: String(like) }, query: { archived: true } })
+      : undefined,
   ])
   if (earlier) {
     const files = await api.get('/v1/instances/{instance_id}/attachments', {

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { useIntervalFn } from '@vueuse/core'
 import { computed, defineAsyncComponent } from 'vue'
+import { useRouter } from 'vue-router'
 import { api } from '@/api/client'
 import { useAction } from '@/shared/feedback'
 import { formatTime } from '@/shared/format'
@@ -31,6 +32,14 @@ const { run: change, busy } = useAction(async (action: 'resume' | 'cancel') => {
   await api.post(`/v1/jobs/{job_id}/${action}`, { path: path.value })
   await job.reload()
 })
+const download = useAction(async () =>
+  location.assign((await api.get('/v1/jobs/{job_id}/download', { path: path.value })).url),
+)
+const router = useRouter()
+const archive = useAction(async () => {
+  const body = { kind: 'archive', retention_days: Number(job.data?.parameters.retention_days) } as const
+  await router.push(`/jobs/${(await api.post('/v1/jobs', { body })).job.id}`)
+})
 </script>
 
 <template>
@@ -43,6 +52,14 @@ const { run: change, busy } = useAction(async (action: 'resume' | 'cancel') => {
         {{ t('stop') }}
       </a-button>
       <a-button v-else type="primary" :loading="busy" @click="change('resume')">{{ t('resume') }}</a-button>
+    </template>
+    <template v-else-if="job.data?.kind === 'export'" #actions>
+      <a-button type="primary" :loading="download.busy.value" @click="download.run()">{{ t('download') }}</a-button>
+    </template>
+    <template v-else-if="job.data?.kind === 'archive' && job.data.parameters.dry_run && job.data.total" #actions>
+      <a-button type="primary" :loading="archive.busy.value" @click="archive.run()">{{
+        t('archiveThese', { n: job.data.total })
+      }}</a-button>
     </template>
     <LoadState :of="job">
       <div v-if="job.data" :key="job.data.id" class="stack">
@@ -57,13 +74,20 @@ const { run: change, busy } = useAction(async (action: 'resume' | 'cancel') => {
             <dt class="muted">{{ t('processedLabel') }}</dt>
             <dd>{{ job.data.processed }} <a-spin v-if="job.data.state === 'running'" size="small" /></dd>
           </div>
+          <div v-if="job.data.kind === 'archive' && !job.data.parameters.dry_run">
+            <dt class="muted">{{ outcomeName('due') }}</dt>
+            <dd>{{ job.data.total ?? 0 }}</dd>
+          </div>
           <div v-for="(count, outcome) in job.data.counts" :key="outcome">
             <dt class="muted">{{ outcomeName(String(outcome)) }}</dt>
             <dd>{{ count }}</dd>
           </div>
         </dl>
         <MigrationPlan v-if="job.data.kind === 'migration'" :job="job.data" />
-        <JobReport v-if="job.data.kind !== 'archive'" :job="job.data" />
+        <JobReport
+          v-if="job.data.kind !== 'export' || job.data.processed > (job.data.counts.exported ?? 0)"
+          :job="job.data"
+        />
       </div>
     </LoadState>
   </PageFrame>

@@ -14,7 +14,7 @@ import { describe } from '@/wording/describe'
 import { t } from '../messages'
 import { outcomeName, type Job } from './describe'
 
-const TROUBLE = ['unresolved', 'different', 'refused']
+const TROUBLE = ['unresolved', 'different', 'refused', 'left-out', 'damaged']
 
 const props = defineProps<{ job: Job }>()
 
@@ -49,6 +49,7 @@ watch(() => props.job.state, findings.reload)
       >
         <template #title="{ row }">
           <router-link :to="`/requests/${row.instance_id}`">{{ row.title }}</router-link>
+          <div class="muted">{{ row.number }}</div>
         </template>
         <template #outcome="{ row }">
           <StateTag :state="TROUBLE.includes(row.outcome) ? 'incident' : 'done'">

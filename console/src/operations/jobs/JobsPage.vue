@@ -24,7 +24,7 @@ const days = ref('')
 
 async function archive() {
   const retention_days = days.value === '' ? undefined : Number(days.value)
-  const { job } = await api.post('/v1/jobs', { body: { kind: 'archive', retention_days } })
+  const { job } = await api.post('/v1/jobs', { body: { kind: 'archive', retention_days, dry_run: true } })
   await router.push(`/jobs/${job.id}`)
 }
 </script>
@@ -58,7 +58,7 @@ async function archive() {
       <FormDialog
         v-else-if="starting"
         :title="t('job.archive')"
-        :ok-text="t('archive')"
+        :ok-text="t('countFirst')"
         :submit="archive"
         @close="starting = undefined"
       >

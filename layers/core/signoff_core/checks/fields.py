@@ -1,5 +1,7 @@
 """Settings that name fields of the request's data."""
 
+from collections import Counter
+
 from signoff_core.checks.findings import Findings
 from signoff_core.conditions.shapes import DataShape
 from signoff_core.conditions.typecheck import unknown_field
@@ -11,6 +13,7 @@ from signoff_core.process.rules import FROM_FIELDS, Rule
 _NEED_AN_OBJECT = ("fieldPermissions", "formDefinitionId", "outputField", "outputs")
 _STARTER_FACTS = ("$starter.id", "$starter.name")
 _TITLE = msg("common.process_setting", key="title_template")
+_SUMMARY = msg("common.process_setting", key="summary_fields")
 
 
 def check(process: Process, shape: DataShape, findings: Findings) -> None:
@@ -25,6 +28,8 @@ def check(process: Process, shape: DataShape, findings: Findings) -> None:
                 _check_rule(node, rule, tuple(dotted.split(".")), shape, findings)
     for placeholder in dict.fromkeys(titles.placeholders(process.specification.settings.title_template or "")):
         _check_placeholder(process, placeholder, shape, findings)
+    for field, uses in Counter(process.specification.settings.summary_fields).items():
+        _check_summary_field(field, uses, shape, findings)
 
 
 def require(node: Node | None, where: Message, path: tuple[str, ...], shape: DataShape, findings: Findings) -> bool:
@@ -56,6 +61,14 @@ def _check_rule(node: Node, rule: Rule, path: tuple[str, ...], shape: DataShape,
     if require(node, where, path, shape, findings) and not shape.domain(path).types & {"string", "number", "array"}:
         message = msg("check.field_holds_nobody", where=where, field=".".join(path))
         findings.refuse(node, "TYPE_MISMATCH", message)
+
+
+def _check_summary_field(field: str, uses: int, shape: DataShape, findings: Findings) -> None:
+    path = tuple(field.split("."))
+    if uses > 1:
+        findings.refuse(None, "INVALID_SETTING", msg("check.summary_twice", where=_SUMMARY, field=field))
+    elif require(None, _SUMMARY, path, shape, findings) and shape.domain(path).types <= {"object", "array", "null"}:
+        findings.refuse(None, "TYPE_MISMATCH", msg("check.summary_not_single", where=_SUMMARY, field=field))
 
 
 def _check_placeholder(process: Process, placeholder: str, shape: DataShape, findings: Findings) -> None:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from signoff_core.model.exact import Json, Number
 from signoff_core.model.messages import Message
 from signoff_core.process.nodes import Verdict
+from signoff_core.process.numbering import short_code
 
 Status: TypeAlias = Literal["running", "approved", "rejected", "cancelled", "failed"]
 TaskKind: TypeAlias = Literal["vote", "before", "after", "alongside", "loan", "resubmit"]
@@ -198,6 +199,14 @@ class Header(Struct, frozen=True, omit_defaults=True):
     record: RecordLink | None = None
     lineage: Lineage | None = None
     retain_until: int | None = None
+    assigned_number: str | None = None
+    """None where the number is the short code of the id."""
+    started_by_credential: str | None = None
+    """Set when a program started it in its own name."""
+
+    @property
+    def number(self) -> str:
+        return self.assigned_number or short_code(self.id)
 
 
 class State(Struct, omit_defaults=True):

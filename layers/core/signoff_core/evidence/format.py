@@ -32,6 +32,7 @@ class Summary(Struct, frozen=True):
     started_at: datetime
     ended_at: datetime | None
     data: Json
+    number: str = ""
 
     @classmethod
     def of(cls, request: Instance) -> "Summary":
@@ -50,6 +51,7 @@ class Summary(Struct, frozen=True):
             started_at=to_datetime(state.started_at),
             ended_at=None if state.ended_at is None else to_datetime(state.ended_at),
             data=request.data,
+            number=header.number,
         )
 
 

@@ -72,6 +72,7 @@ def people_in(event: AnyEvent) -> Iterator[str]:
 def _overview(evidence: Evidence) -> list[tuple[str, Json]]:
     request = evidence.request
     rows = {
+        "Number": request.number,
         "Status": request.status,
         "Definition": f"{request.definition}, version {request.version}",
         "Started by": _names(evidence, request.starter or ()),

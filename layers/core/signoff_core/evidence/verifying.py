@@ -100,7 +100,8 @@ def _replay(evidence: Evidence, request: Instance) -> Iterator[str]:
             yield f"events are missing before event {link.seq}"
     stated, replayed = exact.to_json(evidence.request), exact.to_json(Summary.of(request))
     for field, value in stated.items():
-        if exact.canonical(value) != exact.canonical(replayed[field]):
+        # The first release's files have no number.
+        if exact.canonical(value) != exact.canonical(replayed[field]) and (field, value) != ("number", ""):
             yield f"replaying the history does not give the request's {field}"
 
 

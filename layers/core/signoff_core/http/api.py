@@ -9,7 +9,14 @@ from signoff_core.http import parsing
 from signoff_core.http.dialects import PACKAGES, V1, Dialect
 from signoff_core.http.replies import File, Reply, add_etags, file_response, json_response
 from signoff_core.http.routes import Options, Route
-from signoff_core.model.errors import MethodNotAllowed, NotFound, SignoffError, Unauthenticated, Unavailable
+from signoff_core.model.errors import (
+    MethodNotAllowed,
+    NotFound,
+    PermissionDenied,
+    SignoffError,
+    Unauthenticated,
+    Unavailable,
+)
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.ports import deadline
@@ -94,6 +101,8 @@ def _arguments(
     session, caller = route.authenticator(runtime, headers, prefetch)
     if route.needs:
         caller.require(route.needs)
+    if session.definitions is not None and route.is_namespace_wide:
+        raise PermissionDenied(msg("auth.limited_to_definitions"))
     query = parsing.typed_query(event.get("rawQueryString", ""), route.hints.get("query", Strict), parameters)
     arguments = {"query": query}
     idempotency = None

@@ -22,6 +22,7 @@ class Options(TypedDict, total=False):
     needs: Permission
     dialect: Dialect
     changes: bool
+    shared: bool
     conditional: bool
     authenticator: Authenticator | None
     produces: tuple[str, ...]
@@ -43,6 +44,8 @@ class Route:
     needs: Permission | None = None
     changes: bool = True
     """False for a POST that only computes."""
+    shared: bool = False
+    """Whether it concerns what all definitions share, although it `needs` no one permission."""
     conditional: bool = False
     """Whether the handler honours `If-Match`, by calling `preconditions.require_match`."""
     authenticator: Authenticator | None = bearer.authenticate
@@ -63,6 +66,11 @@ class Route:
     @cached_property
     def parameters(self) -> list[str]:
         return _PARAMETER.findall(self.path)
+
+    @property
+    def is_namespace_wide(self) -> bool:
+        """A credential that is limited to some definitions may not call such a route."""
+        return self.shared or self.needs not in (None, Permission.WORK_LEASE)
 
     @property
     def needs_key(self) -> bool:

@@ -19,6 +19,7 @@ class Permission(StrEnum):
     WORK_LEASE = "work:lease"
     DIRECTORY_WRITE = "directory:write"
     ACT_AS = "users:act-as"
+    AUDIT_READ = "audit:read"
     ADMIN = "admin"
 
 

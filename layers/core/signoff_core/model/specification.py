@@ -93,6 +93,8 @@ class Settings(Part, frozen=True):
     unique: Annotated[tuple[Annotated[tuple[Name, ...], Meta(min_length=1)], ...], Meta(max_length=5)] = ()
     totals: Annotated[dict[Name, str], Meta(max_length=5)] = {}
     """What a request adds to each of these totals."""
+    number_format: Annotated[str, Meta(min_length=1, max_length=64)] | UnsetType = UNSET
+    summary_fields: Annotated[tuple[Name, ...], Meta(max_length=limits.SUMMARY_FIELDS)] = ()
 
 
 class Specification(Part, frozen=True):

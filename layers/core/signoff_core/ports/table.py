@@ -110,6 +110,12 @@ class Table(Protocol):
 
     def query_index(self, index: Index, span: Range, limit: int) -> list[IndexEntry]: ...
 
+    def walk(self, pk_prefix: str, after: Key | None, limit: int) -> tuple[list[Key], Key | None]:
+        """Return some keys whose partitions start with the prefix, and where to go on, or None at the end.
+
+        On DynamoDB this reads the whole table. It is only for upgrading records that are in no list.
+        """
+
     def transact(self, writes: Sequence[Write]) -> None:
         """All or nothing. A lone put or delete is a plain conditional write, at half the price."""
 

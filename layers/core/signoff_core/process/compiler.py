@@ -18,6 +18,7 @@ from signoff_core.process import cells
 from signoff_core.process.formula import Formula
 from signoff_core.process.graph import Edge, Node, Process, Requirement
 from signoff_core.process.nodes import SHAPES, Approval, EdgeData
+from signoff_core.process.numbering import NumberFormat
 from signoff_core.process.rules import Rule
 
 T = TypeVar("T")
@@ -57,6 +58,11 @@ def compile_process(specification: Specification, frozen: Frozen) -> tuple[Proce
         computed=reader.in_working_order(reader.formulas(settings.computed, "computed"), schema),
         validations=tuple((check, message) for check, message in checks if check),
         totals=reader.formulas(settings.totals, "totals"),
+        number_format=reader.parse(
+            NumberFormat, settings.number_format, msg("common.process_setting", key="number_format")
+        )
+        if settings.number_format
+        else None,
     )
     return process, reader.problems
 

@@ -17,6 +17,7 @@ from signoff_core.model.times import to_ms
 from signoff_core.process.dominators import Dominators
 from signoff_core.process.formula import Formula
 from signoff_core.process.nodes import Access, EdgeData, EdgeType, NodeData
+from signoff_core.process.numbering import NumberFormat
 from signoff_core.process.rules import Rule, Strategy
 
 
@@ -84,6 +85,7 @@ class Process:
     """Each comes after those that it reads."""
     validations: tuple[tuple[Formula, str], ...]
     totals: dict[str, Formula]
+    number_format: NumberFormat | None
 
     @cached_property
     def start(self) -> Node:

@@ -37,6 +37,7 @@ def rename_fields(document: JsonObject, names: Mapping[Path, str]) -> JsonObject
         ("settings", "unique"): _each(_each(renamer.dotted)),
         ("settings", "totals"): _each(renamer.formula),
         ("settings", "material_fields"): _each(renamer.dotted),
+        ("settings", "summary_fields"): _each(renamer.dotted),
         ("settings", "separation", "exclude"): _each(renamer.rule),
     }
     for path, change in changes.items():

@@ -3,12 +3,16 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import chain, count, islice
 from typing import IO, Any, TypeAlias
 
 Rows: TypeAlias = Iterable[Sequence[Any]]
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_CONTROL_STARTS = ("\t", "\r", "\n")
+ROWS_PER_SHEET = 1_048_576
 _LONGEST_CELL = 32767
 _EXACT_DIGITS = 15
 
@@ -21,11 +25,15 @@ def write_csv(file: IO[bytes], rows: Rows) -> None:
 
 
 def write_workbook(file: IO[bytes], sheets: Mapping[str, Rows]) -> None:
+    """The first row has the headings. Rows that do not fit on a sheet go on to another."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     def cell_of(value: Any) -> Any:
+        if isinstance(value, datetime):
+            # A spreadsheet's times have no zone.
+            return value.astimezone(UTC).replace(tzinfo=None, microsecond=0)
         # A spreadsheet would round a longer number.
         is_long = isinstance(value, int | Decimal) and len(Decimal(value).as_tuple().digits) > _EXACT_DIGITS
         if not isinstance(value, str) and not is_long:
@@ -36,9 +44,15 @@ def write_workbook(file: IO[bytes], sheets: Mapping[str, Rows]) -> None:
 
     book = Workbook(write_only=True)
     for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append([cell_of(value) for value in row])
+        remaining = iter(rows)
+        headings = next(remaining, ())
+        for number in count(1):
+            sheet = book.create_sheet(title if number == 1 else f"{title} {number}")
+            for row in chain([headings], islice(remaining, ROWS_PER_SHEET - 1)):
+                sheet.append([cell_of(value) for value in row])
+            if (following := next(remaining, None)) is None:
+                break
+            remaining = chain([following], remaining)
     book.save(file)
 
 
@@ -48,8 +62,10 @@ def _as_text(value: Any) -> str:
             return ""
         case bool():
             return str(value).lower()
+        case datetime():
+            return f"{value.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
         case Decimal():
             return format(value, "f")
-        case str() if value.lstrip(" ").startswith(_FORMULA_STARTS):
+        case str() if value.startswith(_CONTROL_STARTS) or value.lstrip().startswith(_FORMULA_STARTS):
             return f"'{value}"
     return str(value)

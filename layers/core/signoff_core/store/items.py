@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from signoff_core.model import exact
 from signoff_core.ports.table import Index, Key, Range
 from signoff_core.store.keys import ItemKey
 from signoff_core.store.session import Session
@@ -56,6 +57,12 @@ class Items(Generic[T]):
         """Return the records of one partition."""
         prefix = self.sk.partition("{")[0]
         return Span(Range(self.pk.format(*ids), prefix, descending=self.descending), self.kind)
+
+    def walk(self, session: Session, cursor: str, limit: int) -> tuple[list[str], str | None]:
+        """Return the ids of some records that have a partition each, and the next cursor. See `Table.walk`."""
+        prefix = f"{session.namespace}|{self.pk.partition('{')[0]}"
+        keys, last = session.runtime.table.walk(prefix, Key(*exact.loads(cursor)) if cursor else None, limit)
+        return [key.pk.removeprefix(prefix) for key in keys], last and exact.dumps(last).decode()
 
     def create(self, session: Session, record: T, *ids: object, expires: int | None = None) -> None:
         """Queue a write that needs the record to be absent. `expires` is in milliseconds."""

@@ -37,6 +37,8 @@ class Session:
     def __init__(self, runtime: Runtime, namespace: str) -> None:
         self.runtime = runtime
         self.namespace = namespace
+        self.definitions: frozenset[str] | None = None
+        """The ids of the only definitions that the caller may reach, if their credential is limited to some."""
         self._prefix = f"{namespace}|"
         self.reset()
 
@@ -47,6 +49,9 @@ class Session:
         self._seen: dict[Key, Item | None] = {}
         self._wanted: dict[Key, None] = {}
         self._writes: dict[Key, Write] = {}
+
+    def reaches(self, definition_id: str) -> bool:
+        return self.definitions is None or definition_id in self.definitions
 
     def prefetch(self, keys: Iterable[ItemKey[Any]]) -> None:
         """Read these along with the next item that has to be fetched."""

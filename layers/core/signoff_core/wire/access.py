@@ -1,7 +1,7 @@
 """Credentials, sign-in and the audit log."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
@@ -19,6 +19,8 @@ class CredentialRequest(Strict, kw_only=True):
     user_id: Id | UnsetType = UNSET
     queues: Ids | UnsetType = UNSET
     expires_at: Moment | UnsetType = UNSET
+    definitions: Annotated[list[Id], Meta(min_length=1, max_length=200)] | UnsetType = UNSET
+    """Keys or ids. The credential then reaches only these definitions and their requests."""
 
     def __post_init__(self) -> None:
         check_moments(self.expires_at)
@@ -37,6 +39,8 @@ class CredentialView(Struct):
     """What the token can use now: only what its user holds too, and nothing once it is revoked or expired."""
     user_active: bool | None = None
     """Null for a credential with no user. The token of an inactive user is refused."""
+    definitions: list[str] | None = None
+    """The ids of the definitions to which it is limited."""
 
 
 class CredentialResult(Struct):
@@ -57,6 +61,8 @@ class SignIn(Struct):
 
 
 class AuditQuery(PageQuery, kw_only=True):
+    q: Line = ""
+    """Words of the names of the people, credentials and processes in an entry."""
     category: Line = ""
     action: Line = ""
     resource: Annotated[str, Meta(max_length=1024)] = ""
@@ -64,6 +70,12 @@ class AuditQuery(PageQuery, kw_only=True):
     credential_id: Line = ""
     since: Moment | UnsetType = UNSET
     until: Moment | UnsetType = UNSET
+
+
+class AuditChange(Struct):
+    field: str
+    before: Any
+    after: Any
 
 
 class AuditView(Struct):
@@ -76,3 +88,8 @@ class AuditView(Struct):
     credential_id: str | None
     request_id: str
     detail: JsonObject
+    user_name: str | None = None
+    credential_name: str | None = None
+    resource_name: str | None = None
+    changes: list[AuditChange] = []
+    """The detail as a list of values, with names in place of the ids of people and processes."""

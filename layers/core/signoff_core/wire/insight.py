@@ -1,6 +1,6 @@
 """Where a definition's requests spend their time."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
@@ -24,6 +24,15 @@ class Outcomes(Struct):
     failed: int
     average_ms: int | None
     longest_ms: int | None
+    median_ms: int | None
+    p90_ms: int | None
+
+
+class WeekInsight(Struct):
+    """The requests that ended in the week that starts on this Monday, in UTC."""
+
+    week: date
+    outcomes: Outcomes
 
 
 class VersionOutcomes(Struct):
@@ -32,7 +41,7 @@ class VersionOutcomes(Struct):
 
 
 class StepInsight(Struct):
-    """From `visits` to `longest_ms`, finished requests; from `waiting` on, running ones.
+    """The visits that have ended, in running requests too, and the work that waits now.
 
     The times leave out visits that were cut short from elsewhere, such as by a cancellation.
     """
@@ -49,13 +58,15 @@ class StepInsight(Struct):
     open_tasks: int
     incidents: int
     longest_wait_ms: int | None
+    median_ms: int | None
+    p90_ms: int | None
 
 
 class Insight(Struct):
     """`graph` is the drawing of the version asked for, else of the latest.
 
-    `catching_up` says that some finished requests are not counted yet, and `waiting_cut` that only the oldest
-    running ones are.
+    `catching_up` says that some finished requests are not counted yet, and `waiting_cut` that some
+    running ones are not. Asking again counts more of them.
     """
 
     definition_id: str
@@ -69,3 +80,4 @@ class Insight(Struct):
     graph: dict[str, Any] | None
     catching_up: bool
     waiting_cut: bool
+    weeks: list[WeekInsight]

@@ -9,6 +9,7 @@ from signoff_core.model import limits
 from signoff_core.model.exact import Number
 from signoff_core.model.problems import Problem
 from signoff_core.wire.common import Id, Line, PageQuery, Strict, Text
+from signoff_core.wire.directory import Moment, check_moments
 from signoff_core.wire.tables import TotalStanding
 
 Status: TypeAlias = Literal["running", "approved", "rejected", "cancelled", "failed"]
@@ -16,6 +17,8 @@ TaskKind: TypeAlias = Literal["vote", "before", "after", "alongside", "loan", "r
 UserIds: TypeAlias = Annotated[list[Id], Meta(max_length=limits.ASSIGNEES_PER_VISIT)]
 NodeId: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.ID_CHARACTERS)]
 BusinessKey: TypeAlias = Annotated[str, Meta(min_length=1, max_length=1024)]
+SearchText: TypeAlias = Annotated[str, Meta(max_length=1024)]
+View: TypeAlias = Literal["started", "copied", "involved", "managed", "all"]
 
 
 class StartRequest(Strict, kw_only=True):
@@ -53,6 +56,7 @@ class Incident(Struct):
     opened_at: datetime
     message_id: str | None = None
     message_params: dict[str, Any] | None = None
+    number: str = ""
 
 
 class Instance(Struct):
@@ -76,6 +80,12 @@ class Instance(Struct):
     reason: str | None
     started_at: datetime
     ended_at: datetime | None
+    number: str = ""
+    summary: dict[str, Any] = field(default_factory=dict)
+    """The summary fields that are not blank and that the caller may see."""
+    summary_schemas: dict[str, Any] = field(default_factory=dict)
+    """For each of those, the part of its schema that says how to show it."""
+    archived: bool = False
 
 
 class InstanceResult(Struct):
@@ -83,16 +93,47 @@ class InstanceResult(Struct):
     deduplicated: bool
 
 
-class InstanceQuery(PageQuery, kw_only=True):
-    """The view defaults to `involved` for a person and to `managed` for a credential with no user."""
+class InstanceFilter(Strict, kw_only=True):
+    """Which requests to list or export. `after` includes its moment, and `before` does not."""
 
-    view: Literal["started", "copied", "involved", "managed"] | UnsetType = UNSET
+    view: View | UnsetType = UNSET
+    """`all` is whatever the caller may see. It is the default, but a person's plain list is `involved`."""
     definition: Id | UnsetType = UNSET
     status: Status | UnsetType = UNSET
     business_key: BusinessKey | UnsetType = UNSET
+    q: SearchText = ""
+    """A number, a business key, or words of the title and the summary fields."""
+    starter: Id | UnsetType = UNSET
+    participant: Id | UnsetType = UNSET
+    started_after: Moment | UnsetType = UNSET
+    started_before: Moment | UnsetType = UNSET
+    ended_after: Moment | UnsetType = UNSET
+    ended_before: Moment | UnsetType = UNSET
+    where: Annotated[str, Meta(max_length=limits.CONDITION_CHARACTERS)] = ""
+    """A condition on the data. It needs `definition`."""
+    archived: bool | UnsetType = UNSET
+    """Whether archived requests are included. They are in an export, and not in a list, unless this says otherwise."""
+
+    def __post_init__(self) -> None:
+        check_moments(self.started_after, self.started_before, self.ended_after, self.ended_before)
 
 
-class HistoryQuery(PageQuery, kw_only=True):
+class InstanceQuery(InstanceFilter, kw_only=True):
+    limit: Annotated[int, Meta(ge=1, le=limits.PAGE_ITEMS)] = 50
+    cursor: Annotated[str, Meta(max_length=2048)] = ""
+
+
+class ReadQuery(Strict, kw_only=True):
+    archived: bool = False
+    """Whether an archived request opens too, read-only."""
+
+
+class ReadPageQuery(PageQuery, kw_only=True):
+    archived: bool = False
+    """Whether an archived request opens too, read-only."""
+
+
+class HistoryQuery(ReadPageQuery, kw_only=True):
     limit: Annotated[int, Meta(ge=1, le=limits.PAGE_ITEMS)] = limits.PAGE_ITEMS
 
 
@@ -193,7 +234,7 @@ class Progress(Struct):
     graph: dict[str, Any]
     steps: list[Step]
     schema: dict[str, Any] | None
-    actions: list[Literal["withdraw", "urge", "cancel", "reassign", "migrate", "comment", "attach"]]
+    actions: list[Literal["withdraw", "urge", "cancel", "reassign", "migrate", "comment", "attach", "restore"]]
     removable_attachments: list[str] = field(default_factory=list)
     totals: list[TotalStanding] = field(default_factory=list)
 

@@ -7,10 +7,10 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field, structs
 
 from signoff_core.model.messages import Message
 from signoff_core.wire.common import Id, PageQuery, Strict
-from signoff_core.wire.instances import NodeId
+from signoff_core.wire.instances import InstanceFilter, NodeId
 from signoff_core.wire.tables import SaveTableRequest
 
-JobKind: TypeAlias = Literal["handover", "archive", "backtest", "migration"]
+JobKind: TypeAlias = Literal["handover", "archive", "backtest", "migration", "export", "index"]
 JobState: TypeAlias = Literal["running", "done", "failed", "cancelled"]
 
 
@@ -25,6 +25,8 @@ class ArchiveJob(Strict, kw_only=True, tag="archive", tag_field="kind"):
     """By default the retention period is the installation's."""
 
     retention_days: Annotated[int, Meta(ge=0, le=36500)] | UnsetType = UNSET
+    dry_run: bool = False
+    """Count and list what is due, and move nothing."""
 
 
 class BacktestJob(Strict, kw_only=True, tag="backtest", tag_field="kind"):
@@ -49,7 +51,25 @@ class MigrationJob(Strict, kw_only=True, tag="migration", tag_field="kind"):
     dry_run: bool = False
 
 
-JobRequest: TypeAlias = HandoverJob | ArchiveJob | BacktestJob | MigrationJob
+ExportSubject: TypeAlias = Literal["requests", "decisions", "exceptions", "evidence"]
+
+
+class ExportJob(Strict, kw_only=True, tag="export", tag_field="kind"):
+    """A file of what the caller may see. `format` is `csv` by default. Evidence is always a zip file."""
+
+    of: ExportSubject
+    format: Literal["csv", "xlsx", "zip"] | UnsetType = UNSET
+    filter: InstanceFilter = field(default_factory=InstanceFilter)
+
+
+class ExportDownload(Struct):
+    """The address needs no token, and works for five minutes."""
+
+    url: str
+    filename: str
+
+
+JobRequest: TypeAlias = HandoverJob | ArchiveJob | BacktestJob | MigrationJob | ExportJob
 
 
 class Job(Struct):
@@ -68,6 +88,8 @@ class Job(Struct):
     message_id: str | None = None
     """With `message_params`, the message whose English text is `error`."""
     message_params: dict[str, Any] | None = None
+    total: int | None = None
+    """How many requests an archive job has found to be due."""
 
 
 class JobResult(Struct):
@@ -97,6 +119,7 @@ class Finding(Struct, frozen=True):
     title: str
     outcome: str
     remarks: list[Remark]
+    number: str = ""
 
 
 class ReportQuery(PageQuery, kw_only=True):

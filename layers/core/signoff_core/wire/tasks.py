@@ -1,15 +1,17 @@
 """The routes under `/v1/tasks`."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from signoff_core.model import limits
 from signoff_core.model.actions import Action
 from signoff_core.wire.common import Id, PageQuery, Strict, Text
-from signoff_core.wire.instances import NodeId, TaskKind, UserIds
+from signoff_core.wire.instances import NodeId, SearchText, TaskKind, UserIds
 from signoff_core.wire.tables import TotalStanding
+
+TaskOrder: TypeAlias = Literal["newest", "oldest", "amount"]
 
 
 class Task(Struct):
@@ -30,6 +32,10 @@ class Task(Struct):
     outcome: str | None
     closed_at: datetime | None
     closed_by: str | None
+    number: str
+    summary: dict[str, Any]
+    """The summary fields that the task's step shows. A done task has them as they were when it closed."""
+    summary_schemas: dict[str, Any]
 
 
 class TaskDetail(Task):
@@ -47,6 +53,12 @@ class TaskDetail(Task):
 
 class TaskQuery(PageQuery, kw_only=True):
     state: Literal["open", "waiting", "done"] = "open"
+    q: SearchText = ""
+    """A number, a business key, or words of the title and the summary fields."""
+    definition: Id | UnsetType = UNSET
+    starter: Id | UnsetType = UNSET
+    sort: TaskOrder = "newest"
+    """`amount` puts the largest first, by the first summary field that holds a number. It is for open tasks."""
 
 
 class ActionRequest(Strict, kw_only=True):

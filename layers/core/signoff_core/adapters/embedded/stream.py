@@ -22,6 +22,9 @@ class StreamedTable:
     def query_index(self, index: Index, span: Range, limit: int) -> list[IndexEntry]:
         return self._table.query_index(index, span, limit)
 
+    def walk(self, pk_prefix: str, after: Key | None, limit: int) -> tuple[list[Key], Key | None]:
+        return self._table.walk(pk_prefix, after, limit)
+
     def transact(self, writes: Sequence[Write]) -> None:
         self._table.transact(writes)
         self._stream.add(

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from signoff_core.adapters.table_rules import Bounds, refuse_over_limit
+from signoff_core.adapters.table_rules import Bounds, first_after, refuse_over_limit
 from signoff_core.ports.table import (
     ABSENT,
     Contention,
@@ -86,6 +86,13 @@ class SqliteTable:
     def query_index(self, index: Index, span: Range, limit: int) -> list[IndexEntry]:
         rows = self._range(f"{index}sk, pk, sk", index, span, limit)
         return [IndexEntry(index_sk, Key(pk, sk)) for index_sk, pk, sk in rows]
+
+    def walk(self, pk_prefix: str, after: Key | None, limit: int) -> tuple[list[Key], Key | None]:
+        statement = "SELECT pk, sk FROM items WHERE (pk, sk) > (?, ?) AND pk < ? ORDER BY pk, sk LIMIT ?"
+        keys = [
+            Key(*row) for row in self._rows(statement, (*(after or (pk_prefix, "")), first_after(pk_prefix), limit))
+        ]
+        return keys, keys[-1] if len(keys) == limit else None
 
     def transact(self, writes: Sequence[Write]) -> None:
         refuse_over_limit(writes)

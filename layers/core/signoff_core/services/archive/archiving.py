@@ -4,16 +4,24 @@ One transaction swaps the state for a stub, and an effect then clears the rest f
 whole in one place, however many items it has and wherever the work is cut short.
 """
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
-from signoff_core.engine.state import State
+from signoff_core.engine.history import Entry
+from signoff_core.engine.state import Header, State
 from signoff_core.model.times import sortable
 from signoff_core.ports.table import TRANSACTION_ITEMS, Contention
-from signoff_core.services.archive import repository as bundles
+from signoff_core.process import summaries
 from signoff_core.services.archive.repository import Place, participant_keys, participant_rows
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.insight import rollup
+from signoff_core.services.instances import bundles, terms
+from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances.bundles import Bundle
+from signoff_core.services.instances.projections import search
 from signoff_core.services.instances.repository import (
+    BY_BUSINESS_KEY,
     DATA,
     HISTORY,
     OWN_ITEMS,
@@ -51,7 +59,7 @@ def archive(session: Session, instance_id: str) -> None:
     state = bundle.state
     rollup.count_early(session, state, bundle.stored_entries())
     bundles.store(session, instance_id, content)
-    STUBS.create(session, Stub(state.header.definition_id, state.header.starter, status=state.status), instance_id)
+    STUBS.create(session, stub_of(session, bundle), instance_id)
     STATES.delete(session, instance_id, guarded=True)
     DATA.delete(session, instance_id)
     if (until := retained_until(session, state)) is not None:
@@ -59,9 +67,26 @@ def archive(session: Session, instance_id: str) -> None:
     session.dispatch(f"clear|{instance_id}|{session.now}", ClearArchived(instance_id))
 
 
+def stub_of(session: Session, bundle: Bundle) -> Stub:
+    state, header = bundle.state, bundle.state.header
+    outline = State(header, state.started_at, state.status, state.ended_at)
+    summary = summaries.of(instances.process_of(session, state), bundle.data)
+    return Stub(header.definition_id, header.starter, status=state.status, outline=outline, summary=summary)
+
+
+def index_participants(session: Session, header: Header, entries: Iterable[Entry]) -> None:
+    """Their own rows leave the table, so search needs others to find the instance by them."""
+    places = participant_keys(header.id, entries)
+    search.add(
+        session, header, {terms.of_participant(str(ids[0])) for items, ids in places if items is not BY_BUSINESS_KEY}
+    )
+
+
 def clear(session: Session, effect: ClearArchived) -> None:
     """The participants' rows go first, since it is the history that says where they are."""
     instance_id = effect.instance_id
+    if (stub := STUBS.get(session, instance_id)) and stub.outline:
+        index_participants(session, stub.outline.header, HISTORY.span(instance_id).records(session, 20))
     doomed = list(participant_keys(instance_id, HISTORY.span(instance_id).records(session, 20)))
     doomed += [(OWN_ITEMS, (instance_id, sk)) for sk in OWN_ITEMS.span(instance_id).all_positions(session, page=20)]
     for start in range(0, len(doomed), _DELETES_PER_TRANSACTION):

@@ -10,13 +10,12 @@ from signoff_core.model.errors import PermissionDenied, StateConflict
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import DAY, sortable, to_ms
-from signoff_core.services.archive import repository as bundles
-from signoff_core.services.archive.repository import Bundle
 from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.runner import command
+from signoff_core.services.instances import bundles, views, visibility
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances import views, visibility
+from signoff_core.services.instances.bundles import Bundle
 from signoff_core.services.instances.ids import missing
 from signoff_core.services.instances.projections.base import ProjectedRow
 from signoff_core.services.instances.repository import (

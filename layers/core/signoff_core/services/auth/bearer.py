@@ -11,7 +11,7 @@ from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission, User
 from signoff_core.ports.runtime import Runtime
 from signoff_core.services.auth import tokens
-from signoff_core.services.auth.repository import CREDENTIALS
+from signoff_core.services.auth.repository import CREDENTIALS, Credential
 from signoff_core.services.common.call import Caller, Prefetch
 from signoff_core.services.directory.repository import USERS
 from signoff_core.store.session import Session
@@ -46,13 +46,13 @@ def _signed_in(runtime: Runtime, jwt: str, act_as: str | None, prefetch: Prefetc
     namespace, user_id = oidc.identify(runtime, jwt)
     session = Session(runtime, namespace)
     prefetch(session)
-    user = _active_user(session, user_id)
+    user = active_user(session, user_id)
     if act_as is not None:
         raise PermissionDenied(msg("auth.act_as_signed_in"))
     return session, Caller(None, user, frozenset(user.permissions), token_owner=user.id)
 
 
-def _active_user(session: Session, user_id: str) -> User:
+def active_user(session: Session, user_id: str) -> User:
     user = USERS.get(session, user_id)
     if user is None or not user.active:
         raise Unauthenticated(msg("auth.user_inactive" if user else "auth.user_unknown", user=user_id))
@@ -63,17 +63,31 @@ def _credential_caller(session: Session, token: tokens.BearerToken) -> Caller:
     credential = CREDENTIALS.get(session, token.credential_id)
     if credential is None or not hmac.compare_digest(credential.token_hash, token.hash):
         raise Unauthenticated(msg("auth.token_unknown"))
+    return _caller_with(session, credential)
+
+
+def current_caller(session: Session, credential_id: str) -> Caller:
+    """Return what a credential allows now, for work that goes on after the call that presented its token."""
+    credential = CREDENTIALS.get(session, credential_id)
+    if credential is None:
+        raise Unauthenticated(msg("auth.token_unknown"))
+    return _caller_with(session, credential)
+
+
+def _caller_with(session: Session, credential: Credential) -> Caller:
     if credential.revoked_at is not None:
         raise Unauthenticated(msg("auth.token_revoked"))
     if credential.expires_at is not None and credential.expires_at <= session.now:
         raise Unauthenticated(msg("auth.token_expired"))
+    if credential.definitions is not None:
+        session.definitions = frozenset(credential.definitions)
     permissions = frozenset(credential.permissions)
     queues = None if credential.queues is None else frozenset(credential.queues)
     if credential.user_id is None:
         return Caller(credential.id, None, permissions, queues)
     if len(_holders) < _MOST_HOLDERS:
         _holders[credential.id] = credential.user_id
-    user = _active_user(session, credential.user_id)
+    user = active_user(session, credential.user_id)
     return Caller(credential.id, user, permissions.intersection(user.permissions), queues, token_owner=user.id)
 
 

@@ -1,5 +1,7 @@
 """Making, listing and revoking credentials. A credential never allows more than its maker may do."""
 
+from collections.abc import Sequence
+
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -20,7 +22,8 @@ from signoff_core.wire.access import CredentialRequest, CredentialResult, Creden
 from signoff_core.wire.common import Page, PageQuery
 
 
-def create(call: Call, request: CredentialRequest) -> CredentialResult:
+def create(call: Call, request: CredentialRequest, definition_ids: Sequence[str] | None) -> CredentialResult:
+    """`definition_ids` are those of the request's `definitions`."""
     session = call.session
     token = tokens.mint(session.namespace)
     credential = Credential(
@@ -32,6 +35,7 @@ def create(call: Call, request: CredentialRequest) -> CredentialResult:
         user_id=_holder(call.caller, request.user_id or None),
         queues=_scope(call.caller, request),
         expires_at=None if request.expires_at is UNSET else to_ms(request.expires_at),
+        definitions=None if definition_ids is None else tuple(sorted(set(definition_ids))),
     )
     view, replayed = _create(call, credential)
     return CredentialResult(view, replayed, UNSET if replayed else token.text)
@@ -47,7 +51,7 @@ def _create(call: Call, credential: Credential) -> CredentialView:
     CREDENTIALS.create(session, credential, credential.id)
     view = _view(session, credential)
     detail = {"name": view.name, "permissions": view.permissions, "user_id": view.user_id, "queues": view.queues}
-    audit.record(call, "credential", "create", f"credential/{credential.id}", **detail)
+    audit.record(call, "credential", "create", f"credential/{credential.id}", **detail, definitions=view.definitions)
     return view
 
 
@@ -130,5 +134,6 @@ def _view(session: Session, credential: Credential) -> CredentialView:
         expires_at=None if credential.expires_at is None else to_datetime(credential.expires_at),
         revoked_at=None if credential.revoked_at is None else to_datetime(credential.revoked_at),
         effective_permissions=_effective_permissions(credential, user, session.now),
+        definitions=None if credential.definitions is None else list(credential.definitions),
         user_active=user.active if user else None,
     )

@@ -41,7 +41,7 @@ def bootstrap(runtime: Runtime, name: str, permissions: Iterable[Permission]) ->
 def _ensure(registry: Session, name: str) -> Namespace:
     namespace = NAMESPACES.get(registry, name)
     if namespace is None:
-        namespace = Namespace(new_id(), name, registry.now)
+        namespace = Namespace(new_id(), name, registry.now, is_indexed=True)
         NAMESPACES.create(registry, namespace, name)
     return namespace
 

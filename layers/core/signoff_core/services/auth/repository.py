@@ -11,6 +11,8 @@ class Namespace(Struct, frozen=True):
     id: str
     name: str
     created_at: int
+    is_indexed: bool = False
+    """False if the first release made it. Its instances then need a job before search finds them."""
 
 
 class Credential(Struct, frozen=True, omit_defaults=True):
@@ -23,6 +25,8 @@ class Credential(Struct, frozen=True, omit_defaults=True):
     queues: tuple[str, ...] | None = None
     expires_at: int | None = None
     revoked_at: int | None = None
+    definitions: tuple[str, ...] | None = None
+    """The ids of the only definitions that it reaches."""
 
 
 class PrivateKey(Struct, frozen=True):

@@ -3,18 +3,14 @@
 import itertools
 import secrets
 
-from msgspec import UNSET
-from msgspec.structs import asdict
-
 from signoff_core.model.exact import Json, JsonObject
-from signoff_core.model.times import sortable, to_datetime, to_ms
-from signoff_core.services.common.call import Call
-from signoff_core.services.common.pagination import page_of_span
+from signoff_core.model.times import sortable
+from signoff_core.services.common.call import Call, Caller
 from signoff_core.services.common.repository import AUDIT_LOG, AuditEntry
-from signoff_core.wire.access import AuditQuery, AuditView
-from signoff_core.wire.common import Page
+from signoff_core.store.ids import new_id
+from signoff_core.store.session import Session
 
-_FILTERS = ("category", "action", "resource", "user_id", "credential_id")
+_BLANK: tuple[Json, ...] = (None, "", (), [], {})
 
 # Keeps one process's entries in order within a millisecond.
 _written = itertools.count()
@@ -30,17 +26,13 @@ def record(call: Call, category: str, action: str, resource: str | None, **detai
     AUDIT_LOG.create(session, entry, entry_id)
 
 
-def entries(call: Call, query: AuditQuery) -> Page[AuditView]:
-    """List the entries newest first, from `since` up to but not including `until`."""
-    above, below = (None if moment is UNSET else sortable(to_ms(moment)) for moment in (query.since, query.until))
-    stated = {name: value for name in _FILTERS if (value := getattr(query, name))}
-
-    def wanted(entry: AuditEntry) -> bool:
-        return all(getattr(entry, name) == value for name, value in stated.items())
-
-    return page_of_span(call.session, AUDIT_LOG.span().above(above).below(below), query, _view, wanted)
+def record_automatic(session: Session, category: str, action: str, resource: str | None, **detail: Json) -> None:
+    """Add an entry for what Signoff did by itself."""
+    record(Call(session, Caller(None, None, frozenset()), new_id()), category, action, resource, **detail)
 
 
-def _view(entry: AuditEntry) -> AuditView:
-    fields: JsonObject = {**asdict(entry), "at": to_datetime(entry.at)}
-    return AuditView(**fields)
+def difference(before: JsonObject | None, after: JsonObject) -> JsonObject:
+    """Return an entry's `before` and `after`, with only the fields that changed. With none changed, it is empty."""
+    changed = [name for name, value in after.items() if (value != before.get(name) if before else value not in _BLANK)]
+    old = {name: before.get(name) for name in changed} if before else None
+    return {"before": old, "after": {name: after[name] for name in changed}} if changed else {}

@@ -60,6 +60,11 @@ class Call:
     headers: Mapping[str, str] = field(default_factory=dict)
     """With lower-case names."""
 
+    def require_unlimited(self) -> None:
+        """Refuse a credential that is limited to some definitions, where the call concerns the whole namespace."""
+        if self.session.definitions is not None:
+            raise PermissionDenied(msg("auth.limited_to_definitions"))
+
 
 Prefetch: TypeAlias = Callable[[Session], None]
 """Names the records that a route will read, so that they come in the same round trip as the caller's."""

@@ -28,6 +28,7 @@ _KEPT_EDITORS = 5
 def new(call: Call, key: str, title: str, description: str = "", category: str | None = None) -> Definition:
     """Take a key and a place under the limit. `write` must follow."""
     session, creator = call.session, call.caller.user_id
+    call.require_unlimited()
     LIVE_BY_KEY.prefetch(session, key)
     live = _live(session)
     if lookup.by_key(session, key):
@@ -85,7 +86,9 @@ def remove(session: Session, definition: Definition) -> None:
 
 
 def log(call: Call, action: str, definition: Definition, **detail: Json) -> None:
-    audit.record(call, "definition", action, f"definition/{definition.id}", key=definition.key, **detail)
+    audit.record(
+        call, "definition", action, f"definition/{definition.id}", key=definition.key, name=definition.title, **detail
+    )
 
 
 def _live(session: Session) -> int:

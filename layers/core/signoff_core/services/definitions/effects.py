@@ -12,3 +12,11 @@ class ClaimExisting(Struct, frozen=True, tag="claim-existing", tag_field="kind")
     version: str
     status: Literal["running", "approved"] = "running"
     after: str = ""
+
+
+class IndexExisting(Struct, frozen=True, tag="index-existing", tag_field="kind"):
+    """A version has new summary fields, so the definition's earlier instances need search rows for their values."""
+
+    definition_id: str
+    fields: tuple[str, ...]
+    job_id: str

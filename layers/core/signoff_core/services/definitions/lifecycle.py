@@ -11,6 +11,7 @@ from signoff_core.model.errors import StateConflict
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.specification import normalise_specification
+from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.preconditions import require_match
 from signoff_core.services.common.runner import command
@@ -71,7 +72,10 @@ def save(call: Call, ref: str, body: SaveDesignRequest) -> Design:
     def work(definition: Definition) -> None:
         draft = designs.edited(_open_draft(call.session, definition), body)
         saved = drafts.overwrite(call.session, _described(call.session, definition, body), draft)
-        changes.log(call, "save", saved, edition=saved.edition)
+        described = (
+            {name: getattr(each, name) for name in ("title", "description", "category")} for each in (definition, saved)
+        )
+        changes.log(call, "save", saved, edition=saved.edition, **audit.difference(*described))
 
     return _view(call, _change(call, ref, "save", access.require_design, work))
 

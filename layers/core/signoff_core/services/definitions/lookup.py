@@ -1,10 +1,10 @@
-"""Finding definitions. Nothing here checks who is asking."""
+"""Finding definitions. Nothing here checks rights, but a credential that is limited to some finds no others."""
 
 from collections.abc import Iterator
 from itertools import chain
 
 from signoff_core.model import limits
-from signoff_core.model.errors import NotFound
+from signoff_core.model.errors import InvalidArgument, NotFound
 from signoff_core.model.messages import msg
 from signoff_core.services.definitions.repository import DEFINITIONS, DELETED_BY_ID, LIVE_BY_KEY, Definition
 from signoff_core.store.session import Session
@@ -29,23 +29,41 @@ def find(session: Session, ref: str) -> Definition:
     return definition
 
 
+def ever_existing(session: Session, ref: str) -> Definition:
+    """A deleted definition's instances stay, and are found by its id."""
+    definition = match(session, ref)
+    if definition is None:
+        raise missing(ref)
+    return definition
+
+
+def stated(session: Session, ref: str) -> Definition:
+    """Like `find`, for a definition that a body names. An unknown one is bad input and not a missing page."""
+    try:
+        return find(session, ref)
+    except NotFound as error:
+        raise InvalidArgument(error.msg, field="definitions") from None
+
+
 def by_id(session: Session, definition_id: str) -> Definition | None:
     """The definition may be a deleted one."""
-    return DEFINITIONS.get(session, definition_id)
+    return DEFINITIONS.get(session, definition_id) if session.reaches(definition_id) else None
 
 
 def by_key(session: Session, key: str) -> Definition | None:
-    return LIVE_BY_KEY.get(session, key)
+    definition = LIVE_BY_KEY.get(session, key)
+    return definition if definition and session.reaches(definition.id) else None
 
 
 def live(session: Session) -> Iterator[Definition]:
     """Yield the definitions in key order. The limit on definitions bounds their number."""
-    return LIVE_BY_KEY.span().skipping_damaged().records(session)
+    return (each for each in LIVE_BY_KEY.span().skipping_damaged().records(session) if session.reaches(each.id))
 
 
 def every(session: Session) -> Iterator[Definition]:
     """Yield the live definitions, and then the deleted ones."""
-    return chain(live(session), DELETED_BY_ID.span().skipping_damaged().records(session))
+    deleted = DELETED_BY_ID.span().skipping_damaged().records(session)
+    return chain(live(session), (each for each in deleted if session.reaches(each.id)))
 
 
 def missing(ref: str) -> NotFound:

@@ -7,14 +7,14 @@ from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.model.specification import digest, read_specification
-from signoff_core.model.times import to_datetime
+from signoff_core.model.times import MINUTE, to_datetime
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, changes, drafts
-from signoff_core.services.definitions.effects import ClaimExisting
+from signoff_core.services.definitions.effects import ClaimExisting, IndexExisting
 from signoff_core.services.definitions.repository import DRAFTS, VERSION_SUMMARIES, VERSIONS, Definition, Version
 from signoff_core.services.definitions.review import Review
 from signoff_core.services.resources.repository import TABLES, TOTALS
-from signoff_core.store.ids import new_id
+from signoff_core.store.ids import new_id, ordered_id
 from signoff_core.store.session import Session
 from signoff_core.wire.definitions import VersionSummary
 
@@ -57,6 +57,7 @@ def add(
     )
     _note_uses(session, definition, review)
     _claim_existing(session, definition, name, document)
+    definition = _with_summary_fields(session, definition, document)
     definition = replace(definition, latest_version=name, versions=definition.versions + 1)
     if closes_draft:
         DRAFTS.delete(session, definition.id)
@@ -81,6 +82,17 @@ def _claim_existing(session: Session, definition: Definition, name: str, documen
         earlier = catalog.load(session, definition.id, definition.latest_version).process.specification.settings.unique
         if not set(unique) <= set(earlier):
             session.dispatch(f"claim|{definition.id}|{name}", ClaimExisting(definition.id, name))
+
+
+def _with_summary_fields(session: Session, definition: Definition, document: JsonObject) -> Definition:
+    fields = tuple(dict.fromkeys((*definition.summary_fields, *read_specification(document).settings.summary_fields)))
+    if definition.latest_version is None:
+        return replace(definition, summary_fields=fields, indexed_fields=fields)
+    if fields != definition.summary_fields:
+        # By then, every command that read the old list has ended.
+        job_id = ordered_id(session.now)
+        session.dispatch(f"index|{job_id}", IndexExisting(definition.id, fields, job_id), session.now + MINUTE)
+    return replace(definition, summary_fields=fields)
 
 
 def _summary(version: Version, user_id: str | None, reason: str) -> VersionSummary:

@@ -37,6 +37,10 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     """Who made the latest changes, newest first."""
     retired: dict[str, int] = {}
     """When each retired version was retired, by its name."""
+    summary_fields: tuple[str, ...] = ()
+    """Those of all its versions. Its instances get a search row for the value of each."""
+    indexed_fields: tuple[str, ...] = ()
+    """Those of `summary_fields` for which the earlier instances have their rows too."""
 
     @property
     def drafting(self) -> bool:

@@ -5,11 +5,12 @@ from zoneinfo import available_timezones
 from msgspec.structs import asdict
 
 from signoff_core.conditions import numbers
-from signoff_core.model import limits
+from signoff_core.model import exact, limits
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.totals import STARTER_KEY, TotalRule
+from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import page_of_span
 from signoff_core.services.common.preconditions import require_match
@@ -37,7 +38,8 @@ def add(call: Call, name: str, rule: TotalRule) -> Total:
             return _view(stored)
         if stored.definitions:
             raise StateConflict(msg("total.in_use", total=name))
-    return _view(TOTALS.change(call, name, StoredTotal(name, rule), "update" if stored else "create", after=rule))
+    changed = audit.difference(exact.to_json(stored.rule) if stored else None, exact.to_json(rule))
+    return _view(TOTALS.change(call, name, StoredTotal(name, rule), "update" if stored else "create", **changed))
 
 
 def get(session: Session, name: str) -> Total:

@@ -47,7 +47,8 @@ def _create(call: Call, rule_id: str, user_id: str, request: DelegationRequest) 
         raise StateConflict(msg("delegation.overlap", user=clash.deputy), delegation_id=clash.id)
     USERS.save(session, replace(user, absences=(*current, absence)), user_id)
     DELEGATIONS.create(session, Delegation(user_id, absence), rule_id, expires=absence.ends_at)
-    audit.record(call, "delegation", "create", f"delegation/{rule_id}", user=user_id, deputy=absence.deputy)
+    period = {"starts_at": to_datetime(absence.starts_at), "ends_at": to_datetime(absence.ends_at)}
+    audit.record(call, "delegation", "create", f"delegation/{rule_id}", user=user_id, deputy=absence.deputy, **period)
     return _view(user_id, absence)
 
 

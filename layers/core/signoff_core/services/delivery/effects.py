@@ -7,12 +7,13 @@ from msgspec import Struct
 
 from signoff_core.engine import effects as engine
 from signoff_core.services.archive import archiving
-from signoff_core.services.definitions.effects import ClaimExisting
+from signoff_core.services.definitions.effects import ClaimExisting, IndexExisting
 from signoff_core.services.directory.writer import UserLeft
+from signoff_core.services.exports import files
 from signoff_core.services.instances import claims
 from signoff_core.services.instances.commands import effects
-from signoff_core.services.instances.projections import deferring
-from signoff_core.services.jobs import handover, launching
+from signoff_core.services.instances.projections import deferring, search
+from signoff_core.services.jobs import handover, index, launching
 from signoff_core.services.notifications import deliveries, notifying
 from signoff_core.services.packages import retention
 from signoff_core.services.resources import downloads, uploads
@@ -25,6 +26,9 @@ HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
     engine.CancelChild: effects.cancel_child,
     engine.ResumeParent: effects.resume_parent,
     ClaimExisting: claims.claim_existing,
+    IndexExisting: index.start_for_fields,
+    search.IndexInstance: search.index_instance,
+    files.DiscardExport: files.discard,
     deferring.Reconcile: deferring.reconcile,
     downloads.DiscardDownload: downloads.discard,
     uploads.DiscardUpload: uploads.discard_upload,

@@ -32,7 +32,7 @@ def sweep(runtime: Runtime, grace_ms: int = GRACE_MS, *, restarted: bool = False
         before = session.now - grace_ms + 1
         # Pending effects go first, so that those which relaying adds are not sent a second time.
         parts: list[Callable[[], int | None]] = [
-            partial(maintenance.run, session, eager=restarted),
+            partial(maintenance.run, session, eager=restarted, is_indexed=namespace.is_indexed),
             *(partial(part, session, shard, before) for part in (_resend, _relay) for shard in range(SHARDS)),
             partial(rollup.run, session),
         ]

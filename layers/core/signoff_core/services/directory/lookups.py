@@ -102,7 +102,7 @@ def _require_reader(caller: Caller) -> None:
 
 def sees_private(caller: Caller, user_id: str) -> bool:
     """Return whether the caller may see the user's email address, permissions and attributes."""
-    keepers = (Permission.DIRECTORY_WRITE, Permission.ADMIN)
+    keepers = (Permission.DIRECTORY_WRITE, Permission.AUDIT_READ, Permission.ADMIN)
     return user_id == caller.user_id or not caller.permissions.isdisjoint(keepers)
 
 

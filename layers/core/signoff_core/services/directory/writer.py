@@ -110,16 +110,8 @@ def _memberships(user: User | None) -> set[tuple[Membership, str]]:
 
 def _audit_change(call: Call, resource: str, stored: User | Department | None, entry: User | Department) -> None:
     """Record the fields that changed, with their values before and after."""
-    old, new = asdict(stored) if stored else {}, asdict(entry)
-    changed = [
-        field for field, value in new.items() if (value != old[field] if stored else value not in (None, (), {}))
-    ]
-    if changed:
-        before = {field: old[field] for field in changed} if stored else None
-        after = {field: new[field] for field in changed}
-        audit.record(
-            call, "directory", "update" if stored else "create", resource, name=entry.name, before=before, after=after
-        )
+    if changed := audit.difference(asdict(stored) if stored else None, asdict(entry)):
+        audit.record(call, "directory", "update" if stored else "create", resource, name=entry.name, **changed)
 
 
 def _audit_access(call: Call, stored: User | None, user: User) -> None:

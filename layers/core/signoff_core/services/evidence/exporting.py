@@ -23,15 +23,14 @@ from signoff_core.model.errors import PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
-from signoff_core.services.archive import repository as bundles
-from signoff_core.services.archive.repository import Bundle
 from signoff_core.services.auth import signing_keys
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog
 from signoff_core.services.directory.lookups import sees_private
 from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.instances import bundles, visibility
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances import visibility
+from signoff_core.services.instances.bundles import Bundle
 from signoff_core.services.instances.ids import missing
 from signoff_core.services.instances.queries import totals
 from signoff_core.services.instances.visibility import Visibility
@@ -44,7 +43,7 @@ _SUMMARISED = (InstanceStarted, InstanceMigrated, AttachmentAdded, AttachmentRem
 
 def export(call: Call, instance_id: str, *, as_page: bool) -> bytes | str:
     """Return the signed file or the printable page. If that is too large for a reply, return where to download it."""
-    session, bundle = call.session, _visible(call, instance_id)
+    session, bundle = call.session, visible_bundle(call, instance_id)
     link = linker(call, bundle.state)
     with TemporaryFile() as file:
         evidence, last_hash = write_signed(session, bundle, call.caller.user_id, file, link)
@@ -81,7 +80,7 @@ def write_signed(
     return evidence, signing.write(evidence, map(link, bundle.entries), private_key, file)
 
 
-def _visible(call: Call, instance_id: str) -> Bundle:
+def visible_bundle(call: Call, instance_id: str) -> Bundle:
     bundle = bundles.anywhere(call.session, instance_id)
     seen = bundle and visibility.of(call, bundle.state, history=bundle.stored_entries())
     if not bundle or not seen:

@@ -6,7 +6,7 @@ together with the ledger, conditionally, so a repeated or racing roll-up adds no
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -75,7 +75,7 @@ def count_early(session: Session, state: State, entries: Iterable[Entry]) -> Non
     position = position_in_definition(state)
     if position > ledger.marks.get(state.status, "") and RESTORED_UNTIL.get(session, header.id) is None:
         batch = Batch(ledger.marks)
-        tally.count(batch.tallies, state, entries)
+        _add(batch.tallies, state, entries, ledger)
         _write(session, header.definition_id, ledger, batch)
 
 
@@ -91,7 +91,9 @@ def stored(session: Session, definition_id: str, ledger: Ledger, versions: list[
     return [each.tally for each in found]
 
 
-def gather(session: Session, definition_id: str, marks: dict[str, str], until: int | None = None) -> Batch:
+def gather(
+    session: Session, definition_id: str, ledger: Ledger, marks: dict[str, str], until: int | None = None
+) -> Batch:
     """Count the next instances after the marks, of those that ended before `until`."""
     batch, room = Batch(dict(marks)), BATCH_REQUESTS
     for status in ENDED:
@@ -100,7 +102,7 @@ def gather(session: Session, definition_id: str, marks: dict[str, str], until: i
         # Another function's clock may be ahead of ours.
         is_empty = below is not None and marks.get(status, "") >= below
         for position in [] if is_empty else span.positions(session, room):
-            _count(session, batch.tallies, position[-ID_LENGTH:])
+            _count(session, batch.tallies, position[-ID_LENGTH:], ledger)
             batch.marks[status], room = position, room - 1
             if not room or len(batch.tallies) >= _BATCH_VERSIONS:
                 batch.full = True
@@ -112,28 +114,58 @@ def gather(session: Session, definition_id: str, marks: dict[str, str], until: i
 def _roll(session: Session, definition_id: str) -> bool:
     """Count one batch, and return whether there may be more."""
     ledger = read_ledger(session, definition_id)
-    batch = gather(session, definition_id, ledger.marks, session.now - LAG_MS)
+    batch = gather(session, definition_id, ledger, ledger.marks, session.now - LAG_MS)
     if batch.marks != ledger.marks:
         _write(session, definition_id, ledger, batch)
     return batch.full
 
 
-def _count(session: Session, tallies: Tallies, instance_id: str) -> None:
+def _count(session: Session, tallies: Tallies, instance_id: str, ledger: Ledger) -> None:
     RESTORED_UNTIL.prefetch(session, instance_id)
     # Whatever is archived, or has been, was counted by then.
     with suppress(Damaged):
         if (state := STATES.get(session, instance_id)) and RESTORED_UNTIL.get(session, instance_id) is None:
-            own: Tallies = defaultdict(Tally)
-            tally.count(own, state, HISTORY.span(instance_id).records(session))
-            for version, figures in own.items():
-                tallies[version].add(figures)
+            _add(tallies, state, HISTORY.span(instance_id).records(session), ledger)
     STATES.forget(session, instance_id)
 
 
-def _write(session: Session, definition_id: str, ledger: Ledger, batch: Batch) -> None:
+def _add(tallies: Tallies, state: State, entries: Iterable[Entry], ledger: Ledger) -> None:
+    own: Tallies = defaultdict(Tally)
+    tally.count(own, state, entries)
+    for version, figures in own.items():
+        if _is_early(state, ledger):
+            figures.drop_spread()
+        tallies[version].add(figures)
+
+
+def _is_early(state: State, ledger: Ledger) -> bool:
+    return state.ended_at is not None and state.ended_at <= ledger.early_until
+
+
+class EarlySpreads:
+    """Adds the spread of times for what the first release counted. It must be given each instance once."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._tallies: dict[str, Tallies] = {}
+
+    def add(self, state: State, entries: Iterable[Entry]) -> None:
+        definition_id = state.header.definition_id
+        if _is_early(state, read_ledger(self._session, definition_id)):
+            tally.count(self._tallies.setdefault(definition_id, defaultdict(Tally)), state, entries)
+
+    def write(self) -> None:
+        for definition_id, tallies in self._tallies.items():
+            ledger = read_ledger(self._session, definition_id)
+            _write(self._session, definition_id, ledger, Batch(ledger.marks, tallies), Tally.add_spread)
+
+
+def _write(
+    session: Session, definition_id: str, ledger: Ledger, batch: Batch, add: Callable[[Tally, Tally], None] = Tally.add
+) -> None:
     versions, writes = list(batch.tallies), dict(ledger.writes)
     for version, total in zip(versions, stored(session, definition_id, ledger, versions), strict=True):
-        total.add(batch.tallies[version])
+        add(total, batch.tallies[version])
         writes[version] = writes.get(version, 0) + 1
         FIGURES.put(session, Figures(writes[version], total), definition_id, version)
-    LEDGERS.save(session, Ledger(batch.marks, writes), definition_id)
+    LEDGERS.save(session, Ledger(batch.marks, writes, ledger.early_until), definition_id)

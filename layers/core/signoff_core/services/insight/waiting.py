@@ -1,52 +1,62 @@
-"""The work that is waiting now, read from the running instances."""
+"""The running instances: the work that waits now, and the visits that they have already ended."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+import time
+from collections import defaultdict
+from contextlib import suppress
 
+from signoff_core.engine import tally
 from signoff_core.engine.state import State
-from signoff_core.services.instances.repository import BY_DEFINITION, STATES
+from signoff_core.engine.tally import Tallies, Tally
+from signoff_core.model.times import MINUTE
+from signoff_core.services.common.runner import repeatable
+from signoff_core.services.insight.repository import SURVEYS, Queue, Survey
+from signoff_core.services.instances.repository import BY_DEFINITION, HISTORY, STATES
+from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 
-MOST_RUNNING = 2000
+SECONDS_PER_CALL = 10
 _STATES_PER_READ = 50
+_RESUMED_WITHIN_MS = 30 * MINUTE
 
 
-@dataclass
-class Queue:
-    """At one step. A timer, a child and a join wait for nobody in particular, and so have no `since`."""
-
-    waiting: int = 0
-    open_tasks: int = 0
-    incidents: int = 0
-    since: int | None = None
-
-
-@dataclass
-class Backlog:
-    running: Counter[str] = field(default_factory=Counter)
-    """By version."""
-    steps: defaultdict[str, Queue] = field(default_factory=lambda: defaultdict(Queue))
-    cut: bool = False
-
-
-def backlog(session: Session, definition_id: str, version: str | None) -> Backlog:
-    running, found = BY_DEFINITION.span(definition_id, "running").ascending().skipping_damaged(), Backlog()
-    for number, state in enumerate(running.records(session, _STATES_PER_READ)):
-        if number == MOST_RUNNING:
-            found.cut = True
-            break
+@repeatable
+def survey(session: Session, definition_id: str, version: str | None) -> Survey:
+    """Count all of them. If that takes too long, return what has been counted, and let the next call go on."""
+    stored = SURVEYS.get(session, definition_id, version or "")
+    is_resumed = stored and stored.after and session.now < stored.began_at + _RESUMED_WITHIN_MS
+    found = stored if stored and is_resumed else Survey(session.now)
+    stop_at = time.monotonic() + SECONDS_PER_CALL
+    running = BY_DEFINITION.span(definition_id, "running").ascending().after(found.after or "").skipping_damaged()
+    found.after = None
+    for position, state in running.rows(session, _STATES_PER_READ):
         if state.running and version in (None, state.header.version):
-            _add(found, state)
+            _add_queues(found, state)
+        if state.running:
+            _add_ended_visits(session, found, state, version)
         STATES.forget(session, state.header.id)
+        if time.monotonic() > stop_at:
+            found.after = position
+            break
+    if found.after or is_resumed:
+        SURVEYS.save(session, found, definition_id, version or "", expires=session.now + _RESUMED_WITHIN_MS)
     return found
 
 
-def _add(found: Backlog, state: State) -> None:
-    found.running[state.header.version] += 1
+def _add_ended_visits(session: Session, found: Survey, state: State, version: str | None) -> None:
+    tallies: Tallies = defaultdict(Tally)
+    with suppress(Damaged):
+        tally.count(tallies, state, HISTORY.span(state.header.id).records(session))
+    for name, figures in tallies.items():
+        if version in (None, name):
+            found.ended_visits.add(figures)
+
+
+def _add_queues(found: Survey, state: State) -> None:
+    found.running[state.header.version] = found.running.get(state.header.version, 0) + 1
     for token in state.tokens:
         if token.edge or token.entering:
             continue
-        queue, tasks = found.steps[state.visit(token.visit).node], state.tasks_at(token.visit)
+        queue, tasks = found.queues.setdefault(state.visit(token.visit).node, Queue()), state.tasks_at(token.visit)
         queue.waiting += 1
         queue.open_tasks += sum(task.open for task in tasks)
         queue.incidents += token.incident is not None

@@ -11,8 +11,8 @@ from signoff_core.engine import deltas
 from signoff_core.engine.history import Entry, replay
 from signoff_core.engine.keys import Claim
 from signoff_core.engine.state import Instance, State, Status, TaskKind
-from signoff_core.model import exact
-from signoff_core.model.exact import Json
+from signoff_core.model import exact, words
+from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, verbatim
 from signoff_core.model.times import sortable
 from signoff_core.ports.table import Contention
@@ -55,6 +55,11 @@ class TaskRow(Struct, frozen=True, omit_defaults=True):
     closed_at: int | None = None
     closed_by: str | None = None
     reason: str | None = None
+    assigned_number: str | None = None
+    summary: JsonObject = {}
+    """The summary fields that the task's step shows."""
+    version: str = ""
+    """Only beside a summary, whose labels it gives."""
 
 
 class IncidentRow(Struct, frozen=True):
@@ -66,6 +71,7 @@ class IncidentRow(Struct, frozen=True):
     at: int
     node_title: str
     cause: Message
+    assigned_number: str | None = None
 
 
 @codec.upgrade(IncidentRow, to=2)
@@ -83,6 +89,9 @@ class Stub(Struct, frozen=True, omit_defaults=True):
     restoring: bool = False
     status: Status | None = None
     """None if the first release archived it."""
+    outline: State | None = None
+    """Its header, status and times, which is what lists filter by. The index job adds it to the first release's."""
+    summary: JsonObject = {}
 
 
 BY_DEFINITION = NamedIndex(State, "a", "{1}|{0}", descending=True)
@@ -90,6 +99,11 @@ BY_DEFINITION = NamedIndex(State, "a", "{1}|{0}", descending=True)
 BY_STARTER = NamedIndex(State, "b", "started|{0}", descending=True)
 BY_AGE = NamedIndex(State, "c", "requests", descending=True)
 """A position is the instance's id and then its definition's. The first release left the definition out."""
+ARCHIVED_BY_DEFINITION = NamedIndex(Stub, "a", "archived|{0}", descending=True)
+ARCHIVED_BY_STARTER = NamedIndex(Stub, "b", "archived-started|{0}", descending=True)
+ARCHIVED_BY_AGE = NamedIndex(Stub, "c", "archived-requests", descending=True)
+BY_CHARACTER = NamedIndex(bool, "a", "character|{0}", descending=True)
+"""The search rows of Chinese terms, by their first character."""
 DONE_TASKS = NamedIndex(TaskRow, "a", "done|{0}", descending=True)
 """The closed tasks on which a person acted, in order of closing."""
 WAITING_TASKS = NamedIndex(TaskRow, "a", "waiting|{0}", descending=True)
@@ -111,6 +125,20 @@ def _state_entries(state: State, instance_id: str) -> IndexEntries:
     )
 
 
+def _stub_entries(stub: Stub, instance_id: str) -> IndexEntries:
+    if stub.outline is None:
+        return {}
+    return (
+        ARCHIVED_BY_DEFINITION.entry(position_in_definition(stub.outline), stub.definition_id)
+        | ARCHIVED_BY_AGE.entry(instance_id + stub.definition_id)
+        | (ARCHIVED_BY_STARTER.entry(instance_id, stub.starter) if stub.starter else {})
+    )
+
+
+def _search_entries(_: bool, term: str, instance_id: str, definition_id: str) -> IndexEntries:
+    return BY_CHARACTER.entry(instance_id + definition_id + term, term[0]) if words.is_unspaced(term) else {}
+
+
 def _task_entries(row: TaskRow, user: str, instance_id: str, number: int) -> IndexEntries:
     position = f"{instance_id}-{number:09}"
     if row.closed_at is None:
@@ -129,7 +157,7 @@ ATTACHMENTS = Items(Attachment, "request|{0}", "attachment|{1}")
 RESTORED_UNTIL = Items(int, "request|{0}", "restored")
 OWN_ITEMS = Items(object, "request|{0}", "{1}")
 """All of the above, for deleting them."""
-STUBS = Items(Stub, "archived|{0}")
+STUBS = Items(Stub, "archived|{0}", indexed=_stub_entries)
 RETAINED = Items(bool, "retained", "{0}{1}")
 """Finished instances that have their own date for archiving, by that date in sortable form and the id."""
 EARLY_UPLOADS = Items(StoredUpload, "upload|{0}", "{1}")
@@ -145,6 +173,13 @@ QUEUED_WORK = Items(str, "work|{0}", "{1}|{2}")
 """By queue, in the order in which the work becomes available. Each row holds the work's id."""
 INCIDENTS = Items(IncidentRow, "incidents", "{0}", descending=True)
 BY_BUSINESS_KEY = Items(bool, "business|{0}", "{1}", descending=True)
+"""The first release listed instances here by their `hashed` business key."""
+SEARCH_ROWS = Items(bool, "search|{0}", "{1}{2}", descending=True, indexed=_search_entries)
+"""By term, instance id and definition id. A row only says where to look, so one that is out of date can stay."""
+NUMBERS = Items(str, "number|{0}")
+"""By folded number, the id of the instance that has it."""
+COUNTERS = Items(int, "counter|{0}", "|{1}")
+"""By the folded text before and after the sequence, the last one given out."""
 BUSINESS_LOCKS = Items(str, "business-lock|{0}|{1}")
 """By definition id and `hashed` business key, the id of the running instance that has the key."""
 

@@ -91,7 +91,7 @@ class InstanceTransaction:
 def load_run(session: Session, instance_id: str) -> Run | None:
     """Return the instance as it is stored, ready for the engine."""
     instance = instances.load(session, instance_id)
-    return run_of(session, instance) if instance else None
+    return run_of(session, instance) if instance and session.reaches(instance.state.header.definition_id) else None
 
 
 def require_caught_up(session: Session, instance_id: str) -> Run | None:

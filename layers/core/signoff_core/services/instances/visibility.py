@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from signoff_core.engine.events.lifecycle import InstanceCopied
 from signoff_core.engine.events.tasks import TaskClosed
 from signoff_core.engine.history import Entry
-from signoff_core.engine.state import State
+from signoff_core.engine.state import Header, State
 from signoff_core.model.errors import PermissionDenied
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
-from signoff_core.process import shown_schemas
+from signoff_core.process import shown_schemas, summaries
 from signoff_core.process.graph import Node, Process
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import lookup
@@ -37,6 +37,9 @@ class Visibility:
             return data
         return {field: value for field, value in data.items() if self.shows(field)}
 
+    def summary(self, data: Json) -> JsonObject:
+        return summaries.visible(summaries.of(self.process, data), self.shows)
+
     def schema(self, main: JsonObject, others: Iterable[JsonObject] = ()) -> JsonObject:
         """Return the schema with the fields that the others add, and without the fields that are hidden."""
         return shown_schemas.of_fields(main, others, self.shows)
@@ -50,9 +53,17 @@ def is_starter(call: Call, starter: str | None) -> bool:
     return starter is not None and call.caller.user_id == starter
 
 
+def has_started(call: Call, header: Header) -> bool:
+    """Return whether the caller is the instance's starter, or the program that started it."""
+    caller = call.caller
+    if caller.user:
+        return caller.user.id == header.starter
+    return header.started_by_credential is not None and header.started_by_credential == caller.credential_id
+
+
 def manages(call: Call, definition_id: str) -> bool:
     if call.caller.holds(Permission.INSTANCES_MANAGE):
-        return True
+        return call.session.reaches(definition_id)
     definition = lookup.by_id(call.session, definition_id) if call.caller.user else None
     return definition is not None and allows(call, definition, Right.MANAGE)
 
@@ -70,8 +81,10 @@ def of(
     `takes_part` saves the reads where that is already known. The whole `history` stands in for the caller's rows,
     which leave the table when the instance is archived.
     """
+    if not call.session.reaches(state.header.definition_id):
+        return None
     process, user = instances.process_of(call.session, state), call.caller.user_id
-    if reads_everything(call) or is_starter(call, state.header.starter):
+    if reads_everything(call) or has_started(call, state.header):
         return Visibility(process)
     if user is None:
         return Visibility(process) if takes_part else None

@@ -26,7 +26,7 @@ from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.queries import preview
 from signoff_core.services.instances.repository import BY_DEFINITION, STATES
 from signoff_core.services.instances.transaction import STORED_BYTES
-from signoff_core.services.jobs.kind import BatchResult, Kind, damaged_finding, titled
+from signoff_core.services.jobs.kind import BatchResult, Kind, damaged_finding, finding, titled
 from signoff_core.services.jobs.repository import BACKTEST_SUBJECTS, KEPT_MS, BacktestSubject, StoredJob
 from signoff_core.services.resources.repository import TABLES
 from signoff_core.services.resources.tables import load
@@ -62,7 +62,7 @@ def _compiled(subject: BacktestSubject) -> Process:
 
 
 def _authorise(call: Call, request: BacktestJob) -> None:
-    if call.caller.holds(Permission.ADMIN):
+    if call.caller.holds(Permission.ADMIN) and call.session.definitions is None:
         return
     definition = access.readable(call, request.definition)
     if not visibility.reads_everything(call) and not visibility.manages(call, definition.id):
@@ -105,7 +105,7 @@ def _run_batch(session: Session, job: StoredJob, request: BacktestJob) -> BatchR
         for name in process.tables
     }
     findings = list(filter(None, (_examine(session, entry[-ID_LENGTH:], process, newest) for entry in entries)))
-    counts = Counter(finding.outcome for finding in findings)
+    counts = Counter(each.outcome for each in findings)
     return BatchResult(f"{place}|{entries[-1]}", len(findings), counts, [f for f in findings if f.remarks])
 
 
@@ -128,7 +128,7 @@ def _compare(session: Session, instance_id: str, candidate: Process, newest: dic
     remarks = [
         Remark(each.kind, each.node_id, None, each.before, each.after).saying(each.message) for each in differences
     ]
-    return Finding(instance_id, state.header.title, "different" if remarks else "same", titled(remarks, candidate, own))
+    return finding(state.header, "different" if remarks else "same", titled(remarks, candidate, own))
 
 
 KIND = Kind(_authorise, _prepare, _run_batch)

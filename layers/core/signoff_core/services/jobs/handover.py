@@ -6,7 +6,7 @@ from itertools import islice
 from signoff_core.engine.handover import hand_over
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
-from signoff_core.model.people import Permission
+from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.directory.reader import DirectoryReader
@@ -15,7 +15,8 @@ from signoff_core.services.instances import impartiality
 from signoff_core.services.instances.ids import ID_LENGTH, part_id
 from signoff_core.services.instances.repository import INBOX, OTHER_TASKS
 from signoff_core.services.instances.transaction import InstanceTransaction
-from signoff_core.services.jobs.kind import BatchResult, Kind, passing_over, titled
+from signoff_core.services.jobs import kind
+from signoff_core.services.jobs.kind import BatchResult, Kind, passing_over, require_administrator, titled
 from signoff_core.services.jobs.launching import launch
 from signoff_core.services.jobs.repository import FINDINGS, JOBS, StoredJob
 from signoff_core.store.codec import Damaged
@@ -42,6 +43,7 @@ def start_for_leaver(session: Session, left: UserLeft) -> None:
     had_tasks = any(tasks.span(left.user_id).positions(session, 1) for tasks, _ in _LISTS.values())
     if user and not user.active and had_tasks and JOBS.get(session, left.job_id) is None:
         launch(session, StoredJob(left.job_id, "handover", HandoverJob(user=user.id), session.now, session.now))
+        audit.record_automatic(session, "job", "start", f"job/{left.job_id}", kind="handover", user=user.id)
 
 
 def _run_batch(session: Session, job: StoredJob, request: HandoverJob) -> BatchResult:
@@ -83,7 +85,7 @@ def _hand_over(session: Session, job: StoredJob, request: HandoverJob, instance_
         for each in results
     ]
     outcome = "unresolved" if any(remark.outcome == "unresolved" for remark in remarks) else "handed-over"
-    return Finding(instance_id, transaction.state.header.title, outcome, titled(remarks, transaction.run.process))
+    return kind.finding(transaction.state.header, outcome, titled(remarks, transaction.run.process))
 
 
-KIND = Kind(lambda call, _: call.caller.require(Permission.ADMIN), _prepare, _run_batch)
+KIND = Kind(require_administrator, _prepare, _run_batch)

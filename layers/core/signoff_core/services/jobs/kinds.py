@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from signoff_core.services.jobs import archive, backtest, handover, migration
+from signoff_core.services.jobs import archive, backtest, export, handover, index, migration
 from signoff_core.services.jobs.kind import Kind
 from signoff_core.wire.jobs import JobKind
 
@@ -11,4 +11,6 @@ KINDS: dict[JobKind, Kind[Any]] = {
     "archive": archive.KIND,
     "backtest": backtest.KIND,
     "migration": migration.KIND,
+    "export": export.KIND,
+    "index": index.KIND,
 }

@@ -1,10 +1,10 @@
-"""What the sweep does for jobs: it restarts those whose runner died, and starts the day's archiving."""
+"""What the sweep does for jobs: it restarts those whose runner died, and starts those that start on their own."""
 
 from itertools import islice
 
 from signoff_core.model.times import DAY, MINUTE
 from signoff_core.services.common.runner import repeatable
-from signoff_core.services.jobs import archive
+from signoff_core.services.jobs import archive, index
 from signoff_core.services.jobs.launching import launch
 from signoff_core.services.jobs.repository import LAST_ARCHIVE_DAY, RUNNING_JOBS, StoredJob
 from signoff_core.store.ids import ordered_id
@@ -15,9 +15,11 @@ _STALLED_MS = 10 * MINUTE
 _MOST_JOBS = 20
 
 
-def run(session: Session, *, eager: bool) -> None:
+def run(session: Session, *, eager: bool, is_indexed: bool) -> None:
     """`eager` is for a host that has just started, whose runner has forgotten its jobs."""
     _restart_stalled(session, eager)
+    if not is_indexed:
+        index.start_upgrade(session)
     _archive_daily(session)
 
 

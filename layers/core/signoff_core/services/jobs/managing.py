@@ -3,7 +3,7 @@
 from typing import Literal, cast
 
 from signoff_core.model import exact
-from signoff_core.model.errors import NotFound, StateConflict
+from signoff_core.model.errors import NotFound, PermissionDenied, StateConflict
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_datetime
@@ -11,12 +11,15 @@ from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import as_stored, page_of_span
 from signoff_core.services.common.runner import command
+from signoff_core.services.exports import files
 from signoff_core.services.jobs.kinds import KINDS
 from signoff_core.services.jobs.launching import launch
 from signoff_core.services.jobs.repository import FINDINGS, JOBS, StoredJob, keep
 from signoff_core.store.ids import ordered_id
 from signoff_core.wire.common import Page, PageQuery
-from signoff_core.wire.jobs import Finding, Job, JobKind, JobRequest, JobResult, ReportQuery
+from signoff_core.wire.jobs import ExportDownload, ExportJob, Finding, Job, JobKind, JobRequest, JobResult, ReportQuery
+
+_READING = frozenset((Permission.INSTANCES_READ, Permission.INSTANCES_MANAGE))
 
 
 def start(call: Call, request: JobRequest) -> JobResult:
@@ -30,9 +33,9 @@ def _start(call: Call, name: JobKind, request: JobRequest) -> Job:
     session, caller, job_id = call.session, call.caller, ordered_id(call.session.now)
     kept = KINDS[name].prepare(call, request, job_id)
     job = StoredJob(job_id, name, kept, session.now, session.now, caller.user_id, caller.credential_id)
-    job.token_owner = caller.token_owner
+    job.token_owner, job.permissions = caller.token_owner, tuple(sorted(caller.permissions))
     launch(session, job)
-    audit.record(call, "job", "start", f"job/{job_id}", kind=name)
+    audit.record(call, "job", "start", f"job/{job_id}", **{k: v for k, v in exact.to_json(kept).items() if v != {}})
     return _view(job)
 
 
@@ -69,10 +72,24 @@ def page(call: Call, query: PageQuery) -> Page[Job]:
 def report(call: Call, job_id: str, query: ReportQuery) -> Page[Finding]:
     job = _find(call, job_id)
     KINDS[job.kind].authorise(call, job.request)
+    if job.kind == "export" and not _is_own(call, job):
+        raise PermissionDenied(msg("export.not_yours"))
     span = FINDINGS.span(job_id)
     return page_of_span(
         call.session, span, query, as_stored, lambda each: not query.outcome or each.outcome == query.outcome
     )
+
+
+def download(call: Call, job_id: str) -> ExportDownload:
+    """The file holds what its maker may see, so not even an administrator gets another's."""
+    job = _find(call, job_id)
+    if not isinstance(job.request, ExportJob):
+        raise StateConflict(msg("export.not_an_export"))
+    if not _is_own(call, job) or not call.caller.permissions.issuperset(_READING.intersection(job.permissions)):
+        raise PermissionDenied(msg("export.not_yours"))
+    if job.state != "done":
+        raise StateConflict(msg("export.not_finished"), state=job.state)
+    return files.link(call.session, job.id, job.request, job.created_at)
 
 
 def _find(call: Call, job_id: str) -> StoredJob:
@@ -83,9 +100,13 @@ def _find(call: Call, job_id: str) -> StoredJob:
 
 
 def _may_see(call: Call, job: StoredJob) -> bool:
+    return _is_own(call, job) or (call.caller.holds(Permission.ADMIN) and call.session.definitions is None)
+
+
+def _is_own(call: Call, job: StoredJob) -> bool:
     caller = call.caller
-    is_own = job.user_id == caller.user_id and (caller.user is not None or job.credential_id == caller.credential_id)
-    return is_own or caller.holds(Permission.ADMIN)
+    is_any_token = caller.user is not None and call.session.definitions is None
+    return job.user_id == caller.user_id and (is_any_token or job.credential_id == caller.credential_id)
 
 
 def _view(job: StoredJob) -> Job:
@@ -101,6 +122,7 @@ def _view(job: StoredJob) -> Job:
         error=job.error,
         message_id=job.failure.id if job.failure else None,
         message_params=job.failure.params if job.failure else None,
+        total=job.total,
         created_by=job.user_id,
         created_at=to_datetime(job.created_at),
         updated_at=to_datetime(job.updated_at),

@@ -11,12 +11,12 @@ from signoff_core.services.definitions.repository import VERSION_SUMMARIES, Defi
 from signoff_core.services.instances import impartiality, visibility
 from signoff_core.services.instances.repository import BY_DEFINITION
 from signoff_core.services.instances.transaction import InstanceTransaction
-from signoff_core.services.jobs.kind import BatchResult, Kind, passing_over, titled
+from signoff_core.services.jobs.kind import BatchResult, Kind, finding, passing_over, titled
 from signoff_core.services.jobs.repository import StoredJob
 from signoff_core.services.migration import migrating, proving
 from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
-from signoff_core.wire.jobs import Finding, MigrationJob, Remark
+from signoff_core.wire.jobs import MigrationJob, Remark
 
 
 def _authorise(call: Call, request: MigrationJob) -> None:
@@ -66,7 +66,7 @@ def _examine(session: Session, job: StoredJob, request: MigrationJob, instance_i
     old = transaction.run.process
     outcome, remarks = _migrate(transaction, job, request)
     header, remarks = transaction.state.header, titled(remarks, transaction.run.process, old)
-    return BatchResult(header.id, 1, {outcome: 1}, [Finding(header.id, header.title, outcome, remarks)])
+    return BatchResult(header.id, 1, {outcome: 1}, [finding(header, outcome, remarks)])
 
 
 def _migrate(transaction: InstanceTransaction, job: StoredJob, request: MigrationJob) -> tuple[str, list[Remark]]:

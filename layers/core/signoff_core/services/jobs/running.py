@@ -71,6 +71,7 @@ def _run_batch(session: Session, ref: JobRef) -> bool:
     for finding in batch.findings:
         FINDINGS.put(session, finding, job.id, finding.instance_id, expires=session.now + KEPT_MS)
     job.processed += batch.processed
+    job.total = job.total if batch.found is None else (job.total or 0) + batch.found
     job.counts = dict(Counter(job.counts) + Counter(batch.counts))
     job.cursor, job.state = batch.cursor or "", "done" if batch.cursor is None else "running"
     keep(session, job)

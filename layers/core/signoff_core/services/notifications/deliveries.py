@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from signoff_core.model.messages import msg
 from signoff_core.model.times import sortable, to_ms
-from signoff_core.services.common import backoff
+from signoff_core.services.common import audit, backoff
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.notifications import sender
 from signoff_core.services.notifications.payloads import public_events
@@ -81,9 +81,10 @@ def _record(session: Session, effect: Deliver, answer: sender.Answer) -> None:
     if answer.error is None:
         advance(session, webhook.id, replace(delivery, state="delivered", next_attempt_at=None))
         return
-    if answer.status == _GONE:
+    if answer.status == _GONE and webhook.disabled_reason is None:
         webhook = webhook.disabled(msg("webhook.gone"))
         save_webhook(session, webhook)
+        audit.record_automatic(session, "webhook", "disable", f"webhook/{webhook.id}", host=webhook.host, status=_GONE)
     failures = delivery.failures + 1
     due = None if webhook.disabled_reason else backoff.retry_at(session.now, failures)
     state: DeliveryState = "failed" if due is None else "pending"

@@ -24,7 +24,10 @@ class MailChannel:
 
     def send(self, session: Session, notification: Notification) -> None:
         user, header = notification.recipient, notification.state.header
-        (label, sentence), title = _WORDING[notification.event_type], " ".join(header.title.split())
+        (label, sentence), title = (
+            _WORDING[notification.event_type],
+            " ".join(f"{header.title} ({header.number})".split()),
+        )
         paragraphs = [f"{user.name},", sentence, title]
         if console := session.runtime.config.console_url.rstrip("/"):
             page = f"tasks/{notification.task_id}" if notification.task_id else f"requests/{header.id}"

@@ -4,7 +4,7 @@ from msgspec import Struct, structs
 
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import Message
-from signoff_core.services.notifications import sender
+from signoff_core.services.notifications import addresses, sender
 from signoff_core.store.items import Items
 from signoff_core.store.session import Session
 from signoff_core.wire.events import DeliveryState, PublicEvent
@@ -19,6 +19,11 @@ class Webhook(Struct, frozen=True, omit_defaults=True):
     definitions: tuple[str, ...] = ()
     disabled_reason: str | None = None
     disabled_message_id: str | None = None
+
+    @property
+    def host(self) -> str:
+        """The rest of the address may hold a secret, so the audit log shows only this."""
+        return addresses.parse(self.url).host
 
     def disabled(self, reason: Message | None) -> "Webhook":
         """Return the webhook disabled for that reason, or enabled if there is none."""

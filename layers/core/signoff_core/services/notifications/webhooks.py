@@ -83,15 +83,15 @@ def switch(call: Call, webhook_id: str, action: Literal["enable", "disable"]) ->
     if enabled != (webhook.disabled_reason is None):
         webhook = webhook.disabled(None if enabled else msg("webhook.switched_off"))
         save_webhook(call.session, webhook)
-        audit.record(call, "webhook", action, f"webhook/{webhook_id}")
+        audit.record(call, "webhook", action, f"webhook/{webhook_id}", host=webhook.host)
     return _view(webhook)
 
 
 @command("webhook.delete", "{webhook_id}")
 def delete(call: Call, webhook_id: str) -> Empty:
-    require_match(call, _view(_existing(call, webhook_id)))
+    require_match(call, _view(webhook := _existing(call, webhook_id)))
     remove_webhook(call.session, webhook_id)
-    audit.record(call, "webhook", "delete", f"webhook/{webhook_id}")
+    audit.record(call, "webhook", "delete", f"webhook/{webhook_id}", host=webhook.host)
     return Empty()
 
 
@@ -109,7 +109,7 @@ def replay(call: Call, webhook_id: str, delivery_id: str) -> DeliveryView:
         raise StateConflict(msg("webhook.disabled"))
     delivery = replace(delivery, state="pending", failures=0, next_attempt_at=call.session.now)
     deliveries.advance(call.session, webhook_id, delivery)
-    audit.record(call, "webhook", "replay", f"webhook/{webhook_id}", event_id=delivery.event.id)
+    audit.record(call, "webhook", "replay", f"webhook/{webhook_id}", host=webhook.host, event_id=delivery.event.id)
     return _delivery_view(delivery)
 
 

@@ -4,9 +4,9 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from signoff_core.model import limits
+from signoff_core.model import exact, limits
 from signoff_core.model.errors import NotFound, StateConflict
-from signoff_core.model.exact import Json, Number
+from signoff_core.model.exact import Json, JsonObject, Number
 from signoff_core.model.messages import msg
 from signoff_core.model.tables import TableContent
 from signoff_core.model.totals import TotalRule
@@ -53,6 +53,8 @@ class NamedRepository(Generic[T]):
         return self.change(call, name, record, "create")
 
     def change(self, call: Call, name: str, record: T, action: str = "update", **detail: Json) -> T:
+        before = self.items.get(call.session, name)
+        detail = detail or audit.difference(_plain_fields(before) if before else None, _plain_fields(record))
         self.items.save(call.session, record, name)
         audit.record(call, self.noun, action, f"{self.noun}/{name}", **detail)
         return record
@@ -61,6 +63,16 @@ class NamedRepository(Generic[T]):
         self.find(call.session, name)
         self.items.delete(call.session, name, guarded=True)
         audit.record(call, self.noun, "delete", f"{self.noun}/{name}")
+
+
+def _plain_fields(record: object) -> JsonObject:
+    """Return what an audit entry shows of a record, which leaves out its lists, its times and its tag."""
+    fields: JsonObject = exact.to_json(record)
+    return {
+        name: value
+        for name, value in fields.items()
+        if not isinstance(value, list | dict) and not name.endswith("_at") and name not in ("name", "etag")
+    }
 
 
 class DeletedForm(Struct, frozen=True):

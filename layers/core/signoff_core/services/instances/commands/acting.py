@@ -11,6 +11,7 @@ from signoff_core.model.actions import Action
 from signoff_core.model.errors import SignoffError
 from signoff_core.services.common.call import Call, Idempotency
 from signoff_core.services.common.runner import Operation, stored_whole
+from signoff_core.services.definitions.repository import DEFINITIONS
 from signoff_core.services.instances import attaching, impartiality, starters, visibility
 from signoff_core.services.instances.commands.base import instance_command
 from signoff_core.services.instances.ids import split_id
@@ -27,7 +28,10 @@ def act(call: Call, task_id: str, action: Action, body: ActionRequest) -> Instan
     _, number = split_id(task_id, "task")
     transaction = InstanceTransaction.load(call.session, task_id, "task")
     run = transaction.run
-    row = tasks.row_of(call, run.state, run.process, number)
+    if body.data:
+        # For the search rows.
+        DEFINITIONS.prefetch(call.session, run.state.header.definition_id)
+    row = tasks.row_of(call, run, number)
     act = _act(action, number, call.caller.person().id, body, _closed(row))
     actions.check(run, act)
     if action == "resubmit" and row.kind == "resubmit" and body.data:
@@ -48,7 +52,7 @@ def reassign(call: Call, task_id: str, body: Reassignment) -> Instance:
     _, number = split_id(task_id, "task")
     transaction = InstanceTransaction.load(call.session, task_id)
     run, override = transaction.run, impartiality.override(call.caller, body.reason)
-    if closed := _closed(tasks.row_of(call, run.state, run.process, number)):
+    if closed := _closed(tasks.row_of(call, run, number)):
         raise closed.refusal()
     passing.reassign(
         run, run.state.tasks[number], body.user, call.caller.user_id, body.comment or body.reason, override

@@ -41,7 +41,8 @@ def _naming_holder(call: Call, duplicate: Duplicate) -> StateConflict:
     seen = state and visibility.of(call, state)
     if not ((seen and seen.nodes is None) or (stub and views.knows_of(call, stub))):
         return duplicate
-    title = state.header.title if state else duplicate.holder
+    named = state or (stub and stub.outline)
+    title = f"{named.header.number} {named.header.title}" if named else duplicate.holder
     message = msg("request.duplicate_of", title=title, fields=duplicate.msg.params["fields"])
     return StateConflict(message, instance_id=duplicate.holder, **duplicate.details)
 

@@ -14,7 +14,7 @@ from signoff_core.engine.steps import subprocess
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import catalog, lookup
-from signoff_core.services.instances import attaching
+from signoff_core.services.instances import attaching, numbers
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.commands import starting
 from signoff_core.services.instances.facts import StoredFacts
@@ -76,7 +76,7 @@ def _start_child(session: Session, parent: Run, effect: StartChild) -> None:
         raise lookup.missing(called.definition_id)
     process = catalog.load(session, definition.id, called.version).process
     header = starting.header_for(definition, called.version, process, effect.child_id, parent.state.header.starter)
-    header = replace(header, retain_until=parent.state.header.retain_until)
+    header = numbers.assign(session, process, replace(header, retain_until=parent.state.header.retain_until))
     facts, refusal = StoredFacts(session, definition.id, effect.child_id), None
     try:
         submitted, lineage = subprocess.child_start(caller, node_id)

@@ -27,7 +27,7 @@ def _salvaged(call: Call, instance_id: str) -> State:
 
 
 def _require_starter(call: Call, instance_id: str) -> None:
-    if not visibility.is_starter(call, _salvaged(call, instance_id).header.starter):
+    if not visibility.has_started(call, _salvaged(call, instance_id).header):
         raise PermissionDenied(msg("request.not_starter"))
 
 

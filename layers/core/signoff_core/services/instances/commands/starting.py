@@ -18,9 +18,9 @@ from signoff_core.process.starter import needs_starter
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, lookup, retirement
 from signoff_core.services.definitions.grants import allows
-from signoff_core.services.definitions.repository import Definition
+from signoff_core.services.definitions.repository import DEFINITIONS, Definition
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.instances import attaching, starters
+from signoff_core.services.instances import attaching, numbers, starters
 from signoff_core.services.instances.commands.base import instance_command
 from signoff_core.services.instances.facts import StoredFacts
 from signoff_core.services.instances.repository import BUSINESS_LOCKS, hashed
@@ -51,6 +51,8 @@ def _authorise(call: Call, body: StartRequest) -> None:
 def start(call: Call, body: StartRequest) -> Instance:
     session, instance_id = call.session, ordered_id(call.session.now)
     definition = lookup.find(session, body.definition)
+    numbers.prefetch(session, instance_id)
+    DEFINITIONS.prefetch(session, definition.id)
     if definition.disabled:
         raise StateConflict(msg("request.process_disabled", process=definition))
     version = body.version or latest_version(definition)
@@ -66,7 +68,9 @@ def start(call: Call, body: StartRequest) -> Instance:
         business_key=_free_business_key(call, definition, body),
         record=_record(header, body),
         retain_until=None if body.retain_until is UNSET else to_ms(body.retain_until),
+        started_by_credential=None if call.caller.user else call.caller.credential_id,
     )
+    header = numbers.assign(session, process, header)
     facts = StoredFacts(session, definition.id, instance_id)
     held, submitted = _input(call, header, body)
     transaction = InstanceTransaction(

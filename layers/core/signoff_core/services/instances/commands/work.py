@@ -15,14 +15,16 @@ from signoff_core.model.errors import SignoffError
 from signoff_core.model.messages import msg, verbatim
 from signoff_core.model.times import sortable, to_datetime
 from signoff_core.services.common.call import Call
+from signoff_core.services.common.pagination import MOST_ROWS_READ
 from signoff_core.services.common.runner import command
 from signoff_core.services.instances import attaching, views
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.ids import missing, part_id, split_id
-from signoff_core.services.instances.repository import QUEUED_WORK
+from signoff_core.services.instances.ids import ID_LENGTH, missing, part_id, split_id
+from signoff_core.services.instances.repository import QUEUED_WORK, STATES
 from signoff_core.services.instances.transaction import InstanceTransaction
 from signoff_core.services.resources import queues
 from signoff_core.store.codec import Damaged
+from signoff_core.store.session import Session
 from signoff_core.wire.work import Completion, Extension, Lease, Work, WorkFailure, WorkResult
 
 _CANDIDATES = 10
@@ -56,7 +58,10 @@ def lease(call: Call, queue: str) -> Lease:
 @command("work.lease", "{queue}")
 def _lease(call: Call, queue: str, nonce: str, attempts: Iterator[int]) -> _Leased:
     available = QUEUED_WORK.span(queue).below(sortable(call.session.now + 1))
-    candidates = list(islice(available.skipping_damaged().records(call.session, _CANDIDATES), _CANDIDATES))
+    queued = available.skipping_damaged().records(call.session, _CANDIDATES)
+    if call.session.definitions is not None:
+        queued = (work_id for work_id in islice(queued, MOST_ROWS_READ) if _is_reached(call.session, work_id))
+    candidates = list(islice(queued, _CANDIDATES))
     if next(attempts):
         # Whoever lost a race for the oldest would lose the next to the same workers.
         random.shuffle(candidates)
@@ -67,6 +72,13 @@ def _lease(call: Call, queue: str, nonce: str, attempts: Iterator[int]) -> _Leas
             if transaction and work.lease(transaction.run, visit, nonce):
                 return _Leased(instance_id, transaction.save(call.caller.credential_id).state.seq, visit)
     raise _NoWork(msg("work.none", queue=queue))
+
+
+def _is_reached(session: Session, work_id: str) -> bool:
+    with suppress(Damaged):
+        state = STATES.get(session, work_id[:ID_LENGTH])
+        return state is not None and session.reaches(state.header.definition_id)
+    return False
 
 
 def report(call: Call, work_id: str, name: str, body: Completion | WorkFailure | Extension) -> WorkResult:

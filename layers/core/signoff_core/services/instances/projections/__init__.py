@@ -7,6 +7,7 @@ from signoff_core.services.instances.projections.inbox import Inbox
 from signoff_core.services.instances.projections.incidents import Incidents
 from signoff_core.services.instances.projections.record import CollectionRecord
 from signoff_core.services.instances.projections.retention import Retention
+from signoff_core.services.instances.projections.search import Search
 from signoff_core.services.instances.projections.work import QueuedWork
 
 PROJECTIONS: tuple[type[Projection], ...] = (
@@ -15,6 +16,7 @@ PROJECTIONS: tuple[type[Projection], ...] = (
     Claims,
     Reservations,
     Retention,
+    Search,
     Inbox,
     QueuedWork,
     Incidents,

@@ -1,8 +1,8 @@
-"""Finding instances by their business key, and letting only one with each key run at a time."""
+"""Letting only one instance with each business key run at a time."""
 
 from signoff_core.engine.run import Run
 from signoff_core.services.instances.projections.base import Atomic
-from signoff_core.services.instances.repository import BUSINESS_LOCKS, BY_BUSINESS_KEY, hashed
+from signoff_core.services.instances.repository import BUSINESS_LOCKS, hashed
 from signoff_core.store.session import Session
 
 
@@ -12,8 +12,6 @@ class BusinessKey(Atomic):
         if header.business_key is None:
             return
         key = hashed(header.business_key)
-        if new:
-            BY_BUSINESS_KEY.put(session, True, key, header.id)
         if new and running:
             BUSINESS_LOCKS.create(session, header.id, header.definition_id, key)
         elif new:

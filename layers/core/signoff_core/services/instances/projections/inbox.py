@@ -1,6 +1,7 @@
 """An instance's rows in people's lists: their open, waiting and closed tasks, and their copies."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -9,7 +10,9 @@ from signoff_core.engine.events.tasks import TaskCancelled, TaskClosed, TaskCrea
 from signoff_core.engine.history import Entry
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Instance, State, Task
+from signoff_core.model.exact import JsonObject
 from signoff_core.ports.table import Key
+from signoff_core.process import summaries
 from signoff_core.process.graph import Process
 from signoff_core.services.instances.ids import part_id
 from signoff_core.services.instances.projections.base import Changes, Deferrable, ProjectedRow, Rows, by_key, key_in
@@ -21,11 +24,12 @@ class Inbox(Deferrable):
 
     def __init__(self, before: Run) -> None:
         self._header, self._tasks = before.state.header, dict(before.state.tasks)
+        self._summary = summaries.of(before.process, before.instance.data)
         self._open = {number: task.open for number, task in self._tasks.items()}
 
     @staticmethod
     def rows(instance: Instance, process: Process) -> Rows:
-        return _rows_of(instance.state, process, instance.state.tasks.values())
+        return _rows_of(instance.state, process, instance.state.tasks.values(), summaries.of(process, instance.data))
 
     @staticmethod
     def keeps(key: Key) -> bool:
@@ -34,21 +38,25 @@ class Inbox(Deferrable):
 
     def changes(self, run: Run, entry: Entry) -> Changes:
         state, now = run.state, run.state.tasks
-        # Apart from opening and closing, only a new title or version changes a task's row.
-        was_open = self._open if state.header == self._header else {}
+        summary = summaries.of(run.process, run.instance.data)
+        # Apart from opening and closing, only a new title, version or summary changes a task's row.
+        was_open = self._open if state.header == self._header and summary == self._summary else {}
         current = _rows_of(
-            state, run.process, [task for number, task in now.items() if was_open.get(number) != task.open]
+            state, run.process, [task for number, task in now.items() if was_open.get(number) != task.open], summary
         )
         left_inbox = [
             key_in(INBOX, task.assignee, state.header.id, number)
             for number, task in self._tasks.items()
             if self._open[number] and not (number in now and task.open)
         ]
-        return Changes([*left_inbox, *current], current, permanent_rows(state, run.process, [entry], self._tasks))
+        return Changes(
+            [*left_inbox, *current], current, permanent_rows(state, run.process, [entry], self._tasks, summary)
+        )
 
 
-def task_row(state: State, process: Process, task: Task) -> TaskRow:
+def task_row(state: State, process: Process, task: Task, summary: JsonObject) -> TaskRow:
     header, node = state.header, process.nodes.get(task.node)
+    shown = summaries.visible(summary, partial(process.shows, node)) if node and summary else {}
     return TaskRow(
         id=part_id(header.id, task.number),
         node_id=task.node,
@@ -61,6 +69,9 @@ def task_row(state: State, process: Process, task: Task) -> TaskRow:
         created_at=task.created_at,
         kind=task.kind,
         open=task.open,
+        assigned_number=header.assigned_number,
+        summary=shown,
+        version=header.version if shown else "",
     )
 
 
@@ -71,7 +82,7 @@ def closed(row: TaskRow, event: TaskClosed, at: int) -> TaskRow:
 
 
 def permanent_rows(
-    state: State, process: Process, entries: Iterable[Entry], earlier_tasks: Mapping[int, Task]
+    state: State, process: Process, entries: Iterable[Entry], earlier_tasks: Mapping[int, Task], summary: JsonObject
 ) -> Iterator[ProjectedRow]:
     """Yield the rows of the tasks that these entries close and the copies that they send."""
     instance_id, tasks = state.header.id, dict(earlier_tasks)
@@ -85,15 +96,15 @@ def permanent_rows(
                 task = tasks[event.task]
                 # A migration may have renamed the step since the task was made.
                 task.node = event.node_id or ""
-                row = closed(task_row(state, process, task), event, entry.at)
+                row = closed(task_row(state, process, task, summary), event, entry.at)
                 yield ProjectedRow.of(OTHER_TASKS, row, event.assignee, instance_id, event.task)
 
 
-def _rows_of(state: State, process: Process, tasks: Iterable[Task]) -> Rows:
+def _rows_of(state: State, process: Process, tasks: Iterable[Task], summary: JsonObject) -> Rows:
     return by_key(
         ProjectedRow.of(
             INBOX if task.open else OTHER_TASKS,
-            task_row(state, process, task),
+            task_row(state, process, task, summary),
             task.assignee,
             state.header.id,
             task.number,

@@ -26,6 +26,7 @@ def incident_rows(state: State, process: Process) -> list[IncidentRow]:
             cause=incident.cause or verbatim(incident.message),
             at=incident.at,
             node_title=process.nodes[state.visit(token.visit).node].title,
+            assigned_number=header.assigned_number,
         )
         for token in state.tokens
         if (incident := token.incident)

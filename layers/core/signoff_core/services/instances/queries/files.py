@@ -7,7 +7,7 @@ from signoff_core.model.errors import PermissionDenied, SignoffError, StateConfl
 from signoff_core.model.files import field_holding
 from signoff_core.model.messages import msg
 from signoff_core.services.common.call import Call
-from signoff_core.services.common.pagination import as_stored, page_of_span
+from signoff_core.services.common.pagination import as_stored, page_of, page_of_span
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import views
 from signoff_core.services.instances.ids import missing
@@ -17,18 +17,21 @@ from signoff_core.services.resources import uploads
 from signoff_core.services.resources.repository import UPLOADS
 from signoff_core.store.session import Session
 from signoff_core.wire.attachments import Attachment, Download
-from signoff_core.wire.common import Page, PageQuery
+from signoff_core.wire.common import Page
+from signoff_core.wire.instances import ReadPageQuery
 
 _DOWNLOAD_SECONDS = 300
 
 
-def page(call: Call, instance_id: str, query: PageQuery) -> Page[Attachment]:
-    _, seen = views.find(call, instance_id)
+def page(call: Call, instance_id: str, query: ReadPageQuery) -> Page[Attachment]:
+    _, seen, bundle = views.open_to_read(call, instance_id, archived=query.archived)
+    if bundle:
+        return page_of({each.id: each for each in bundle.attachments}, query)
     return page_of_span(call.session, ATTACHMENTS.span(instance_id), query, as_stored, lambda a: shows(seen, a.field))
 
 
-def download(call: Call, instance_id: str, attachment_id: str) -> Download:
-    session, attachment = call.session, find(call, instance_id, attachment_id)
+def download(call: Call, instance_id: str, attachment_id: str, *, archived: bool) -> Download:
+    session, attachment = call.session, find(call, instance_id, attachment_id, archived=archived)
     if UPLOADS.get(session, attachment.id):
         key = uploads.content_key(session, attachment.id, attachment.sha256)
     else:
@@ -78,9 +81,12 @@ def unapproved_files(session: Session, instance_id: str) -> set[str]:
     return since
 
 
-def find(call: Call, instance_id: str, attachment_id: str) -> Attachment:
-    _, seen = views.find(call, instance_id)
-    attachment = ATTACHMENTS.get(call.session, instance_id, attachment_id)
+def find(call: Call, instance_id: str, attachment_id: str, *, archived: bool = False) -> Attachment:
+    _, seen, bundle = views.open_to_read(call, instance_id, archived=archived)
+    if bundle:
+        attachment = next((each for each in bundle.attachments if each.id == attachment_id), None)
+    else:
+        attachment = ATTACHMENTS.get(call.session, instance_id, attachment_id)
     if attachment is None or not shows(seen, attachment.field):
         raise missing("attachment", attachment_id)
     return attachment

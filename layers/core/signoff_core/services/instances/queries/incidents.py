@@ -5,11 +5,11 @@ from functools import cache
 from signoff_core.model.people import Permission
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import page_of_span
+from signoff_core.services.definitions import lookup
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import views, visibility
 from signoff_core.services.instances.ids import missing
 from signoff_core.services.instances.projections.incidents import incident_rows
-from signoff_core.services.instances.queries import lists
 from signoff_core.services.instances.repository import INCIDENTS
 from signoff_core.wire.common import Page
 from signoff_core.wire.instances import Incident, IncidentQuery
@@ -18,7 +18,7 @@ from signoff_core.wire.instances import Incident, IncidentQuery
 def page(call: Call, query: IncidentQuery) -> Page[Incident]:
     if call.caller.user is None:
         call.caller.require(Permission.INSTANCES_MANAGE)
-    asked = lists.definition_id(call, query.definition) if query.definition else None
+    asked = lookup.ever_existing(call.session, query.definition).id if query.definition else None
     wanted = cache(lambda definition_id: asked in (None, definition_id) and visibility.manages(call, definition_id))
     return page_of_span(call.session, INCIDENTS.span(), query, views.incident, lambda row: wanted(row.definition_id))
 

@@ -1,48 +1,38 @@
-"""Finding and showing tasks."""
+"""Finding and showing one task."""
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from signoff_core.engine import actions, choices
 from signoff_core.engine.actions import returning, signers
 from signoff_core.engine.events.tasks import TaskClosed, TaskCreated
 from signoff_core.engine.people import voting
+from signoff_core.engine.run import Run
 from signoff_core.engine.state import State
 from signoff_core.model.times import to_datetime
+from signoff_core.process import summaries
 from signoff_core.process.graph import Process
+from signoff_core.process.numbering import short_code
 from signoff_core.process.rules import Strategy
 from signoff_core.services.common.call import Call
-from signoff_core.services.common.pagination import as_stored, page_of_span
+from signoff_core.services.definitions import catalog
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import views, visibility
 from signoff_core.services.instances.ids import ID_LENGTH, missing, part_id, split_id
 from signoff_core.services.instances.projections.inbox import closed, task_row
 from signoff_core.services.instances.queries import totals
-from signoff_core.services.instances.repository import DONE_TASKS, INBOX, OTHER_TASKS, WAITING_TASKS, TaskRow
+from signoff_core.services.instances.repository import OTHER_TASKS, TaskRow
 from signoff_core.services.instances.transaction import load_run
-from signoff_core.wire.common import Page
-from signoff_core.wire.tasks import Task, TaskDetail, TaskQuery
+from signoff_core.store.session import Session
+from signoff_core.wire.tasks import Task, TaskDetail
 
 
-def page(call: Call, query: TaskQuery) -> Page[Task]:
-    session, user = call.session, call.caller.person().id
-    if query.state != "waiting":
-        return page_of_span(session, (INBOX if query.state == "open" else DONE_TASKS).span(user), query, _view)
-    found = page_of_span(session, WAITING_TASKS.span(user), query, as_stored)
-    # A task that opens again leaves its waiting row behind, which saves that command a write.
-    for row in found.items:
-        INBOX.prefetch(session, user, *split_id(row.id, "task"))
-    waiting = [
-        row for row in found.items if not row.outcome and not INBOX.get(session, user, *split_id(row.id, "task"))
-    ]
-    return Page([_view(row) for row in waiting], found.next_cursor)
-
-
-def row_of(call: Call, state: State, process: Process, number: int) -> TaskRow:
-    """Return a task in any state, if the caller may see its instance."""
+def row_of(call: Call, run: Run, number: int) -> TaskRow:
+    """Return a task in any state, if the caller may see its instance. The row has no summary."""
+    state, process = run.state, run.process
     instance_id, user = state.header.id, call.caller.user_id
     task_id = part_id(instance_id, number)
     if task := state.tasks.get(number):
-        row: TaskRow | None = task_row(state, process, task)
+        row: TaskRow | None = task_row(state, process, task, {})
     else:
         own = OTHER_TASKS.get(call.session, user, instance_id, number) if user else None
         row = own if own and own.outcome else _from_history(call, state, process, number)
@@ -57,9 +47,11 @@ def detail(call: Call, task_id: str) -> TaskDetail:
     if run is None:
         raise missing("task", task_id)
     state, process = run.state, run.process
-    row = row_of(call, state, process, number)
+    row, seen = row_of(call, run, number), visibility.require(call, state, "task", task_id)
     shown = TaskDetail(
-        **asdict(_view(row)),
+        **asdict(
+            view(call.session, replace(row, summary=seen.summary(run.instance.data), version=state.header.version))
+        ),
         actions=[],
         return_targets=[],
         field_permissions={},
@@ -76,7 +68,7 @@ def detail(call: Call, task_id: str) -> TaskDetail:
     chosen_by = Strategy.STARTER_CHOICE if task.kind == "resubmit" else Strategy.APPROVER_CHOICE
     shown.actions = actions.offered(run, task) if is_own else []
     shown.return_targets = list(returning.targets(run, task))
-    seen, form = visibility.require(call, state, "task", task_id), process.form_of(node)
+    form = process.form_of(node)
     shown.field_permissions = seen.filtered(process.permissions_at(node))
     shown.form = seen.schema(form) if form and seen.nodes is not None else form
     shown.totals = totals.standings(call, run.instance, seen)
@@ -93,13 +85,14 @@ def _from_history(call: Call, state: State, process: Process, number: int) -> Ta
     for entry in instances.entries(call.session, state.header.id):
         for event in entry.events:
             if isinstance(event, TaskCreated) and event.task == number:
-                row = task_row(state, process, event.as_task(entry.at))
+                row = task_row(state, process, event.as_task(entry.at), {})
             elif isinstance(event, TaskClosed) and event.task == number and row:
                 return closed(row, event, entry.at)
     return None
 
 
-def _view(row: TaskRow) -> Task:
+def view(session: Session, row: TaskRow) -> Task:
+    process = catalog.load(session, row.definition_id, row.version).process if row.summary else None
     return Task(
         id=row.id,
         instance_id=row.id[:ID_LENGTH],
@@ -116,4 +109,7 @@ def _view(row: TaskRow) -> Task:
         outcome=row.outcome,
         closed_at=views.time_or_none(row.closed_at),
         closed_by=row.closed_by,
+        number=row.assigned_number or short_code(row.id[:ID_LENGTH]),
+        summary=row.summary,
+        summary_schemas=summaries.schemas_of(process, row.summary) if process else {},
     )

@@ -19,9 +19,9 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import as_stored, bad_cursor, paginate
 from signoff_core.services.directory.lookups import sees_private
 from signoff_core.services.instances import impartiality, views, visibility
-from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.ids import part_id
 from signoff_core.services.instances.queries import files, totals
+from signoff_core.services.instances.views import Opened
 from signoff_core.services.instances.visibility import Visibility
 from signoff_core.services.resources import binding
 from signoff_core.wire.common import Page
@@ -31,18 +31,18 @@ _PUBLIC = frozenset(HistoryEvent.__struct_fields__)
 
 
 def history(call: Call, instance_id: str, query: HistoryQuery) -> Page[HistoryEvent]:
-    instance, seen = views.find(call, instance_id)
+    opened = views.open_to_read(call, instance_id, archived=query.archived)
 
     def events_after(position: str) -> Iterator[tuple[str, HistoryEvent]]:
         if not re.fullmatch(r"[0-9]{0,9}", position):
             raise bad_cursor()
-        return ((str(event.seq), event) for event in _events(call, instance.state, int(position or 0), seen))
+        return ((str(event.seq), event) for event in _events(call, opened, int(position or 0)))
 
     return paginate(query, events_after, as_stored)
 
 
-def progress(call: Call, instance_id: str) -> Progress:
-    instance, seen = views.find(call, instance_id)
+def progress(call: Call, instance_id: str, *, archived: bool) -> Progress:
+    instance, seen, bundle = views.open_to_read(call, instance_id, archived=archived)
     state, process = instance.state, seen.process
     graph = process.specification.body.graph or {"nodes": [], "edges": []}
     active = {token.visit for token in state.tokens if state.resting_at(token.visit)}
@@ -53,10 +53,12 @@ def progress(call: Call, instance_id: str) -> Progress:
     drawing = {kind: [_without_settings(cell) for cell in cells] for kind, cells in graph.items()}
     shown = Progress(drawing, steps, _schema(call, state, seen), [])
     shown.totals = totals.standings(call, instance, seen)
+    if bundle and visibility.manages(call, state.header.definition_id):
+        shown.actions = ["restore"]
     if state.running:
         is_starter = visibility.is_starter(call, state.header.starter)
         manages = visibility.manages(call, state.header.definition_id)
-        shown.actions += ["withdraw"] if is_starter else []
+        shown.actions += ["withdraw"] if visibility.has_started(call, state.header) else []
         shown.actions += ["urge"] if (is_starter or manages) and state.tasks else []
         shown.actions += ["cancel"] if manages else []
         is_own = impartiality.is_own(state, call.caller.user_id, call.caller.token_owner)
@@ -66,16 +68,16 @@ def progress(call: Call, instance_id: str) -> Progress:
     return shown
 
 
-def _events(call: Call, state: State, after_seq: int, seen: Visibility) -> Iterator[HistoryEvent]:
-    instance_id = state.header.id
+def _events(call: Call, opened: Opened, after_seq: int) -> Iterator[HistoryEvent]:
+    state, seen, instance_id = opened.instance.state, opened.seen, opened.instance.state.header.id
     data: JsonObject | None = None
-    for entry in instances.entries(call.session, instance_id, after_seq):
+    for entry in opened.entries(call.session, after_seq):
         for seq, event in entry.numbered():
             if seq <= after_seq:
                 continue
             fields = asdict(event)
             if isinstance(event, DataChanged):
-                data = _data_after(call, instance_id, after_seq) if data is None else data
+                data = _data_after(call, opened, after_seq) if data is None else data
                 fields["previous"] = {field: data[field] for field in (*event.values, *event.removed) if field in data}
                 data = event.applied_to(data)
             elif isinstance(event, TaskApproved) and event.authority:
@@ -92,10 +94,10 @@ def shown_authority(call: Call, held: Authority) -> VoteAuthority:
     return VoteAuthority(held.rule, list(held.conditions), attributes if sees_private(call.caller, held.user) else None)
 
 
-def _data_after(call: Call, instance_id: str, last_seq: int) -> JsonObject:
+def _data_after(call: Call, opened: Opened, last_seq: int) -> JsonObject:
     """An edit stores only its new values, so the old ones are worked out from the input and the earlier edits."""
-    data: JsonObject = instances.load_input(call.session, instance_id)
-    events = (pair for entry in instances.entries(call.session, instance_id) for pair in entry.numbered())
+    data: JsonObject = opened.input(call.session)
+    events = (pair for entry in opened.entries(call.session) for pair in entry.numbered())
     for _, event in islice(events, last_seq):
         if isinstance(event, DataChanged):
             data = event.applied_to(data)

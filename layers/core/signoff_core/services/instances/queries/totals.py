@@ -22,7 +22,7 @@ def is_visible(call: Call, state: State, seen: Visibility, name: str) -> bool:
     if visibility.reads_everything(call) or visibility.manages(call, state.header.definition_id):
         return True
     formula = seen.process.totals.get(name)
-    if formula is None or visibility.is_starter(call, state.header.starter):
+    if formula is None or visibility.has_started(call, state.header):
         return False
     return all(
         seen.shows(path[0]) if path else seen.nodes is None
