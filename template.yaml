@@ -36,12 +36,8 @@ Parameters:
   OidcIssuers:
     Type: String
     Default: "[]"
-    Description: A JSON list of {issuer, audience, namespace, user_claim?, client_id?, jwks_url?}.
-  SignInOrigins:
-    Type: String
-    Default: ""
-    AllowedPattern: "(https://[A-Za-z0-9.:-]+ ?)*"
-    Description: The origins of those issuers and of their token endpoints, with spaces between. The console may call them.
+    NoEcho: true
+    Description: A JSON list of the trusted OpenID Connect issuers, which may hold client secrets.
   UseCloudFront:
     Type: String
     Default: "true"
@@ -78,6 +74,7 @@ Parameters:
 Conditions:
   HasConsoleUrl: !Not [!Equals [!Ref ConsoleUrl, ""]]
   HasCloudFront: !Equals [!Ref UseCloudFront, "true"]
+  HasMailAndNoIssuer: !And [!Not [!Equals [!Ref MailFrom, ""]], !Equals [!Ref OidcIssuers, "[]"]]
 
 Mappings:
   Console:
@@ -114,6 +111,7 @@ Globals:
         SIGNOFF_OIDC_ISSUERS: !Ref OidcIssuers
         SIGNOFF_TABLE: !Ref Table
         SIGNOFF_BUCKET: !Ref Bucket
+        SIGNOFF_SECRET_KEY_ID: !Ref SecretKey
         SIGNOFF_BUS: !Ref Bus
         SIGNOFF_STEP_QUEUE_URL: !Ref StepQueue
         SIGNOFF_STEP_QUEUE_ARN: !GetAtt StepQueue.Arn
@@ -172,6 +170,14 @@ Resources:
       CorsConfiguration:
         # The signed link is the whole credential, so the page that uses it does not matter.
         CorsRules: [{AllowedMethods: [GET, POST], AllowedOrigins: ["*"]}]
+
+  SecretKey:
+    Type: AWS::SecretsManager::Secret
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      Description: Encrypts the secrets in Signoff's table. They cannot be read without it, so never rotate it.
+      GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
 
   BucketPolicy:
     Type: AWS::S3::BucketPolicy
@@ -399,6 +405,51 @@ Resources:
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
 
+  SessionsFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/sessions/
+      Events:
+        Sessions: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/sessions"}}
+        SessionsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/sessions/{proxy+}"}}
+        Invitations: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/invitations"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [secretsmanager:GetSecretValue]
+              Resource: !Ref SecretKey
+
+  ScimFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/scim/
+      MemorySize: 1769
+      Events:
+        Scim: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/scim/v2"}}
+        ScimBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/scim/v2/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+
   AdminFunction:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile, ContextPath: functions}
@@ -416,6 +467,9 @@ Resources:
         JobsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/jobs/{proxy+}"}}
       Policies:
         - Statement:
+            - Effect: Allow
+              Action: [secretsmanager:GetSecretValue]
+              Resource: !Ref SecretKey
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -439,6 +493,9 @@ Resources:
         InsightBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/insight/{proxy+}"}}
       Policies:
         - Statement:
+            - Effect: Allow
+              Action: [secretsmanager:GetSecretValue]
+              Resource: !Ref SecretKey
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -467,7 +524,7 @@ Resources:
           SIGNOFF_CONSOLE_BUCKET: !If [HasCloudFront, "", !Ref ConsoleBucket]
           SIGNOFF_CONSOLE_POLICY: !Join
             - " "
-            - [!FindInMap [Console, Headers, Policy], !Sub "https://${Bucket.RegionalDomainName}", !Ref SignInOrigins]
+            - [!FindInMap [Console, Headers, Policy], !Sub "https://${Bucket.RegionalDomainName}"]
       Policies:
         - Statement:
             - Effect: Allow
@@ -603,6 +660,9 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
+              Action: [secretsmanager:GetSecretValue]
+              Resource: !Ref SecretKey
+            - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
@@ -704,6 +764,9 @@ Resources:
           SIGNOFF_JOB_CONCURRENCY: !Ref JobConcurrency
       Policies:
         - Statement:
+            - Effect: Allow
+              Action: [secretsmanager:GetSecretValue]
+              Resource: !Ref SecretKey
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -828,7 +891,7 @@ Resources:
             Override: true
             ContentSecurityPolicy: !Join
               - " "
-              - [!FindInMap [Console, Headers, Policy], !Sub "https://${Bucket.RegionalDomainName}", !Ref SignInOrigins]
+              - [!FindInMap [Console, Headers, Policy], !Sub "https://${Bucket.RegionalDomainName}"]
           ContentTypeOptions: {Override: true}
           ReferrerPolicy: {Override: true, ReferrerPolicy: no-referrer}
           StrictTransportSecurity: {Override: true, AccessControlMaxAgeSec: 31536000}
@@ -869,6 +932,12 @@ Resources:
             CachePolicyId: !FindInMap [CloudFront, Managed, CachingDisabled]
             OriginRequestPolicyId: !FindInMap [CloudFront, Managed, AllViewerExceptHostHeader]
           - PathPattern: /workflow-definitions*
+            TargetOriginId: api
+            ViewerProtocolPolicy: https-only
+            AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+            CachePolicyId: !FindInMap [CloudFront, Managed, CachingDisabled]
+            OriginRequestPolicyId: !FindInMap [CloudFront, Managed, AllViewerExceptHostHeader]
+          - PathPattern: /scim/*
             TargetOriginId: api
             ViewerProtocolPolicy: https-only
             AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
@@ -1120,6 +1189,10 @@ Outputs:
   TableName: {Value: !Ref Table}
   BucketName: {Value: !Ref Bucket}
   ConsoleBucketName: {Value: !Ref ConsoleBucket}
+  SecretKeyArn: {Value: !Ref SecretKey}
+  MailSignIn:
+    Description: Whether a new namespace starts with sign-in by mail.
+    Value: !If [HasMailAndNoIssuer, "true", "false"]
   BusName: {Value: !Ref Bus}
   FailureQueueUrl: {Value: !Ref FailureQueue}
   AlarmTopicArn: {Value: !Ref AlarmTopic}

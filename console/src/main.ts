@@ -3,9 +3,11 @@ import './shell/base.css'
 
 import { createApp } from 'vue'
 
+import { takeAnswer } from './session/provider'
 import { restoreSession } from './session/session'
 import AppRoot from './shell/AppRoot.vue'
 import { makeRouter } from './shell/router'
 
-// The session comes first: an identity provider's answer is in the address that the router will read.
-void restoreSession().then(() => createApp(AppRoot).use(makeRouter()).mount('#app'))
+// An identity provider's answer is in the address that the router will read, so it is taken out first.
+void restoreSession(takeAnswer())
+createApp(AppRoot).use(makeRouter()).mount('#app')

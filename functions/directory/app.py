@@ -6,6 +6,7 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import mentions, portal
 from signoff_core.services.delegations import rules
 from signoff_core.services.directory import editing, importing, lookups
+from signoff_core.services.sessions import accounts
 from signoff_core.wire.common import Empty, Page, PageQuery
 from signoff_core.wire.directory import (
     DelegationQuery,
@@ -40,7 +41,8 @@ def import_directory(call: Call, body: DirectoryImportRequest) -> DirectoryImpor
 
     One bad record refuses the whole call, and `details.problems` names each.
     """
-    return importing.run(call, body)
+    with accounts.changing(call, {record.id: record for record in body.users}, dry_run=body.dry_run):
+        return importing.run(call, body)
 
 
 @api.post("/v1/directory/plan", needs=Permission.DIRECTORY_WRITE, changes=False)
@@ -75,13 +77,15 @@ def get_user(call: Call, user_id: str) -> UserView:
 @api.post("/v1/users", status=201, needs=Permission.DIRECTORY_WRITE)
 def create_user(call: Call, body: UserRecord) -> UserResult:
     """Add a user. Unlike an import, this never changes one who exists."""
-    return editing.create_user(call, body)
+    with accounts.changing(call, {body.id: body}):
+        return editing.create_user(call, body)
 
 
 @api.patch("/v1/users/{user_id}", needs=Permission.DIRECTORY_WRITE, conditional=True)
 def update_user(call: Call, user_id: str, body: UserChanges) -> UserView:
     """Change the stated fields of a user."""
-    return editing.update_user(call, user_id, body)
+    with accounts.changing(call, {user_id: body}):
+        return editing.update_user(call, user_id, body)
 
 
 @api.get("/v1/users/{user_id}/mentions", needs=Permission.DIRECTORY_WRITE)

@@ -3,7 +3,7 @@ LAYER_MACHINE ?= aarch64
 LAYER_PYTHON ?= 3.13
 
 # botocore describes some 400 services. These are the ones that the adapters call.
-SERVICES = dynamodb events s3 scheduler sesv2 sqs stepfunctions
+SERVICES = dynamodb events s3 scheduler secretsmanager sesv2 sqs stepfunctions
 TARGET = $(ARTIFACTS_DIR)/python
 PLATFORMS = $(foreach glibc,_2_34 _2_28 _2_17 2014,--platform manylinux$(glibc)_$(LAYER_MACHINE))
 

@@ -147,3 +147,18 @@ def test_the_issuers_are_public(empty_site, issuer):
 def test_a_bad_setting_is_named_and_credentials_still_work(empty_site, named):
     assert named in empty_site.get("/v1/sign-in").error["message"]
     assert empty_site.get("/v1/me").status == 200
+
+
+def test_cognitos_access_token_names_its_client_in_place_of_an_audience(site, issuer):
+    assert me(site, token(issuer, aud=None, token_use="access", client_id="signoff")).status == 200
+    assert me(site, token(issuer, aud=None, token_use="access", client_id="another")).status == 401
+
+
+def test_googles_issuer_may_lack_its_scheme_and_the_account_must_be_the_companys(issuer, tmp_path):
+    google = {"issuer": "https://accounts.google.com", "audience": "signoff", "namespace": "test"}
+    google |= {"jwks_url": f"{issuer.url}/keys", "hosted_domain": "example.com"}
+    site = Site.open(tmp_path, Config(oidc_issuers=json.dumps([google]))).hire()
+    statuses = [
+        me(site, token(issuer, iss="accounts.google.com", hd=hd)).status for hd in ("example.com", "x.com", None)
+    ]
+    assert statuses == [200, 401, 401]

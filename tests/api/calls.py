@@ -25,6 +25,8 @@ class Call(NamedTuple):
     """The status for a person of the namespace who has no right and no part in anything."""
     neighbour: int
     """The status for the same caller in another namespace."""
+    refusal: int | None = None
+    """Set where success takes a secret that works once. `tests/sessions` and the browser tests have those."""
 
     def target(self, name):
         values, parts = iter(self.path), OPERATIONS[name].path.split("/")
@@ -46,6 +48,7 @@ def unseen(*path, **options):
 def valid_calls(ids):
     groups = (
         _anyone,
+        _sessions,
         _directory,
         _requests,
         _operations,
@@ -62,6 +65,27 @@ def valid_calls(ids):
 def _anyone(_):
     names = "check_health get_openapi get_sign_in get_me get_constraints list_evidence_keys"
     return {name: call(outsider=200) for name in names.split()}
+
+
+def _sessions(ids):
+    def without_secret(status, **body):
+        return call(body=body, outsider=status, neighbour=status)._replace(refusal=status)
+
+    return {
+        "create_session": call(),
+        "list_sessions": call(outsider=200),
+        "sign_out": call(outsider=200),
+        "end_session": unseen(ids.session),
+        "get_sign_in_options": call(outsider=200),
+        "get_session_settings": call(),
+        "update_session_settings": call(body={"idle_minutes": 60}),
+        "invite_users": call(body={"users": ["ann"]}),
+        "request_mail_code": call(body={"email": "ann@example.com"}, outsider=202, neighbour=202),
+        "confirm_mail_code": without_secret(401, email="ann@example.com", code="12345678"),
+        "start_provider_sign_in": without_secret(400, issuer="https://id.example.com"),
+        "finish_provider_sign_in": without_secret(401, state="state", code="code"),
+        "create_first_account": without_secret(401, code="code", name="Ada", email="ada@example.com"),
+    }
 
 
 def _directory(ids):

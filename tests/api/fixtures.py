@@ -12,7 +12,7 @@ from tests.api import transfers
 from tests.support.graphs import Graph, one_step
 
 OURS = "acme"
-CONFIG = Config(allow_private_webhooks=True)
+CONFIG = Config(allow_private_webhooks=True, mail_from="signoff@example.com")
 SCHEMA = {"type": "object", "properties": {"amount": {"type": "number"}, "note": {"type": "string"}}}
 DATA = {"amount": 12, "note": "acme note"}
 LATER = "2999-01-01T00:00:00Z"
@@ -123,6 +123,7 @@ def _work(site, ids):
 
 
 def _jobs(site, ids):
+    ids.session = site.post("/v1/sessions").data["id"]
     ids.export = site.post("/v1/jobs", {"kind": "export", "of": "requests"}).data["job"]["id"]
     site.settle()
     backtest = {"kind": "backtest", "definition": "acme-flow", "version": "v1"}

@@ -40,7 +40,7 @@ def everything(furnished):
 
 
 def test_a_stranger_is_asked_for_a_token(furnished, name):
-    site, status = furnished.site, 200 if OPERATIONS[name].public else 401
+    site, status = furnished.site, furnished.calls[name].outsider if OPERATIONS[name].public else 401
     altered = site.token[:-8] + "".join("1" if letter == "0" else "0" for letter in site.token[-8:])
     for token in (None, "nonsense", altered):
         stranger = Caller(site.host, token, furnished.calls[name].user)
@@ -63,7 +63,7 @@ def test_a_credential_that_is_limited_to_another_definition_sees_and_changes_not
     before, answer = furnished.table.rows_of(site.namespace), call.send(name, limited)
     after = furnished.table.rows_of(site.namespace)
     changed = {key.pk.split("|")[1] for key in before | after if before.get(key) != after.get(key)}
-    assert changed <= (
+    assert changed - ({"session", "audit"} if name == "create_session" else set()) <= (
         {"file", "receipt", "outbox"} if name in ("begin_upload", "complete_upload", "act_on_tasks") else set()
     )
     own = [furnished.ids.request, furnished.ids.finished, furnished.ids.job, "acme-flow", "acme comment"]

@@ -19,7 +19,7 @@ from tests.support.site import Site
 
 def assert_succeeds(site, name, call):
     answer = call.send(name, site.by(call.user))
-    assert answer.status < 300, (name, answer.content)
+    assert answer.status == call.refusal if call.refusal else answer.status < 300, (name, answer.content)
     assert_fits(name, answer)
 
 

@@ -45,7 +45,7 @@ def visit(browser, demo):
     windows, errors = [], []
 
     def visit(path="/", user="lina", *, phone=False, language="en", moving=False, locale=None):
-        stored = {"signoff.token": tokens[user], "signoff.graph": "false"} if user else {}
+        stored = {"signoff.graph": "false"} if user else {}
         entries = [{"name": name, "value": value} for name, value in stored.items()]
         window = browser.new_context(
             base_url=demo.url,
@@ -56,6 +56,8 @@ def visit(browser, demo):
             storage_state={"origins": [{"origin": demo.url, "localStorage": entries}]},
         )
         windows.append(window)
+        if user:
+            assert window.request.post("/v1/sessions", headers={"Authorization": f"Bearer {tokens[user]}"}).ok
         window.set_default_timeout(20_000)
         window.add_init_script(_REPORT_VIOLATIONS)
         page = window.new_page()

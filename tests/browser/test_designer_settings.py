@@ -40,7 +40,16 @@ EVERY_KEY = [
             "onRejected": "c",
         },
     ),
-    ("wf-approval", {"approvalMode": "countersign", "approveRatio": 50, "timeoutMinutes": 1, "maxReminders": 2}),
+    (
+        "wf-approval",
+        {
+            "approvalMode": "countersign",
+            "approveRatio": 50,
+            "timeoutMinutes": 1,
+            "maxReminders": 2,
+            "reauthenticate": True,
+        },
+    ),
     ("wf-cc", {"recipients": ["starter"], "formDefinitionId": "review", "fieldPermissions": {"amount": "read"}}),
     ("wf-timer", {"delayMinutes": 5}),
     ("wf-timer", {"targetTime": "2030-01-31T09:00:00+01:00"}),

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.browser
 
 def sign_in_as(page, demo, user):
     token = next(each["token"] for each in demo.get("/_dev/demo").json["users"] if each["id"] == user)
-    page.evaluate("token => localStorage.setItem('signoff.token', token)", token)
+    assert page.request.post(f"{demo.url}/v1/sessions", headers={"Authorization": f"Bearer {token}"}).ok
     page.reload()
 
 

@@ -15,6 +15,8 @@ from tests.jobs.driving import begin_job
 from tests.search.finding import SCHEMA
 from tests.support.graphs import one_step
 
+pytestmark = pytest.mark.browser
+
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
@@ -93,7 +95,7 @@ def test_the_inbox_and_the_batch_dialog_show_amounts_and_their_sum(visit, demo):
 
 
 def test_the_audit_log_is_searched_by_a_name_and_says_what_changed(visit, demo):
-    assert demo.patch("/v1/users/ming", {"manager": "grace"}).data
+    assert demo.patch("/v1/users/omar", {"manager": "lina"}).data
     page = visit("/audit", "admin")
-    field(page, "Search").fill("ming update")
-    expect(row(page, "Changed")).to_contain_text(re.compile("Manager .*→ Grace"))
+    field(page, "Search").fill("omar update")
+    expect(row(page, "Changed")).to_contain_text(re.compile("Manager .*→ Lina"))

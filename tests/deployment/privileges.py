@@ -21,6 +21,7 @@ from signoff_core.adapters.embedded.messaging import (
     MemoryScheduler,
 )
 from signoff_core.adapters.embedded.stream import StreamedTable
+from signoff_core.adapters.embedded.vault import FileVault
 from signoff_core.checks.soundness.budget import Budget
 
 # What the AWS adapter needs for each port call, as "action on resource". test_privileges.py holds this to the adapters.
@@ -28,7 +29,7 @@ NEEDS = {
     "table.batch_get": {"dynamodb:GetItem on Table", "dynamodb:BatchGetItem on Table"},
     "table.query": {"dynamodb:Query on Table"},
     "table.query_index": {"dynamodb:Query on Table/index"},
-    "table.walk": [("dynamodb:Scan", "Table")],
+    "table.walk": {"dynamodb:Scan on Table"},
     "table.discard": {"dynamodb:BatchWriteItem on Table"},
     "table.Put": {"dynamodb:PutItem on Table"},
     "table.Delete": {"dynamodb:DeleteItem on Table"},
@@ -50,6 +51,7 @@ NEEDS = {
     "bus.publish": {"events:PutEvents on Bus"},
     "jobs.start": {"states:StartExecution on Machine"},
     "mailer.send": {"ses:SendEmail on SES", "ses:SendRawEmail on SES"},
+    "vault.key": {"secretsmanager:GetSecretValue on SecretKey"},
 }
 
 # Not a port call: the function ran a proof, as a publish check or a migration does.
@@ -78,6 +80,7 @@ _ADAPTERS = {
     "bus": MemoryBus,
     "jobs": MemoryJobRunner,
     "mailer": FolderMailer,
+    "vault": FileVault,
 }
 
 _function = ContextVar("function", default=None)
@@ -98,7 +101,8 @@ def granted(function):
 def _resource(expression):
     text = json.dumps(expression)
     named = re.search(
-        r"Table|ConsoleBucket|Bucket|Timers|SchedulerRole|StepQueue|OutboundQueue|FailureQueue|Bus|Machine|:ses:", text
+        r"SecretKey|Table|ConsoleBucket|Bucket|Timers|SchedulerRole|StepQueue|OutboundQueue|FailureQueue|Bus|Machine|:ses:",
+        text,
     )
     return named[0].replace(":ses:", "SES") + "/index" * ("/index/" in text) if named else text
 

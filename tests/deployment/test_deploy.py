@@ -151,7 +151,7 @@ def test_one_command_builds_deploys_and_uploads_the_console(stack, sam, monkeypa
 
 
 def test_the_sam_cli_reads_a_parameter_as_it_was_given():
-    parameters = {"OidcIssuers": ISSUERS, "SignInOrigins": "https://a.example https://b.example", "MailFrom": ""}
+    parameters = {"OidcIssuers": ISSUERS, "MailFrom": "Our approvals <a@example.com>", "ConsoleUrl": ""}
     read = (
         "import json, sys; from samcli.cli.types import CfnParameterOverridesType as T;"
         "print(json.dumps(T().convert(tuple(sys.argv[1:]), None, None)))"

@@ -15,6 +15,8 @@ from tests.deployment.privileges import findings, record
 from tests.events.server import Server
 from tests.events.subscribing import Hook
 from tests.jobs.driving import restart, run_job
+from tests.sessions.browsing import signed_in
+from tests.sessions.provisioning import Provider
 from tests.support.graphs import Graph
 from tests.support.site import Site
 
@@ -37,6 +39,7 @@ def test_each_policy_grants_exactly_what_its_function_uses(tmp_path, monkeypatch
     make_a_field_unique(site)
     retry_a_delivery(site)
     index_and_export(site)
+    sign_in_and_provision(site)
 
     assert not findings(made), "\n".join(findings(made))
 
@@ -158,3 +161,17 @@ def index_and_export(site):
     registry.commit()
     restart(site)
     assert site.get(f"/v1/jobs/{run_job(site, 'export', of='requests', filter={'q': 'w39'})['id']}/download").data
+
+
+def sign_in_and_provision(site):
+    scim = Provider(site)
+    scim.add_user("zoe")
+    scim.ok("DELETE", f"/Groups/{scim.add_group('Buyers', 'zoe')['id']}")
+    assert scim.find("Users")
+    browser = signed_in(site, "zoe")
+    assert browser.items("/v1/sessions")
+    assert browser.delete("/v1/sessions/current").data
+    address = {"email": "zoe@corp.example", "namespace": "test"}
+    assert browser.post("/v1/sessions/mail", address).status == 202
+    assert browser.post("/v1/sessions/mail/confirm", address | {"code": "0"}).status == 401
+    assert run_job(site, "export", of="evidence")["processed"]

@@ -17,6 +17,8 @@ CALLS = {
     "table.batch_get": lambda r: (r.table.batch_get([A]), r.table.batch_get([A, B])),
     "table.query": lambda r: r.table.query(Range("p"), 1),
     "table.query_index": lambda r: r.table.query_index("a", Range("p"), 1),
+    "table.walk": lambda r: r.table.walk("p", None, 1),
+    "vault.key": lambda r: r.vault.key("sealing"),
     "table.discard": lambda r: r.table.discard([A]),
     "table.Put": lambda r: [r.table.transact([Put(Item(k, b"", 1, 1)) for k in keys]) for keys in ([A], [A, B])],
     "table.Delete": lambda r: [r.table.transact([Delete(k) for k in keys]) for keys in ([A], [A, B])],

@@ -25,7 +25,7 @@ def host(data):
     (console / "assets").mkdir(parents=True)
     (console / "index.html").write_bytes(INDEX)
     (console / "assets" / "main-1a2b.js").write_text("export {}")
-    settings = {"SIGNOFF_CONSOLE_DIR": str(console), "SIGNOFF_SIGN_IN_ORIGINS": "https://id.example.com"}
+    settings = {"SIGNOFF_CONSOLE_DIR": str(console)}
     with served(data, "--test-clock", env=os.environ | settings) as site:
         yield site.hire()
 
@@ -71,7 +71,7 @@ def test_the_console_is_served_under_a_strict_policy(host):
     policy = dict(part.strip().split(" ", 1) for part in page.headers["content-security-policy"].split(";"))
     assert (page.content, page.headers["cache-control"]) == (INDEX, "no-cache")
     assert (policy["default-src"], policy["script-src"]) == ("'none'", "'self'")
-    assert policy["connect-src"].split() == ["'self'", host.url, "https://id.example.com"]
+    assert policy["connect-src"].split() == ["'self'", host.url]
     assert "javascript" in script.headers["content-type"]
     assert "immutable" in script.headers["cache-control"]
     assert host.get("/assets/..%2f..%2fdata/admin-token").refusal == (404, "NOT_FOUND")

@@ -62,6 +62,7 @@ class OnMoto:
             "SCHEDULER_ROLE_ARN": ROLE,
             "JOB_BACKTEST": self._machine,
             "MAIL_FROM": SENDER,
+            "SECRET_KEY_ID": Service("secretsmanager").client.create_secret(Name="key", SecretString="k" * 64)["ARN"],
         }
         self.runtime = aws_runtime({f"SIGNOFF_{name}": value for name, value in settings.items()})
 

@@ -1,5 +1,6 @@
 """Commands for whoever runs an installation. Each imports the host itself, so other commands start quickly."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,7 +51,8 @@ def bootstrap(
     region: _Region = None,
 ) -> None:
     """Create a namespace and a credential for it, and print the token."""
-    from signoff.host.stack import stack_runtime
+    from signoff.host.settings import read_settings
+    from signoff.host.stack import bootstrap as bootstrap_stack
     from signoff_core.adapters.embedded import embedded_runtime
     from signoff_core.services.auth import namespaces
 
@@ -60,8 +62,11 @@ def bootstrap(
         raise typer.BadParameter("--region needs --stack")
     permissions = [each for each in Permission if workflow_access or each not in _WORKFLOW_ACCESS]
     with _explained():
-        runtime = stack_runtime(stack, region) if stack else embedded_runtime(data or _DATA)
-        token = namespaces.bootstrap(runtime, namespace, permissions)
+        if stack:
+            token = bootstrap_stack(stack, region, namespace, permissions)
+        else:
+            runtime = embedded_runtime(data or _DATA, read_settings(os.environ, "").config)
+            token = namespaces.bootstrap(runtime, namespace, permissions)
     typer.echo(f"A credential for the namespace {namespace}. Its token is not shown again:", err=True)
     typer.echo(token)
 
@@ -109,7 +114,9 @@ def deploy(
     region: _Region = None,
 ) -> None:
     """Deploy the stack and the console to the account of your AWS credentials."""
+    from signoff.host.greeting import FIRST_RUN
     from signoff.host.stack import deploy as deploy_stack
+    from signoff.host.stack import setup_link
 
     pairs = [each.partition("=") for each in parameter or []]
     if not all(equals for _, equals, _ in pairs):
@@ -117,7 +124,9 @@ def deploy(
     parameters = {name: value for name, _, value in pairs}
     with _explained():
         outputs = deploy_stack(stack, parameters, region, lambda to: typer.echo(f"Deploying {stack} to {to}"))
-    typer.echo(f"Signoff is at {outputs['ConsoleUrl']}")
+        typer.echo(f"Signoff is at {outputs['ConsoleUrl']}")
+        if link := setup_link(outputs):
+            typer.echo(f"{FIRST_RUN}\n  {link}")
     where = f"--stack {stack} --region {region}" if region else f"--stack {stack}"
     typer.echo(f"For a first token: signoff bootstrap {where} --workflow-access")
 

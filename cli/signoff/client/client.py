@@ -28,6 +28,7 @@ from signoff.client.jobs import Jobs
 from signoff.client.packages import Packages
 from signoff.client.queues import Queues
 from signoff.client.service import Service
+from signoff.client.sessions import Sessions
 from signoff.client.tables import Tables, Totals
 from signoff.client.tasks import Tasks
 from signoff.client.webhooks import Webhooks
@@ -73,6 +74,7 @@ class Client:
         self.records = Records(api)
         self.service = Service(api)
         self.tables = Tables(api)
+        self.sessions = Sessions(api)
         self.tasks = Tasks(api)
         self.totals = Totals(api)
         self.webhooks = Webhooks(api)

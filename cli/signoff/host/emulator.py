@@ -1,5 +1,6 @@
-"""`--aws-endpoint`: the table and the bucket, in an emulator."""
+"""`--aws-endpoint`: the table, the bucket and the secret key, in an emulator."""
 
+import secrets
 import time
 
 from signoff.host.errors import HostError
@@ -7,9 +8,10 @@ from signoff.host.template import template
 from signoff_core.adapters.aws.blobs import S3Blobs
 from signoff_core.adapters.aws.service import AWS_ERRORS, Service, error_code
 from signoff_core.adapters.aws.table import DynamoTable
+from signoff_core.adapters.aws.vault import SecretsManagerVault
 
 NAME = "signoff"
-"""Of both. `sam-local.json` gives the functions the same."""
+"""Of all three. `sam-local.json` gives the functions the same."""
 
 _SHAPE = ("BillingMode", "AttributeDefinitions", "KeySchema", "GlobalSecondaryIndexes")
 _ALREADY_THERE = {"ResourceInUseException", "BucketAlreadyOwnedByYou"}
@@ -29,3 +31,13 @@ def emulated_stores(endpoint: str) -> tuple[DynamoTable, S3Blobs]:
             if error_code(error) not in _ALREADY_THERE:
                 raise HostError(f"No emulator of DynamoDB and S3 answers at {endpoint}: {error}") from error
     return DynamoTable(dynamodb, NAME, time.sleep), S3Blobs(s3, NAME)
+
+
+def emulated_vault(endpoint: str) -> SecretsManagerVault:
+    service = Service("secretsmanager", endpoint)
+    try:
+        service.client.create_secret(Name=NAME, SecretString=secrets.token_hex(32))
+    except AWS_ERRORS as error:
+        if error_code(error) != "ResourceExistsException":
+            raise HostError(f"No emulator of Secrets Manager answers at {endpoint}: {error}") from error
+    return SecretsManagerVault(service, NAME)

@@ -50,7 +50,7 @@ def http_event(method: str, target: str, headers: Mapping[str, str], body: bytes
         "routeKey": route.key,
         "rawPath": path,
         "rawQueryString": query,
-        "headers": headers,
+        "headers": {name: value for name, value in headers.items() if name != "cookie"},
         "requestContext": {
             "http": {"method": method, "path": path, "protocol": "HTTP/1.1", "sourceIp": "127.0.0.1"},
             "requestId": uuid4().hex,
@@ -60,6 +60,8 @@ def http_event(method: str, target: str, headers: Mapping[str, str], body: bytes
         },
         "isBase64Encoded": False,
     }
+    if "cookie" in headers:
+        event["cookies"] = headers["cookie"].split("; ")
     if query:
         event["queryStringParameters"] = joined(parse_qsl(query, keep_blank_values=True), ",")
     if parameters:

@@ -9,12 +9,16 @@ from signoff.host.console import NOT_BUILT
 from signoff.host.data_directory import TOKEN_FILE
 from signoff.host.server import Server
 
+FIRST_RUN = "To make your account and set up your company, open this link. It works once, for a day:"
+
 
 def for_server(server: Server) -> str:
     token_file = shlex.quote(str(server.options.data.resolve() / TOKEN_FILE))
     lines = [f"Signoff is at {server.url}", f"The administrator's token is in {token_file}"]
     if not server.console.is_built:
         lines.append(NOT_BUILT)
+    elif server.setup_link:
+        lines += ["", FIRST_RUN, "", f"  {server.setup_link}"]
     if server.demo:
         commands = [
             *_onto_path(),

@@ -26,6 +26,8 @@ from signoff_core.adapters.clock import wall_clock
 from signoff_core.adapters.embedded import EmbeddedRuntime, embedded_runtime
 from signoff_core.adapters.embedded.files import write_durably
 from signoff_core.services.auth.tokens import BearerToken
+from signoff_core.services.sessions import first_run
+from signoff_core.store.session import Session
 
 if TYPE_CHECKING:
     from signoff.host.demo import Demo
@@ -57,6 +59,9 @@ class Server:
         token = admin_token(options.data, self.installation.runtime)
         self.console = Console(console_folder(), settings.origins(options.aws_endpoint))
         self.demo = self._seeded(token) if options.demo else None
+        self.setup_link = first_run.link(
+            Session(self.installation.runtime, token.namespace), settings.config.console_url
+        )
         self._delivery_worker = DeliveryWorker(self.installation)
 
     def run(self) -> None:
@@ -133,15 +138,23 @@ def _listen(port: int) -> socket.socket:
 
 
 def _runtime(options: Options, settings: Settings, clock: Callable[[], int]) -> EmbeddedRuntime:
-    table = blobs = None
+    table = blobs = vault = None
     if options.aws_endpoint:
-        from signoff.host.emulator import emulated_stores
+        from signoff.host.emulator import emulated_stores, emulated_vault
 
         table, blobs = emulated_stores(options.aws_endpoint)
+        vault = emulated_vault(options.aws_endpoint)
     config = settings.config
     try:
         return embedded_runtime(
-            options.data, config, clock, origin=config.console_url, smtp_url=settings.smtp_url, table=table, blobs=blobs
+            options.data,
+            config,
+            clock,
+            origin=config.console_url,
+            smtp_url=settings.smtp_url,
+            table=table,
+            blobs=blobs,
+            vault=vault,
         )
     except ValueError as error:
         raise HostError(f"SIGNOFF_SMTP_URL is wrong: {error}") from error

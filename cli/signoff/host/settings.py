@@ -10,7 +10,7 @@ from signoff.host.errors import HostError
 from signoff_core.ports.runtime import Config
 
 _FOLDER_SENDER = "signoff@localhost"
-_OTHER_SETTINGS = ("smtp_url", "sign_in_origins", "url", "token", "samples", "aws_endpoint", "job_concurrency")
+_OTHER_SETTINGS = ("smtp_url", "url", "token", "samples", "aws_endpoint", "job_concurrency")
 KNOWN_VARIABLES = [f"SIGNOFF_{name.upper()}" for name in (*Config.__struct_fields__, *_OTHER_SETTINGS)]
 
 
@@ -24,11 +24,10 @@ class _Issuer(msgspec.Struct):
 class Settings:
     config: Config
     smtp_url: str
-    sign_in_origins: list[str]
 
     def origins(self, aws_endpoint: str | None) -> list[str]:
-        """Where the console sends requests: to sign in, and to upload."""
-        parts = map(urlsplit, filter(None, [self.config.console_url, aws_endpoint, *self.sign_in_origins]))
+        """Where the console sends uploads."""
+        parts = map(urlsplit, filter(None, [self.config.console_url, aws_endpoint]))
         return sorted({f"{part.scheme}://{part.netloc}" for part in parts})
 
 
@@ -39,7 +38,7 @@ def read_settings(environment: Mapping[str, str], own_url: str) -> Settings:
         problem, _, field = str(error).partition(" - at `$.")
         raise HostError(f"SIGNOFF_{field.rstrip('`').upper()} is wrong: {problem}") from error
     try:
-        issuers = msgspec.json.decode(config.oidc_issuers, type=list[_Issuer])
+        msgspec.json.decode(config.oidc_issuers, type=list[_Issuer])
     except msgspec.DecodeError as error:
         raise HostError(f"SIGNOFF_OIDC_ISSUERS is wrong: {error}") from error
     smtp_url = environment.get("SIGNOFF_SMTP_URL", "")
@@ -50,5 +49,4 @@ def read_settings(environment: Mapping[str, str], own_url: str) -> Settings:
             config, console_url=config.console_url.rstrip("/") or own_url, mail_from=config.mail_from or _FOLDER_SENDER
         ),
         smtp_url,
-        [each.issuer for each in issuers] + environment.get("SIGNOFF_SIGN_IN_ORIGINS", "").split(),
     )

@@ -13,12 +13,16 @@ from typing import Any
 import signoff_core
 from signoff.host import assets, console
 from signoff.host.account import Account, sign_in
+from signoff.host.data_directory import DEFAULT_NAMESPACE
 from signoff.host.errors import HostError
 from signoff.host.template import template
 from signoff_core.adapters.aws.runtime import aws_runtime
 from signoff_core.adapters.aws.service import AWS_ERRORS, Service, error_code
 from signoff_core.http.console import INDEX, cache_control, content_type
+from signoff_core.model.people import Permission
 from signoff_core.ports.runtime import Runtime
+from signoff_core.services.auth import namespaces
+from signoff_core.services.sessions import first_run
 
 DEPLOY_OPTIONS = ("--capabilities", "CAPABILITY_IAM", "--resolve-s3", "--no-fail-on-empty-changeset")
 
@@ -40,8 +44,27 @@ def outputs(stack: str) -> dict[str, str]:
 
 def stack_runtime(stack: str, region: str | None) -> Runtime:
     sign_in(region)
+    return _runtime(outputs(stack))
+
+
+def bootstrap(stack: str, region: str | None, namespace: str, permissions: Sequence[Permission]) -> str:
+    sign_in(region)
     found = outputs(stack)
-    return aws_runtime({"SIGNOFF_TABLE": found["TableName"], "SIGNOFF_BUCKET": found["BucketName"]})
+    return namespaces.bootstrap(_runtime(found), namespace, permissions, found.get("MailSignIn") == "true")
+
+
+def setup_link(found: Mapping[str, str]) -> str | None:
+    """Given a stack's outputs, create its first namespace if need be. Return the first-run link if one is due."""
+    runtime = _runtime(found)
+    if not namespaces.find(runtime, DEFAULT_NAMESPACE) and any(namespaces.every(runtime)):
+        return None
+    session = namespaces.ensure(runtime, DEFAULT_NAMESPACE, found["MailSignIn"] == "true")
+    return first_run.link(session, found["ConsoleUrl"])
+
+
+def _runtime(found: Mapping[str, str]) -> Runtime:
+    names = {"SIGNOFF_TABLE": "TableName", "SIGNOFF_BUCKET": "BucketName", "SIGNOFF_SECRET_KEY_ID": "SecretKeyArn"}
+    return aws_runtime({variable: found.get(output, "") for variable, output in names.items()})
 
 
 def deploy(

@@ -7,9 +7,10 @@ import { parseJson, stringifyJson, type Json } from './json'
 const RETRY_AFTER_MS = [300, 1200]
 const DOUBLE_CLICK_MS = 600
 
-export const bearer = ref('')
-/** Set when the server stops accepting `bearer`. */
-export const bearerRefused = ref(false)
+/** Whom the page was drawn for. Tabs share one cookie, so the server refuses a call if it is now someone else's. */
+export const drawnFor = ref('')
+/** Set when the session has ended, or when a command needs a more recent sign-in. */
+export const signInNeeded = ref<'ended' | 'recent'>()
 
 export interface Call {
   method: string
@@ -24,14 +25,19 @@ async function attempt({ method, url, body, headers }: Call): Promise<Response> 
     method,
     body: raw ? body : stringifyJson(body),
     headers: {
-      ...(bearer.value && { Authorization: `Bearer ${bearer.value}` }),
+      ...(drawnFor.value && { 'Signoff-Caller': drawnFor.value }),
       ...(!raw && { 'Content-Type': 'application/json' }),
       ...headers,
     },
   }).catch((error: Error) => Promise.reject(new ApiError(0, 'UNREACHABLE', error.message)))
   if (response.ok) return response
-  if (response.status === 401) bearerRefused.value = true
-  throw refusal(response.status, response.headers.get('Content-Type')?.includes('json') ? await read(response) : null)
+  const error = refusal(
+    response.status,
+    response.headers.get('Content-Type')?.includes('json') ? await read(response) : null,
+  )
+  if (response.status === 401 && drawnFor.value) signInNeeded.value ??= 'ended'
+  if (error.code === 'REAUTHENTICATION_REQUIRED') signInNeeded.value ??= 'recent'
+  throw error
 }
 
 export async function send(call: Call): Promise<Response> {
@@ -59,7 +65,7 @@ let latest: { identity: string; key: string; at: number } | undefined
 /** A call that changes something. Its key lasts until the server has given a definite answer, and for a double click beyond that. */
 export function command(call: Call): Promise<Json> {
   if (call.body instanceof FormData || call.body instanceof Blob) return keyed(call, crypto.randomUUID())
-  const identity = stringifyJson([bearer.value, call.method, call.url, call.body, call.headers])
+  const identity = stringifyJson([drawnFor.value, call.method, call.url, call.body, call.headers])
   const running = inFlight.get(identity)
   if (running) return running
   const justDone = latest?.identity === identity && Date.now() - latest.at < DOUBLE_CLICK_MS ? latest.key : undefined

@@ -32,6 +32,7 @@ const labels = defineMessages('auditField', {
   kind: ['Kind', '类型'],
   leaders: ['Leaders', '负责人'],
   manager: ['Manager', '直属上级'],
+  method: ['Signed in by', '登录方式'],
   name: ['Name', '名称'],
   of: ['Contents', '导出内容'],
   order: ['Order', '顺序'],

@@ -20,6 +20,7 @@ export const AUDITED = {
     instance: ['Request', '申请'],
     directory: ['Directory', '通讯录'],
     delegation: ['Out of office', '外出代理'],
+    session: ['Sign-in', '登录'],
     job: ['Job', '后台任务'],
     credential: ['Credential', '凭证'],
     queue: ['Queue', '队列'],
@@ -51,6 +52,9 @@ export const AUDITED = {
     bootstrap: ['Made at set-up', '初始化'],
     revoke: ['Revoked', '吊销'],
     replay: ['Sent again', '重新推送'],
+    end: ['Ended', '结束'],
+    invite: ['Invited', '邀请'],
+    provision: ['Changed through SCIM', '通过 SCIM 同步'],
     rotate: ['Rotated', '轮换'],
   }),
 }

@@ -2,7 +2,9 @@
 import { computed, ref, shallowRef } from 'vue'
 
 import { api, type Reply } from '@/api/client'
-import { bearer, bearerRefused } from '@/api/transport'
+import { hasStatus, refusal } from '@/api/errors'
+import { objectOf } from '@/api/json'
+import { drawnFor, read, signInNeeded } from '@/api/transport'
 import { say } from '@/shared/i18n'
 
 interface DemoUser {
@@ -12,10 +14,11 @@ interface DemoUser {
   token: string
 }
 
-const TOKEN = 'signoff.token'
-/** Present while the sign-in belongs to an identity provider. */
-export const ISSUER = 'signoff.issuer'
+/** Keeps the demo from signing its first user in again. */
+const SIGNED_OUT = 'signoff.signedOut'
 
+export const isRestored = ref(false)
+export const changesElsewhere = ref(0)
 export const me = shallowRef<Reply<'get', '/v1/me'>>()
 export const myName = computed(() => me.value?.user?.name ?? say(['API credential', 'API 凭证']))
 export const demoUsers = shallowRef<DemoUser[]>([])
@@ -33,28 +36,57 @@ export const canBrowseProcesses = () =>
   can('workflows:definitions:read', 'workflows:definitions:publish') || hasRight('design') || hasRight('manage')
 export const isPerson = () => Boolean(me.value?.user)
 
-async function adopt(token: string) {
-  const caller = await api.get('/v1/me', { headers: { Authorization: `Bearer ${token}` } })
-  const samePerson =
-    caller.user && caller.user.id === me.value?.user?.id && caller.namespace_id === me.value.namespace_id
-  if (!samePerson && token !== bearer.value) sessionNumber.value++
-  bearer.value = token
-  bearerRefused.value = false
+type Me = NonNullable<typeof me.value>
+const nameOfCaller = (caller: Me) =>
+  encodeURIComponent(`${caller.namespace_id}/${caller.user?.id ?? caller.credential_id}`)
+
+/** Whoever the browser's cookie belongs to, which may not be the person whom this page was drawn for. */
+export async function cookieHolder(): Promise<Me | undefined> {
+  const response = await fetch('/v1/me')
+  if (response.status === 401) return undefined
+  const reply = await read(response)
+  if (!response.ok) throw refusal(response.status, reply)
+  return objectOf(reply).data as unknown as Me
+}
+
+/** Draws the console for this caller, or for nobody. */
+export function adopt(caller: Me | undefined) {
+  const name = caller ? nameOfCaller(caller) : ''
+  if (name !== drawnFor.value) sessionNumber.value++
+  drawnFor.value = name
+  signInNeeded.value = signInFailure.value = undefined
   me.value = caller
 }
 
-export async function signIn(token: string) {
-  await adopt(token)
-  localStorage.removeItem(ISSUER)
-  localStorage.setItem(TOKEN, token)
+const tabs = new BroadcastChannel('signoff.session')
+// Another tab has signed in or out. This one goes on only if the cookie is still its own person's.
+tabs.onmessage = async () => {
+  const holder = await cookieHolder()
+  adopt(holder && nameOfCaller(holder) === drawnFor.value ? holder : undefined)
+  changesElsewhere.value++
+}
+
+/** Call this once a reply has set the cookie. */
+export async function signedIn() {
+  localStorage.removeItem(SIGNED_OUT)
+  adopt(await cookieHolder())
+  tabs.postMessage('changed')
+  if (!me.value) throw new Error(say(['This browser does not keep Signoff’s cookie', '浏览器未保存 Signoff 的 Cookie']))
+}
+
+export async function signInWithToken(token: string) {
+  await api.post('/v1/sessions', { headers: { Authorization: `Bearer ${token}` } })
+  await signedIn()
 }
 
 export async function signOut() {
-  if (localStorage.getItem(ISSUER)) await (await import('./oidc')).forget()
-  // An empty token, unlike none, keeps the demo from signing its first user in again.
-  localStorage.setItem(TOKEN, '')
-  bearer.value = ''
-  me.value = undefined
+  const ended = await api.delete('/v1/sessions/current').catch((error: unknown) => {
+    if (!hasStatus(error, 401)) throw error
+  })
+  localStorage.setItem(SIGNED_OUT, 'true')
+  adopt(undefined)
+  tabs.postMessage('changed')
+  if (ended?.provider_url) location.assign(ended.provider_url)
 }
 
 async function findDemoUsers(): Promise<DemoUser[]> {
@@ -62,19 +94,19 @@ async function findDemoUsers(): Promise<DemoUser[]> {
   return response.ok ? ((await response.json()) as { users: DemoUser[] }).users : []
 }
 
-async function storedToken() {
-  if (!localStorage.getItem(ISSUER)) return localStorage.getItem(TOKEN)
-  return (await import('./oidc')).resume((renewed) => (bearer.value = renewed))
-}
-
-export async function restoreSession() {
-  demoUsers.value = await findDemoUsers().catch(() => [])
-  const newcomer = demoUsers.value[0]?.token
+/** `answer` finishes a sign-in that an identity provider has just sent the person back from. */
+export async function restoreSession(answer?: () => Promise<void>) {
+  // Earlier releases kept tokens here, and none may be left behind.
+  for (const key of Object.keys(localStorage))
+    if (/^(signoff\.(token|issuer)$|oidc\.)/.test(key)) localStorage.removeItem(key)
   try {
-    const token = (await storedToken()) ?? newcomer
-    // A token left by an earlier demo is unknown to this one.
-    if (token) await adopt(token).catch((error: unknown) => (newcomer ? signIn(newcomer) : Promise.reject(error)))
+    const [demo, holder] = await Promise.all([findDemoUsers().catch(() => []), cookieHolder()])
+    demoUsers.value = demo
+    if (answer) await answer()
+    else if (!holder && demo[0] && !localStorage.getItem(SIGNED_OUT)) await signInWithToken(demo[0].token)
+    else adopt(holder)
   } catch (error) {
     signInFailure.value = error
   }
+  isRestored.value = true
 }

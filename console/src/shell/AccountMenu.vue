@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { DownOutlined } from '@ant-design/icons-vue'
 import { ref } from 'vue'
-import { demoUsers, me, myName, signIn, signOut } from '@/session/session'
+import { demoUsers, me, myName, signInWithToken, signOut } from '@/session/session'
 import { isPhone } from '@/shared/browser'
 import { useAction } from '@/shared/feedback'
 import InitialBadge from '@/shared/InitialBadge.vue'
@@ -11,8 +11,9 @@ import { t } from './messages'
 const open = ref(false)
 const become = useAction(async (token: string) => {
   open.value = false
-  await signIn(token)
+  await signInWithToken(token)
 })
+const leave = useAction(signOut)
 </script>
 
 <template>
@@ -25,7 +26,8 @@ const become = useAction(async (token: string) => {
     <p class="muted">{{ me?.user?.email ?? me?.user?.id ?? me?.credential_id }}</p>
     <DemoUsers v-if="demoUsers.length" @choose="become.run" />
     <template #footer>
-      <a-button @click="signOut">{{ t('signOut') }}</a-button>
+      <a-button href="#/sessions" @click="open = false">{{ t('sessions') }}</a-button>
+      <a-button :loading="leave.busy.value" @click="leave.run()">{{ t('signOut') }}</a-button>
     </template>
   </a-modal>
 </template>

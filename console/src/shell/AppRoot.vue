@@ -4,16 +4,18 @@ import 'dayjs/locale/zh-cn'
 import english from 'ant-design-vue/es/locale/en_GB'
 import chinese from 'ant-design-vue/es/locale/zh_CN'
 import dayjs from 'dayjs'
-import { watchEffect } from 'vue'
+import { defineAsyncComponent, watchEffect } from 'vue'
 
-import { bearerRefused } from '@/api/transport'
-import { me, sessionNumber } from '@/session/session'
+import { signInNeeded } from '@/api/transport'
+import { t } from '@/session/messages'
+import { isRestored, me, sessionNumber } from '@/session/session'
 import { language } from '@/shared/i18n'
 
+import { common } from '@/shared/messages'
 import AppFrame from './AppFrame.vue'
-import { t } from './messages'
-import SignInForm from './SignInForm.vue'
-import SignInPage from './SignInPage.vue'
+
+const SignInForm = defineAsyncComponent(() => import('@/session/SignInForm.vue'))
+const SignInPage = defineAsyncComponent(() => import('@/session/SignInPage.vue'))
 
 // Every text colour has a contrast of at least 4.5 on white.
 const theme = {
@@ -52,12 +54,24 @@ watchEffect(() => {
     <a-app>
       <template v-if="me">
         <AppFrame :key="sessionNumber" />
-        <!-- The page stays underneath, so that unsaved work outlives the token. -->
-        <a-modal v-if="bearerRefused" open :title="t('expired')" :closable="false" :footer="null" :width="400">
-          <SignInForm />
+        <!-- The page stays underneath, so that unsaved work outlives the session. -->
+        <a-modal
+          v-if="signInNeeded"
+          open
+          :title="t(`needed.${signInNeeded}`)"
+          :closable="signInNeeded === 'recent'"
+          :mask-closable="false"
+          :footer="null"
+          :width="400"
+          :z-index="1100"
+          @cancel="signInNeeded === 'recent' && (signInNeeded = undefined)"
+        >
+          <p class="muted">{{ t('neededHelp') }}</p>
+          <SignInForm :fresh="signInNeeded === 'recent'" />
         </a-modal>
       </template>
-      <SignInPage v-else />
+      <SignInPage v-else-if="isRestored" />
+      <main v-else role="status" style="padding: 30vh 0; text-align: center"><a-spin /> {{ common('loading') }}</main>
     </a-app>
   </a-config-provider>
 </template>

@@ -12,12 +12,7 @@ export const t = defineMessages('shell', {
   noPages: ['This token’s permissions cover none of the console’s pages', '该令牌的权限不包含控制台的任何页面'],
   account: ['Account: {name}', '账号：{name}'],
   switchUser: ['Demo: continue as', '演示：切换身份'],
+  sessions: ['Sessions', '登录会话'],
   signOut: ['Sign out', '退出登录'],
-  signIn: ['Sign in', '登录'],
-  signInTitle: ['Sign in to Signoff', '登录 Signoff'],
-  signInWith: ['Continue with {host}', '通过 {host} 登录'],
-  token: ['Access token', '访问令牌'],
-  tokenHelp: ['An administrator can make you one under Credentials.', '管理员可在“凭证”页面为你创建令牌。'],
-  expired: ['Your sign-in has ended', '登录已失效'],
   otherLanguage: ['中文', 'English'],
 })

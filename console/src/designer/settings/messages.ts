@@ -76,6 +76,7 @@ export const t = defineMessages('setting', {
   'actions.release': ['Release', '取消认领'],
   'actions.recall': ['Recall', '撤回审批'],
   'actions.copy': ['Copy to', '抄送'],
+  reauthenticate: ['Deciding needs a sign-in from the last five minutes', '审批前须在五分钟内登录过'],
   commentRequired: ['A comment is required', '必须填写审批意见'],
   formDefinitionId: ['This step’s form', '节点表单'],
   'formDefinitionId.help': [

@@ -47,6 +47,7 @@ const SETTINGS: Partial<Record<Shape, Setting[]>> = {
     setting('rejectPolicy', 'decision', 'rejection'),
     setting('actions', 'decision', 'actions'),
     setting('commentRequired', 'decision', 'flag'),
+    setting('reauthenticate', 'decision', 'flag'),
     setting('formDefinitionId', 'fields', FORM),
     setting('fieldPermissions', 'fields', 'permissions'),
     setting('timeoutMinutes', 'time', MINUTES),

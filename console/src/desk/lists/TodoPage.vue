@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue'
 import { api, type Schemas } from '@/api/client'
+import { signInNeeded } from '@/api/transport'
 import { useFeedback } from '@/shared/feedback'
 import FilterChips from '@/shared/FilterChips.vue'
 import FormDialog from '@/shared/FormDialog.vue'
@@ -12,6 +13,7 @@ import RefreshButton from '@/shared/RefreshButton.vue'
 import StateTag from '@/shared/StateTag.vue'
 import TextRow from '@/shared/TextRow.vue'
 import { useUnsent } from '@/shared/unsent'
+import { describe } from '@/wording/describe'
 import { t } from '../messages'
 import { t as say } from '../request/messages'
 import AmountSums from './AmountSums.vue'
@@ -58,10 +60,16 @@ async function decide(action: 'approve' | 'reject') {
       .map(({ id }) => ({ task_id: id, action, comment: comment.value }))
     outcomes.push(...(await api.post('/v1/tasks/batch', { body: { items } })).results)
   }
-  refused.value = outcomes.flatMap(({ error }, index) => (error ? { task: batch[index]!, reason: error.message } : []))
+  refused.value = outcomes.flatMap(({ error }, index) =>
+    error ? { task: batch[index]!, reason: describe(error) } : [],
+  )
+  const needsSignIn = outcomes.some(({ error }) => error?.code === 'REAUTHENTICATION_REQUIRED')
   const done = batch.length - refused.value.length
   if (done) void message.success(t('batchDone', { n: done }))
   await tasks.reload()
+  if (needsSignIn) signInNeeded.value = 'recent'
+  // The dialog stays open with its comment, for the tasks that are still ticked.
+  if (needsSignIn) return false
   comment.value = ''
   tickAll(false)
 }

@@ -12,14 +12,14 @@ import TimelineItem from '../parts/TimelineItem.vue'
 import ChangeList from './ChangeList.vue'
 import { stepTitle, type InstanceDetail, type HistoryEvent } from './instanceDetail'
 import { t } from './messages'
-import { changesOf, isNotable, remarkOf, sentence, toneOf } from './timeline'
+import { changesOf, isNotable, originOf, remarkOf, sentence, toneOf } from './timeline'
 
 const props = defineProps<{ detail: InstanceDetail; reload: () => Promise<void> }>()
 
 const everything = ref(false)
 const events = computed(() => props.detail.events.filter((event) => everything.value || isNotable(props.detail, event)))
 const caption = (event: HistoryEvent) =>
-  [stepTitle(props.detail, event.node_id), everything.value && event.rule, formatTime(event.at)]
+  [stepTitle(props.detail, event.node_id), everything.value && event.rule, originOf(event), formatTime(event.at)]
     .filter(Boolean)
     .join(' · ')
 

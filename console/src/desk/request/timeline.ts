@@ -7,6 +7,7 @@ import { describe } from '@/wording/describe'
 import { joined } from '@/wording/values'
 import { t } from '../messages'
 import { stepTitle, type InstanceDetail, type HistoryEvent } from './instanceDetail'
+import { t as own } from './messages'
 import { sentences } from './timelineMessages'
 
 export interface Change {
@@ -145,4 +146,10 @@ export function changesOf({ schema, events }: InstanceDetail, event: HistoryEven
     const after = path.reduce<Json | undefined>((above, name) => objectOf(above)[name], objectOf(edit?.values))
     return change(schema, path, after, before)
   })
+}
+
+/** The chat in which a vote was cast, or how its person had signed in. */
+export function originOf(event: HistoryEvent): string | undefined {
+  if (event.channel) return own('inChat', { chat: event.channel === 'slack' ? 'Slack' : own('feishu') })
+  return event.sign_in ? own('signedInBy', { method: event.sign_in }) : undefined
 }

@@ -30,6 +30,7 @@ def check(process: Process, node: Node, approval: Approval, findings: Findings) 
         _check_actions(node, approval, findings)
         _check_company(process, node, approval, findings)
         _check_eligible(process, node, approval, findings)
+        _check_reauthentication(node, approval, findings)
     else:
         _check_automatic(node, approval, findings)
     if approval.approve_type != "auto-approve":
@@ -101,6 +102,13 @@ def _check_eligible(process: Process, node: Node, approval: Approval, findings: 
         named = (user for rule in approval.asking_rules if rule.strategy is Strategy.USER for user in rule.ids)
         if others := [user for user in dict.fromkeys(named) if user not in eligible]:
             findings.warn(node, "NOT_ELIGIBLE", msg("authority.named_but_ineligible", users=others))
+
+
+def _check_reauthentication(node: Node, approval: Approval, findings: Findings) -> None:
+    """A vote that is filled in for someone would count without their signing in."""
+    fills_in = {"selfApproval": approval.self_approval == "skip", "repeatApprover": approval.repeat_approver != "ask"}
+    for key in (key for key, fills in fills_in.items() if fills and approval.reauthenticate):
+        findings.refuse(node, "CONFLICTING_SETTINGS", msg("approval.skips_sign_in", key=key))
 
 
 def _open_ended(approval: Approval) -> str | None:

@@ -12,12 +12,15 @@ from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.waits import ChildEnded, ChildStarted
 from signoff_core.engine.facts import Facts
 from signoff_core.engine.history import Entry, fold
+from signoff_core.engine.origin import Origin
 from signoff_core.engine.state import Instance, Reservation, Task, Token
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import User
 from signoff_core.process.graph import Edge, Node, Process
+
+_NO_ORIGIN = Origin()
 
 
 class Failure(Exception):
@@ -50,6 +53,7 @@ class Run:
         self.events: list[AnyEvent] = []
         self.is_full: Message | None = None
         """Set when the instance cannot be stored if it grows. It says why, and no further step runs."""
+        self.origin = _NO_ORIGIN
         self._waited = Waits.of(instance.state)
         self._unedited = None if instance.state.data_seq else (instance.data,)
 

@@ -28,7 +28,7 @@ _PEOPLE = ("assignee", "user", "users", "deputy_for")
 _DETAILS = (
     *("by", "cause", "reason", "target", "position", "values", "removed", "previous", "from_version", "version"),
     *("name", "queue", "child_id", "status", "resolution", "message", "comment", "material"),
-    *("table", "table_version", "rows", "total", "key", "amount", "sum"),
+    *("table", "table_version", "rows", "total", "key", "amount", "sum", "sign_in", "channel"),
 )
 
 

@@ -22,7 +22,7 @@ from signoff_core.model.messages import msg
 from signoff_core.ports import deadline
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.table import Contention, StoreFault, StoreFull
-from signoff_core.services.common.call import Call, Idempotency
+from signoff_core.services.common.call import Call, Idempotency, PublicCall
 from signoff_core.services.common.runner import fingerprint
 from signoff_core.store.ids import new_id
 from signoff_core.wire.common import Strict
@@ -63,7 +63,8 @@ class Api:
             response = _render(route, result, request_id, headers)
         except Exception as caught:
             error = _refusal(caught, request_id)
-            response = json_response(error.status, dialect.failure(request_id, error), headers | _advice(error))
+            headers |= {"Content-Type": dialect.media_type, **_advice(error)}
+            response = json_response(error.status, dialect.failure(request_id, error), headers)
         telemetry.log().info("call", request_id=request_id, method=method, path=path, status=response["statusCode"])
         return response
 
@@ -94,9 +95,9 @@ def _arguments(
     route: Route, parameters: dict[str, str], event: JsonObject, context: Any, request_id: str
 ) -> dict[str, Any]:
     runtime = runtime_for(context)
+    headers = parsing.headers(event)
     if route.authenticator is None:
-        return {"runtime": runtime} if "runtime" in route.hints else {}
-    headers = {name.lower(): value for name, value in (event.get("headers") or {}).items()}
+        return _public_arguments(route, event, PublicCall(runtime, request_id, headers))
     prefetch = partial(route.prefetch, **parameters) if route.prefetch else lambda _: None
     session, caller = route.authenticator(runtime, headers, prefetch)
     if route.needs:
@@ -115,6 +116,16 @@ def _arguments(
         arguments["body"] = parsing.typed_body(document, route.hints.get("body", Strict))
         idempotency = Idempotency(key, fingerprint(document)) if key else None
     arguments["call"] = Call(session, caller, request_id, idempotency, headers)
+    return {name: value for name, value in arguments.items() if name in route.hints}
+
+
+def _public_arguments(route: Route, event: JsonObject, public: PublicCall) -> dict[str, Any]:
+    arguments: dict[str, Any] = {"runtime": public.runtime, "public": public}
+    if "query" in route.hints:
+        arguments["query"] = parsing.typed_query(event.get("rawQueryString", ""), route.hints["query"], {})
+    if "body" in route.hints:
+        document = parsing.json_body(parsing.raw_body(event), public.headers)
+        arguments["body"] = parsing.typed_body(document, route.hints["body"])
     return {name: value for name, value in arguments.items() if name in route.hints}
 
 

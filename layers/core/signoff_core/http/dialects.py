@@ -1,4 +1,4 @@
-"""The three families of routes differ in their envelopes and in what they ask of a request."""
+"""The families of routes differ in their envelopes and in what they ask of a request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ class Dialect:
     error_schema: JsonObject
     needs_key: bool
     """Whether a POST that changes something must have an Idempotency-Key. Elsewhere one is honoured if sent."""
+    media_type: str = "application/json"
 
 
 def _details(error: SignoffError) -> JsonObject:
@@ -59,4 +60,21 @@ PACKAGES = Dialect(
     error_name="PackageError",
     error_schema=_object(error=_ERROR),
     needs_key=False,
+)
+
+
+def _scim_error(_: str, error: SignoffError) -> JsonObject:
+    body = {"schemas": ["urn:ietf:params:scim:api:messages:2.0:Error"], "status": str(error.status)}
+    kind = error.details.get("scim_type") or ("invalidValue" if error.status == 400 else None)
+    return {**body, "detail": error.message, **({"scimType": kind} if kind else {})}
+
+
+SCIM = Dialect(
+    success=lambda _, data: data,
+    failure=_scim_error,
+    success_schema=lambda data: data,
+    error_name="ScimError",
+    error_schema=_object(status=_TEXT, detail=_TEXT),
+    needs_key=False,
+    media_type="application/scim+json",
 )

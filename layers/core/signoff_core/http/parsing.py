@@ -21,6 +21,14 @@ KEY_PATTERN = "^[!-~]{1,128}$"
 _LONGEST_MESSAGE = 480
 
 
+def headers(event: JsonObject) -> dict[str, str]:
+    """By lower-case name. The gateway takes the cookies out of their header, and here they go back in."""
+    found = {name.lower(): value for name, value in (event.get("headers") or {}).items()}
+    if cookies := event.get("cookies"):
+        found["cookie"] = "; ".join(cookies)
+    return found
+
+
 def raw_body(event: JsonObject) -> bytes:
     body: str = event.get("body") or ""
     return base64.b64decode(body) if event.get("isBase64Encoded") else body.encode(errors="surrogatepass")

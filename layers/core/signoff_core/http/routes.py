@@ -33,7 +33,7 @@ class Options(TypedDict, total=False):
 
 @dataclass
 class Route:
-    """The handler takes `call` (or `runtime` if it is public), the path's parameters, and `body` and `query`."""
+    """The handler takes `call` (or `runtime` or `public`), the path's parameters, and `body` and `query`."""
 
     method: str
     path: str

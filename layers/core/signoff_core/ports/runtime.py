@@ -9,6 +9,7 @@ from msgspec import Struct
 from signoff_core.ports.blobs import Blobs
 from signoff_core.ports.messaging import EventBus, JobRunner, Mailer, OutboundQueue, Scheduler, StepQueue
 from signoff_core.ports.table import Table
+from signoff_core.ports.vault import Vault
 
 
 class Config(Struct, frozen=True):
@@ -23,7 +24,7 @@ class Config(Struct, frozen=True):
     """With no sender, no mail is sent."""
     allow_private_webhooks: bool = False
     oidc_issuers: str = "[]"
-    """A JSON list of `{issuer, audience, namespace, user_claim?, client_id?, jwks_url?}`."""
+    """A JSON list of the trusted OpenID Connect issuers."""
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Config":
@@ -41,6 +42,7 @@ class Runtime:
     bus: EventBus
     jobs: JobRunner
     mailer: Mailer
+    vault: Vault
     clock: Callable[[], int]
     """Milliseconds since the epoch."""
     pause: Callable[[float], None]

@@ -144,6 +144,7 @@ class Approval(NodeKind, frozen=True):
     skip_when: Formula | None = None
     actions: tuple[Action, ...] | None = None
     comment_required: bool = False
+    reauthenticate: bool = False
     on_enter: Name | None = None
     on_approved: Name | None = None
     on_rejected: Name | None = None

@@ -48,6 +48,8 @@ class TaskDetail(Task):
     comment_required: bool
     choice_nodes: list[str]
     removable_signers: list[str]
+    reauthenticate: bool = False
+    """Whether a vote needs a sign-in from the last five minutes."""
     totals: list[TotalStanding] = field(default_factory=list)
 
 

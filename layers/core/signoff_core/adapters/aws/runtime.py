@@ -12,6 +12,7 @@ from signoff_core.adapters.aws.queue import SqsOutboundQueue, SqsQueue
 from signoff_core.adapters.aws.scheduler import EventBridgeScheduler
 from signoff_core.adapters.aws.service import Service
 from signoff_core.adapters.aws.table import DynamoTable
+from signoff_core.adapters.aws.vault import SecretsManagerVault
 from signoff_core.adapters.clock import wall_clock
 from signoff_core.ports.runtime import Config, Runtime
 
@@ -42,6 +43,7 @@ def aws_runtime(environment: Mapping[str, str]) -> Runtime:
         bus=EventBridgeBus(service("events"), setting("BUS"), time.sleep),
         jobs=StateMachineRunner(service("stepfunctions"), environment),
         mailer=SesMailer(service("sesv2"), config.mail_from),
+        vault=SecretsManagerVault(service("secretsmanager"), setting("SECRET_KEY_ID")),
         clock=wall_clock,
         pause=time.sleep,
         config=config,

@@ -19,13 +19,16 @@ from signoff_core.adapters.embedded.messaging import (
 )
 from signoff_core.adapters.embedded.stream import StreamedTable
 from signoff_core.adapters.embedded.table import SqliteTable
+from signoff_core.adapters.embedded.vault import FileVault
 from signoff_core.ports.blobs import Blobs
 from signoff_core.ports.runtime import Config, Runtime
 from signoff_core.ports.table import Key, Table
+from signoff_core.ports.vault import Vault
 
 DATABASE_FILE = "signoff.db"
 BLOB_FOLDER = "blobs"
 MAIL_FOLDER = "mail"
+KEY_FILE = "secret-key"
 _SPARE_BYTES = 1024 * 1024
 
 
@@ -52,8 +55,9 @@ def embedded_runtime(
     smtp_url: str = "",
     table: Table | None = None,
     blobs: Blobs | None = None,
+    vault: Vault | None = None,
 ) -> EmbeddedRuntime:
-    """`origin` is where links to blobs point. A given `table` or `blobs` replaces that of the directory."""
+    """`origin` is where links to blobs point. A given `table`, `blobs` or `vault` replaces that of the directory."""
     config = config or Config()
     directory.mkdir(mode=0o700, parents=True, exist_ok=True)
     sender = config.mail_from
@@ -70,6 +74,7 @@ def embedded_runtime(
         bus=MemoryBus(),
         jobs=MemoryJobRunner(),
         mailer=mailer,
+        vault=vault or FileVault(directory / KEY_FILE),
         clock=clock,
         pause=time.sleep,
         config=config,

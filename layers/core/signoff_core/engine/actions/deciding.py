@@ -110,6 +110,8 @@ def _check_form(run: Run, node: Node, before: JsonObject, **relaxed: list[str]) 
 
 def _prepare(run: Run, task: Task, act: Act) -> Impact:
     voting.admit_voter(run, task)
+    if voting.settings_at(run, run.state.visit(task.visit)).reauthenticate:
+        run.origin.require_recent_sign_in(run.now)
     require_comment(run, task, act)
     if not act.data:
         return NO_IMPACT

@@ -3,7 +3,7 @@
 from signoff_core.engine import data, moves
 from signoff_core.engine.actions import deciding
 from signoff_core.engine.actions.command import Act, TaskAction
-from signoff_core.engine.events.tasks import SignersAdded, SignersRemoved, about
+from signoff_core.engine.events.tasks import SignersAdded, SignersRemoved, about, about_vote
 from signoff_core.engine.material import NO_IMPACT
 from signoff_core.engine.people import voting
 from signoff_core.engine.people.assigner import TaskAssigner, dependants
@@ -20,7 +20,7 @@ def _add(run: Run, task: Task, act: Act) -> None:
     impact = deciding.prepare_approval(run, task, act) if position == "after" else NO_IMPACT
     assigner = TaskAssigner(run, run.state.visit(task.visit))
     signers = assigner.require(act.users)
-    run.emit(SignersAdded(**about(task, act.actor, act.comment), users=tuple(act.users), position=position))
+    run.emit(SignersAdded(**about_vote(task, act.comment, run.origin), users=tuple(act.users), position=position))
     if impact.voided:
         data.start_over(run, token, impact.voided, act.actor)
         return

@@ -5,6 +5,7 @@ from typing import ClassVar, Literal, TypeAlias, TypedDict
 from msgspec import field
 
 from signoff_core.engine.events.base import Event
+from signoff_core.engine.origin import Origin
 from signoff_core.engine.state import NO_TASK, Authority, Candidate, Instance, SkipReason, State, Task, TaskKind, Vote
 
 Position: TypeAlias = Literal["before", "after", "alongside"]
@@ -27,11 +28,25 @@ def about(task: Task, actor: str | None = None, comment: str = "") -> Subject:
     return Subject(actor=actor, task=task.number, assignee=task.assignee, node_id=task.node, comment=comment)
 
 
+class VoteSubject(Subject):
+    sign_in: str | None
+    channel: str | None
+
+
+def about_vote(task: Task, comment: str, origin: Origin) -> VoteSubject:
+    """Return the fields of an event in which the task's holder decides."""
+    return VoteSubject(**about(task, task.assignee, comment), sign_in=origin.sign_in, channel=origin.channel)
+
+
 class TaskEvent(Event, frozen=True, kw_only=True):
     announced = True
     task: int
     assignee: str
     comment: str = ""
+    sign_in: str | None = None
+    """On a vote, how the person had signed in."""
+    channel: str | None = None
+    """On a vote, the chat service in which it was cast."""
 
 
 class TaskCreated(TaskEvent, frozen=True, kw_only=True, tag="task.created"):

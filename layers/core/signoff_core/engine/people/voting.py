@@ -14,8 +14,10 @@ from signoff_core.engine.events.tasks import (
     TaskRejected,
     TaskSuspended,
     about,
+    about_vote,
 )
 from signoff_core.engine.events.waits import IncidentClosed, IncidentOpened
+from signoff_core.engine.origin import Origin
 from signoff_core.engine.people import authority, separation
 from signoff_core.engine.people.assigner import TaskAssigner, active_users, dependants, lineage
 from signoff_core.engine.people.gate import Gate
@@ -103,7 +105,7 @@ def cast(run: Run, task: Task, decision: Verdict, comment: str = "") -> None:
     if decision == "rejected":
         _reject(run, task, comment)
     elif any(other.parent == task.number for other in run.state.tasks.values()):
-        run.emit(ApprovalPending(**about(task, task.assignee, comment)))
+        run.emit(ApprovalPending(**about_vote(task, comment, run.origin)))
     else:
         _approve(run, task, comment)
 
@@ -155,7 +157,10 @@ def _approve(run: Run, task: Task, comment: str = "", *, follows_signer: bool = 
     held = authority.to_record(run, task, Gate(run, run.state.visit(task.visit)).conditions(task.rule))
     run.emit(
         TaskApproved(
-            **about(task, task.assignee, comment), material=seen, follows_signer=follows_signer, authority=held
+            **about_vote(task, comment, Origin() if follows_signer else run.origin),
+            material=seen,
+            follows_signer=follows_signer,
+            authority=held,
         )
     )
     _end_escalation(run, task)
@@ -167,7 +172,10 @@ def _reject(run: Run, task: Task, comment: str) -> None:
     others = [each for each in dependants(run, chain[-1:]) if each not in chain]
     moves.cancel(run, others, "signer-rejected" if task.parent else "decided")
     for each in chain:
-        run.emit(TaskRejected(**about(each, task.assignee, comment), follows_signer=each is not task))
+        if each is task:
+            run.emit(TaskRejected(**about_vote(task, comment, run.origin)))
+        else:
+            run.emit(TaskRejected(**about(each, task.assignee, comment), follows_signer=True))
         _end_escalation(run, each)
 
 

@@ -42,7 +42,7 @@ class Names:
             "webhook": self._webhook,
         }
         recorded = next(filter(None, map(entry.detail.get, ("name", "key", "host"))), None)
-        if kind in ("job", "inspection"):
+        if kind in ("job", "inspection", "session", "session-settings"):
             return None
         return (finders[kind](name) if kind in finders else name) or recorded
 

@@ -1,4 +1,4 @@
-"""The default authenticator: a bearer token, which is a credential or the JWT of a trusted issuer."""
+"""The default authenticator: a credential's token, the JWT of a trusted issuer, or the console's cookie."""
 
 import hmac
 import re
@@ -10,19 +10,22 @@ from signoff_core.model.errors import InvalidArgument, PermissionDenied, Unauthe
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission, User
 from signoff_core.ports.runtime import Runtime
-from signoff_core.services.auth import tokens
+from signoff_core.services.auth import browser, cookies, tokens
 from signoff_core.services.auth.repository import CREDENTIALS, Credential
-from signoff_core.services.common.call import Caller, Prefetch
+from signoff_core.services.common.call import Caller, Prefetch, SignInProof
 from signoff_core.services.directory.repository import USERS
 from signoff_core.store.session import Session
 
 # A credential's user never changes, so remembering it lets both be read in one round trip.
 _holders: dict[str, str] = {}
+_session_holders: dict[str, tuple[str | None, str | None]] = {}
 _MOST_HOLDERS = 10_000
 _JWT = re.compile(r"[\w-]+\.[\w-]+\.[\w-]+", re.ASCII)
 
 
 def authenticate(runtime: Runtime, headers: Mapping[str, str], prefetch: Prefetch) -> tuple[Session, Caller]:
+    if "authorization" not in headers and (cookie := cookies.read(runtime.config, headers, cookies.SESSION)):
+        return _by_cookie(runtime, cookie, headers, prefetch)
     scheme, _, bearer = headers.get("authorization", "").partition(" ")
     act_as = headers.get("act-as-user")
     bearer = bearer.strip() if scheme.lower() == "bearer" else ""
@@ -39,17 +42,52 @@ def authenticate(runtime: Runtime, headers: Mapping[str, str], prefetch: Prefetc
     return session, caller if act_as is None else _acting_as(session, caller, act_as)
 
 
+def _by_cookie(runtime: Runtime, cookie: str, headers: Mapping[str, str], prefetch: Prefetch) -> tuple[Session, Caller]:
+    cookies.require_own_origin(runtime.config, headers)
+    token = tokens.parse(cookie, tokens.SESSION)
+    if token is None:
+        raise Unauthenticated(msg("session.ended"))
+    session = Session(runtime, token.namespace)
+    _prefetch_holder(session, *_session_holders.get(token.credential_id, (None, None)))
+    prefetch(session)
+    stored = browser.require_live(session, token, headers.get(browser.CALLER_HEADER))
+    _prefetch_holder(session, stored.user_id, stored.credential_id)
+    if len(_session_holders) >= _MOST_HOLDERS:
+        _session_holders.clear()
+    _session_holders[stored.id] = stored.user_id, stored.credential_id
+    if stored.credential_id:
+        caller = current_caller(session, stored.credential_id)
+    else:
+        caller = _person(session, stored.user_id or "")
+    if "act-as-user" in headers:
+        raise PermissionDenied(msg("auth.act_as_signed_in"))
+    browser.touch(session, stored)
+    return session, replace(caller, sign_in=SignInProof(stored.method, stored.proved_at, stored.id))
+
+
+def _prefetch_holder(session: Session, user_id: str | None, credential_id: str | None) -> None:
+    if user_id:
+        USERS.prefetch(session, user_id)
+    if credential_id:
+        CREDENTIALS.prefetch(session, credential_id)
+
+
 def _signed_in(runtime: Runtime, jwt: str, act_as: str | None, prefetch: Prefetch) -> tuple[Session, Caller]:
     # PyJWT and cryptography are slow to import, and a call with a credential needs neither.
     from signoff_core.services.auth import oidc
 
-    namespace, user_id = oidc.identify(runtime, jwt)
+    namespace, user_id, proved_at = oidc.identify(runtime, jwt)
     session = Session(runtime, namespace)
     prefetch(session)
-    user = active_user(session, user_id)
+    caller = _person(session, user_id)
     if act_as is not None:
         raise PermissionDenied(msg("auth.act_as_signed_in"))
-    return session, Caller(None, user, frozenset(user.permissions), token_owner=user.id)
+    return session, replace(caller, sign_in=SignInProof("oidc", proved_at))
+
+
+def _person(session: Session, user_id: str) -> Caller:
+    user = active_user(session, user_id)
+    return Caller(None, user, frozenset(user.permissions), token_owner=user.id)
 
 
 def active_user(session: Session, user_id: str) -> User:
@@ -61,20 +99,18 @@ def active_user(session: Session, user_id: str) -> User:
 
 def _credential_caller(session: Session, token: tokens.BearerToken) -> Caller:
     credential = CREDENTIALS.get(session, token.credential_id)
-    if credential is None or not hmac.compare_digest(credential.token_hash, token.hash):
-        raise Unauthenticated(msg("auth.token_unknown"))
-    return _caller_with(session, credential)
+    is_genuine = credential is not None and hmac.compare_digest(credential.token_hash, token.hash)
+    return _holder_of(session, credential if is_genuine else None)
 
 
 def current_caller(session: Session, credential_id: str) -> Caller:
-    """Return what a credential allows now, for work that goes on after the call that presented its token."""
-    credential = CREDENTIALS.get(session, credential_id)
+    """Return what a credential allows now, for a session or a job that outlasts the call which presented its token."""
+    return _holder_of(session, CREDENTIALS.get(session, credential_id))
+
+
+def _holder_of(session: Session, credential: Credential | None) -> Caller:
     if credential is None:
         raise Unauthenticated(msg("auth.token_unknown"))
-    return _caller_with(session, credential)
-
-
-def _caller_with(session: Session, credential: Credential) -> Caller:
     if credential.revoked_at is not None:
         raise Unauthenticated(msg("auth.token_revoked"))
     if credential.expires_at is not None and credential.expires_at <= session.now:

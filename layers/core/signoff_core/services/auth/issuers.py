@@ -12,6 +12,8 @@ from signoff_core.ports.runtime import Config
 from signoff_core.wire.access import SignIn, SignInIssuer
 from signoff_core.wire.common import Id
 
+GOOGLE = "https://accounts.google.com"
+
 
 class Issuer(Struct, frozen=True, forbid_unknown_fields=True):
     issuer: str
@@ -21,9 +23,24 @@ class Issuer(Struct, frozen=True, forbid_unknown_fields=True):
     user_claim: str = "sub"
     client_id: str | None = None
     jwks_url: str | None = None
+    client_secret: str | None = None
+    scope: str = "openid profile email"
+    hosted_domain: str | None = None
+    """The `hd` claim that Google's tokens must have."""
 
     def __post_init__(self) -> None:
         require_tls(self.jwks_url or self.issuer)
+        if "openid" not in self.scope.split():
+            raise ValueError(msg("session.scope_without_openid"))
+
+    def __repr__(self) -> str:
+        """Keeps the client secret out of logs."""
+        return f"Issuer({self.issuer!r})"
+
+    @property
+    def names(self) -> list[str]:
+        """What its tokens may have as `iss`."""
+        return [self.issuer, GOOGLE.removeprefix("https://")] if self.issuer == GOOGLE else [self.issuer]
 
 
 def require_tls(url: str) -> None:

@@ -9,13 +9,15 @@ from signoff_core.model.errors import Unavailable
 from signoff_core.model.messages import msg
 from signoff_core.model.times import to_datetime
 from signoff_core.services.auth.repository import PRIVATE_KEY, PUBLIC_KEYS, PrivateKey
-from signoff_core.services.common import audit
+from signoff_core.services.common import audit, sealing
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import as_stored, page_of_span
-from signoff_core.services.common.runner import command
+from signoff_core.services.common.runner import command, repeatable
 from signoff_core.store.session import Session
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.evidence import EvidenceKey
+
+_PLACE = "evidence-key"
 
 
 def ensure(session: Session) -> None:
@@ -25,7 +27,15 @@ def ensure(session: Session) -> None:
 
 
 def private_key(session: Session) -> bytes:
-    return _current(session).private_key
+    secret = _current(session)
+    return sealing.unseal(session, _PLACE, secret.sealed) if secret.sealed else secret.private_key
+
+
+@repeatable
+def seal_stored(session: Session) -> None:
+    """Encrypt a key that an earlier release stored as it is."""
+    if (secret := PRIVATE_KEY.get(session)) and not secret.sealed:
+        _save(session, secret.number, secret.private_key)
 
 
 def page(call: Call, query: PageQuery) -> Page[EvidenceKey]:
@@ -52,9 +62,13 @@ def _current(session: Session) -> PrivateKey:
 
 
 def _add(session: Session, number: int) -> EvidenceKey:
-    secret = PrivateKey(number, secrets.token_bytes(32))
-    signer = signing.signer(secret.private_key)
+    secret = secrets.token_bytes(32)
+    signer = signing.signer(secret)
     key = EvidenceKey(signer.fingerprint, signer.algorithm, signer.public_key, to_datetime(session.now), None)
-    PRIVATE_KEY.save(session, secret)
+    _save(session, number, secret)
     PUBLIC_KEYS.create(session, key, number)
     return key
+
+
+def _save(session: Session, number: int, secret: bytes) -> None:
+    PRIVATE_KEY.save(session, PrivateKey(number, b"", sealing.seal(session, _PLACE, secret)))

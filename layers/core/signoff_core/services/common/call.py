@@ -4,23 +4,38 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from signoff_core.engine.origin import Origin
 from signoff_core.model.errors import PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission, User
 from signoff_core.ports.runtime import Runtime
 from signoff_core.store.session import Session
+from signoff_core.wire.sessions import SignInMethod
+
+
+@dataclass(frozen=True, slots=True)
+class SignInProof:
+    method: SignInMethod
+    at: int | None
+    """When the person last proved who they are. None if their provider did not say."""
+    session_id: str | None = None
+    """None for a JWT."""
 
 
 @dataclass(frozen=True, slots=True)
 class Caller:
     credential_id: str | None
-    """None for someone who signed in with OIDC."""
+    """None for someone who signed in without a credential."""
     user: User | None
     permissions: frozenset[Permission]
     queues: frozenset[str] | None = None
     """None for every queue."""
     token_owner: str | None = None
     """The id of the person whose token this is. `Act-As-User` changes `user` and leaves this alone."""
+    sign_in: SignInProof | None = None
+    """None for a credential's bearer token, and with `Act-As-User`."""
+    channel: str | None = None
+    """The chat service that vouches for the person."""
 
     @property
     def is_program(self) -> bool:
@@ -37,6 +52,10 @@ class Caller:
     def require(self, permission: Permission) -> None:
         if permission not in self.permissions:
             raise PermissionDenied(msg("auth.needs_permission", permission=permission), permission=str(permission))
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.sign_in.method, self.sign_in.at) if self.sign_in else Origin(channel=self.channel)
 
     def person(self) -> User:
         if self.user is None:
@@ -64,6 +83,15 @@ class Call:
         """Refuse a credential that is limited to some definitions, where the call concerns the whole namespace."""
         if self.session.definitions is not None:
             raise PermissionDenied(msg("auth.limited_to_definitions"))
+
+
+@dataclass(frozen=True, slots=True)
+class PublicCall:
+    """A call of a route that needs no token."""
+
+    runtime: Runtime
+    request_id: str
+    headers: Mapping[str, str]
 
 
 Prefetch: TypeAlias = Callable[[Session], None]

@@ -17,6 +17,7 @@ from signoff_core.services.jobs import handover, index, launching
 from signoff_core.services.notifications import deliveries, notifying
 from signoff_core.services.packages import retention
 from signoff_core.services.resources import downloads, uploads
+from signoff_core.services.sessions import invitations, mail_codes
 from signoff_core.store.session import Session
 
 HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
@@ -40,4 +41,6 @@ HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
     UserLeft: handover.start_for_leaver,
     deliveries.Deliver: deliveries.deliver,
     notifying.Notify: notifying.notify,
+    mail_codes.MailSignInCode: mail_codes.send,
+    invitations.MailInvitation: invitations.send,
 }

@@ -9,11 +9,12 @@ from signoff_core import telemetry
 from signoff_core.model.times import MINUTE
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.runtime import Runtime
-from signoff_core.services.auth import namespaces
+from signoff_core.services.auth import namespaces, signing_keys
 from signoff_core.services.delivery import messages, repository
 from signoff_core.services.delivery.relay import Relay
 from signoff_core.services.insight import rollup
 from signoff_core.services.jobs import maintenance
+from signoff_core.services.notifications import webhooks
 from signoff_core.store.outbox import SHARDS, PendingEffect
 from signoff_core.store.session import Session
 
@@ -35,6 +36,8 @@ def sweep(runtime: Runtime, grace_ms: int = GRACE_MS, *, restarted: bool = False
             partial(maintenance.run, session, eager=restarted, is_indexed=namespace.is_indexed),
             *(partial(part, session, shard, before) for part in (_resend, _relay) for shard in range(SHARDS)),
             partial(rollup.run, session),
+            partial(signing_keys.seal_stored, session),
+            partial(webhooks.seal_stored, session),
         ]
         for part in parts:
             try:

@@ -13,7 +13,7 @@ SHEET = "Decisions"
 HEADINGS = (
     *REQUEST_HEADINGS,
     *("Step", "Decision", "Person", "Person id", "For", "For id", "When (UTC)", "Rule", "Authority", "Limits"),
-    *("Still counts", "Comment", "Id"),
+    *("Signed in by", "Still counts", "Comment", "Id"),
 )
 
 
@@ -67,6 +67,7 @@ def _cells(context: Context, vote: Voted, created: dict[int, TaskCreated]) -> Ce
         or ("added signer" if task.kind != "vote" else "transferred" if task.replaces else "named by hand"),
         "Authority": " and ".join(held.conditions) if held else None,
         "Limits": ", ".join(f"{name} = {value}" for name, value in limits.items()),
+        "Signed in by": vote.channel or vote.sign_in,
         "Comment": vote.comment,
     }
 

@@ -60,7 +60,8 @@ def deliver(session: Session, effect: Deliver) -> None:
     if webhook is None or _stored(session, effect).turn != effect.turn:
         return
     if webhook.disabled_reason is None:
-        answer = sender.send(webhook.url, webhook.secret, effect.event, session.runtime.config.allow_private_webhooks)
+        secret = webhook.signing_secret(session)
+        answer = sender.send(webhook.url, secret, effect.event, session.runtime.config.allow_private_webhooks)
     else:
         answer = sender.Answer(None, msg("webhook.not_sent"))
     session.reset()

@@ -4,6 +4,7 @@ from msgspec import Struct, structs
 
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import Message
+from signoff_core.services.common import sealing
 from signoff_core.services.notifications import addresses, sender
 from signoff_core.store.items import Items
 from signoff_core.store.session import Session
@@ -14,6 +15,7 @@ class Webhook(Struct, frozen=True, omit_defaults=True):
     id: str
     url: str
     secret: str
+    """Sealed, unless an earlier release stored it and the sweep has not yet come by."""
     created_at: int
     types: tuple[str, ...] = ()
     definitions: tuple[str, ...] = ()
@@ -28,6 +30,16 @@ class Webhook(Struct, frozen=True, omit_defaults=True):
     def disabled(self, reason: Message | None) -> "Webhook":
         """Return the webhook disabled for that reason, or enabled if there is none."""
         return structs.replace(self, disabled_reason=reason and str(reason), disabled_message_id=reason and reason.id)
+
+    def sealed(self, session: Session) -> "Webhook":
+        if sealing.is_sealed(self.secret):
+            return self
+        return structs.replace(self, secret=sealing.seal(session, f"webhook/{self.id}", self.secret.encode()))
+
+    def signing_secret(self, session: Session) -> str:
+        if not sealing.is_sealed(self.secret):
+            return self.secret
+        return sealing.unseal(session, f"webhook/{self.id}", self.secret).decode()
 
     def wants(self, event: PublicEvent) -> bool:
         return (

@@ -17,10 +17,11 @@ from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import page_of, page_of_span
 from signoff_core.services.common.preconditions import require_match
-from signoff_core.services.common.runner import command
+from signoff_core.services.common.runner import command, repeatable
 from signoff_core.services.notifications import addresses, deliveries
 from signoff_core.services.notifications.repository import (
     DELIVERIES,
+    WEBHOOKS,
     Delivery,
     Webhook,
     all_webhooks,
@@ -29,6 +30,7 @@ from signoff_core.services.notifications.repository import (
     save_webhook,
 )
 from signoff_core.store.ids import ordered_id
+from signoff_core.store.session import Session
 from signoff_core.wire.common import Empty, Page, PageQuery
 from signoff_core.wire.events import (
     DeliveryAttemptView,
@@ -48,7 +50,7 @@ def create(call: Call, request: WebhookRequest) -> WebhookResult:
     webhook = Webhook(
         ordered_id(session.now), request.url, secret, session.now, tuple(request.types), tuple(request.definitions)
     )
-    view, replayed = _create(call, webhook)
+    view, replayed = _create(call, webhook.sealed(session))
     return WebhookResult(view, replayed, UNSET if replayed else secret)
 
 
@@ -66,6 +68,14 @@ def _create(call: Call, webhook: Webhook) -> WebhookView:
     save_webhook(session, webhook)
     audit.record(call, "webhook", "create", f"webhook/{webhook.id}", host=target.host)
     return _view(webhook)
+
+
+@repeatable
+def seal_stored(session: Session) -> None:
+    """Encrypt the secrets that an earlier release stored as they are."""
+    stored = all_webhooks(session)
+    if (sealed := {key: webhook.sealed(session) for key, webhook in stored.items()}) != stored:
+        WEBHOOKS.save(session, sealed)
 
 
 def read(call: Call, webhook_id: str) -> WebhookView:

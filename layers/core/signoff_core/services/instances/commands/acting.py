@@ -28,6 +28,7 @@ def act(call: Call, task_id: str, action: Action, body: ActionRequest) -> Instan
     _, number = split_id(task_id, "task")
     transaction = InstanceTransaction.load(call.session, task_id, "task")
     run = transaction.run
+    run.origin = call.caller.origin
     if body.data:
         # For the search rows.
         DEFINITIONS.prefetch(call.session, run.state.header.definition_id)

@@ -72,7 +72,8 @@ def detail(call: Call, task_id: str) -> TaskDetail:
     shown.field_permissions = seen.filtered(process.permissions_at(node))
     shown.form = seen.schema(form) if form and seen.nodes is not None else form
     shown.totals = totals.standings(call, run.instance, seen)
-    shown.comment_required = voting.settings_at(run, state.visit(task.visit)).comment_required
+    settings = voting.settings_at(run, state.visit(task.visit))
+    shown.comment_required, shown.reauthenticate = settings.comment_required, settings.reauthenticate
     shown.choice_nodes = [other.id for other in process.nodes.values() if choices.takes(other, chosen_by)]
     shown.removable_signers = [signer.assignee for signer in signers.removable(run, task)]
     return shown

@@ -1,0 +1,53 @@
+"""Telling colleagues where Signoff is. An invitation holds no secret and lets nobody in."""
+
+from urllib.parse import urlencode
+
+from msgspec import Struct
+
+from signoff_core.model.errors import StateConflict
+from signoff_core.model.messages import msg
+from signoff_core.ports.messaging import Mail
+from signoff_core.services.auth import namespaces
+from signoff_core.services.common import audit
+from signoff_core.services.common.call import Call
+from signoff_core.services.common.runner import command
+from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.store.session import Session
+from signoff_core.wire.sessions import InvitationRequest
+
+
+class MailInvitation(Struct, frozen=True, tag="invitation", tag_field="kind"):
+    id: str
+    user_id: str
+    inviter: str
+
+
+@command("invitation.send")
+def invite(call: Call, body: InvitationRequest) -> list[str]:
+    session = call.session
+    if not session.runtime.config.mail_from:
+        raise StateConflict(msg("session.no_mail"))
+    invited = [
+        user.id
+        for user in DirectoryReader(session).users(sorted(set(body.users))).values()
+        if user.active and user.email
+    ]
+    inviter = call.caller.user.name if call.caller.user else "An administrator"
+    for number, user_id in enumerate(invited):
+        effect = MailInvitation(f"invitation-{call.request_id}-{number}", user_id, inviter)
+        session.dispatch(effect.id, effect, receiver="mail")
+    audit.record(call, "session", "invite", None, users=invited)
+    return invited
+
+
+def send(session: Session, effect: MailInvitation) -> None:
+    user = DirectoryReader(session).user(effect.user_id)
+    if user is None or not user.active or not user.email:
+        return
+    name = next(each.name for each in namespaces.every(session.runtime) if each.id == session.namespace)
+    query = "" if name == "default" else "?" + urlencode({"namespace": name})
+    text = (
+        f"{user.name},\n\n{effect.inviter} invites you to Signoff, where you can send requests and approve them. "
+        f"Sign in here:\n\n{session.runtime.config.console_url.rstrip('/')}/{query}\n"
+    )
+    session.runtime.mailer.send(Mail(effect.id, user.email, "You are invited to Signoff", text))
