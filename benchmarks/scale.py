@@ -8,8 +8,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from benchmarks import fresh_function, workload
-from benchmarks.figures import Figure, in_turns, ms
+from benchmarks.figures import Figure, in_turns, ms, timed
 from benchmarks.ours import Signoff
+from signoff_core.adapters.embedded import DATABASE_FILE
 from signoff_core.adapters.embedded.table import SqliteTable
 from signoff_core.process.renaming import _each
 
@@ -74,3 +75,45 @@ def _exports(ours: Signoff) -> Iterator[Figure]:
         raise RuntimeError(f"The export has only {rows} rows")
     shown = f"{used.megabytes:.0f} MB, {used.seconds:.0f} s"
     yield Figure("Peak memory: exporting 100,000 requests", shown, "", "", "at most 200 MB", used.megabytes <= 200)
+
+
+def _stocked(directory: Path, requests: int, people: int) -> Signoff:
+    """A tenth of the requests wait in one inbox; the rest are finished."""
+    table = _StockedInMemory()
+    ours, submitted = Signoff(directory, table), workload.data()
+    for start in range(0, people, 1000):
+        users = [{"id": f"u{n}", "name": f"User {n}", "roles": [f"r{n // 5}"]} for n in range(start, start + 1000)]
+        ours.api.call("POST", "/v1/directory/import", {"users": users})
+    ours.api.publish("by-role", workload.line({"assigneeRule": "role:r7"}))
+    for number in range(requests):
+        (ours.run if number % 10 else ours.start)(submitted)
+    table.move_to(directory / DATABASE_FILE)
+    return ours
+
+
+def _ten_times(ours: Signoff) -> Iterator[Figure]:
+    api, usual, tenfold = ours.api, workload.data(), workload.data(10 * 1024)
+    for count in (5, 50):
+        rule = "user:" + ",".join(f"u{n}" for n in range(count))
+        api.publish(f"signers{count}", workload.line({"assigneeRule": rule, "approvalMode": "countersign"}))
+
+    def validate(steps: int) -> object:
+        return api.call("POST", "/v1/validate", {"specification": workload.specification(steps)})
+
+    def dry_import(count: int) -> object:
+        users = [{"id": f"new{n}", "name": "New"} for n in range(count)]
+        return api.call("POST", "/v1/directory/import", {"users": users, "dry_run": True})
+
+    pairs = {
+        "A request with 10 KB of data, and 1 KB": (partial(api.run, tenfold), partial(api.run, usual)),
+        "A countersign of 50, and of 5": (partial(api.run, usual, "signers50"), partial(api.run, usual, "signers5")),
+        "Checking 200 steps, and 20": (partial(validate, 200), partial(validate, 20)),
+        "Checking 1,000 people for import, and 100": (partial(dry_import, 1000), partial(dry_import, 100)),
+    }
+    for name, pair in pairs.items():
+        big, normal = in_turns(*(partial(_each, call, 5) for call in pair))
+        yield Figure(name, ms(big), ms(normal), f"{big / normal:.1f}x")
+
+
+def _each(call: Callable[[], object], calls: int = _CALLS) -> float:
+    return timed(lambda: [call() for _ in range(calls)]) / calls
