@@ -272,6 +272,8 @@ Resources:
         TablesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/tables/{proxy+}"}}
         Totals: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/totals"}}
         TotalsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/totals/{proxy+}"}}
+        Calendars: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/calendars"}}
+        CalendarsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/calendars/{proxy+}"}}
       Policies:
         - Statement:
             - Effect: Allow
@@ -446,6 +448,30 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+
+  NotificationsFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/notifications/
+      # A chat service waits three seconds for its answer, cold start included.
+      MemorySize: 1769
+      Events:
+        Notifications: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/notifications"}}
+        NotificationsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/notifications/{proxy+}"}}
+        Chat: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/chat"}}
+        ChatBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/chat/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [secretsmanager:GetSecretValue]
+              Resource: !Ref SecretKey
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn

@@ -12,7 +12,6 @@ from benchmarks.figures import Figure, in_turns, ms, timed
 from benchmarks.ours import Signoff
 from signoff_core.adapters.embedded import DATABASE_FILE
 from signoff_core.adapters.embedded.table import SqliteTable
-from signoff_core.process.renaming import _each
 
 _CALLS = 100
 

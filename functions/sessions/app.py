@@ -50,7 +50,7 @@ def get_session_settings(call: Call) -> wire.SessionSettings:
     return settings.read(call)
 
 
-@api.patch("/v1/sessions/settings", needs=Permission.ADMIN)
+@api.patch("/v1/sessions/settings", needs=Permission.ADMIN, conditional=True)
 def update_session_settings(call: Call, body: wire.SessionSettingsChanges) -> wire.SessionSettings:
     """Change the sign-in settings. With a cookie, this needs a sign-in from the last five minutes."""
     return settings.change(call, body)

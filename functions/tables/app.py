@@ -1,11 +1,14 @@
-"""Decision tables and running totals."""
+"""Decision tables, running totals and working calendars."""
 
 from signoff_core.http import Api
+from signoff_core.model.calendars import CalendarRule
 from signoff_core.model.people import Permission
 from signoff_core.model.tables import TableContent
 from signoff_core.model.totals import TotalRule
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, table_files, tables, totals
+from signoff_core.services.resources import calendars
+from signoff_core.wire.calendars import CalendarView
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.tables import (
     DecisionTable,
@@ -102,3 +105,23 @@ def list_total_sums(call: Call, name: str, query: PageQuery) -> Page[TotalSum]:
     """The sum for each key, with the latest period first."""
     access.require_browsing(call, *READERS)
     return totals.sums(call, name, query)
+
+
+@api.get("/v1/calendars", shared=True)
+def list_calendars(call: Call, query: PageQuery) -> Page[CalendarView]:
+    """The working calendars."""
+    access.require_browsing(call, *READERS)
+    return calendars.page(call.session, query)
+
+
+@api.put("/v1/calendars/{name}", needs=PUBLISH, conditional=True)
+def save_calendar(call: Call, name: str, body: CalendarRule) -> CalendarView:
+    """Create or replace a calendar. Deadlines that are already set keep their time."""
+    return calendars.save(call, name, body).result
+
+
+@api.get("/v1/calendars/{name}", shared=True)
+def get_calendar(call: Call, name: str) -> CalendarView:
+    """A calendar, and the coming years for which it has no holidays."""
+    access.require_browsing(call, *READERS)
+    return calendars.get(call.session, name)

@@ -49,6 +49,7 @@ def valid_calls(ids):
     groups = (
         _anyone,
         _sessions,
+        _notifications,
         _directory,
         _requests,
         _operations,
@@ -65,6 +66,21 @@ def valid_calls(ids):
 def _anyone(_):
     names = "check_health get_openapi get_sign_in get_me get_constraints list_evidence_keys"
     return {name: call(outsider=200) for name in names.split()}
+
+
+def _notifications(_):
+    return {
+        "list_messages": call(query="user=ann"),
+        "get_preferences": call(by="ann", outsider=200),
+        "save_preferences": call(by="ann", body={"digest": False}, outsider=200),
+        "list_chats": call(),
+        "get_slack_manifest": call(query="api_url=https://signoff.example.com"),
+        "connect_chat": call("teams", body={"url": "http://127.0.0.1:1/teams"}, neighbour=200),
+        "get_chat": call("teams", neighbour=200),
+        "test_chat": call("teams", body={"user": "ann"}),
+        "disconnect_chat": call("teams", neighbour=200),
+        "take_chat_callback": call("slack", "0" * 32, body={}, outsider=401, neighbour=401)._replace(refusal=401),
+    }
 
 
 def _sessions(ids):
@@ -268,6 +284,9 @@ def _tables(ids):
         "get_table_version": call("doa", "1"),
         "save_total": call("spend", body={"period": "year"}, neighbour=200),
         "list_totals": call(),
+        "save_calendar": call("office", body={"timezone": "UTC", "hours": {"mon": ["09:00-17:00"]}}, neighbour=200),
+        "list_calendars": call(),
+        "get_calendar": call("office"),
         **{name: call("spend") for name in ("get_total", "list_total_sums")},
     }
 

@@ -53,6 +53,7 @@ def furnish(site):
     for step in (_settings, _definitions, _packages, _requests, _work, _jobs):
         step(site, ids)
     ids.delivery = site.items(f"/v1/webhooks/{ids.webhook}/deliveries")[0]["id"]
+    assert site.put("/v1/chat/teams", {"url": "http://127.0.0.1:1/acme"}).data
     return ids
 
 
@@ -73,6 +74,7 @@ def _settings(site, ids):
     ]:
         assert site.post(f"/v1/{path}", body).data
     assert site.put("/v1/tables/doa", TABLE).data
+    assert site.put("/v1/calendars/office", {"timezone": "UTC", "hours": {"tue": ["09:00-17:00"]}}).data
     assert site.put("/v1/totals/spend", {"period": "month"}).data
 
 

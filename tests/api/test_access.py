@@ -22,8 +22,8 @@ def assert_harmless(furnished, name, caller, status, secrets):
     after = furnished.table.rows_of(furnished.site.namespace)
     assert before
     changed = {key for key in before | after if before.get(key) != after.get(key)}
-    if name == "begin_upload" and status == 201:
-        # Any person may begin an upload of their own, which only adds rows.
+    if name in ("begin_upload", "save_preferences") and status < 300:
+        # Any person may begin an upload or keep preferences of their own, which only adds rows.
         changed &= set(before)
     # A batch is answered with a refusal for each item, and that answer is kept under the caller's key.
     assert {key for key in changed if name != "act_on_tasks" or "|receipt|" not in key.pk} == set()

@@ -30,7 +30,7 @@ def resource_of(furnished, name):
     path = furnished.calls[name].target(name).partition("?")[0]
     for action in ("/publish", "/draft", "/disable", "/enable"):
         path = path.removesuffix(action)
-    return furnished.site.get(path)
+    return furnished.site.by(furnished.calls[name].user).get(path)
 
 
 def test_every_put_and_patch_takes_if_match():
@@ -39,13 +39,14 @@ def test_every_put_and_patch_takes_if_match():
 
 @pytest.mark.parametrize("name", CONDITIONAL)
 def test_an_old_tag_changes_nothing_and_the_present_one_is_accepted(furnished, name):
-    site, call, read = furnished.site, furnished.calls[name], resource_of(furnished, name)
+    call, read = furnished.calls[name], resource_of(furnished, name)
+    site = furnished.site.by(call.user)
     assert read.headers["etag"] == read.data["etag"]
-    before = furnished.table.rows_of(site.namespace)
+    before = furnished.table.rows_of(furnished.site.namespace)
     refused = call.send(name, site, {"If-Match": '"old"'})
     assert refused.status == 409
     assert (refused.error.get("details") or refused.error["data"])["etag"] == read.data["etag"]
-    assert furnished.table.rows_of(site.namespace) == before
+    assert furnished.table.rows_of(furnished.site.namespace) == before
     assert call.send(name, site, {"If-Match": f'"old", W/{read.data["etag"]}'}).status == 200
 
 

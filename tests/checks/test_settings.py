@@ -44,7 +44,7 @@ REFUSED = [
     ("C", {"recipients": []}, "MISSING_SETTING", "recipients"),
     ("T", {"delayMinutes": None}, "MISSING_SETTING", "delayMinutes"),
     ("T", {"targetTime": "2030-01-01T00:00:00Z"}, "CONFLICTING_SETTINGS", "targetTime"),
-    ("T", {"delayMinutes": None, "targetTime": "soon"}, "INVALID_SETTING", "targetTime"),
+    ("T", {"delayMinutes": None, "targetTime": "next Monday"}, "INVALID_SETTING", "targetTime"),
     ("T", {"delayMinutes": None, "targetTime": "2030-01-01T09:00"}, "INVALID_SETTING", "settings.timezone"),
     ("P", {"definitionId": None}, "MISSING_SETTING", "definitionId"),
     ("W", {"queue": None}, "MISSING_SETTING", "queue"),

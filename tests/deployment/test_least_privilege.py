@@ -14,6 +14,7 @@ from tests.authority.company import flow, matrix, try_start
 from tests.deployment.privileges import findings, record
 from tests.events.server import Server
 from tests.events.subscribing import Hook
+from tests.events.workspaces import Slack
 from tests.jobs.driving import restart, run_job
 from tests.sessions.browsing import signed_in
 from tests.sessions.provisioning import Provider
@@ -40,8 +41,18 @@ def test_each_policy_grants_exactly_what_its_function_uses(tmp_path, monkeypatch
     retry_a_delivery(site)
     index_and_export(site)
     sign_in_and_provision(site)
+    decide_in_a_chat(site)
 
     assert not findings(made), "\n".join(findings(made))
+
+
+def decide_in_a_chat(site):
+    site.publish(Graph().approval("A", "ann").line(), "chatted")
+    with Slack(site) as slack:
+        site.start(definition="chatted")
+        slack.click("ann", "approve")
+    assert site.by("ann").items("/v1/notifications")
+    assert site.delete("/v1/chat/slack").status == 200
 
 
 def keep_house(site):

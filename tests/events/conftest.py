@@ -45,3 +45,23 @@ def site(site):
 def receiver():
     with Server() as server:
         yield server
+
+
+@pytest.fixture
+def refusals():
+    return []
+
+
+@pytest.fixture
+def sent(site, refusals, monkeypatch):
+    """Every mail that reached the mailer, repeats too."""
+    mails, send = [], site.runtime.mailer.send
+
+    def keep(mail):
+        if refusals:
+            raise refusals.pop()
+        mails.append(mail)
+        send(mail)
+
+    monkeypatch.setattr(site.runtime.mailer, "send", keep)
+    return mails

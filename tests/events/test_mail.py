@@ -3,40 +3,14 @@ import pytest
 from signoff_core.adapters.mail_message import compose
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.runtime import Config
+from tests.events.mailing import SENDER, headlines
 from tests.events.subscribing import deliver, intercepted, relay_cut_short
 from tests.support.graphs import Graph
-
-SENDER = "signoff@example.com"
 
 
 @pytest.fixture
 def config():
     return Config(mail_from=SENDER, console_url="https://signoff.example.com/")
-
-
-@pytest.fixture
-def refusals():
-    return []
-
-
-@pytest.fixture
-def sent(site, refusals, monkeypatch):
-    """Every mail that reached the mailer, repeats too."""
-    mails, send = [], site.runtime.mailer.send
-
-    def keep(mail):
-        if refusals:
-            raise refusals.pop()
-        mails.append(mail)
-        send(mail)
-
-    monkeypatch.setattr(site.runtime.mailer, "send", keep)
-    return mails
-
-
-def headlines(site, sent):
-    site.settle()
-    return [(mail.to.partition("@")[0], mail.subject.partition(":")[0]) for mail in sent]
 
 
 def test_an_assignee_gets_the_title_and_a_link_but_no_data(site, sent, tmp_path):

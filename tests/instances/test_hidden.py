@@ -64,7 +64,8 @@ def test_a_hidden_value_reaches_nobody_who_takes_part_only_where_it_is_hidden(si
     mails = [
         email.message_from_bytes(each.read_bytes(), policy=email.policy.default) for each in tmp_path.glob("mail/*")
     ]
-    outside = [f"{mail['subject']} {mail.get_content()}" for mail in mails], [e.detail for e in site.runtime.bus.events]
+    texts = [f"{mail['subject']} {part.get_content()}" for mail in mails for part in mail.iter_parts()]
+    outside = texts, [e.detail for e in site.runtime.bus.events]
     assert all(outside)
     assert "SECRET" not in str(outside)
 

@@ -150,9 +150,8 @@ def test_a_withdrawal_keeps_its_reason_empties_the_inboxes_and_is_final(site, re
     later = [
         site.post(f"{path}/cancel", {}),
         site.post(f"{path}/urge", {}),
-        site.post(f"{path}/comments", {"comment": "x"}),
     ]
-    assert [answer.refusal for answer in later] == [(409, "STATE_CONFLICT")] * 3
+    assert [answer.refusal for answer in later] == [(409, "STATE_CONFLICT")] * 2
     assert site.history(request_id)[-1]["type"] == "instance.cancelled"
 
 

@@ -35,7 +35,7 @@ def test_timers_and_other_receivers_go_on_while_a_webhook_and_the_mail_server_ha
     for name in ("silent", "prompt"):
         assert site.post("/v1/webhooks", {"url": f"http://127.0.0.1/{name}", "types": ["instance.started"]}).data
     site.publish(Graph().approval("A", "ann").line())
-    other = site.neighbour().hire()
+    other = site.neighbour().hire([{"id": "stu", "name": "Stu"}], [])
     other.publish(Graph().node("wait", "timer", delayMinutes=1).line())
     worker = DeliveryWorker(site.host)
     worker.start()

@@ -18,7 +18,8 @@ def test_the_sdk_calls_every_route_and_no_other():
     served = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
     source = "".join(file.read_text() for file in Path(signoff.client.__file__).parent.glob("*.py"))
     called = set(re.findall(r'"((?:GET|POST|PUT|PATCH|DELETE) /[^" ]*)"', source))
-    assert called == served
+    # Only Slack and Feishu can sign a callback.
+    assert called == served - {"POST /v1/chat/{service}/callbacks/{namespace_id}"}
 
 
 def test_every_body_is_a_public_model_under_a_name_of_its_own():

@@ -125,6 +125,12 @@ def _settings(random, name, drawn, fields, *, crowd):
         if action != "reject" or drawn.get("rejectPolicy") != "forbid":
             settings |= {"timeoutMinutes": random.choice([2, 30]), "timeoutAction": action}
             settings |= {"escalateTo": "user:cfo"} if action == "escalate" else {}
+    elif random.random() < 0.15:
+        settings["deadlines"] = [
+            {"after": 2, "action": "remind"},
+            {"after": "1 + 4", "action": "escalate", "to": "user:cfo"},
+            {"after": "30 minutes", "action": "escalate", "to": "user:cfo,mia"},
+        ]
     return settings
 
 

@@ -1,5 +1,6 @@
 """One installation in which the seed decides everything: ids, jitter, time, order and faults."""
 
+import hashlib
 import random as shared_random
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -39,6 +40,11 @@ _EXPECTED = (Contention, StoreFault, DeliveryFault)
 CROWD = [{"id": f"u{number}", "name": f"U {number}", "groups": ["crowd"]} for number in range(110)]
 
 
+class FixedVault:
+    def key(self, purpose):
+        return hashlib.sha256(purpose.encode()).digest()
+
+
 class World:
     def __init__(self, random):
         self.random = random
@@ -60,6 +66,7 @@ class World:
                 bus=UnreliablePort(self.bus, *around, DeliveryFault),
                 jobs=UnreliablePort(self.post, *around, DeliveryFault),
                 mailer=None,
+                vault=FixedVault(),
                 clock=self.clock,
                 pause=self._pause,
                 config=Config(allow_private_webhooks=True),

@@ -12,6 +12,7 @@ from signoff_core.engine.history import Entry, replay
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Header, Instance, State
 from signoff_core.model import exact
+from signoff_core.model.calendars import PLAIN_WEEK, Calendar
 from signoff_core.model.people import Department, User
 from signoff_core.process.graph import Process
 from tests.support import company
@@ -25,6 +26,7 @@ class KnownFacts:
         self.people = {user["id"]: msgspec.convert(user, User) for user in company.USERS}
         self.departments = {each["id"]: msgspec.convert(each, Department) for each in company.DEPARTMENTS}
         self.input = submitted
+        self.calendar = lambda _: Calendar(PLAIN_WEEK)
 
     def update(self, user_id, **changes):
         self.people[user_id] = msgspec.structs.replace(self.people.get(user_id) or User(user_id, user_id), **changes)

@@ -25,11 +25,12 @@ from signoff.client.forms import Forms
 from signoff.client.incidents import Incidents
 from signoff.client.instances import Instances
 from signoff.client.jobs import Jobs
+from signoff.client.notifications import Chat, Notifications
 from signoff.client.packages import Packages
 from signoff.client.queues import Queues
 from signoff.client.service import Service
 from signoff.client.sessions import Sessions
-from signoff.client.tables import Tables, Totals
+from signoff.client.tables import Calendars, Tables, Totals
 from signoff.client.tasks import Tasks
 from signoff.client.webhooks import Webhooks
 
@@ -77,6 +78,9 @@ class Client:
         self.sessions = Sessions(api)
         self.tasks = Tasks(api)
         self.totals = Totals(api)
+        self.calendars = Calendars(api)
+        self.notifications = Notifications(api)
+        self.chat = Chat(api)
         self.webhooks = Webhooks(api)
 
     def acting_as(self, user_id: str) -> Self:

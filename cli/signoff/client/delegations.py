@@ -18,10 +18,12 @@ class Delegations(Resource):
         starts_at: datetime | None = None,
         user: str | None = None,
         definitions: Sequence[str] | None = None,
+        move_tasks: bool = False,
         idempotency_key: str | None = None,
     ) -> models.DelegationResult:
         """By default it is the caller's own, starts now and covers every definition."""
         body = given(deputy=deputy, ends_at=ends_at, starts_at=starts_at, user=user, definitions=definitions)
+        body |= given(move_tasks=move_tasks or None)
         return self._api.call("POST /v1/delegations", models.DelegationResult, body=body, key=idempotency_key)
 
     def delete(self, delegation_id: str) -> None:

@@ -30,6 +30,7 @@ from signoff_core.wire.attachments import Download as Download
 from signoff_core.wire.attachments import NewAttachment as NewAttachment
 from signoff_core.wire.attachments import Upload as Upload
 from signoff_core.wire.attachments import UploadedFile as UploadedFile
+from signoff_core.wire.calendars import CalendarView as CalendarView
 from signoff_core.wire.candidates import CandidateAction as CandidateAction
 from signoff_core.wire.candidates import CandidateQuery as CandidateQuery
 from signoff_core.wire.candidates import Candidates as Candidates
@@ -206,6 +207,18 @@ from signoff_core.wire.jobs import Restoration as Restoration
 from signoff_core.wire.migration import MigrationRequest as MigrationRequest
 from signoff_core.wire.migration import MigrationResult as MigrationResult
 from signoff_core.wire.migration import StepMove as StepMove
+from signoff_core.wire.notifications import ChannelName as ChannelName
+from signoff_core.wire.notifications import ChatList as ChatList
+from signoff_core.wire.notifications import ChatService as ChatService
+from signoff_core.wire.notifications import ChatSettings as ChatSettings
+from signoff_core.wire.notifications import ChatTest as ChatTest
+from signoff_core.wire.notifications import ChatView as ChatView
+from signoff_core.wire.notifications import ManifestQuery as ManifestQuery
+from signoff_core.wire.notifications import MessageQuery as MessageQuery
+from signoff_core.wire.notifications import MessageView as MessageView
+from signoff_core.wire.notifications import Preferences as Preferences
+from signoff_core.wire.notifications import PreferencesView as PreferencesView
+from signoff_core.wire.notifications import SlackManifest as SlackManifest
 from signoff_core.wire.packages import ConflictState as ConflictState
 from signoff_core.wire.packages import ExportQuery as ExportQuery
 from signoff_core.wire.packages import ImportAction as ImportAction

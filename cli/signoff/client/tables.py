@@ -58,3 +58,14 @@ class Totals(Resource):
 
     def list(self) -> Listing[models.Total]:
         return self._api.listing("GET /v1/totals", models.Total)
+
+
+class Calendars(Resource):
+    def save(self, name: str, calendar: Mapping[str, Any], *, etag: str | None = None) -> models.CalendarView:
+        return self._api.call("PUT /v1/calendars/{name}", models.CalendarView, name, body=calendar, etag=etag)
+
+    def get(self, name: str) -> models.CalendarView:
+        return self._api.call("GET /v1/calendars/{name}", models.CalendarView, name)
+
+    def list(self) -> Listing[models.CalendarView]:
+        return self._api.listing("GET /v1/calendars", models.CalendarView)

@@ -3,13 +3,14 @@
 import { computed, useTemplateRef } from 'vue'
 
 import { api, type Schemas } from '@/api/client'
-import { listOf, objectOf, stringifyJson, type JsonObject } from '@/api/json'
+import { listOf, objectOf, stringifyJson, textOf, type JsonObject } from '@/api/json'
 import { t as settingText } from '@/designer/settings/messages'
 import { findCell, idOf, nodeAt, readDrawing, type Cell, type Drawing } from '@/graph/drawing'
 import GraphViewer from '@/graph/GraphViewer.vue'
 import { laidOut } from '@/graph/layout'
 import { TONES, type Highlights } from '@/graph/highlights'
 import { titleOf } from '@/graph/shapes'
+import { describeSpan } from '@/graph/spans'
 import { describeRule } from '@/graph/summaries'
 import { useLoad } from '@/shared/loading'
 import LoadState from '@/shared/LoadState.vue'
@@ -77,6 +78,11 @@ function detailOf({ field, before, after }: Change) {
   const shown = (value: unknown): string => {
     if (key === 'material_fields' && !listOf(value).length) return settingText(`${key}.${value ? 'none' : 'all'}`)
     if (Array.isArray(value)) return value.map(shown).join(', ')
+    if (key === 'deadlines' && value) {
+      const { after, action, to } = objectOf(value)
+      const what = settingText.or(`timeoutAction.${textOf(action)}`, textOf(action))
+      return `${describeSpan(after)}: ${what} ${to ? describeRule(textOf(to)) : ''}`.trim()
+    }
     if (typeof value !== 'string') return value === null ? '–' : stringifyJson(value)
     return RULE_KEYS.includes(key) ? describeRule(value) : settingText.or(`${key}.${value}`, nodeTitle(value))
   }

@@ -99,6 +99,7 @@ export const t = defineMessages('definitions', {
   'outcome.failed': ['Failed', '已失败'],
   'measure.average_ms': ['Average time', '平均耗时'],
   'measure.median_ms': ['Median time', '耗时中位数'],
+  'measure.on_time_percent': ['On time', '按时完成率'],
   'measure.p90_ms': ['9 in 10 within', '90% 分位耗时'],
   trend: ['Week by week', '每周趋势'],
   week: ['Week of', '周起始日'],

@@ -54,6 +54,7 @@ export function makeCatalog(design: Schemas['Design']) {
     collections: () => options(collections()),
     categories: () => options(list('categories', (cursor) => api.get('/v1/categories', query(cursor)))),
     queues: () => options(list('queues', (cursor) => api.get('/v1/queues', query(cursor)))),
+    calendars: () => options(list('calendars', (cursor) => api.get('/v1/calendars', query(cursor)))),
     tables: () => options(list('tables', (cursor) => api.get('/v1/tables', query(cursor)))),
     totals: () => options(list('totals', (cursor) => api.get('/v1/totals', query(cursor)))),
     expressions: () => list('expressions', (cursor) => api.get('/v1/expressions', query(cursor))),

@@ -1,7 +1,7 @@
 /** The few words that a node or an edge shows of its settings. */
-import { listOf, textOf, type JsonObject } from '@/api/json'
+import { listOf, objectOf, textOf, type JsonObject } from '@/api/json'
 import { nameOf } from '@/shared/directory'
-import { formatDuration } from '@/shared/format'
+import { describeSpan } from './spans'
 import { conditionText } from './conditions'
 import { dataOf, EdgeType, isDefaultCondition, isGateway, labelOf, type Cell } from './drawing'
 import { assigneeRulesOf, valueOf } from './keys'
@@ -38,7 +38,7 @@ export function summaryOf(node: Cell): string | undefined {
     case 'wf-cc':
       return listOf(data.recipients).map(textOf).map(describeRule).join('; ')
     case 'wf-timer':
-      return textOf(data.delayMinutes) ? formatDuration(Number(data.delayMinutes) * 60_000) : textOf(data.targetTime)
+      return describeSpan(data.delayMinutes) || textOf(data.targetTime)
     case 'wf-subprocess':
       return textOf(data.definitionId)
     case 'wf-task':
@@ -47,8 +47,8 @@ export function summaryOf(node: Cell): string | undefined {
 }
 
 export function timeLimitOf(node: Cell): string | undefined {
-  const minutes = Number(textOf(dataOf(node).timeoutMinutes))
-  return minutes ? formatDuration(minutes * 60_000) : undefined
+  const { timeoutMinutes, deadlines } = dataOf(node)
+  return describeSpan(timeoutMinutes ?? objectOf(listOf(deadlines)[0]).after) || undefined
 }
 
 export function captionOf(edge: Cell, source: Cell | undefined): string {

@@ -16,6 +16,8 @@ export const AUDITED = {
     collection: ['Collection', '数据表'],
     table: ['Decision table', '决策表'],
     total: ['Total', '累计'],
+    calendar: ['Calendar', '日历'],
+    chat: ['Chat', '聊天'],
     record: ['Record', '记录'],
     instance: ['Request', '申请'],
     directory: ['Directory', '通讯录'],

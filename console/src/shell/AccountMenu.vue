@@ -26,6 +26,7 @@ const leave = useAction(signOut)
     <p class="muted">{{ me?.user?.email ?? me?.user?.id ?? me?.credential_id }}</p>
     <DemoUsers v-if="demoUsers.length" @choose="become.run" />
     <template #footer>
+      <a-button v-if="me?.user" href="#/notifications" @click="open = false">{{ t('notifications') }}</a-button>
       <a-button href="#/sessions" @click="open = false">{{ t('sessions') }}</a-button>
       <a-button :loading="leave.busy.value" @click="leave.run()">{{ t('signOut') }}</a-button>
     </template>

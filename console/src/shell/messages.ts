@@ -12,6 +12,7 @@ export const t = defineMessages('shell', {
   noPages: ['This token’s permissions cover none of the console’s pages', '该令牌的权限不包含控制台的任何页面'],
   account: ['Account: {name}', '账号：{name}'],
   switchUser: ['Demo: continue as', '演示：切换身份'],
+  notifications: ['Notifications', '通知'],
   sessions: ['Sessions', '登录会话'],
   signOut: ['Sign out', '退出登录'],
   otherLanguage: ['中文', 'English'],

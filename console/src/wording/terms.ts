@@ -25,6 +25,8 @@ export const terms = defineMessages('term', {
   role: ['role', '角色'],
   table: ['decision table', '决策表'],
   total: ['total', '累计'],
+  calendar: ['calendar', '日历'],
+  chat: ['chat connection', '聊天连接'],
   task: ['task', '任务'],
   upload: ['upload', '上传'],
   user: ['person', '人员'],

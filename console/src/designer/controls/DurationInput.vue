@@ -11,13 +11,17 @@ const MS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 }
 type Unit = keyof typeof MS
 
 /** `unit` is that of the stored number. */
-const props = defineProps<{ unit: Unit | 'ms'; id?: string; usual?: number }>()
+const props = defineProps<{ unit: Unit | 'ms'; id?: string; usual?: number; inDays?: boolean }>()
+const emit = defineEmits<{ stored: [value: number | undefined, shownIn: Unit] }>()
 const stored = defineModel<number>()
 
 const storedMs = props.unit === 'ms' ? 1 : MS[props.unit]
 const units = (Object.keys(MS) as Unit[]).filter((unit) => MS[unit] >= storedMs)
 const first = (stored.value ?? props.usual ?? MS.hour / storedMs) * storedMs
-const shownIn = ref<Unit>(units.find((unit) => first && first % MS[unit] === 0) ?? units.at(-1) ?? 'second')
+// A step's minutes may be working time, so they are shown as days only if they were stated so.
+const fits = (unit: Unit) =>
+  unit === 'day' && props.unit === 'minute' ? props.inDays : first && first % MS[unit] === 0
+const shownIn = ref<Unit>(units.find(fits) ?? units.at(-1) ?? 'second')
 
 const shown = (value: number | undefined) =>
   value === undefined ? undefined : Number(((value * storedMs) / MS[shownIn.value]).toPrecision(10))
@@ -32,6 +36,7 @@ function store(value: Exact | undefined) {
   const next = value === undefined ? undefined : props.unit === 'minute' ? ms / storedMs : Math.round(ms / storedMs)
   typed.value = { amount: value, stored: next }
   stored.value = next
+  emit('stored', next, shownIn.value)
 }
 
 function changeUnit(unit: unknown) {

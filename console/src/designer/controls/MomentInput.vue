@@ -1,12 +1,15 @@
 <script setup lang="ts">
-/** An ISO 8601 time, with an offset or in the process's own zone. */
+/** An ISO 8601 time, with an offset or in the process's own zone, or an expression that gives one. */
 import dayjs from 'dayjs'
-import { computed } from 'vue'
+import { computed, ref } from 'vue'
 
+import ExpressionInput from './ExpressionInput.vue'
 import { t } from './messages'
 
 defineProps<{ id?: string }>()
 const moment = defineModel<string>()
+
+const isFormula = ref(/^\D/.test(moment.value ?? ''))
 
 const parts = computed(() => /^(.*?)(Z|(?<=:\d\d(?:\.\d+)?)[+-]\d\d:?\d\d)?$/.exec(moment.value ?? '') ?? [])
 const local = computed(() => parts.value[1]?.replace(/^(\d{4}-\d\d-\d\d)$/, '$1T00:00') ?? '')
@@ -25,13 +28,15 @@ function setLocal(text: string) {
 
 <template>
   <div class="stack" style="gap: 8px">
-    <a-input :id="id" type="datetime-local" :value="local" @update:value="setLocal" />
+    <ExpressionInput v-if="isFormula" v-model="moment" :label="t('fromData')" placeholder="starts_at" />
+    <a-input v-else :id="id" type="datetime-local" :value="local" @update:value="setLocal" />
     <a-select
-      v-if="moment"
+      v-if="moment && !isFormula"
       :value="offset"
       :options="offsets"
       :aria-label="t('offset')"
       @change="moment = local + $event"
     />
+    <a-checkbox v-model:checked="isFormula" @change="moment = undefined">{{ t('fromData') }}</a-checkbox>
   </div>
 </template>

@@ -117,7 +117,7 @@ const others = (object: object, known: object) => Object.keys(object).filter((ke
   </FoldedSection>
   <FoldedSection
     :title="designerText('section.running')"
-    :in-use="Boolean(get('timeout_ms') ?? get('failure_policy') ?? settings.timezone)"
+    :in-use="Boolean(get('timeout_ms') ?? get('failure_policy') ?? settings.timezone ?? settings.calendar)"
   >
     <FieldRow v-slot="{ id }" :label="t('timeout_ms')" :help="t('timeout_ms.help')">
       <DurationInput
@@ -133,6 +133,14 @@ const others = (object: object, known: object) => Object.keys(object).filter((ke
         :value="textOf(get('failure_policy')) || FAILURE.default"
         :options="FAILURE.choices.map((value) => ({ value, label: t.or(`failure_policy.${value}`, value) }))"
         @change="set('failure_policy', $event === FAILURE.default ? undefined : $event)"
+      />
+    </FieldRow>
+    <FieldRow v-slot="{ id }" :label="t('calendar')" :help="t('calendar.help')">
+      <NameSelect
+        :id="id"
+        :model-value="textOf(settings.calendar)"
+        :options="catalog.calendars()"
+        @update:model-value="set('settings.calendar', $event)"
       />
     </FieldRow>
     <FieldRow v-slot="{ id }" :label="t('timezone')">

@@ -12,12 +12,14 @@ import ConditionInput from '../controls/ConditionInput.vue'
 import DurationInput from '../controls/DurationInput.vue'
 import { AUTHORITY_EXAMPLE } from '../controls/examples'
 import ExpressionInput from '../controls/ExpressionInput.vue'
+import LadderInput from '../controls/LadderInput.vue'
 import MappingInput from '../controls/MappingInput.vue'
 import MomentInput from '../controls/MomentInput.vue'
 import NameSelect from '../controls/NameSelect.vue'
 import PermissionGrid from '../controls/PermissionGrid.vue'
 import RuleInput from '../controls/RuleInput.vue'
 import RulesInput from '../controls/RulesInput.vue'
+import SpanInput from '../controls/SpanInput.vue'
 import { fieldOptions } from '../fields'
 import { useStudio } from '../studio'
 import { t } from './messages'
@@ -41,7 +43,7 @@ const object = computed(() => (isObject(value.value) ? value.value : undefined))
 const set = (next: unknown) => emit('set', next as Json | undefined)
 const optionsOf = (choices: string[]) => choices.map((one) => ({ value: one, label: t.or(`${key.value}.${one}`, one) }))
 
-function namesFrom(from: 'forms' | 'queues' | 'callable' | 'versions' | 'fields') {
+function namesFrom(from: 'forms' | 'queues' | 'callable' | 'versions' | 'fields' | 'calendars') {
   if (from === 'fields') return fieldOptions(fields.value.filter((field) => !field.path.includes('.')))
   return from === 'versions' ? catalog.versions(textOf(props.data.definitionId)) : catalog[from]()
 }
@@ -91,6 +93,14 @@ function setActions(chosen: unknown[]) {
       :usual="Number(usual) || undefined"
       @update:model-value="set"
     />
+    <SpanInput
+      v-else-if="control.kind === 'span'"
+      :id="id"
+      :label="t.or(key, key)"
+      :model-value="value"
+      @update:model-value="set"
+    />
+    <LadderInput v-else-if="control.kind === 'ladder'" :model-value="value" @update:model-value="set" />
     <MomentInput v-else-if="control.kind === 'moment'" :id="id" :model-value="text" @update:model-value="set" />
     <NameSelect
       v-else-if="control.kind === 'name'"

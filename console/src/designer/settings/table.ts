@@ -6,10 +6,12 @@ import type { Shape } from '@/graph/shapes'
 export type Section = 'main' | 'people' | 'decision' | 'fields' | 'time' | 'hooks'
 
 export type Control =
-  | { kind: 'duration'; unit: 'second' | 'minute' }
-  | { kind: 'name'; from: 'forms' | 'queues' | 'callable' | 'versions' | 'fields' }
+  | { kind: 'duration'; unit: 'second' }
+  | { kind: 'name'; from: 'forms' | 'queues' | 'callable' | 'versions' | 'fields' | 'calendars' }
   | { kind: 'choice' | 'count' | 'percentage' | 'text' | 'flag' | 'rule' | 'rules' | 'fallback' | 'rejection' }
-  | { kind: 'actions' | 'permissions' | 'condition' | 'authority' | 'moment' | 'inputs' | 'outputs' }
+  | {
+      kind: 'actions' | 'permissions' | 'condition' | 'authority' | 'moment' | 'inputs' | 'outputs' | 'span' | 'ladder'
+    }
 
 export interface Setting {
   key: string
@@ -26,7 +28,7 @@ const setting = (
   rival?: string,
 ): Setting => ({ key, section, control: typeof control === 'string' ? { kind: control } : control, rival })
 const FORM: Control = { kind: 'name', from: 'forms' }
-const MINUTES: Control = { kind: 'duration', unit: 'minute' }
+const CALENDAR: Control = { kind: 'name', from: 'calendars' }
 const SECONDS: Control = { kind: 'duration', unit: 'second' }
 
 const SETTINGS: Partial<Record<Shape, Setting[]>> = {
@@ -50,10 +52,12 @@ const SETTINGS: Partial<Record<Shape, Setting[]>> = {
     setting('reauthenticate', 'decision', 'flag'),
     setting('formDefinitionId', 'fields', FORM),
     setting('fieldPermissions', 'fields', 'permissions'),
-    setting('timeoutMinutes', 'time', MINUTES),
+    setting('timeoutMinutes', 'time', 'span', 'deadlines'),
     setting('timeoutAction', 'time', 'choice'),
     setting('maxReminders', 'time', 'count'),
     setting('escalateTo', 'time', 'rule'),
+    setting('deadlines', 'time', 'ladder', 'timeoutMinutes'),
+    setting('calendar', 'time', CALENDAR),
     setting('onEnter', 'hooks', 'text'),
     setting('onApproved', 'hooks', 'text'),
     setting('onRejected', 'hooks', 'text'),
@@ -64,8 +68,9 @@ const SETTINGS: Partial<Record<Shape, Setting[]>> = {
     setting('fieldPermissions', 'fields', 'permissions'),
   ],
   'wf-timer': [
-    setting('delayMinutes', 'main', MINUTES, 'targetTime'),
+    setting('delayMinutes', 'main', 'span', 'targetTime'),
     setting('targetTime', 'main', 'moment', 'delayMinutes'),
+    setting('calendar', 'main', CALENDAR, 'targetTime'),
   ],
   'wf-subprocess': [
     setting('definitionId', 'main', { kind: 'name', from: 'callable' }),

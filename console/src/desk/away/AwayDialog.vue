@@ -13,12 +13,13 @@ import { t } from '../messages'
 
 const props = defineProps<{ forAnyone: boolean; then: () => Promise<void> }>()
 const rule = ref({ user: [] as string[], deputy: [] as string[], from: '', until: '', definitions: [] as string[] })
-const unsent = useUnsent(`away:${props.forAnyone}`, { rule })
+const moveTasks = ref(false)
+const unsent = useUnsent(`away:${props.forAnyone}`, { rule, moveTasks })
 
 async function save() {
   const { user, deputy, from, until, definitions } = rule.value
   const body = { user: user[0], deputy: deputy[0]!, starts_at: from || undefined, ends_at: until, definitions }
-  await api.post('/v1/delegations', { body })
+  await api.post('/v1/delegations', { body: { ...body, move_tasks: moveTasks.value } })
   await props.then()
 }
 </script>
@@ -48,5 +49,6 @@ async function save() {
     <FieldRow v-slot="{ id }" :label="t('processes')">
       <ProcessSelect :id="id" v-model="rule.definitions" multiple />
     </FieldRow>
+    <a-checkbox v-model:checked="moveTasks">{{ t('moveTasks') }}</a-checkbox>
   </FormDialog>
 </template>

@@ -19,7 +19,7 @@ defineProps<{
     <span v-if="$slots.lead" class="lead"><slot name="lead" /></span>
     <InitialBadge :name="actorName(of.starter)" :seed="of.starter ?? ''" :size="36" />
     <div class="grow">
-      <div class="row">
+      <div class="row wrap" style="row-gap: 0">
         <router-link :to="to" class="title">{{ of.title }}</router-link>
         <slot />
       </div>

@@ -17,6 +17,7 @@ import { describe } from '@/wording/describe'
 import { t } from '../messages'
 import { t as say } from '../request/messages'
 import AmountSums from './AmountSums.vue'
+import DueTag from '../parts/DueTag.vue'
 import EntryList from './EntryList.vue'
 import EntryRow from './EntryRow.vue'
 import { useTaskFilters } from './filters'
@@ -132,6 +133,7 @@ async function decide(action: 'approve' | 'reject') {
             />
           </template>
           <StateTag v-if="task.kind !== 'vote'" state="returned">{{ t(`kind.${task.kind}`) }}</StateTag>
+          <DueTag v-if="task.due_at" :at="task.due_at" />
         </EntryRow>
       </EntryList>
     </div>

@@ -6,7 +6,7 @@ import type { Schemas } from '@/api/client'
 import { useFilter } from '@/shared/listState'
 
 export const STATUSES = ['running', 'approved', 'rejected', 'cancelled', 'failed'] as const
-export const SORTS = ['oldest', 'amount'] as const
+export const SORTS = ['oldest', 'due', 'amount'] as const
 export const PERIODS = ['started', 'ended'] as const
 const PAUSE_MS = 300
 

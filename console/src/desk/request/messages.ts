@@ -122,6 +122,7 @@ export const t = defineMessages('request', {
   'incident.RESTART_LOOP': ['The request keeps starting over.', '申请反复重新流转。'],
   'incident.TOO_LARGE': ['The request has grown too large to store.', '申请数据过大，无法保存。'],
   'incident.other': ['The step could not go on.', '节点无法继续。'],
+  'incident.BAD_TIME': ['The step’s time could not be worked out.', '无法计算节点的时间。'],
   'incident.NO_BRANCH': ['No branch’s condition holds.', '没有任何分支满足条件。'],
 
   totals: ['Totals', '累计'],

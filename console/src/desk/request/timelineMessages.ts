@@ -18,6 +18,7 @@ export const sentences = defineMessages('timeline', {
   'assignees.chosen': ['{actor} chose {users}', '{actor} 指定了 {users}'],
   'assignee.left_out': ['{user} was left out, not being eligible', '{user} 没有审批资格，不参与审批'],
   'assignee.left_out/inactive': ['{user} was left out, being inactive', '{user} 已停用，不参与审批'],
+  'assignee.left_out/holder': ['Not escalated: {user} already holds the task', '未升级：{user} 已是当前处理人'],
   'assignee.left_out/starter': ['{user} was left out, being the starter', '{user} 是发起人，不参与审批'],
   'assignee.left_out/separation': ['{user} was left out, to keep duties separate', '因职责分离，{user} 不参与审批'],
   'separation.noted': ['Noted as deciders, to keep duties separate: {users}', '为职责分离记录审批人：{users}'],

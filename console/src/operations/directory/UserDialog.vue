@@ -12,6 +12,7 @@ import { common } from '@/shared/messages'
 import PickRow from '@/shared/PickRow.vue'
 import TextRow from '@/shared/TextRow.vue'
 import { t } from '../messages'
+import { t as own } from './messages'
 import { permissionName } from '../permissions'
 import PermissionsRow from '../PermissionsRow.vue'
 import { consequencesOf } from './consequences'
@@ -27,6 +28,8 @@ const { draft, save, editing } = useEditing({
     id: user?.id ?? '',
     name: user?.name ?? '',
     email: user?.email ?? '',
+    locale: user?.locale ?? '',
+    timezone: user?.timezone ?? '',
     department: user?.department ?? '',
     manager: user?.manager ?? '',
     attributes: objectOf(user?.attributes),
@@ -44,6 +47,8 @@ const { draft, save, editing } = useEditing({
 const fields = () => ({
   name: { title: t('personName') },
   email: { title: t('email') },
+  locale: { title: own('field.locale') },
+  timezone: { title: own('field.timezone') },
   department: { title: t('department'), format: 'department' },
   manager: { title: t('manager'), format: 'user' },
   attributes: { title: t('attributes') },
@@ -86,6 +91,8 @@ async function submit() {
     <TextRow v-if="!stored" v-model="draft.id" name="id" :label="t('id')" required />
     <TextRow v-model="draft.name" name="name" :label="t('personName')" required />
     <TextRow v-model="draft.email" name="email" :label="t('email')" type="email" />
+    <TextRow v-model="draft.locale" name="locale" :label="own('field.locale')" placeholder="en-GB, zh-CN" />
+    <TextRow v-model="draft.timezone" name="timezone" :label="own('field.timezone')" placeholder="Asia/Shanghai" />
     <PickRow
       :model-value="draft.department ? [draft.department] : []"
       :label="t('department')"

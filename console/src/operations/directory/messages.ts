@@ -31,6 +31,8 @@ export const t = defineMessages('directoryFile', {
   'field.name': ['Name', '名称'],
   'field.first name': ['First name', '名'],
   'field.last name': ['Last name', '姓'],
+  'field.locale': ['Language of messages', '消息语言'],
+  'field.timezone': ['Time zone', '时区'],
   'field.email': ['Email', '邮箱'],
   'field.department id': ['Department id', '部门编号'],
   'field.department': ['Department', '部门'],

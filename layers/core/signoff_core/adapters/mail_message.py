@@ -43,4 +43,6 @@ def compose(sender: str, mail: Mail) -> EmailMessage:
     message["Message-ID"] = f"<{stable_name(mail)}@{address.rpartition('@')[2]}>"
     message["Auto-Submitted"] = "auto-generated"
     message.set_content(mail.text)
+    if mail.html:
+        message.add_alternative(mail.html, subtype="html")
     return message

@@ -115,6 +115,8 @@ def _open_ended(approval: Approval) -> str | None:
     """Return a setting that can bring in people whom the step's own rules do not fix."""
     if approval.escalate_to:
         return "escalateTo"
+    if approval.times_out_to("escalate"):
+        return "deadlines"
     if approval.fallback_rule or approval.empty_assignee == "managers":
         return "emptyAssignee"
     return "assigneeRule" if any(rule.strategy in (*FROM_DATA, *CHOICES) for rule in approval.rules) else None
@@ -136,7 +138,7 @@ def _check_timeout(node: Node, approval: Approval, findings: Findings) -> None:
 def _check_actions(node: Node, approval: Approval, findings: Findings) -> None:
     if approval.actions is None:
         return
-    if "approve" not in approval.actions and approval.timeout_action != "approve":
+    if "approve" not in approval.actions and not approval.times_out_to("approve"):
         findings.refuse(node, "CONFLICTING_SETTINGS", msg("approval.cannot_approve"))
     for action in dict.fromkeys(approval.actions):
         if reason := _why_idle(action, approval.actions, approval):
@@ -174,5 +176,6 @@ def _rejecting_keys(approval: Approval) -> list[str]:
         "approveType": approval.approve_type.removeprefix("auto-"),
         "emptyAssignee": approval.empty_assignee,
         "timeoutAction": approval.timeout_action,
+        "deadlines": approval.deadlines[-1].action if approval.deadlines else None,
     }
     return [key for key, value in values.items() if value == "reject"]

@@ -23,8 +23,9 @@ from signoff_core.model.exact import Json
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Remedies
 from signoff_core.process.graph import Edge, Node, Process
-from signoff_core.process.nodes import Approval, Choice, Copy, Subprocess
+from signoff_core.process.nodes import Approval, Choice, Copy, Subprocess, Timer
 from signoff_core.process.rules import FROM_FIELDS, Rule, Strategy
+from signoff_core.process.spans import Span
 from signoff_core.process.tables.cells import ANYTHING
 from signoff_core.process.tables.table import APPROVERS, Table
 
@@ -111,14 +112,29 @@ def _sites(node: Node) -> Iterator[_Site]:
                     for s in _rule_sites(node, rule, "assigneeRules", at)
                 ),
                 *_rule_sites(node, step.escalate_to, "escalateTo"),
+                *(
+                    s
+                    for at, rung in enumerate(step.deadlines)
+                    for s in _rule_sites(node, rung.to, "deadlines", at, "to")
+                ),
+                *(_Site(span.formula.tree, node, setting) for setting, span in _spans(step) if span.formula),
                 *_rule_sites(node, step.fallback_rule, "emptyAssignee"),
             ]
             yield from (site._replace(after=asked) for site in rules)
+        case Timer() as timer:
+            key = "delayMinutes" if timer.delay_minutes else "targetTime"
+            yield from (_Site(formula.tree, node, (key,)) for formula in timer.reads)
         case Copy(recipients=recipients):
             for position, rule in enumerate(recipients):
                 yield from _rule_sites(node, rule, "recipients", position)
         case Subprocess(inputs=inputs):
             yield from (_Site(formula.tree, node, ("inputs", name)) for name, formula in (inputs or {}).items())
+
+
+def _spans(step: Approval) -> list[tuple[tuple[str | int, ...], Span]]:
+    if step.timeout_minutes:
+        return [(("timeoutMinutes",), step.timeout_minutes)]
+    return [(("deadlines", at, "after"), rung.after) for at, rung in enumerate(step.deadlines)]
 
 
 def _rule_sites(node: Node | None, rule: Rule | None, *setting: str | int) -> Iterator[_Site]:

@@ -94,7 +94,7 @@ def _may_pass_unasked(step: Approval) -> bool:
         or step.empty_assignee == "approve"
         or step.self_approval == "skip"
         or step.repeat_approver != "ask"
-        or step.timeout_action == "approve"
+        or step.times_out_to("approve")
     )
 
 

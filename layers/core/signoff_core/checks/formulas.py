@@ -109,6 +109,10 @@ def _node_uses(node: Node) -> Iterator[Use]:
         yield Use(step.skip_when, BOOLEAN, msg("check.skip_condition", where=where), node.id)
     if step and step.eligible_when:
         yield Use(step.eligible_when, BOOLEAN, msg("common.setting", key="eligibleWhen"), node.id, judges=True)
+    for formula in (span.formula for span in node.data.spans if span.formula):
+        yield Use(formula, frozenset(["number"]), msg("deadline.of", where=where), node.id)
+    if target := node.data.target_formula:
+        yield Use(target, frozenset(["string"]), msg("deadline.of", where=where), node.id)
     yield from rule_uses(node.data.all_rules, where, node.id)
     if call := node.data.call:
         for name, formula in (call.inputs or {}).items():

@@ -47,6 +47,7 @@ IDLE: dict[type[Data], tuple[Idle, ...]] = {
                 Test("actions", "lacks", "reject"),
                 Test("emptyAssignee", "is-not", "reject"),
                 Test("timeoutAction", "is-not", "reject"),
+                Test("deadlines", "is", None),
             ),
             ("onRejected", "rejectPolicy"),
         ),

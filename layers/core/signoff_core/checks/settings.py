@@ -1,6 +1,6 @@
 """Node settings that are missing, or that would have no effect."""
 
-from signoff_core.checks import approvals
+from signoff_core.checks import approvals, deadlines
 from signoff_core.checks.findings import Findings
 from signoff_core.model.messages import msg, reason_of
 from signoff_core.process.graph import Node, Process
@@ -8,6 +8,7 @@ from signoff_core.process.nodes import Approval, Copy, Subprocess, Timer, Work
 
 
 def check(process: Process, node: Node, findings: Findings) -> None:
+    deadlines.check_node(process, node, findings)
     match node.data:
         case Approval() as approval:
             approvals.check(process, node, approval, findings)
@@ -28,7 +29,7 @@ def _check_timer(process: Process, node: Node, timer: Timer, findings: Findings)
     elif timer.delay_minutes is not None:
         findings.refuse(node, "CONFLICTING_SETTINGS", msg("check.two_waits"))
     # A time zone that could not be read is already reported.
-    elif process.zone or not process.specification.settings.timezone:
+    elif not timer.target_formula and (process.zone or not process.specification.settings.timezone):
         try:
             process.moment(timer.target_time)
         except (ValueError, OverflowError) as error:

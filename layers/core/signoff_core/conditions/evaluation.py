@@ -167,6 +167,8 @@ def _apply(call: tree.Function, scope: Scope) -> Json:
     if name == "days":
         first, last = (_date(part, _typed(part, scope, "string"), scope) for part in arguments)
         return dates.day_number(last, scope.zone) - dates.day_number(first, scope.zone)
+    if call.calendar:
+        return _count_workdays(call, call.calendar, scope)
     wanted = "boolean" if name in ("count", "any", "all") else "number"
     if call.may_take_rows and (name in tree.OVER_ROWS or type_of(_value(arguments[0], scope)) == "array"):
         values = _for_each_row(call, scope, wanted)
@@ -178,6 +180,15 @@ def _apply(call: tree.Function, scope: Scope) -> Json:
         raise EvaluationError(
             "ARITHMETIC", msg("condition.arithmetic", expr=excerpt(call), fault=reason_of(error))
         ) from None
+
+
+def _count_workdays(call: tree.Function, name: str, scope: Scope) -> int:
+    ends = [_date(part, _typed(part, scope, "string"), scope) for part in call.arguments[1:]]
+    calendar = scope.calendar(name)
+    try:
+        return calendar.count_workdays(*(date.fromordinal(dates.day_number(end, calendar.zone)) for end in ends))
+    except (OverflowError, ValueError):
+        raise EvaluationError("ARITHMETIC", msg("calendar.too_far")) from None
 
 
 def _for_each_row(call: tree.Function, scope: Scope, wanted: str) -> list[Json]:

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from signoff_core.conditions.tree import Outside, Path
+from signoff_core.model.calendars import PLAIN_WEEK, Calendar
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.people import User
 from signoff_core.model.schemas import target
@@ -26,6 +27,10 @@ def nothing_outside(_: Outside) -> Json:
     return None
 
 
+def _example_week(_: str) -> Calendar:
+    return Calendar(PLAIN_WEEK)
+
+
 class Scope(Struct, frozen=True):
     data: Json
     outside: Callable[[Outside], Json] = nothing_outside
@@ -35,6 +40,8 @@ class Scope(Struct, frozen=True):
     zone: ZoneInfo | None = None
     rows: tuple[tuple[Path, Json], ...] = ()
     """The rows that a function is working through, innermost first, each with its list's path."""
+    calendar: Callable[[str], Calendar] = _example_week
+    """The default serves the publish checks, which only make up examples."""
 
     def locate(self, path: Path) -> tuple[Path, Json]:
         """Return a field's path in the schema, and its value."""

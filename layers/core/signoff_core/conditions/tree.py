@@ -18,6 +18,7 @@ ARGUMENTS = {
     **dict.fromkeys(("sum", "count", "any", "all", "round"), (1, 2)),
     **dict.fromkeys(("min", "max"), (1, 100)),
     "days": (2, 2),
+    "workdays": (3, 3),
 }
 """Each function, with the fewest and the most arguments that it takes."""
 OVER_ROWS = ("sum", "count", "any", "all")
@@ -83,6 +84,17 @@ class Function(Struct, frozen=True):
         least, most = ARGUMENTS[self.name]
         if not least <= len(self.arguments) <= most:
             raise ParseError(msg("condition.arguments", name=self.name, least=least, most=most))
+        if self.name == "workdays" and not self.calendar:
+            raise ParseError(msg("calendar.name_first"))
+
+    @property
+    def calendar(self) -> str | None:
+        first = self.arguments[0]
+        return (
+            first.value
+            if self.name == "workdays" and isinstance(first, Const) and isinstance(first.value, str)
+            else None
+        )
 
     @property
     def may_take_rows(self) -> bool:
@@ -183,6 +195,10 @@ def facts(expr: Expr, subject: str) -> list[str]:
 
 def tables(expr: Expr) -> list[Lookup]:
     return [part for part in walk(expr) if isinstance(part, Lookup)]
+
+
+def calendars(expr: Expr) -> list[str]:
+    return [part.calendar for part in walk(expr) if isinstance(part, Function) and part.calendar]
 
 
 def uses_starter(expr: Expr) -> bool:

@@ -93,7 +93,8 @@ class _Checker:
 
     def _function(self, call: tree.Function) -> Types:
         first, *rest = call.arguments
-        wanted = _STRING if call.name == "days" else BOOLEAN if call.name in ("count", "any", "all") else _NUMBER
+        takes_dates = call.name in ("days", "workdays")
+        wanted = _STRING if takes_dates else BOOLEAN if call.name in ("count", "any", "all") else _NUMBER
         if call.name in tree.OVER_ROWS or (call.may_take_rows and "array" in self._types(first)):
             self.expect(first, PRESENT.types if call.name in ("min", "max") else _ARRAY)
             if rest:
@@ -101,7 +102,7 @@ class _Checker:
             elif call.name != "count" and not self._item_types(first) & wanted:
                 self._mismatch(msg("condition.wrong_rows", expr=excerpt(call), wanted=_named(wanted)))
         else:
-            for argument in call.arguments:
+            for argument in rest if call.calendar else call.arguments:
                 self.expect(argument, wanted)
                 self._date_literal(argument)
         return BOOLEAN if call.name in ("any", "all") else _NUMBER

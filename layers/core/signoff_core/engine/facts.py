@@ -6,6 +6,7 @@ from typing import Protocol
 
 from signoff_core.engine.keys import Claim
 from signoff_core.engine.state import State
+from signoff_core.model.calendars import Calendar
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.people import Department, Membership, User
 from signoff_core.model.totals import TotalRule
@@ -37,6 +38,8 @@ class Facts(Directory, Protocol):
         """Return the version of a decision table that was in effect at that time."""
 
     def table(self, name: str, version: int) -> Table: ...
+
+    def calendar(self, name: str) -> Calendar: ...
 
     def total_rule(self, name: str) -> TotalRule: ...
 

@@ -1,4 +1,4 @@
-"""What becomes of a leaver's tasks."""
+"""What becomes of the tasks of someone who leaves or is away."""
 
 from typing import Literal, NamedTuple
 
@@ -7,7 +7,7 @@ from signoff_core.engine.actions import passing
 from signoff_core.engine.events.tasks import TaskReassigned, about
 from signoff_core.engine.people import staffing, voting
 from signoff_core.engine.people.assigner import TaskAssigner, dependants
-from signoff_core.engine.people.gate import BY_HAND
+from signoff_core.engine.people.gate import BY_HAND, passed_on
 from signoff_core.engine.run import Run, failure_as_error
 from signoff_core.engine.state import Candidate, Task
 from signoff_core.model.errors import SignoffError
@@ -15,6 +15,7 @@ from signoff_core.model.messages import Message, msg
 from signoff_core.process.rules import FORMS, Rule
 
 _COMMENT = "Handover"
+_AWAY = "Out of office"
 
 
 class HandedOver(NamedTuple):
@@ -99,3 +100,16 @@ def _drop(run: Run, task: Task) -> None:
     token = run.token_of(task)
     moves.cancel(run, [*dependants(run, [task]), task], "handover")
     voting.evaluate(run, token)
+
+
+def move_to_deputy(run: Run, user_id: str) -> None:
+    """Give the deputy each of an absent person's tasks that they would get if it were made now."""
+    user = run.user(user_id)
+    for number in [task.number for task in run.state.tasks.values() if task.assignee == user_id]:
+        task = run.state.tasks.get(number)
+        if user is None or task is None or task.kind in ("loan", "resubmit") or task.approved_pending_signers:
+            continue
+        deputy = TaskAssigner(run, run.state.visit(task.visit)).stand_in(user, passed_on(task.rule))
+        if deputy != user_id:
+            passing.reassign(run, task, deputy, None, _AWAY)
+    flow.advance(run)

@@ -91,5 +91,4 @@ def urge(run: Run, actor: str | None, comment: str = "") -> None:
 
 
 def comment(run: Run, actor: str | None, text: str) -> None:
-    run.require_running()
     run.emit(CommentAdded(actor=actor, comment=text))

@@ -162,8 +162,8 @@ def _rules_used(run: Run, visit: Visit, step: Approval) -> Iterator[Rule]:
     given_by = {*(vote.rule for vote in visit.votes), *(task.rule for task in run.state.tasks_at(visit.id))}
     if step.fallback_rule and given_by.isdisjoint(rule.text for rule in step.rules):
         yield step.fallback_rule
-    if step.escalate_to and visit.escalated:
-        yield step.escalate_to
+    if visit.escalated and (escalation := step.escalation_at(visit.escalation)):
+        yield escalation
 
 
 def _barred(run: Run, visit: Visit) -> set[str]:

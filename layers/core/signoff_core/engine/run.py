@@ -14,6 +14,7 @@ from signoff_core.engine.facts import Facts
 from signoff_core.engine.history import Entry, fold
 from signoff_core.engine.origin import Origin
 from signoff_core.engine.state import Instance, Reservation, Task, Token
+from signoff_core.model.calendars import Calendar
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
@@ -54,12 +55,17 @@ class Run:
         self.is_full: Message | None = None
         """Set when the instance cannot be stored if it grows. It says why, and no further step runs."""
         self.origin = _NO_ORIGIN
+        self._was_running = instance.state.running
         self._waited = Waits.of(instance.state)
         self._unedited = None if instance.state.data_seq else (instance.data,)
 
     def emit(self, event: AnyEvent) -> None:
         self.events.append(event)
         fold(self.instance, event, self.now)
+
+    @property
+    def has_just_ended(self) -> bool:
+        return self._was_running and not self.state.running
 
     def require_running(self) -> None:
         if not self.state.running:
@@ -84,7 +90,7 @@ class Run:
         return self.facts.collection_schema(record.collection) if record else self.process.schema
 
     def scope(self) -> Scope:
-        return Scope(self.instance.data, self._outside, self.schema(), self.process.zone)
+        return Scope(self.instance.data, self._outside, self.schema(), self.process.zone, calendar=self._calendar)
 
     def with_data(self, data: Json) -> "Run":
         """Return a run for asking what would be so with other data. It shares the state, so it must emit nothing."""
@@ -125,7 +131,7 @@ class Run:
                 effects.append(StartChild(header.id, event.child_id, event.node_id or "", seq))
         if state.moving:
             effects.append(Continue(header.id, state.seq))
-        if header.lineage and self.events and not state.running:
+        if header.lineage and self.has_just_ended:
             effects.append(ResumeParent(header.lineage.parent_id, header.id))
         return effects
 
@@ -133,6 +139,9 @@ class Run:
         """Those that are no longer needed and have not come due."""
         dropped = self._waited.timers and self._waited.timers - Waits.of(self.state).timers
         return sorted((timer for timer in dropped if timer.due > self.now), key=attrgetter("visit"))
+
+    def _calendar(self, name: str) -> Calendar:
+        return self.facts.calendar(name)
 
     def _outside(self, value: tree.Outside) -> Json:
         if isinstance(value, tree.Lookup):

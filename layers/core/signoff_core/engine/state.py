@@ -92,6 +92,14 @@ class Visit(Struct, array_like=True, omit_defaults=True, gc=False):
     approved_at: dict[str, int] = {}
     """The event at which each person approved. It is kept only once a step has filled a field."""
     authorities: tuple[Authority, ...] = ()
+    asked_at: int | None = None
+    """When its ladder of deadlines began."""
+    due_at: int | None = None
+    """The first deadline of the people who are asked now."""
+    escalation: int = 0
+    """The rung that escalated it."""
+    passed_over: tuple[str, ...] = ()
+    """Those who held its tasks when it was escalated."""
 
     @property
     def approved_by_person(self) -> bool:
@@ -161,6 +169,8 @@ class Token(Struct, omit_defaults=True):
     child: str | None = None
     work: WorkItem | None = None
     incident: Incident | None = None
+    rung: int = 0
+    """The deadline that `due` stands for."""
 
     @property
     def has_failed(self) -> bool:

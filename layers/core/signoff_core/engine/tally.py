@@ -14,6 +14,7 @@ from signoff_core.engine.events import AnyEvent
 from signoff_core.engine.events.lifecycle import InstanceApproved, InstanceRejected, InstanceStarted
 from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.events.movement import InstanceReturned, NodeApproved, NodeEntered, NodeLeft, NodeRejected
+from signoff_core.engine.events.waits import TimerSet
 from signoff_core.engine.history import Entry
 from signoff_core.engine.state import State
 from signoff_core.model.times import SECOND, to_datetime
@@ -92,8 +93,12 @@ class StepTally(Struct, array_like=True):
     rejected: int = 0
     returned: int = 0
     times: Times = field(default_factory=Times)
+    with_deadline: int = 0
+    on_time: int = 0
 
     def add(self, other: "StepTally") -> None:
+        self.with_deadline += other.with_deadline
+        self.on_time += other.on_time
         self.visits += other.visits
         self.approved += other.approved
         self.rejected += other.rejected
@@ -167,6 +172,8 @@ class _Walk:
         self.tally = tallies[version]
         self.unfinished: dict[int, tuple[str, int]] = {}
         """By token, its node and when it got there."""
+        self._due: dict[int, int] = {}
+        """By token, the first deadline of its visit."""
 
     def follow(self, event: AnyEvent, at: int) -> None:
         node_id = event.node_id or ""
@@ -175,6 +182,9 @@ class _Walk:
                 self.tally = self._tallies[event.header.version]
             case NodeEntered():
                 self.unfinished[event.token] = node_id, at
+                self._due.pop(event.token, None)
+            case TimerSet(is_due_date=True):
+                self._due.setdefault(event.token, event.due)
             case NodeLeft():
                 self._finish(event.token, at)
             case NodeApproved():
@@ -201,4 +211,7 @@ class _Walk:
         step.visits += 1
         if at is not None:
             step.times.note(since, at)
+            if token in self._due:
+                step.with_deadline += 1
+                step.on_time += at < self._due[token]
         return step

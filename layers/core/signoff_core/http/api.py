@@ -123,7 +123,9 @@ def _public_arguments(route: Route, event: JsonObject, public: PublicCall) -> di
     arguments: dict[str, Any] = {"runtime": public.runtime, "public": public}
     if "query" in route.hints:
         arguments["query"] = parsing.typed_query(event.get("rawQueryString", ""), route.hints["query"], {})
-    if "body" in route.hints:
+    if route.consumes:
+        arguments["body"] = parsing.raw_body(event)
+    elif "body" in route.hints:
         document = parsing.json_body(parsing.raw_body(event), public.headers)
         arguments["body"] = parsing.typed_body(document, route.hints["body"])
     return {name: value for name, value in arguments.items() if name in route.hints}

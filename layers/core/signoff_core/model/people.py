@@ -1,5 +1,6 @@
 """The directory's entries."""
 
+import re
 from enum import StrEnum
 from typing import Literal, TypeAlias
 
@@ -40,6 +41,9 @@ class Absence(Struct, omit_defaults=True, frozen=True):
     """Definition ids; empty means all."""
 
 
+LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,4}")
+
+
 class User(Struct, omit_defaults=True, frozen=True):
     id: str
     name: str
@@ -54,6 +58,8 @@ class User(Struct, omit_defaults=True, frozen=True):
     manager: str | None = None
     attributes: dict[str, Json] = {}
     """Text, numbers and booleans by name, such as a signing limit."""
+    locale: str | None = None
+    timezone: str | None = None
 
 
 class Department(Struct, omit_defaults=True, frozen=True):

@@ -82,6 +82,8 @@ class Separation(Part, frozen=True):
 
 class Settings(Part, frozen=True):
     timezone: Name | UnsetType = UNSET
+    calendar: Name | UnsetType = UNSET
+    """For the steps and timers that name none."""
     title_template: Annotated[str, Meta(min_length=1, max_length=512)] | UnsetType = UNSET
     """Text with `{field}`, `{field.path}` or `{$starter.id}` placeholders."""
     policies: tuple[Policy, ...] = ()

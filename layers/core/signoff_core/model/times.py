@@ -1,6 +1,8 @@
 """Times are integer milliseconds since the epoch everywhere but on the wire."""
 
 from datetime import UTC, datetime, timedelta
+from functools import cache
+from zoneinfo import available_timezones
 
 SECOND = 1000
 MINUTE = 60 * SECOND
@@ -21,3 +23,8 @@ def to_ms(moment: datetime) -> int:
 
 def sortable(ms: int) -> str:
     return f"{max(ms, 0):012x}"
+
+
+@cache
+def zone_names() -> frozenset[str]:
+    return frozenset(available_timezones())

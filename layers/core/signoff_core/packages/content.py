@@ -18,7 +18,7 @@ class Content(NamedTuple):
     document: JsonObject
     forms: dict[str, JsonObject]
     shared: Mapping[str, JsonObject] = MappingProxyType({})
-    """Under `tables` and `totals`, those that the specification names."""
+    """Under `tables`, `totals` and `calendars`, those that the specification names."""
 
     @property
     def graph(self) -> JsonObject:
@@ -55,7 +55,7 @@ def _read(stated: Json) -> Content:
     if not all(isinstance(schema, dict) for schema in forms.values()):
         raise InvalidArgument(msg("package.bad_forms"))
     shared: dict[str, JsonObject] = {
-        key: _object(config.pop(key), f"config.{key}") for key in ("tables", "totals") if key in config
+        key: _object(config.pop(key), f"config.{key}") for key in ("tables", "totals", "calendars") if key in config
     }
     body = _object(config.get("body"), "config.body")
     if "graph" not in body:

@@ -52,6 +52,7 @@ class Mail(Struct, frozen=True):
     to: str
     subject: str
     text: str
+    html: str = ""
 
 
 class Mailer(Protocol):

@@ -8,9 +8,7 @@ import msgspec
 from signoff_core.model import decoding, exact, limits
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
-from signoff_core.process.formula import Formula
 from signoff_core.process.nodes import Data, EdgeData
-from signoff_core.process.rules import Rule
 
 D = TypeVar("D", bound=Data)
 
@@ -97,4 +95,4 @@ def _convert(settings: JsonObject, kind: type[D]) -> D:
 
 
 def _parse(kind: type, value: Any) -> Any:
-    return Rule(value) if kind is Rule else Formula(value)
+    return kind(value)

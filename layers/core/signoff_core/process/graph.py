@@ -212,6 +212,9 @@ class Process:
             return join.incoming
         return [edge for edge in join.incoming if not self.leads_back(edge.source, join.id)]
 
+    def calendar_of(self, node: Node) -> str | None:
+        return node.data.calendar_name or self.specification.settings.calendar or None
+
     def moment(self, text: str) -> int:
         """Return a `targetTime` in milliseconds. Raises `ValueError` when it names no single moment.
 

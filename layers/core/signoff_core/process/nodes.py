@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import IntEnum
 from typing import Annotated, ClassVar, Literal, TypeAlias, get_args
 
@@ -11,16 +12,17 @@ from signoff_core.model import limits
 from signoff_core.model.actions import Action as Action
 from signoff_core.model.exact import Number
 from signoff_core.model.messages import msg, reason_of
-from signoff_core.model.specification import LONGEST_WAIT_MS, Name
-from signoff_core.model.times import MINUTE
+from signoff_core.model.specification import Name
 from signoff_core.process.formula import Formula
 from signoff_core.process.rules import Rule
+from signoff_core.process.spans import Span
 
 Mode: TypeAlias = Literal["single", "any", "countersign", "sequential"]
 Access: TypeAlias = Literal["read", "hidden", "write", "required"]
 Verdict: TypeAlias = Literal["approved", "rejected"]
 
 EMPTY_ASSIGNEE_WORDS = ("incident", "approve", "reject", "managers")
+TimeoutAction: TypeAlias = Literal["remind", "approve", "reject", "escalate"]
 _REJECT_POLICY = r"^(edge|end|forbid|return:.+)$"
 
 
@@ -81,6 +83,20 @@ class NodeKind(Data, frozen=True):
         return ()
 
     @property
+    def spans(self) -> tuple[Span, ...]:
+        """The lengths of time that the step counts."""
+        return ()
+
+    @property
+    def target_formula(self) -> Formula | None:
+        """The expression that gives the moment until which the step waits."""
+        return None
+
+    @property
+    def calendar_name(self) -> str | None:
+        return None
+
+    @property
     def writes(self) -> tuple[str, ...]:
         """The fields that the step fills in by itself. Those that its people may write are in `permissions`."""
         return ()
@@ -119,6 +135,14 @@ class End(NodeKind, frozen=True):
         return self.outcome
 
 
+class Deadline(Struct, forbid_unknown_fields=True, frozen=True):
+    """One rung of a ladder. `after` counts from when the step first asked its people."""
+
+    after: Span
+    action: TimeoutAction
+    to: Rule | None = None
+
+
 class Approval(NodeKind, frozen=True):
     shape = "wf-approval"
     waits = decides = True
@@ -135,10 +159,12 @@ class Approval(NodeKind, frozen=True):
     self_approval: Literal["exclude", "allow", "leader", "skip"] = "exclude"
     repeat_approver: Literal["ask", "skip", "skip-adjacent"] = "ask"
     reject_policy: Annotated[str, Meta(extra_json_schema={"pattern": _REJECT_POLICY})] | None = None
-    timeout_minutes: Number | None = None
-    timeout_action: Literal["remind", "approve", "reject", "escalate"] = "remind"
+    timeout_minutes: Span | None = None
+    timeout_action: TimeoutAction = "remind"
     escalate_to: Rule | None = None
     max_reminders: Annotated[int, Meta(ge=1, le=100)] = 1
+    deadlines: Annotated[tuple[Deadline, ...], Meta(max_length=20)] = ()
+    calendar: Name | None = None
     field_permissions: dict[str, Access] = {}
     form_definition_id: Name | None = None
     skip_when: Formula | None = None
@@ -152,7 +178,7 @@ class Approval(NodeKind, frozen=True):
     def __post_init__(self) -> None:
         if self.approve_ratio is not None and not 0 < self.approve_ratio <= 100:
             raise ValueError(msg("setting.ratio"))
-        if self.timeout_minutes is not None and not 0 < self.timeout_minutes * MINUTE <= LONGEST_WAIT_MS:
+        if not all(span.is_allowed(zero=False) for span in self.spans):
             raise ValueError(msg("setting.timeout"))
         if self.reject_policy is not None and not re.fullmatch(_REJECT_POLICY, self.reject_policy):
             raise ValueError(msg("setting.reject_policy", value=self.reject_policy[:100]))
@@ -170,7 +196,30 @@ class Approval(NodeKind, frozen=True):
 
     @property
     def reads(self) -> tuple[Formula, ...]:
-        return tuple(filter(None, (self.skip_when, self.eligible_when)))
+        return tuple(filter(None, (self.skip_when, self.eligible_when, *(span.formula for span in self.spans))))
+
+    @property
+    def ladder(self) -> tuple[Deadline, ...]:
+        """`deadlines`, or the rungs that the timeout keys stand for. Each of those counts from the one before."""
+        if self.timeout_minutes is None:
+            return self.deadlines
+        count = self.max_reminders if self.timeout_action == "remind" else 1
+        return (Deadline(self.timeout_minutes, self.timeout_action, self.escalate_to),) * count
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return (self.timeout_minutes,) if self.timeout_minutes else tuple(rung.after for rung in self.deadlines)
+
+    @property
+    def calendar_name(self) -> str | None:
+        return self.calendar
+
+    def times_out_to(self, action: TimeoutAction) -> bool:
+        return any(rung.action == action for rung in self.ladder)
+
+    def escalation_at(self, rung: int) -> Rule | None:
+        """After a migration the ladder may be shorter, or escalate at another rung."""
+        return next((each.to for each in (*self.ladder[rung::-1], *self.ladder) if each.to), None)
 
     @property
     def form_name(self) -> str | None:
@@ -196,7 +245,8 @@ class Approval(NodeKind, frozen=True):
 
     @property
     def asking_rules(self) -> tuple[Rule, ...]:
-        return tuple(rule for rule in (*self.rules, self.fallback_rule, self.escalate_to) if rule)
+        escalations = (rung.to for rung in self.deadlines)
+        return tuple(rule for rule in (*self.rules, self.fallback_rule, self.escalate_to, *escalations) if rule)
 
     @property
     def all_rules(self) -> tuple[Rule, ...]:
@@ -241,12 +291,33 @@ class Parallel(NodeKind, frozen=True):
 class Timer(NodeKind, frozen=True):
     shape = "wf-timer"
     waits = True
-    delay_minutes: Number | None = None
+    delay_minutes: Span | None = None
     target_time: str | None = None
+    calendar: Name | None = None
 
     def __post_init__(self) -> None:
-        if self.delay_minutes is not None and not 0 <= self.delay_minutes * MINUTE <= LONGEST_WAIT_MS:
+        if self.delay_minutes is not None and not self.delay_minutes.is_allowed(zero=True):
             raise ValueError(msg("setting.delay"))
+
+    @property
+    def target_formula(self) -> Formula | None:
+        """None for a literal time, which begins with a digit, and for text that is no expression."""
+        if self.target_time and not self.target_time[0].isdigit():
+            with suppress(ValueError):
+                return Formula(self.target_time)
+        return None
+
+    @property
+    def reads(self) -> tuple[Formula, ...]:
+        return tuple(filter(None, (self.target_formula, *(span.formula for span in self.spans))))
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return (self.delay_minutes,) if self.delay_minutes else ()
+
+    @property
+    def calendar_name(self) -> str | None:
+        return self.calendar
 
 
 class Subprocess(NodeKind, frozen=True):

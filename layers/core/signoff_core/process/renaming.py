@@ -14,6 +14,7 @@ from signoff_core.process import titles
 from signoff_core.process.formula import Formula
 from signoff_core.process.nodes import SHAPES, Data, EdgeData
 from signoff_core.process.rules import FROM_DATA, WITH_FORMULA, Rule
+from signoff_core.process.spans import Span
 
 _Change = Callable[[Json], Json]
 
@@ -93,6 +94,12 @@ class _Renamer:
         renamed = self.formula(parsed)
         return source if renamed == parsed else exact.dumps(renamed).decode()
 
+    def span(self, value: Json) -> Json:
+        try:
+            return self.formula(value) if Span(value).formula else value
+        except ValueError:
+            return value
+
     def rule(self, value: Json) -> Json:
         if isinstance(value, list):
             return [self.rule(part) for part in value]
@@ -115,6 +122,9 @@ class _Renamer:
         changes: dict[str, _Change] = {
             **dict.fromkeys(_keys_holding(kind, Rule), self.rule),
             **dict.fromkeys(_keys_holding(kind, Formula), self.formula),
+            **dict.fromkeys(_keys_holding(kind, Span), self.span),
+            "deadlines": _each(lambda rung: _at(_at(rung, ("after",), self.span), ("to",), self.rule)),
+            "targetTime": lambda text: text if str(text)[:1].isdigit() else self.formula(text),
             "emptyAssignee": self.rule,
             "fieldPermissions": self.keys,
             "outputField": self.name,

@@ -166,7 +166,8 @@ def _spellings(columns: Columns) -> dict[str, str]:
 def _user(row: Row) -> UserRecord:
     name = row.text("name") or " ".join(filter(None, map(row.text, ("first name", "last name"))))
     fields: JsonObject = {"id": row.required("id"), "name": _one_line(name or row.required("name"))}
-    fields |= {column: row.text(column) or "" for column in ("email", "department", "manager") if column in row.cells}
+    plain = ("email", "department", "manager", "locale", "timezone")
+    fields |= {column: row.text(column) or "" for column in plain if column in row.cells}
     if "department id" in row.cells:
         fields["department"] = row.text("department id") or ""
     fields |= _lists(row) | attributes_of(row)

@@ -18,6 +18,8 @@ USER_COLUMNS: Columns = {
     "department id": ("dept id", "department code", "dept code", "部门ID", "部门编号", "部门编码", "部门代码"),
     "department": ("dept", "部门", "所属部门"),
     "manager": ("manager id", "line manager", "reports to", "supervisor", "直属上级", "直接上级", "上级工号"),
+    "locale": ("language", "preferred language", "语言"),
+    "timezone": ("time zone", "时区"),
     "attributes": (),
     "roles": (),
     "role": ("角色",),

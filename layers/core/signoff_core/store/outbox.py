@@ -37,7 +37,12 @@ class Notice(Struct, frozen=True, omit_defaults=True):
     task_id: str | None = None
     hook: str | None = None
     notify: str | None = None
-    """The person to tell by mail."""
+    """The person to tell."""
+    mentions: tuple[str, ...] = ()
+    """Those whom a comment names. They are told if they may see the instance."""
+    remark: str = ""
+    """The comment or reason that goes with the message."""
+    closes_task: bool = False
 
 
 class Announcement(Struct, frozen=True):

@@ -36,6 +36,9 @@ class UserChanges(Strict, kw_only=True):
     permissions: Ids | UnsetType = UNSET
     active: bool | UnsetType = UNSET
     manager: IdOrEmpty | UnsetType | None = UNSET
+    locale: IdOrEmpty | UnsetType | None = UNSET
+    """A language tag, such as en-GB or zh-CN, for the messages that the person is sent."""
+    timezone: IdOrEmpty | UnsetType | None = UNSET
     attributes: dict[Id, Any] | UnsetType = UNSET
     """Text, numbers and booleans by name. They replace all that the user had."""
     attribute_changes: dict[Id, Any] | UnsetType = UNSET
@@ -163,6 +166,8 @@ class UserView(Editable):
     active: bool
     manager: str | None = None
     attributes: dict[str, Any] | None = None
+    locale: str | None = None
+    timezone: str | None = None
 
 
 class DepartmentView(Editable):
@@ -217,6 +222,8 @@ class DelegationRequest(Strict, kw_only=True):
     starts_at: Moment | UnsetType = UNSET
     user: Id | UnsetType = UNSET
     definitions: Annotated[list[Id], Meta(max_length=limits.BATCH_ITEMS)] = field(default_factory=list)
+    move_tasks: bool = False
+    """Whether the tasks that the person holds when the rule starts go to the deputy too."""
 
     def __post_init__(self) -> None:
         check_moments(self.starts_at, self.ends_at)

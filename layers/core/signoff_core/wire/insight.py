@@ -60,6 +60,8 @@ class StepInsight(Struct):
     longest_wait_ms: int | None
     median_ms: int | None
     p90_ms: int | None
+    on_time_percent: int | None
+    """Of the visits that had a deadline, those decided before the first one. It is rounded down."""
 
 
 class Insight(Struct):

@@ -2,6 +2,7 @@
 
 from msgspec import Meta
 
+from signoff_core.model.calendars import COUNTRY, HOURS
 from signoff_core.model.messages import msg
 
 # `$` also matches before a final newline, hence the lookaheads.
@@ -25,7 +26,14 @@ KEY = Meta(
     pattern=KEY_PATTERN, description="a name other than '.' or '..', with no slash, backslash or control character"
 )
 
+SECRET = Meta(pattern=r"^[!-~]+$(?!\n)", description="ASCII text with no spaces")
+WEB_ADDRESS = Meta(pattern=r"^https?://[!-~]+$(?!\n)", description="an address that begins with http:// or https://")
+
 IN_WORDS = {
+    str(SECRET.pattern): msg("value.no_spaces"),
+    str(WEB_ADDRESS.pattern): msg("value.web_address"),
+    str(HOURS.pattern): msg("value.hours"),
+    str(COUNTRY.pattern): msg("value.country"),
     str(ONE_LINE.pattern): msg("value.one_line"),
     str(TEXT.pattern): msg("value.text"),
     str(TITLE.pattern): msg("value.title"),
@@ -40,6 +48,6 @@ IN_WORDS = {
 def explained(error: Exception) -> str:
     """The message of a `msgspec.ValidationError`, with a description where it has a pattern."""
     message = str(error)
-    for rule in (ONE_LINE, TEXT, TITLE, REASON, PLAIN_NAME, FILE_NAME, KEY):
+    for rule in (ONE_LINE, TEXT, TITLE, REASON, PLAIN_NAME, FILE_NAME, KEY, SECRET, WEB_ADDRESS, HOURS, COUNTRY):
         message = message.replace(f"`str` matching regex {rule.pattern!r}", str(rule.description))
     return message

@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from signoff_core.model import limits
 from signoff_core.wire import patterns
-from signoff_core.wire.common import Id, Line, PageQuery, Strict
+from signoff_core.wire.common import Editable, Id, Line, PageQuery, Strict
 
 SignInMethod: TypeAlias = Literal["token", "mail", "oidc", "setup"]
 Opaque: TypeAlias = Annotated[str, Meta(min_length=1, max_length=8192), patterns.ONE_LINE]
@@ -46,7 +46,7 @@ class SignInOptions(Struct):
     mail: bool
 
 
-class SessionSettings(Struct):
+class SessionSettings(Editable):
     mail: bool
     idle_minutes: int
     lifetime_minutes: int

@@ -11,7 +11,7 @@ from signoff_core.wire.common import Id, PageQuery, Strict, Text
 from signoff_core.wire.instances import NodeId, SearchText, TaskKind, UserIds
 from signoff_core.wire.tables import TotalStanding
 
-TaskOrder: TypeAlias = Literal["newest", "oldest", "amount"]
+TaskOrder: TypeAlias = Literal["newest", "oldest", "amount", "due"]
 
 
 class Task(Struct):
@@ -33,6 +33,8 @@ class Task(Struct):
     closed_at: datetime | None
     closed_by: str | None
     number: str
+    due_at: datetime | None
+    """The step's first deadline, or the next after an escalation. A done task has none."""
     summary: dict[str, Any]
     """The summary fields that the task's step shows. A done task has them as they were when it closed."""
     summary_schemas: dict[str, Any]

@@ -56,7 +56,7 @@ def _ways(process: Process, node: Node) -> Iterator[Way]:
 
 def _approvals(process: Process, node: Node, step: Approval) -> Iterator[How]:
     yield "person"
-    if step.timeout_minutes and step.timeout_action == "approve":
+    if step.times_out_to("approve"):
         yield "timeout"
     if step.empty_assignee == "approve":
         yield "empty"

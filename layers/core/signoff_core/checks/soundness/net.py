@@ -108,7 +108,9 @@ def _step(process: Process, node: Node) -> Step:
             awaited, fork = process.awaited(node), (along(*node.outgoing),)
             return Step(fork, fork, awaited=tuple(awaited) if len(awaited) > 1 else ())
         case nodes.Timer():
-            return Step((onward,), () if data.delay_minutes else (onward,), waits=data.delay_minutes != 0)
+            delay = data.delay_minutes
+            always = bool(delay and delay.minutes)
+            return Step((onward,), () if always else (onward,), waits=always or not delay or bool(delay.formula))
     return Step((onward,), waits=True) if data.waits else _automatic(onward, fails=True)
 
 

@@ -49,7 +49,7 @@ class Translator:
                     self._widest[term] = self._shape.outside(value)
                 case "value", _:
                     self._widest[term] = domains.ANY
-                case "sum", tree.Function("count" | "days") if len(term.parts) == 1:
+                case "sum", tree.Function("count" | "days" | "workdays") if len(term.parts) == 1:
                     self._widest[term] = _WHOLE_NUMBERS
                 case _:
                     self._widest[term] = domains.ANY if term.kind in ("sum", "truth") else _WHOLE_NUMBERS

@@ -58,7 +58,7 @@ def _reopen(run: Run, token: Token, old: Visit, recalled: Vote) -> None:
     token = moves.enter(run, moves.go_back(run, token, old, "recall", recalled.user), run.process.nodes[old.node])
     kept = {
         name: getattr(old, name)
-        for name in ("votes", "signers", "escalated", "overrides", "approved_at", "authorities")
+        for name in ("votes", "signers", "escalated", "escalation", "overrides", "approved_at", "authorities")
     }
     run.emit(VotesKept(node_id=old.node, visit=token.visit, **kept))
     assigner = TaskAssigner(run, run.state.visit(token.visit))

@@ -12,7 +12,7 @@ Position: TypeAlias = Literal["before", "after", "alongside"]
 CancelReason: TypeAlias = Literal[
     "decided", "timeout", "escalated", "returned", "removed", "handover", "signer-rejected", "replaced", "ended"
 ]
-LeftOutReason: TypeAlias = Literal["inactive", "starter", "separation", "ineligible"]
+LeftOutReason: TypeAlias = Literal["inactive", "starter", "separation", "ineligible", "holder"]
 
 
 class Subject(TypedDict):
@@ -249,11 +249,13 @@ class VotesKept(Event, frozen=True, kw_only=True, tag="votes.kept"):
     overrides: tuple[str, ...] = ()
     approved_at: dict[str, int] = field(default_factory=dict)
     authorities: tuple[Authority, ...] = ()
+    escalation: int = 0
 
     def apply(self, instance: Instance, at: int) -> None:
         visit = instance.state.visit(self.visit)
         visit.votes, visit.signers, visit.escalated = self.votes, self.signers, self.escalated
         visit.overrides, visit.approved_at, visit.authorities = self.overrides, dict(self.approved_at), self.authorities
+        visit.escalation = self.escalation
 
 
 class AssigneeLeftOut(Event, frozen=True, kw_only=True, tag="assignee.left_out"):
@@ -265,9 +267,12 @@ class AssigneeLeftOut(Event, frozen=True, kw_only=True, tag="assignee.left_out")
 class StepEscalated(Event, frozen=True, kw_only=True, tag="node.escalated"):
     announced = True
     visit: int
+    rung: int = 0
+    holders: tuple[str, ...] = ()
 
     def apply(self, instance: Instance, at: int) -> None:
-        instance.state.visit(self.visit).escalated = True
+        visit = instance.state.visit(self.visit)
+        visit.escalated, visit.escalation, visit.passed_over, visit.due_at = True, self.rung, self.holders, None
 
 
 class StepSequenced(Event, frozen=True, kw_only=True, tag="node.sequenced"):

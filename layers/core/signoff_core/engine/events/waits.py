@@ -12,9 +12,18 @@ from signoff_core.model.messages import restored
 
 class TimerSet(TokenEvent, frozen=True, kw_only=True, tag="timer.set"):
     due: int
+    rung: int = 0
+    is_due_date: bool = False
+    """Whether it is the first deadline of the people who have just been asked."""
 
     def apply(self, instance: Instance, at: int) -> None:
-        instance.state.token(self.token).due = self.due
+        token = instance.state.token(self.token)
+        token.due, token.rung = self.due, self.rung
+        if self.is_due_date:
+            visit = instance.state.visit(token.visit)
+            visit.due_at = self.due
+            if not (visit.escalated and visit.asked_at):
+                visit.asked_at = at
 
 
 class TimerFired(TokenEvent, frozen=True, kw_only=True, tag="timer.fired"):

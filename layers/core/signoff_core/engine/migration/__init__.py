@@ -1,12 +1,11 @@
 """Moving a running instance to another version: `plan` finds the counterparts, `objections` the reasons not to."""
 
-from signoff_core.engine import derived, flow
+from signoff_core.engine import deadlines, derived, flow
 from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.events.waits import WorkQueued
 from signoff_core.engine.people import separation, voting
-from signoff_core.engine.run import Run
+from signoff_core.engine.run import Run, failure_as_error
 from signoff_core.engine.state import State, Token, Visit
-from signoff_core.engine.steps import timer
 from signoff_core.model import schemas
 from signoff_core.process.graph import Process
 from signoff_core.process.nodes import Approval
@@ -48,6 +47,8 @@ def deciders_at(state: State, visit: Visit) -> list[str]:
 
 def _start_timeout(run: Run, token: Token, new: Approval, old: Approval) -> None:
     """A timer that is running keeps its time. A timeout that the step did not have counts from now."""
-    is_new = not old.timeout_minutes or old.timeout_action != new.timeout_action
-    if new.timeout_minutes and is_new and token.due is None and not run.state.visit(token.visit).escalated:
-        timer.wait_until(run, token, timer.minutes_on(run, new.timeout_minutes))
+    is_new = {rung.action for rung in old.ladder} != {rung.action for rung in new.ladder}
+    if is_new and token.due is None and not run.state.visit(token.visit).escalated:
+        with failure_as_error():
+            if first := deadlines.first(run, token, new):
+                run.emit(first)

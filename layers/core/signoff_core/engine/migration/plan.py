@@ -112,7 +112,7 @@ class Plan:
 
     def _is_untimed(self, token: Token) -> bool:
         settings = self._new.nodes[self.counterparts[self.position(token)]].data.voting
-        return settings is not None and not settings.timeout_minutes
+        return settings is not None and not settings.ladder
 
 
 def _kind(node: Node) -> str:

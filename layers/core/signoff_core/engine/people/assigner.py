@@ -75,7 +75,7 @@ class TaskAssigner:
         users = run.facts.users([each.user for each in candidates])
         for each in candidates:
             holder = (
-                self._stand_in(users[each.user], passed_on(each.rule))
+                self.stand_in(users[each.user], passed_on(each.rule))
                 if self.gate.is_approval and each.user in users
                 else each.user
             )
@@ -122,7 +122,7 @@ class TaskAssigner:
         number, visit = self.run.state.last_task + 1, self.visit
         self.run.emit(TaskCreated(task=number, assignee=assignee, node_id=visit.node, visit=visit.id, **details))
 
-    def _stand_in(self, user: User, rule: str) -> str:
+    def stand_in(self, user: User, rule: str) -> str:
         """Follow out-of-office rules as far as the last deputy who may have the vote."""
         run, passed = self.run, {user.id}
         while True:

@@ -21,7 +21,9 @@ def choose(assigner: TaskAssigner) -> list[Candidate]:
     """Return the rules' people who may vote, or failing those the people that `emptyAssignee` names."""
     run, settings = assigner.run, assigner.settings
     if assigner.visit.escalated:
-        chosen = _by_rules(assigner, [settings.escalate_to] if settings.escalate_to else [])
+        assigner.taken.update(assigner.visit.passed_over)
+        rule = settings.escalation_at(assigner.visit.escalation)
+        chosen = _by_rules(assigner, [rule] if rule else [])
     else:
         chosen = _by_rules(assigner, settings.rules)
         if not chosen and assigner.gate.asks_own_leader:

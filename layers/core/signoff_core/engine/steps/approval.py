@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from signoff_core import conditions
-from signoff_core.engine import moves
-from signoff_core.engine.events.tasks import StepEscalated, TaskReminded
+from signoff_core.conditions import EvaluationError
+from signoff_core.engine import deadlines, moves
+from signoff_core.engine.events.tasks import AssigneeLeftOut, StepEscalated, TaskReminded
 from signoff_core.engine.people import separation, staffing, voting
 from signoff_core.engine.people.assigner import TaskAssigner
+from signoff_core.engine.people.resolver import StepResolver
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Candidate, Token
-from signoff_core.engine.steps import timer
 from signoff_core.model.messages import msg
 from signoff_core.process.nodes import Approval
+from signoff_core.process.rules import Rule
 
 
 def perform(run: Run, token: Token, settings: Approval) -> None:
@@ -48,24 +50,41 @@ def require_enough(assigner: TaskAssigner, candidates: Sequence[Candidate]) -> N
 
 
 def ask(assigner: TaskAssigner, token: Token, candidates: Sequence[Candidate]) -> None:
+    # Worked out first, so that an expression which fails leaves no tasks behind.
+    first = deadlines.first(assigner.run, token, assigner.settings)
     voting.create_tasks(assigner, candidates)
-    if assigner.settings.timeout_minutes and not assigner.visit.escalated:
-        timer.wait_until(assigner.run, token, timer.minutes_on(assigner.run, assigner.settings.timeout_minutes))
+    if first:
+        assigner.run.emit(first)
 
 
 def time_out(run: Run, token: Token, settings: Approval) -> None:
-    match settings.timeout_action:
-        case "remind":
-            for task in run.state.tasks_at(token.visit):
-                if task.open:
-                    run.emit(TaskReminded(task=task.number, assignee=task.assignee, node_id=task.node))
-            if settings.timeout_minutes and token.reminders < settings.max_reminders:
-                timer.wait_until(run, token, timer.minutes_on(run, settings.timeout_minutes))
-        case "approve":
-            moves.decide(run, token, "approved", "timeout")
-        case "reject":
-            moves.decide(run, token, "rejected", "timeout")
-        case "escalate":
-            moves.release(run, token, "escalated")
-            run.emit(StepEscalated(node_id=run.node_at(token).id, visit=token.visit))
-            perform(run, token, settings)
+    if not settings.ladder:
+        return
+    number = min(token.rung, len(settings.ladder) - 1)
+    rung, tasks = settings.ladder[number], [task for task in run.state.tasks_at(token.visit) if task.open]
+    holders = tuple(task.assignee for task in tasks)
+    if rung.action in ("approve", "reject"):
+        moves.decide(run, token, "approved" if rung.action == "approve" else "rejected", "timeout")
+    elif rung.action == "escalate" and not _names_only(run, token, rung.to, holders):
+        moves.release(run, token, "escalated")
+        run.emit(StepEscalated(node_id=run.node_at(token).id, visit=token.visit, rung=number, holders=holders))
+        perform(run, token, settings)
+    else:
+        for task in tasks:
+            run.emit(TaskReminded(task=task.number, assignee=task.assignee, node_id=task.node))
+        if following := deadlines.following(run, token, settings):
+            run.emit(following)
+
+
+def _names_only(run: Run, token: Token, rule: Rule | None, holders: Sequence[str]) -> bool:
+    """Return whether an escalation has nobody to go to but those who hold the task. If so, the history says it."""
+    node_id = run.node_at(token).id
+    try:
+        named = list(StepResolver(run, node_id).people(rule)) if rule else []
+    except (Failure, EvaluationError):
+        return False
+    if not (rule and named and set(named) <= set(holders)):
+        return False
+    for user in named:
+        run.emit(AssigneeLeftOut(node_id=node_id, user=user, rule=rule.text, reason="holder"))
+    return True

@@ -10,6 +10,7 @@ from signoff_core.model.specification import Specification
 from signoff_core.ports.runtime import Config
 from signoff_core.process.nodes import SHAPES, Data, EdgeData
 from signoff_core.process.rules import FORMS, HIGHEST_LEVEL, Rule
+from signoff_core.process.spans import Span
 from signoff_core.services.definitions import drafts
 from signoff_core.services.definitions.grants import SUBJECTS
 from signoff_core.services.resources import library
@@ -87,6 +88,8 @@ def _schema(kind: type) -> JsonObject:
 def _own_type(kind: Any) -> JsonObject:
     if kind is Rule:
         return {"type": "string", "pattern": rf"^\s*({'|'.join(FORMS)})(:|\s*$)"}
+    if kind is Span:
+        return {"type": ["number", "string"], "maxLength": limits.CONDITION_CHARACTERS}
     return {"type": ["string", "object", "boolean"], "maxLength": limits.CONDITION_CHARACTERS}
 
 

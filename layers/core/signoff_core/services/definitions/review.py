@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from signoff_core.checks import References, check_specification, references
+from signoff_core.checks.deadlines import calendars_used
 from signoff_core.checks.tables import check_names, check_totals
 from signoff_core.model import exact, limits
 from signoff_core.model.errors import InvalidArgument
@@ -23,9 +24,17 @@ from signoff_core.process.graph import Process
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, calls, drafts, handoff, people
 from signoff_core.services.definitions.repository import Definition, Version
-from signoff_core.services.resources import library, queues, tables
+from signoff_core.services.resources import calendars, library, queues, tables
 from signoff_core.services.resources.binding import schema_of
-from signoff_core.services.resources.repository import COLLECTIONS, FORMS, TABLES, TOTALS, StoredTotal, TableHead
+from signoff_core.services.resources.repository import (
+    CALENDARS,
+    COLLECTIONS,
+    FORMS,
+    TABLES,
+    TOTALS,
+    StoredTotal,
+    TableHead,
+)
 from signoff_core.store.session import Session
 from signoff_core.wire.definitions import ValidateRequest, Validation
 
@@ -104,6 +113,12 @@ def _listed(*parts: list[Problem]) -> list[Problem]:
 def _shared_problems(session: Session, process: Process, review: Review) -> Iterator[Problem]:
     yield from check_names(process, review.tables)
     yield from check_totals(process, {name: total.rule for name, total in review.totals.items()})
+    for name, node_id in calendars_used(process).items():
+        if (calendar := CALENDARS.get(session, name)) is None:
+            yield Problem.of("UNKNOWN_CALENDAR", CALENDARS.missing(name).msg, node_id)
+        elif years := calendars.years_without_data(calendar.rule, session.now):
+            warning = msg("calendar.no_data", name=name, years=[str(year) for year in years])
+            review.warnings.append(Problem.of("CALENDAR_INCOMPLETE", warning, node_id))
     for name, head in review.tables.items():
         if head.version_at(session.now) is None:
             yield Problem.of("UNKNOWN_TABLE", msg("table.later", table=name, moment=min(head.schedule)[0]))

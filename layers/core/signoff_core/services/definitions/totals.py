@@ -1,7 +1,5 @@
 """Running totals: their rules, and their sums."""
 
-from zoneinfo import available_timezones
-
 from msgspec.structs import asdict
 
 from signoff_core.conditions import numbers
@@ -9,6 +7,7 @@ from signoff_core.model import exact, limits
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
+from signoff_core.model.times import zone_names
 from signoff_core.model.totals import STARTER_KEY, TotalRule
 from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
@@ -70,7 +69,7 @@ def sums(call: Call, name: str, query: PageQuery) -> Page[TotalSum]:
 def _check(name: str, rule: TotalRule) -> None:
     if not name.isidentifier() or len(name) > limits.ID_CHARACTERS:
         raise InvalidArgument(msg("total.bad_name"), field="name")
-    if rule.timezone and rule.timezone not in available_timezones():
+    if rule.timezone and rule.timezone not in zone_names():
         raise InvalidArgument(msg("setting.zone", name=rule.timezone), field="timezone")
     for field in rule.by:
         if field != STARTER_KEY and (field.startswith("$") or "" in field.split(".")):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec import UNSET
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from signoff_core.model.errors import InvalidArgument, NotFound, StateConflict
@@ -23,6 +23,16 @@ from signoff_core.wire.common import Empty, Page
 from signoff_core.wire.directory import DelegationQuery, DelegationRequest, DelegationResult, DelegationView
 
 MOST_RULES = 20
+
+
+class MoveTasks(Struct, frozen=True, tag="move-tasks", tag_field="kind"):
+    user_id: str
+    rule_id: str
+    after: str = ""
+    """The position of the last task that was looked at."""
+
+    def dispatch(self, session: Session, due: int | None = None) -> None:
+        session.dispatch(f"away|{self.rule_id}|{self.after}", self, due)
 
 
 def create(call: Call, request: DelegationRequest) -> DelegationResult:
@@ -47,6 +57,8 @@ def _create(call: Call, rule_id: str, user_id: str, request: DelegationRequest) 
         raise StateConflict(msg("delegation.overlap", user=clash.deputy), delegation_id=clash.id)
     USERS.save(session, replace(user, absences=(*current, absence)), user_id)
     DELEGATIONS.create(session, Delegation(user_id, absence), rule_id, expires=absence.ends_at)
+    if request.move_tasks:
+        MoveTasks(user_id, rule_id).dispatch(session, max(absence.starts_at, session.now))
     period = {"starts_at": to_datetime(absence.starts_at), "ends_at": to_datetime(absence.ends_at)}
     audit.record(call, "delegation", "create", f"delegation/{rule_id}", user=user_id, deputy=absence.deputy, **period)
     return _view(user_id, absence)

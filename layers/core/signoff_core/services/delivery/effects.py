@@ -8,13 +8,15 @@ from msgspec import Struct
 from signoff_core.engine import effects as engine
 from signoff_core.services.archive import archiving
 from signoff_core.services.definitions.effects import ClaimExisting, IndexExisting
+from signoff_core.services.delegations.rules import MoveTasks
 from signoff_core.services.directory.writer import UserLeft
 from signoff_core.services.exports import files
 from signoff_core.services.instances import claims
-from signoff_core.services.instances.commands import effects
+from signoff_core.services.instances.commands import absence, effects
 from signoff_core.services.instances.projections import deferring, search
 from signoff_core.services.jobs import handover, index, launching
 from signoff_core.services.notifications import deliveries, notifying
+from signoff_core.services.notifications.chat import cards
 from signoff_core.services.packages import retention
 from signoff_core.services.resources import downloads, uploads
 from signoff_core.services.sessions import invitations, mail_codes
@@ -41,6 +43,9 @@ HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
     UserLeft: handover.start_for_leaver,
     deliveries.Deliver: deliveries.deliver,
     notifying.Notify: notifying.notify,
+    notifying.SendDigest: notifying.send_digest,
+    cards.RedrawCards: cards.redraw,
+    MoveTasks: absence.move_tasks,
     mail_codes.MailSignInCode: mail_codes.send,
     invitations.MailInvitation: invitations.send,
 }

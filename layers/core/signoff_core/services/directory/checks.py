@@ -8,7 +8,8 @@ from typing import NamedTuple
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.messages import Message, msg
-from signoff_core.model.people import User
+from signoff_core.model.people import LANGUAGE_TAG, User
+from signoff_core.model.times import zone_names
 from signoff_core.services.common import permissions
 from signoff_core.services.common.call import Call, Caller
 from signoff_core.services.directory import tree
@@ -64,6 +65,10 @@ def _user_faults(caller: Caller, stored: User | None, record: UserRecord) -> Ite
     yield _unnameable_department(user.department)
     if user.email and not _EMAIL.fullmatch(user.email):
         yield _Fault("invalid_email", msg("directory.invalid_email"), [user.email])
+    if user.locale and not LANGUAGE_TAG.fullmatch(user.locale):
+        yield _Fault("invalid_locale", msg("directory.invalid_locale"), [user.locale])
+    if user.timezone and user.timezone not in zone_names():
+        yield _Fault("invalid_timezone", msg("directory.invalid_timezone"), [user.timezone])
     yield _Fault(
         "unknown_permission", msg("directory.unknown_permission"), permissions.unknown(record.permissions or ())
     )

@@ -119,6 +119,8 @@ def _user_view(caller: Caller, entry: User) -> UserView:
         permissions=list(entry.permissions) if whole else None,
         active=entry.active,
         manager=entry.manager,
+        locale=entry.locale,
+        timezone=entry.timezone,
         attributes=entry.attributes if whole else None,
     )
 

@@ -130,4 +130,5 @@ def _step(node_id: str, title: str, step: StepTally, queue: Queue, now: int) -> 
         longest_wait_ms=None if queue.since is None else max(now - queue.since, 0),
         median_ms=step.times.percentile(0.5),
         p90_ms=step.times.percentile(0.9),
+        on_time_percent=100 * step.on_time // step.with_deadline if step.with_deadline else None,
     )

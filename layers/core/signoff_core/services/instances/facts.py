@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from signoff_core.engine.keys import Claim
 from signoff_core.engine.state import Reservation, State
+from signoff_core.model.calendars import Calendar
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.people import User
 from signoff_core.model.totals import TotalRule
@@ -13,7 +14,7 @@ from signoff_core.services.definitions import grants, lookup
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.instances import claims
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.resources import binding, ledgers, tables
+from signoff_core.services.resources import binding, calendars, ledgers, tables
 from signoff_core.services.resources.repository import TABLES, TOTALS
 from signoff_core.store.session import Session
 
@@ -54,6 +55,9 @@ class StoredFacts(DirectoryReader):
 
     def table(self, name: str, version: int) -> Table:
         return tables.load(self._session, name, version)
+
+    def calendar(self, name: str) -> Calendar:
+        return calendars.load(self._session, name)
 
     def total_rule(self, name: str) -> TotalRule:
         return TOTALS.find(self._session, name).rule

@@ -60,6 +60,7 @@ class TaskRow(Struct, frozen=True, omit_defaults=True):
     """The summary fields that the task's step shows."""
     version: str = ""
     """Only beside a summary, whose labels it gives."""
+    due_at: int | None = None
 
 
 class IncidentRow(Struct, frozen=True):

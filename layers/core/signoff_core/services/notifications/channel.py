@@ -1,26 +1,27 @@
-"""What a way of reaching a person has to provide. A new one is a class in a file here and an entry in `notifying`."""
+"""What a way of reaching a person has to provide. A new one is a class in a file here and an entry in `channels`."""
 
-from dataclasses import dataclass
 from typing import Protocol
 
-from signoff_core.engine.state import State
 from signoff_core.model.people import User
+from signoff_core.ports.messaging import DeliveryFault
+from signoff_core.services.notifications.letters import Letter
 from signoff_core.store.session import Session
 
 
-@dataclass(frozen=True)
-class Notification:
-    event_id: str
-    event_type: str
-    recipient: User
-    state: State
-    task_id: str | None
+class Throttled(DeliveryFault):
+    """The service has asked us to wait. This is no failure."""
+
+    def __init__(self, until: int) -> None:
+        super().__init__("The service asked for a pause")
+        self.until = until
+
+
+class Unreachable(DeliveryFault):
+    """Trying again would not help."""
 
 
 class Channel(Protocol):
     def is_on(self, session: Session) -> bool: ...
 
-    def reaches(self, user: User) -> bool: ...
-
-    def send(self, session: Session, notification: Notification) -> None:
-        """Raise `DeliveryFault` to have it tried again later."""
+    def send(self, session: Session, user: User, letter: Letter) -> None:
+        """The user has an email address. Raise `DeliveryFault` to have it tried again later."""

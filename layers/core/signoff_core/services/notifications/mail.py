@@ -1,36 +1,43 @@
 """The mail channel."""
 
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
 from signoff_core.model.people import User
 from signoff_core.ports.messaging import Mail
-from signoff_core.services.notifications.channel import Notification
+from signoff_core.services.notifications import letters
+from signoff_core.services.notifications.letters import Letter
+from signoff_core.services.notifications.wording import word
 from signoff_core.store.session import Session
 
-_NEW_TASK = ("To do", "This request is waiting for you:")
-_WORDING = {
-    "task.created": _NEW_TASK,
-    "task.opened": _NEW_TASK,
-    "task.reminded": ("Overdue", "Your task on this request is overdue:"),
-    "task.urged": ("Urgent", "You are asked to deal with this request soon:"),
-    "instance.copied": ("For your information", "This request was copied to you. You need not act on it:"),
-}
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 class MailChannel:
     def is_on(self, session: Session) -> bool:
         return bool(session.runtime.config.mail_from)
 
-    def reaches(self, user: User) -> bool:
-        return bool(user.email)
+    def send(self, session: Session, user: User, letter: Letter) -> None:
+        values = {
+            "name": user.name,
+            "letter": letter,
+            "word": partial(word, language=letter.language),
+            "settings": letters.link(session, "notifications"),
+        }
+        text, html = (_templates().get_template(f"letter.{kind}").render(values) for kind in ("txt", "html"))
+        session.runtime.mailer.send(Mail(letter.id, user.email or "", letter.subject, text, html))
 
-    def send(self, session: Session, notification: Notification) -> None:
-        user, header = notification.recipient, notification.state.header
-        (label, sentence), title = (
-            _WORDING[notification.event_type],
-            " ".join(f"{header.title} ({header.number})".split()),
-        )
-        paragraphs = [f"{user.name},", sentence, title]
-        if console := session.runtime.config.console_url.rstrip("/"):
-            page = f"tasks/{notification.task_id}" if notification.task_id else f"requests/{header.id}"
-            paragraphs.append(f"{console}/#/{page}")
-        text = "\n\n".join(paragraphs) + "\n"
-        session.runtime.mailer.send(Mail(notification.event_id, user.email or "", f"{label}: {title}", text))
+
+@cache
+def _templates() -> "Environment":
+    # Slow to import, and the relay, which only asks whether mail is on, does not need it.
+    from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+    return Environment(
+        loader=PackageLoader(__package__, "templates"),
+        autoescape=select_autoescape(),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )

@@ -1,14 +1,16 @@
-"""Where webhooks, their deliveries and the record of sent notifications are kept."""
+"""Where webhooks, their deliveries and the messages to people are kept."""
 
 from msgspec import Struct, structs
 
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import Message
+from signoff_core.model.times import to_datetime
 from signoff_core.services.common import sealing
 from signoff_core.services.notifications import addresses, sender
 from signoff_core.store.items import Items
 from signoff_core.store.session import Session
-from signoff_core.wire.events import DeliveryState, PublicEvent
+from signoff_core.wire.events import DeliveryAttemptView, DeliveryState, PublicEvent
+from signoff_core.wire.notifications import ChannelName, MessageState, Preferences
 
 
 class Webhook(Struct, frozen=True, omit_defaults=True):
@@ -61,6 +63,9 @@ class Attempt(Struct, frozen=True, array_like=True):
         status, error = answer
         return cls(at, status, str(error), **error.fields()) if error else cls(at, status, None)
 
+    def view(self) -> DeliveryAttemptView:
+        return DeliveryAttemptView(to_datetime(self.at), self.status, self.error, self.message_id, self.message_params)
+
 
 class Delivery(Struct, frozen=True, omit_defaults=True):
     event: PublicEvent
@@ -72,11 +77,34 @@ class Delivery(Struct, frozen=True, omit_defaults=True):
     next_attempt_at: int | None = None
 
 
+class Subject(Struct, frozen=True, omit_defaults=True):
+    """What a message is about."""
+
+    event_type: str
+    instance_id: str
+    task_id: str | None = None
+    node_id: str | None = None
+    remark: str = ""
+
+
+class StoredMessage(Struct, frozen=True, omit_defaults=True):
+    id: str
+    at: int
+    channel: ChannelName
+    subject: Subject
+    state: MessageState = "pending"
+    attempts: tuple[Attempt, ...] = ()
+    next_attempt_at: int | None = None
+
+
 WEBHOOKS = Items(dict[str, Webhook], "webhooks")
 """A namespace's webhooks share one item, so that the relay learns of all of them in one read."""
 DELIVERIES = Items(Delivery, "deliveries|{0}", "{1}", descending=True)
+MESSAGES = Items(StoredMessage, "messages|{0}", "{1}", descending=True)
+"""By the user's id. A message's id sorts by time."""
+PREFERENCES = Items(Preferences, "preferences|{0}")
 SENT = Items(bool, "{0}|{1}|{2}")
-"""By channel, event id and user id, the notifications that have been sent."""
+"""By channel, event id and user id, what the first release sent. These expire within 30 days of an upgrade."""
 
 
 def matches(pattern: str, event_type: str) -> bool:

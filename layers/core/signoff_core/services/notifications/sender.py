@@ -1,7 +1,8 @@
-"""One signed POST to a checked address, with a deadline for the whole exchange and no redirects."""
+"""One call to a checked address, with a deadline for the whole exchange and no redirects."""
 
 import socket
 import ssl
+from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime
 from functools import cache
@@ -26,14 +27,38 @@ class Answer(NamedTuple):
     """None when the receiver took the event."""
 
 
+class Response(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    """With lower-case names."""
+    body: bytes
+
+
 def send(url: str, secret: str, event: PublicEvent, allow_private: bool) -> Answer:
-    target, body = addresses.parse(url), exact.dumps(event)
+    body = exact.dumps(event)
+    answer = request("POST", url, body, _signed(secret, event.id, body), allow_private)
+    if isinstance(answer, Message):
+        return Answer(None, answer)
+    return Answer(answer.status, None if 200 <= answer.status < 300 else msg("webhook.answered", status=answer.status))
+
+
+def request(
+    method: str, url: str, body: bytes, headers: Mapping[str, str], allow_private: bool, reply_bytes: int = 0
+) -> Response | Message:
+    """Return the answer, with at most `reply_bytes` of its body, or the reason why there was none."""
+    target = addresses.parse(url)
     try:
-        with _connect(addresses.checked(target, allow_private), target.port) as connection:
-            status = _post(connection, target, body, _signed(secret, event.id, body))
+        with _connect(addresses.checked(target, allow_private), target.port) as plain, ExitStack() as stack:
+            plain.settimeout(None)
+            stack.enter_context(hanging_up_after(ANSWER_SECONDS, plain))
+            client = stack.enter_context(closing(HTTPConnection(target.host, target.port)))
+            client.sock = _tls().wrap_socket(plain, server_hostname=target.host) if target.secure else plain
+            client.request(method, target.path, body, {"Host": target.authority, "User-Agent": "Signoff", **headers})
+            answer = stack.enter_context(client.getresponse())
+            named = {name.lower(): value for name, value in answer.getheaders()}
+            return Response(answer.status, named, answer.read(reply_bytes))
     except (OSError, HTTPException, InvalidArgument) as error:
-        return Answer(None, _failure(error))
-    return Answer(status, None if 200 <= status < 300 else msg("webhook.answered", status=status))
+        return _failure(error)
 
 
 def _failure(error: Exception) -> Message:
@@ -55,7 +80,6 @@ def _signed(secret: str, event_id: str, body: bytes) -> dict[str, str]:
     now = datetime.now(UTC)
     return {
         "Content-Type": "application/json",
-        "User-Agent": "Signoff",
         "webhook-id": event_id,
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": Webhook(secret).sign(event_id, now, body.decode()),
@@ -68,16 +92,6 @@ def _connect(checked: list[str], port: int) -> socket.socket:
         with suppress(OSError):
             return socket.create_connection((address, port), _CONNECT_SECONDS)
     return socket.create_connection((last, port), _CONNECT_SECONDS)
-
-
-def _post(plain: socket.socket, target: addresses.Target, body: bytes, headers: dict[str, str]) -> int:
-    with ExitStack() as stack:
-        plain.settimeout(None)
-        stack.enter_context(hanging_up_after(ANSWER_SECONDS, plain))
-        client = stack.enter_context(closing(HTTPConnection(target.host, target.port)))
-        client.sock = _tls().wrap_socket(plain, server_hostname=target.host) if target.secure else plain
-        client.request("POST", target.path, body, {"Host": target.authority, **headers})
-        return stack.enter_context(client.getresponse()).status
 
 
 @cache

@@ -33,7 +33,6 @@ from signoff_core.store.ids import ordered_id
 from signoff_core.store.session import Session
 from signoff_core.wire.common import Empty, Page, PageQuery
 from signoff_core.wire.events import (
-    DeliveryAttemptView,
     DeliveryQuery,
     DeliveryView,
     WebhookRequest,
@@ -155,9 +154,6 @@ def _delivery_view(delivery: Delivery) -> DeliveryView:
         id=deliveries.delivery_id(delivery.event),
         event=delivery.event,
         state=delivery.state,
-        attempts=[
-            DeliveryAttemptView(to_datetime(each.at), each.status, each.error, each.message_id, each.message_params)
-            for each in delivery.attempts
-        ],
+        attempts=[each.view() for each in delivery.attempts],
         next_attempt_at=None if delivery.next_attempt_at is None else to_datetime(delivery.next_attempt_at),
     )

@@ -36,7 +36,7 @@ def _export(call: Call, ref: str, version: str | None) -> Export:
     else:
         versions.usable(call, definition.id, version)
     draft = drafts.with_forms(session, definition, version)
-    if draft.document.keys() & {"forms", "tables", "totals"}:
+    if draft.document.keys() & {"forms", "tables", "totals", "calendars"}:
         raise Fault.WORKFLOW_INVALID.error(msg("package.forms_key"))
     payload = payload_of(definition, draft, shared.used_by(session, draft.document))
     archive = write_package(payload, definition.updated_at)

@@ -1,10 +1,12 @@
-"""The decision tables and totals that travel with a definition."""
+"""The decision tables, totals and calendars that travel with a definition."""
 
 from collections.abc import Mapping
 
 import msgspec
 
+from signoff_core.checks.deadlines import calendars_used
 from signoff_core.model import decoding, exact
+from signoff_core.model.calendars import CalendarRule
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.people import Permission
@@ -14,7 +16,8 @@ from signoff_core.packages.errors import Fault
 from signoff_core.process.compiler import compile_process
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import drafts, tables, totals
-from signoff_core.services.resources.repository import TABLES, TOTALS
+from signoff_core.services.resources import calendars
+from signoff_core.services.resources.repository import CALENDARS, TABLES, TOTALS
 from signoff_core.services.resources.tables import load
 from signoff_core.store.session import Session
 from signoff_core.wire.names import check_key
@@ -29,12 +32,17 @@ def used_by(session: Session, document: JsonObject) -> dict[str, JsonObject]:
     heads = {name: head for name in process.tables if (head := TABLES.get(session, name))}
     contents = {name: load(session, name, head.version_at(session.now) or 1).content for name, head in heads.items()}
     rules = {name: total.rule for name in process.totals if (total := TOTALS.get(session, name))}
-    return {"tables": exact.to_json(contents), "totals": exact.to_json(rules)}
+    working = {name: found.rule for name in calendars_used(process) if (found := CALENDARS.get(session, name))}
+    return {"tables": exact.to_json(contents), "totals": exact.to_json(rules), "calendars": exact.to_json(working)}
 
 
 def create_missing(call: Call, shared: Mapping[str, JsonObject]) -> None:
     """One that exists is left alone, since it holds this company's rules and other processes may use it."""
     try:
+        for name, rule in shared.get("calendars", {}).items():
+            if CALENDARS.get(call.session, name) is None:
+                call.caller.require(Permission.DEFINITIONS_PUBLISH)
+                calendars.add(call, name, exact.convert(rule, CalendarRule))
         for name, content in shared.get("tables", {}).items():
             if TABLES.get(call.session, name) is None:
                 call.caller.require(Permission.DEFINITIONS_PUBLISH)

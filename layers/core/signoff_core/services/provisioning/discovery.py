@@ -26,11 +26,10 @@ def configuration() -> scim.ServiceProviderConfig:
 @cache
 def catalogue() -> dict[str, list[scim.Resource[Any]]]:
     """By the name of its endpoint."""
-    user, group = scim.User.to_schema(), scim.Group.to_schema()
-    # A person is always either active or not, and no name is kept for a member.
-    user["active"].required = scim.Required.true
+    group = scim.Group.to_schema()
+    # No name is kept for a member.
     group["members"]["display"].mutability = scim.Mutability.read_only
     return {
         "ResourceTypes": [scim.ResourceType.from_resource(ScimUser), scim.ResourceType.from_resource(scim.Group)],
-        "Schemas": [user, scim.EnterpriseUser.to_schema(), group],
+        "Schemas": [scim.User.to_schema(), scim.EnterpriseUser.to_schema(), group],
     }

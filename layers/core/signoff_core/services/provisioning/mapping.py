@@ -6,7 +6,8 @@ from urllib.parse import quote
 import scim2_models as scim
 
 from signoff_core.model.exact import Json, JsonObject
-from signoff_core.model.people import User
+from signoff_core.model.people import LANGUAGE_TAG, User
+from signoff_core.model.times import zone_names
 from signoff_core.services.provisioning.protocol import ROOT
 from signoff_core.services.provisioning.repository import Profile
 
@@ -28,11 +29,15 @@ def fields(document: JsonObject) -> dict[str, Any]:
     spelled = " ".join(filter(None, (name.get("givenName"), name.get("familyName"))))
     names = (document.get("displayName"), name.get("formatted"), spelled, document.get("userName"))
     emails = [each for each in document.get("emails", []) if each.get("value")]
+    tag = document.get("preferredLanguage") or document.get("locale") or ""
     emails.sort(key=lambda each: (not each.get("primary"), each.get("type") != "work"))
     return {
         "name": next((each for each in names if each and each.strip()), None),
         "email": emails[0]["value"] if emails else None,
         "active": document.get("active"),
+        # A provider's odd value must not stop the rest of the person from being provisioned.
+        "locale": tag if LANGUAGE_TAG.fullmatch(tag) else None,
+        "timezone": document.get("timezone") if document.get("timezone") in zone_names() else None,
         "department": enterprise.get("department") or None,
         "manager": enterprise.get("manager", {}).get("value") or None,
         **{ours: enterprise.get(theirs) or None for theirs, ours in ATTRIBUTES.items()},
@@ -52,7 +57,7 @@ def resource(user: User, profile: Profile | None, department: str | None) -> Sci
         document["displayName"] = user.name
     if stated["email"] != user.email:
         document["emails"] = [{"value": user.email, "type": "work", "primary": True}] if user.email else None
-    if (stated["active"] is not False) != user.active:
+    if document.get("active", True) not in (None, user.active):
         document["active"] = user.active
     if stated["manager"] != user.manager:
         enterprise["manager"] = reference(user.manager) if user.manager else None

@@ -72,7 +72,9 @@ def replace(call: Call, user_id: str, body: JsonObject) -> ScimUser:
 def patch(call: Call, user_id: str, body: JsonObject) -> ScimUser:
     before = read(call, user_id)
     after = protocol.patched(before, mapping.with_whole_managers(body))
-    return _write(call, user_id, mapping.stored(before), mapping.stored(after), only_changes=True)
+    # Removing `active` brings nobody back. The null records that the provider does not want to see it.
+    removed = {"active": None} if before.active is False and after.active is None else {}
+    return _write(call, user_id, mapping.stored(before), mapping.stored(after) | removed, only_changes=True)
 
 
 def delete(call: Call, user_id: str) -> None:

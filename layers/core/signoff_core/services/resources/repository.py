@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from signoff_core.model import exact, limits
+from signoff_core.model.calendars import CalendarRule
 from signoff_core.model.errors import NotFound, StateConflict
 from signoff_core.model.exact import Json, JsonObject, Number
 from signoff_core.model.messages import msg
@@ -119,6 +120,11 @@ class StoredTotal(Struct, frozen=True):
     definitions: tuple[str, ...] = ()
 
 
+class StoredCalendar(Struct, frozen=True):
+    name: str
+    rule: CalendarRule
+
+
 class Ledger(Struct, frozen=True):
     """What is reserved under one key in one period. A rolling total has a slot for each day, and any other has one."""
 
@@ -141,3 +147,4 @@ DELETED_FORMS = Items(DeletedForm, "retired-forms", "{0}")
 COLLECTIONS = NamedRepository("collection", Collection)
 RECORDS = Items(Record, "records|{0}", "{1}")
 UPLOADS = Items(StoredUpload, "file|{0}")
+CALENDARS = NamedRepository("calendar", StoredCalendar)

@@ -11,6 +11,7 @@ from signoff_core.model.people import Permission, User
 from signoff_core.services.auth.repository import SIGN_IN_SETTINGS, sign_in_settings
 from signoff_core.services.common.call import Call, Caller
 from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.notifications.chat import connections
 from signoff_core.services.sessions import addresses, lifecycle
 from signoff_core.wire.directory import UserChanges
 
@@ -21,7 +22,7 @@ def changing(call: Call, changes: Mapping[str, UserChanges], *, dry_run: bool = 
     session, reader = call.session, DirectoryReader(call.session)
     SIGN_IN_SETTINGS.prefetch(session)
     stored = reader.users(list(changes)).values()
-    if sign_in_settings(session).mail:
+    if sign_in_settings(session).mail or connections.takes_decisions(session):
         for user in stored:
             _require_may_set_address(call.caller, user, changes[user.id])
     if dry_run:

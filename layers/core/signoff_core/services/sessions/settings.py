@@ -11,6 +11,7 @@ from signoff_core.services.auth import namespaces
 from signoff_core.services.auth.repository import SIGN_IN_SETTINGS, sign_in_settings
 from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
+from signoff_core.services.common.preconditions import require_match
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.directory.repository import BY_TERM
 from signoff_core.services.sessions import addresses
@@ -46,6 +47,7 @@ def change(call: Call, changes: SessionSettingsChanges) -> SessionSettings:
 def _save(session: Session, call: Call, changes: SessionSettingsChanges) -> None:
     stated = {name: value for name, value in asdict(changes).items() if value is not UNSET}
     before = sign_in_settings(session)
+    require_match(call, read(call))
     if (after := replace(before, **stated)) != before:
         SIGN_IN_SETTINGS.save(session, after)
         audit.record(call, "session", "update", "session-settings", before=asdict(before), after=asdict(after))

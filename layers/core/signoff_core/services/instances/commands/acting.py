@@ -8,7 +8,8 @@ from signoff_core.engine.actions.closed import ClosedTask
 from signoff_core.engine.actions.command import Act
 from signoff_core.engine.state import Instance
 from signoff_core.model.actions import Action
-from signoff_core.model.errors import SignoffError
+from signoff_core.model.errors import SignoffError, StateConflict
+from signoff_core.model.messages import msg
 from signoff_core.services.common.call import Call, Idempotency
 from signoff_core.services.common.runner import Operation, stored_whole
 from signoff_core.services.definitions.repository import DEFINITIONS
@@ -24,10 +25,13 @@ _BATCH = Operation("task.batch", "", stored_whole(list[BatchOutcome]))
 
 
 @instance_command("task.{action}", "{task_id}")
-def act(call: Call, task_id: str, action: Action, body: ActionRequest) -> Instance:
+def act(call: Call, task_id: str, action: Action, body: ActionRequest, seen_data: int | None = None) -> Instance:
+    """`seen_data` is the event that had last changed the data when a chat card showed it."""
     _, number = split_id(task_id, "task")
     transaction = InstanceTransaction.load(call.session, task_id, "task")
     run = transaction.run
+    if seen_data not in (None, run.state.data_seq):
+        raise StateConflict(msg("chat.changed"))
     run.origin = call.caller.origin
     if body.data:
         # For the search rows.

@@ -16,5 +16,5 @@ class BusinessKey(Atomic):
             BUSINESS_LOCKS.create(session, header.id, header.definition_id, key)
         elif new:
             BUSINESS_LOCKS.guard(session, header.definition_id, key)
-        elif not running:
+        elif run.has_just_ended:
             BUSINESS_LOCKS.delete(session, header.definition_id, key)

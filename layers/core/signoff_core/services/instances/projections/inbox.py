@@ -72,13 +72,14 @@ def task_row(state: State, process: Process, task: Task, summary: JsonObject) ->
         assigned_number=header.assigned_number,
         summary=shown,
         version=header.version if shown else "",
+        due_at=state.visit(task.visit).due_at if task.number in state.tasks else None,
     )
 
 
 def closed(row: TaskRow, event: TaskClosed, at: int) -> TaskRow:
     reason = event.reason if isinstance(event, TaskCancelled) else None
     outcome = event.type.removeprefix("task.")
-    return replace(row, open=False, outcome=outcome, closed_at=at, closed_by=event.actor, reason=reason)
+    return replace(row, open=False, outcome=outcome, closed_at=at, closed_by=event.actor, reason=reason, due_at=None)
 
 
 def permanent_rows(

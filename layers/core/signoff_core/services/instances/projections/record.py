@@ -14,7 +14,7 @@ class CollectionRecord(Atomic):
 
     def write(self, session: Session, run: Run, *, new: bool) -> None:
         state, record = run.state, run.state.header.record
-        if record and (new or state.data_seq != self._data_seq or not state.running):
+        if record and (new or state.data_seq != self._data_seq or run.has_just_ended):
             status = _PROCESS_STATUS[state.status]
             binding.write_from_instance(
                 session, record.collection, record.id, run.instance.data, state.header.id, status

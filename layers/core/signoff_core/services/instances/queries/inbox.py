@@ -10,6 +10,7 @@ from operator import itemgetter
 from signoff_core.model import limits, words
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
+from signoff_core.model.times import sortable
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import as_stored, page_of_span, paginate
 from signoff_core.services.definitions import lookup
@@ -74,12 +75,18 @@ def _named_by(session: Session, q: str) -> set[str | None]:
 def _ranked(session: Session, user: str, query: TaskQuery, wanted: Callable[[TaskRow], bool] | None) -> Page[Task]:
     """This order is in no index, so the whole inbox is read. A position is a row's rank and its id."""
 
+    rank = _by_due_time if query.sort == "due" else _by_amount
+
     def rows_after(position: str) -> list[tuple[str, TaskRow]]:
         rows = filter(wanted, INBOX.span(user).skipping_damaged().records(session, _ROWS_PER_READ))
-        placed = ((f"{_by_amount(row)}|{row.id}", row) for row in rows)
+        placed = ((f"{rank(row)}|{row.id}", row) for row in rows)
         return heapq.nsmallest(query.limit + 1, (each for each in placed if each[0] > position), key=itemgetter(0))
 
     return paginate(query, rows_after, partial(tasks.view, session))
+
+
+def _by_due_time(row: TaskRow) -> str:
+    return "~" if row.due_at is None else sortable(row.due_at)
 
 
 def _by_amount(row: TaskRow) -> str:

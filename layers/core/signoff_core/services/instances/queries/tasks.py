@@ -111,6 +111,7 @@ def view(session: Session, row: TaskRow) -> Task:
         closed_at=views.time_or_none(row.closed_at),
         closed_by=row.closed_by,
         number=row.assigned_number or short_code(row.id[:ID_LENGTH]),
+        due_at=views.time_or_none(row.due_at),
         summary=row.summary,
         summary_schemas=summaries.schemas_of(process, row.summary) if process else {},
     )

@@ -63,8 +63,9 @@ def progress(call: Call, instance_id: str, *, archived: bool) -> Progress:
         shown.actions += ["cancel"] if manages else []
         is_own = impartiality.is_own(state, call.caller.user_id, call.caller.token_owner)
         shown.actions += ["reassign", "migrate"] if manages and not is_own else []
-        shown.actions += ["comment", "attach"] if manages or call.caller.user else []
         shown.removable_attachments = files.removable(call, instance, seen)
+    if not bundle and (call.caller.user or visibility.manages(call, state.header.definition_id)):
+        shown.actions += ["comment", "attach"] if state.running else ["comment"]
     return shown
 
 

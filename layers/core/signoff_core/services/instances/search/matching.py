@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from operator import attrgetter
 
@@ -23,6 +24,7 @@ from signoff_core.services.instances.repository import STUBS
 from signoff_core.services.instances.search import merging, planning
 from signoff_core.services.instances.search.criteria import Criteria
 from signoff_core.services.instances.views import Opened
+from signoff_core.services.resources import calendars
 from signoff_core.store.codec import Damaged
 from signoff_core.store.spans import Row
 
@@ -117,7 +119,12 @@ class _Matcher:
             return True
         if not all(opened.seen.shows(path[0]) for path in reads.top_fields(condition, process.schema)):
             return False
-        scope = Scope(opened.seen.filtered(opened.instance.data), schema=process.schema, zone=process.zone)
+        scope = Scope(
+            opened.seen.filtered(opened.instance.data),
+            schema=process.schema,
+            zone=process.zone,
+            calendar=partial(calendars.load, self._call.session),
+        )
         with suppress(EvaluationError):
             return bool(conditions.meets(condition, scope))
         return False

@@ -1,0 +1,1 @@
+"""Slack, Feishu and Microsoft Teams."""
