@@ -13,7 +13,6 @@ _BUNDLED = (
     "template.yaml",
     "functions/**/*",
     "statemachines/**/*",
-    "examples/**/*",
     "layers/core/Makefile",
     "layers/core/requirements.txt",
 )

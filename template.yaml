@@ -241,6 +241,11 @@ Resources:
         ValidateBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/validate/{proxy+}"}}
         Constraints: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/constraints"}}
         ConstraintsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/constraints/{proxy+}"}}
+        Reviews: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/reviews"}}
+        ReviewsBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/reviews/{proxy+}"}}
+        ChangesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/changes/{proxy+}"}}
+        Templates: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/templates"}}
+        TemplatesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/templates/{proxy+}"}}
         Categories: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/categories"}}
         CategoriesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/categories/{proxy+}"}}
         Forms: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/forms"}}
@@ -667,6 +672,8 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/step/
+      # It runs the publish checks again when a reviewed change has been approved.
+      MemorySize: 1024
       Timeout: 60
       Environment:
         Variables:
@@ -751,6 +758,9 @@ Resources:
         Regularly: {Type: Schedule, Properties: {Schedule: rate(5 minutes), Input: "{}"}}
       Policies:
         - Statement:
+            - Effect: Allow
+              Action: [secretsmanager:GetSecretValue]
+              Resource: !Ref SecretKey
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn

@@ -13,6 +13,7 @@ PARTS = (
     "isolation",
     "publish_check",
     "table_check",
+    "scenarios",
     "cold_start",
     "memory",
     "scale",

@@ -24,6 +24,7 @@ from signoff_core.services.resources import binding, expressions
 from signoff_core.services.resources import collections as collections
 from signoff_core.services.resources import forms as forms
 from signoff_core.services.resources.repository import COLLECTIONS, EXPRESSIONS, FORMS
+from signoff_core.services.reviews import naming, opening, showing
 from signoff_core.wire.candidates import Candidates, ChoiceQuery
 from signoff_core.wire.categories import Category, CategoryResult, CreateCategoryRequest, UpdateCategoryRequest
 from signoff_core.wire.collections import (
@@ -72,6 +73,8 @@ from signoff_core.wire.forms import CreateFormRequest, Form, FormResult, FormSum
 from signoff_core.wire.grants import Grants, SetGrantsRequest
 from signoff_core.wire.instances import ComputedFields, ComputeRequest, Preview, PreviewRequest
 from signoff_core.wire.migration import MigrationRequest, MigrationResult
+from signoff_core.wire.reviews import Change, NamedReview, ReviewedKind, ReviewRequest
+from signoff_core.wire.templates import InstallTemplateRequest, TemplateQuery, Templates
 
 PUBLISH = Permission.DEFINITIONS_PUBLISH
 
@@ -96,7 +99,7 @@ def get_workflow_definition(call: Call, definition_id: str) -> WorkflowDefinitio
     return registry.get(call, definition_id)
 
 
-@api.post("/v1/workflow-definitions/{definition_id}/versions", status=201)
+@api.post("/v1/workflow-definitions/{definition_id}/versions", status=201, on_review=opening.open_review)
 def publish_workflow_version(
     call: Call, definition_id: str, body: PublishWorkflowVersionRequest
 ) -> WorkflowVersionResult:
@@ -146,7 +149,7 @@ def get_grants(call: Call, definition_id: str) -> Grants:
     return sharing.get(call, definition_id)
 
 
-@api.put("/v1/workflow-definitions/{definition_id}/grants", conditional=True)
+@api.put("/v1/workflow-definitions/{definition_id}/grants", conditional=True, on_review=opening.open_review)
 def set_grants(call: Call, definition_id: str, body: SetGrantsRequest) -> Grants:
     """Replace a definition's grants. Needs MANAGE or `admin`."""
     return sharing.set_all(call, definition_id, body.grants)
@@ -369,3 +372,45 @@ def migrate_instance(call: Call, instance_id: str, body: MigrationRequest) -> Mi
 def compute_start_fields(call: Call, definition_id: str, body: ComputeRequest) -> ComputedFields:
     """The computed fields of a start form, for what has been typed so far."""
     return computed.for_start(call, definition_id, body.data)
+
+
+@api.get("/v1/reviews", shared=True)
+def list_reviews(call: Call, query: PageQuery) -> Page[NamedReview]:
+    """The definitions, tables, totals and calendars that name a review process."""
+    access.require_browsing(call)
+    return naming.page(call.session, query)
+
+
+@api.get("/v1/reviews/{kind}/{name}", shared=True)
+def get_review(call: Call, kind: ReviewedKind, name: str) -> NamedReview:
+    """The review process that a resource names, if any."""
+    return naming.get(call, kind, name)
+
+
+@api.put("/v1/reviews/{kind}/{name}", shared=True, conditional=True, on_review=opening.open_review)
+def set_review(call: Call, kind: ReviewedKind, name: str, body: ReviewRequest) -> NamedReview:
+    """Name a resource's review process. Once it has one, changing or removing that is itself reviewed."""
+    return naming.set_review(call, kind, name, body.process)
+
+
+@api.get("/v1/changes/{change_id}")
+def get_change(call: Call, change_id: str) -> Change:
+    """A change that was held for review, for whoever may see its request."""
+    return showing.get(call, change_id)
+
+
+@api.get("/v1/templates", needs=PUBLISH)
+def list_templates(call: Call, query: TemplateQuery) -> Templates:
+    """The processes that come with Signoff."""
+    # The reader of project files is slow to import, and only these two routes need it.
+    from signoff_core.services.packages import templates
+
+    return templates.listed(query.language)
+
+
+@api.post("/v1/templates/{name}/install", status=201, needs=PUBLISH)
+def install_template(call: Call, name: str, body: InstallTemplateRequest) -> WorkflowDefinitionResult:
+    """Create a definition from a template, with whatever it uses that is missing here."""
+    from signoff_core.services.packages import templates
+
+    return templates.install(call, name, body)

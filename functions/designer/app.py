@@ -3,6 +3,7 @@
 from signoff_core.http import DESIGNER, Api
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import designs, lifecycle
+from signoff_core.services.reviews import opening
 from signoff_core.wire.common import Empty
 from signoff_core.wire.designer import (
     CopyDesignRequest,
@@ -50,10 +51,10 @@ def delete_design(call: Call, definition_id: str) -> Empty:
     return Empty()
 
 
-@api.post("/workflow-definitions/{definition_id}/publish", conditional=True)
+@api.post("/workflow-definitions/{definition_id}/publish", conditional=True, on_review=opening.open_review)
 def publish_design(call: Call, definition_id: str, body: PublishDesignRequest) -> PublishedDesign:
     """Check the draft and make it the next version."""
-    return lifecycle.publish(call, definition_id, body.reason)
+    return lifecycle.publish(call, definition_id, body)
 
 
 @api.post("/workflow-definitions/{definition_id}/draft", conditional=True)

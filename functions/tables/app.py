@@ -8,6 +8,7 @@ from signoff_core.model.totals import TotalRule
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, table_files, tables, totals
 from signoff_core.services.resources import calendars
+from signoff_core.services.reviews import opening
 from signoff_core.wire.calendars import CalendarView
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.tables import (
@@ -34,7 +35,7 @@ def list_tables(call: Call, query: PageQuery) -> Page[TableSummary]:
     return tables.page(call.session, query)
 
 
-@api.put("/v1/tables/{name}", needs=PUBLISH, conditional=True)
+@api.put("/v1/tables/{name}", needs=PUBLISH, conditional=True, on_review=opening.open_review)
 def save_table(call: Call, name: str, body: SaveTableRequest) -> DecisionTable:
     """Add an immutable version. Gaps, overlaps and changes that would break a published definition are refused."""
     return tables.save(call, name, body)
@@ -87,7 +88,7 @@ def list_totals(call: Call, query: PageQuery) -> Page[Total]:
     return totals.page(call.session, query)
 
 
-@api.put("/v1/totals/{name}", needs=PUBLISH, conditional=True)
+@api.put("/v1/totals/{name}", needs=PUBLISH, conditional=True, on_review=opening.open_review)
 def save_total(call: Call, name: str, body: TotalRule) -> Total:
     """Create a total. It can change only until a published definition uses it."""
     return totals.save(call, name, body).result
@@ -114,7 +115,7 @@ def list_calendars(call: Call, query: PageQuery) -> Page[CalendarView]:
     return calendars.page(call.session, query)
 
 
-@api.put("/v1/calendars/{name}", needs=PUBLISH, conditional=True)
+@api.put("/v1/calendars/{name}", needs=PUBLISH, conditional=True, on_review=opening.open_review)
 def save_calendar(call: Call, name: str, body: CalendarRule) -> CalendarView:
     """Create or replace a calendar. Deadlines that are already set keep their time."""
     return calendars.save(call, name, body).result

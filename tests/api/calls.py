@@ -50,6 +50,7 @@ def valid_calls(ids):
         _anyone,
         _sessions,
         _notifications,
+        _reviews,
         _directory,
         _requests,
         _operations,
@@ -66,6 +67,17 @@ def valid_calls(ids):
 def _anyone(_):
     names = "check_health get_openapi get_sign_in get_me get_constraints list_evidence_keys"
     return {name: call(outsider=200) for name in names.split()}
+
+
+def _reviews(ids):
+    return {
+        "list_reviews": call(),
+        "get_review": call("table", "doa"),
+        "set_review": call("table", "doa", body={"process": None}),
+        "get_change": unseen(ids.change),
+        "list_templates": call(),
+        "install_template": call("travel", body={"publish": True}, neighbour=201),
+    }
 
 
 def _notifications(_):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from signoff.host.transport import DirectTransport
 from signoff_core.ports.runtime import Config
 from signoff_core.services.auth.repository import NAMESPACES
+from signoff_core.services.notifications.repository import Webhook, save_webhook
 from signoff_core.services.resources import downloads
 from signoff_core.store.session import SYSTEM, Session
 from tests.authority.company import flow, matrix, try_start
@@ -42,6 +43,8 @@ def test_each_policy_grants_exactly_what_its_function_uses(tmp_path, monkeypatch
     index_and_export(site)
     sign_in_and_provision(site)
     decide_in_a_chat(site)
+    review_changes(site)
+    seal_an_old_secret(site)
 
     assert not findings(made), "\n".join(findings(made))
 
@@ -53,6 +56,26 @@ def decide_in_a_chat(site):
         slack.click("ann", "approve")
     assert site.by("ann").items("/v1/notifications")
     assert site.delete("/v1/chat/slack").status == 200
+
+
+def review_changes(site):
+    assert site.post("/v1/templates/travel/install", {"publish": True}).data
+    site.publish(Graph().approval("A", "bob").line(), "review")
+    for resource in ("definition/chatted", "calendar/office"):
+        assert site.put(f"/v1/reviews/{resource}", {"process": "review"}).data
+    assert site.post("/workflow-definitions/chatted/draft", {}).data
+    calendar = {"timezone": "UTC", "hours": {"mon": ["09:00-10:00"]}}
+    for held in (site.post("/workflow-definitions/chatted/publish", {}), site.put("/v1/calendars/office", calendar)):
+        site.approve(held.data["change"]["id"], "bob")
+        site.settle()
+        assert site.get(f"/v1/changes/{held.data['change']['id']}").data["state"] == "applied"
+
+
+def seal_an_old_secret(site):
+    session = Session(site.runtime, site.namespace)
+    save_webhook(session, Webhook("0" * 32, "https://old.invalid/", "whsec_AAAA", 0, ("none",)))
+    session.commit()
+    site.host.invoke("sweep", {})
 
 
 def keep_house(site):

@@ -1,17 +1,13 @@
 """Who is told what, in which language, and when."""
 
-import email
-import email.policy
-import socket
-
 import pytest
-from aiosmtpd.controller import Controller
 
 from signoff_core.adapters.embedded.mail import SmtpMailer
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.runtime import Config
 from tests.events.mailing import SENDER, headlines
 from tests.support.graphs import Graph
+from tests.support.smtp import smtp_server
 
 SCHEMA = {
     "type": "object",
@@ -31,22 +27,11 @@ def publish_claim(site):
 
 
 def test_a_mail_goes_through_smtp_with_both_parts_in_the_readers_language_and_zone(site, monkeypatch):
-    class Keeper(list):
-        async def handle_DATA(self, _server, _session, envelope):  # noqa: N802
-            self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-            return "250 OK"
-
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    server = Controller(mails := Keeper(), "127.0.0.1", port)
-    server.start()
-    try:
-        monkeypatch.setattr(site.runtime.mailer, "send", SmtpMailer(f"smtp://127.0.0.1:{port}", SENDER).send)
+    with smtp_server() as mails:
+        monkeypatch.setattr(site.runtime.mailer, "send", SmtpMailer(mails.url, SENDER).send)
         assert site.patch("/v1/users/ann", {"locale": "zh-CN", "timezone": "Asia/Shanghai"}).data
         request = publish_claim(site)
         site.settle()
-    finally:
-        server.stop()
     (mail,), (task,) = mails, site.by("ann").items("/v1/tasks")
     text, page = (mail.get_body((kind,)).get_content() for kind in ("plain", "html"))
     assert mail["Subject"] == f"待办: <b>Trip</b> & more ({site.instance(request)['number']})"

@@ -6,6 +6,7 @@ from io import BytesIO
 import msgspec
 import pytest
 
+from signoff.host.clock import SettableClock
 from signoff.host.installation import Installation
 from signoff_core.adapters.embedded import embedded_runtime
 from signoff_core.evidence import signing
@@ -13,7 +14,6 @@ from signoff_core.evidence.format import Evidence
 from signoff_core.evidence.verifying import NotVerified, verify
 from signoff_core.model import exact
 from tests.evidence.purchases import export, finished
-from tests.support.clock import SettableClock
 from tests.support.repeatable import seeded_secrets
 from tests.support.site import Site
 

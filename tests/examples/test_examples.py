@@ -1,4 +1,3 @@
-import runpy
 import signal
 import sys
 from decimal import Decimal
@@ -7,14 +6,14 @@ from itertools import combinations
 import pytest
 
 from signoff.client.worker import Worker
-from signoff.host.assets import EXAMPLES
+from signoff.projects.workers import accounts
 from signoff_core.checks import check_specification
-from signoff_core.model import exact
 from tests.host.processes import eventually, running, served
 from tests.sdk.connecting import client_of
+from tests.support.templates import PROJECT, specification_of
 
 DAY = 24 * 60
-WORKER = EXAMPLES / "onboarding_worker.py"
+WORKER = accounts.__file__
 SERVERS = {
     "item": "Servers",
     "lines": [{"qty": 2, "price": 25000}],
@@ -28,13 +27,9 @@ def costing(amount, **fields):
     return SERVERS | {"lines": [{"qty": 1, "price": amount}], "new_supplier": False} | fields
 
 
-def example(name):
-    return exact.loads((EXAMPLES / f"{name}.json").read_bytes())
-
-
-@pytest.mark.parametrize("name", sorted({file.stem for file in EXAMPLES.glob("*.json")} - {"company"}))
+@pytest.mark.parametrize("name", PROJECT.processes)
 def test_an_example_is_clean_titled_and_drawn_without_overlap(name):
-    specification = example(name)
+    specification = specification_of(name)
     report = check_specification(specification)
     assert report.problems == report.warnings == []
     nodes = specification["body"]["graph"]["nodes"]
@@ -50,8 +45,8 @@ def test_an_expense_above_5000_is_countersigned(site, amount, people):
 
 
 def test_long_leave_escalates_when_the_manager_is_silent_and_then_goes_to_hr(site):
-    request = site.start({"first_day": "2030-01-07", "days": 6}, "leave", "alex")
-    site.pass_minutes(3 * DAY)
+    request = site.start({"first_day": "2030-01-07", "last_day": "2030-01-14"}, "leave", "alex")
+    site.pass_minutes(7 * DAY)
     assert site.approve(request, "ming", "jing")["status"] == "approved"
 
 
@@ -79,7 +74,7 @@ def test_a_purchase_is_not_reviewed_by_its_starter_or_by_its_approver(site):
 
 
 def test_a_purchase_graph_that_lets_50000_past_the_cfo_does_not_publish():
-    specification = example("purchase")
+    specification = specification_of("purchase")
     edge = next(edge for edge in specification["body"]["graph"]["edges"] if edge["id"] == "size-cfo")
     edge["data"]["condition"] = "amount > 50000"
     [problem] = check_specification(specification).problems
@@ -108,7 +103,7 @@ def test_a_purchase_over_its_budget_goes_to_the_cfo(site, amount, waiting):
 def test_onboarding_waits_for_the_worker_and_then_a_week(site):
     request = site.start({"name": "Ada Byron", "job_title": "Analyst"}, "onboarding", "lina")
     site.approve(request, "jing", "wei")
-    worker = Worker(client_of(site), "accounts", runpy.run_path(str(WORKER))["create_accounts"])
+    worker = Worker(client_of(site), "accounts", accounts.create_accounts)
     while worker.run_once():
         site.settle()
     site.pass_minutes(7 * DAY - 1)

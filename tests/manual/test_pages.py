@@ -14,7 +14,7 @@ from tests.host.processes import SIGNOFF, served
 pytestmark = pytest.mark.slow
 
 PAGES = {
-    str(page.relative_to(ROOT)): page.read_text("utf-8") for page in (*ROOT.glob("*.md"), *ROOT.glob("[de]*/*.md"))
+    str(page.relative_to(ROOT)): page.read_text("utf-8") for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"))
 }
 
 # Commands that need an account or Docker, that never end, or that are this test run itself.
@@ -44,13 +44,12 @@ def seeded(tmp_path_factory):
 
 @pytest.mark.parametrize("page", [page for page, text in sorted(PAGES.items()) if commands_of(text)])
 def test_the_commands_of_a_page_succeed(page, seeded, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     (tmp_path / "export").mkdir()
     for name, content in FILES.items():
         (tmp_path / name).write_text(content)
     for name in ("definitions.csv", "nodes.csv", "edges.csv"):
         shutil.copy(tmp_path / name, tmp_path / "export")
-    if page != "examples/README.md":
+    if "signoff apply" not in PAGES[page]:
         shutil.copytree(seeded, tmp_path / ".signoff")
     with served(tmp_path / ".signoff", "--test-clock") as site:
         script = "\n".join(commands_of(PAGES[page]))

@@ -1,16 +1,15 @@
 import pytest
 
-from signoff.host.assets import EXAMPLES
-from signoff_core.model import exact
 from tests.cli.running import command_line, run
 from tests.convert.models import approver, simple
 from tests.packages.archives import bring_in, design, drawing, export, package
 from tests.sdk.connecting import client_of
 from tests.support.site import Site
+from tests.support.templates import PROJECT, specification_of
 
 INPUTS = {
     "expense": {"purpose": "Trip", "amount": 6000},
-    "leave": {"first_day": "2030-01-07", "days": 6},
+    "leave": {"first_day": "2030-01-07", "last_day": "2030-01-14"},
     "supplier-check": {"supplier": "Harbour"},
     "purchase": {"item": "Servers", "lines": [{"qty": 1, "price": 50000}], "supplier": "Harbour", "quote": "Q-1"},
     "onboarding": {"name": "Noor", "job_title": "Buyer"},
@@ -31,10 +30,6 @@ def elsewhere(tmp_path_factory):
     site.host.close()
 
 
-def example(name):
-    return exact.loads((EXAMPLES / f"{name}.json").read_bytes())
-
-
 def course(site, name):
     """Who is asked, step by step, when everyone approves, workers finish and time passes."""
     request, asked = site.start(INPUTS[name], name, "alex"), []
@@ -51,17 +46,17 @@ def course(site, name):
     return asked
 
 
-def test_every_example_moves_to_another_installation_with_its_digest_and_runs_the_same(empty_site, elsewhere):
+def test_a_template_moves_to_another_installation_with_its_digest_and_runs_the_same(empty_site, elsewhere):
     source, target = empty_site, elsewhere
-    assert {path.stem for path in EXAMPLES.glob("*.json")} == {*INPUTS, "company"}
     for site in (source, target):
-        assert site.hire(**example("company")).post("/v1/queues", {"name": "accounts"}).data
+        assert site.hire(**PROJECT.people.stated()).post("/v1/queues", {"name": "accounts"}).data
     for name in ("doa", "budgets"):
-        assert source.put(f"/v1/tables/{name}", example(f"tables/{name}")).data
+        assert source.put(f"/v1/tables/{name}", PROJECT.tables[name].content()).data
+    assert source.put("/v1/calendars/office", PROJECT.calendars["office"].content()).data
     assert source.put("/v1/totals/spend", {"by": ["cost_centre"], "period": "quarter"}).data
     assert source.put("/v1/totals/recent", {"by": ["$starter.id"], "period": 30}).data
     for name in INPUTS:
-        published = source.publish(example(name), name)
+        published = source.publish(specification_of(name), name)
         bring_in(target, export(source, name))
         assert target.post(f"/workflow-definitions/{name}/publish").data
         moved = target.get(f"/v1/workflow-definitions/{name}/versions/1").data

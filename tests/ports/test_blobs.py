@@ -8,11 +8,11 @@ import httpx
 import pytest
 import requests
 
+from signoff.host.clock import SettableClock
 from signoff.host.installation import Installation
 from signoff.host.transport import DirectTransport
 from signoff_core.adapters.aws.blobs import S3Blobs
 from signoff_core.adapters.embedded import embedded_runtime
-from tests.support.clock import SettableClock
 
 CONTENT = bytes(range(256)) + b"\r\n--\r\n"
 

@@ -5,11 +5,11 @@ from contextlib import closing
 from pathlib import Path
 from zipfile import ZIP_LZMA, ZipFile
 
+from signoff.host.clock import SettableClock
 from signoff.host.installation import Installation
 from signoff_core.adapters.embedded import BLOB_FOLDER, DATABASE_FILE, embedded_runtime
 from signoff_core.model import exact
 from signoff_core.ports.runtime import Config
-from tests.support.clock import SettableClock
 from tests.support.site import Site
 
 RELEASES = Path(__file__).with_name("releases")

@@ -10,6 +10,7 @@ from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
+from signoff.host.clock import SettableClock
 from signoff.host.installation import Installation
 from signoff_core import telemetry
 from signoff_core.adapters.embedded.messaging import MemoryBus, MemoryScheduler
@@ -30,7 +31,6 @@ from tests.simulation.ports import MemoryBlobs, UnreliablePort, UnreliableTable
 from tests.simulation.post import Outside, Post
 from tests.simulation.stage import Stage
 from tests.support import company
-from tests.support.clock import SettableClock
 from tests.support.repeatable import seeded_secrets
 from tests.support.site import Caller, Site
 

@@ -3,13 +3,13 @@
 from itertools import count
 from typing import Any, NamedTuple
 
+from signoff.host.clock import SettableClock
 from signoff.host.installation import Installation
 from signoff_core.adapters.embedded import embedded_runtime
 from signoff_core.model import exact
 from signoff_core.model.people import Permission
 from signoff_core.services.auth import namespaces
 from tests.support import company
-from tests.support.clock import SettableClock
 from tests.support.graphs import Graph
 
 _keys = count()

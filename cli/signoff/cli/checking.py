@@ -8,8 +8,9 @@ import typer
 from signoff.cli.failures import FAILED
 from signoff.cli.files import read_specification_file
 from signoff.cli.options import AsJson
-from signoff.cli.output import print_json, say
+from signoff.cli.output import counted, print_json, say
 from signoff.cli.problems import describe
+from signoff.cli.projects import check_folder
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.problems import Problem
 
@@ -18,12 +19,16 @@ if TYPE_CHECKING:
 
 
 def check(
-    file: Annotated[Path, typer.Argument(help="A specification or a graph, as JSON. - is standard input.")],
+    file: Annotated[Path, typer.Argument(help="A project's folder, a specification or a graph. - is standard input.")],
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Run the publish checks, offline. Exits 1 on problems."""
     from signoff_core.checks import check_specification
 
+    if file.is_dir():
+        check_folder(file, strict=strict, as_json=as_json)
+        return
     try:
         report = check_specification(read_specification_file(file))
     except InvalidArgument as error:
@@ -34,7 +39,7 @@ def check(
         print_json({"problems": report.problems, "warnings": report.warnings, "analysis": report.analysis})
     else:
         _tell(report)
-    if report.problems:
+    if report.problems or (strict and report.warnings):
         raise typer.Exit(FAILED)
 
 
@@ -43,7 +48,7 @@ def _tell(report: "Report") -> None:
 
     titles = {node.id: node.title for node in report.process.nodes.values()}
     say(*describe(report.problems, "Problem", titles), *describe(report.warnings, "Warning", titles))
-    say(f"{_counted(len(report.problems), 'problem')}, {_counted(len(report.warnings), 'warning')}.")
+    say(f"{counted(len(report.problems), 'problem')}, {counted(len(report.warnings), 'warning')}.")
     used = references(report.process)
     outside = [
         *(f"queue {name}" for name in used.queues),
@@ -55,7 +60,3 @@ def _tell(report: "Report") -> None:
     ]
     if outside:
         say(f"Not checked until it is published: {', '.join(outside)}.")
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -11,6 +11,7 @@ from signoff_core.model.errors import SignoffError
 
 FAILED = 1
 OUTCOME_UNKNOWN = 3
+HAS_CHANGES = 4
 
 
 class ReportingGroup(TyperGroup):
@@ -28,10 +29,14 @@ class ReportingGroup(TyperGroup):
 
 def _report(error: SignoffError) -> int:
     from signoff.cli.problems import describe
-    from signoff.client.errors import ApiError, CallError
+    from signoff.client.errors import ApiError, CallError, HeldForReview
 
-    say(f"Error: {error.message}", err=True)
+    if isinstance(error, HeldForReview):
+        say(f"{error.message}.")
+        return 0
+    say(*(f"Error: {each}" for each in getattr(error, "mistakes", [error.message])), err=True)
     if isinstance(error, ApiError):
+        say(*(f"  {each['name']}: {each['message']}" for each in error.details.get("weakens", ())), err=True)
         say(*describe(error.problems), err=True)
     if isinstance(error, CallError) and error.outcome_unknown and error.idempotency_key:
         key = shlex.quote(error.idempotency_key)

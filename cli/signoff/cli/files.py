@@ -1,4 +1,4 @@
-"""JSON that the user hands over, in a file or on the command line."""
+"""JSON or YAML that the user hands over, in a file or on the command line."""
 
 import sys
 from pathlib import Path
@@ -12,6 +12,10 @@ _MOST_BYTES = 4 * 1024**2
 
 def read_json(path: Path) -> Json:
     """`-` is standard input."""
+    if path.suffix.lower() in (".yaml", ".yml"):
+        from signoff_core.projects import documents
+
+        return documents.read(path, str(path)).value
     if str(path) == "-":
         name, content = "Standard input", sys.stdin.buffer.read(_MOST_BYTES + 1)
     else:
@@ -33,10 +37,14 @@ def parse_json(text: str, source: str) -> Json:
 
 
 def read_specification_file(path: Path) -> JsonObject:
-    """A specification, or a bare graph, which gets free-form data."""
+    """A specification, that of a project's process, or a bare graph, which gets free-form data."""
     from signoff_core.model.specification import normalise_specification
 
     document = read_json(path)
+    if isinstance(document, dict) and "specification" in document:
+        from signoff_core.projects import drawing
+
+        return drawing.completed(normalise_specification(document["specification"]))
     if isinstance(document, dict) and not {"nodes", "edges", "cells"}.isdisjoint(document):
         document = {"schema_version": 1, "input_type": {"kind": "OBJECT"}, "body": {"graph": document}}
     return normalise_specification(document)

@@ -12,6 +12,7 @@ from signoff.cli import (
     instances,
     jobs,
     packages,
+    projects,
     publishing,
     searching,
     tables,
@@ -30,6 +31,11 @@ app = typer.Typer(
 
 app.command()(hosting.serve)
 app.command()(checking.check)
+app.command()(projects.init)
+app.command("test")(projects.run_scenarios)
+app.command()(projects.plan)
+app.command()(projects.apply)
+app.command()(projects.pull)
 app.command()(publishing.publish)
 app.command()(publishing.retire)
 app.command()(instances.start)

@@ -28,6 +28,9 @@ Assignees: TypeAlias = Annotated[
 NodeMap: TypeAlias = Annotated[
     list[str] | None, typer.Option("--map", metavar="OLD=NEW", help="A renamed node. May be repeated.")
 ]
+Confirm: TypeAlias = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="A control that this knowingly weakens. May be repeated.")
+]
 Timezone: TypeAlias = Annotated[
     str | None, typer.Option(metavar="ZONE", help="For times that have no offset, such as Asia/Shanghai.")
 ]

@@ -8,7 +8,7 @@ import msgspec
 import typer
 
 from signoff.cli.files import read_specification_file
-from signoff.cli.options import AsJson, Connect, Key, connected
+from signoff.cli.options import AsJson, Confirm, Connect, Key, connected
 from signoff.cli.output import print_json, say
 from signoff.cli.problems import describe
 from signoff_core.model.exact import JsonObject
@@ -30,6 +30,7 @@ def publish(
     version: Annotated[str | None, typer.Option(help="The version's name.", show_default="the next number")] = None,
     reason: Annotated[str, typer.Option(help="For the audit log.")] = "Published from the command line",
     title: Annotated[str | None, typer.Option(help="A new definition's display name.")] = None,
+    confirm: Confirm = None,
     key: Key = None,
     as_json: AsJson = False,
 ) -> None:
@@ -47,7 +48,9 @@ def publish(
 
         def send() -> "models.WorkflowVersionResult":
             chosen = _version_for(client, name, specification) if version is None else version
-            return client.definitions.publish(name, specification, version=chosen, reason=reason, idempotency_key=key)
+            return client.definitions.publish(
+                name, specification, version=chosen, reason=reason, confirm=confirm or None, idempotency_key=key
+            )
 
         try:
             result = send()

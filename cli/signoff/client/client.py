@@ -28,6 +28,7 @@ from signoff.client.jobs import Jobs
 from signoff.client.notifications import Chat, Notifications
 from signoff.client.packages import Packages
 from signoff.client.queues import Queues
+from signoff.client.reviews import Reviews, Templates
 from signoff.client.service import Service
 from signoff.client.sessions import Sessions
 from signoff.client.tables import Calendars, Tables, Totals
@@ -80,6 +81,8 @@ class Client:
         self.totals = Totals(api)
         self.calendars = Calendars(api)
         self.notifications = Notifications(api)
+        self.reviews = Reviews(api)
+        self.templates = Templates(api)
         self.chat = Chat(api)
         self.webhooks = Webhooks(api)
 

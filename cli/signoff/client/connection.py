@@ -11,11 +11,12 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait
 
 from signoff.client import encoding
 from signoff.client.decoding import build
-from signoff.client.errors import CallError, NetworkError, Unavailable, Unreachable, refusal
+from signoff.client.errors import CallError, HeldForReview, NetworkError, Unavailable, Unreachable, refusal
 from signoff.client.paging import Listing
 from signoff_core.model import exact
 from signoff_core.model.exact import Json
 from signoff_core.wire.common import Page
+from signoff_core.wire.reviews import PendingChange
 
 T = TypeVar("T")
 
@@ -51,6 +52,9 @@ class Connection:
         with _under_key(request.headers.get("idempotency-key")):
             response = self._send_with_retries(request, parts)
             document = _json(response)
+            match response.status_code, document:
+                case httpx.codes.ACCEPTED, {"data": {"change": change}}:
+                    raise HeldForReview(build(change, PendingChange))
             try:
                 # The package routes have no envelope, and the other two keep their result in `data`.
                 result: T = build(document if " /api/" in route else document["data"], reply)

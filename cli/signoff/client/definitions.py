@@ -34,11 +34,12 @@ class Definitions(Resource):
         *,
         version: str,
         reason: str,
+        confirm: Sequence[str] | None = None,
         idempotency_key: str | None = None,
     ) -> models.WorkflowVersionResult:
-        """A refusal is an `InvalidArgument` with `problems`."""
+        """A refusal is an `InvalidArgument` with `problems`. `confirm` names the controls that it weakens."""
         route = "POST /v1/workflow-definitions/{definition_id}/versions"
-        body = given(version=version, specification=specification, reason=reason)
+        body = given(version=version, specification=specification, reason=reason, confirm=confirm)
         return self._api.call(
             route, models.WorkflowVersionResult, definition, body=body, key=idempotency_key, retry=False
         )

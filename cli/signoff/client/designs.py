@@ -1,6 +1,6 @@
 """Definitions as the designer sees them, with drafts. With an `etag`, a change is refused if another came first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from signoff.client import models
@@ -22,13 +22,19 @@ class Designs(Resource):
         return self._api.call(route, models.Design, definition, body=changes, etag=etag)
 
     def publish(
-        self, definition: str, *, reason: str | None = None, etag: str | None = None, idempotency_key: str | None = None
+        self,
+        definition: str,
+        *,
+        reason: str | None = None,
+        confirm: Sequence[str] | None = None,
+        etag: str | None = None,
+        idempotency_key: str | None = None,
     ) -> models.PublishedDesign:
         return self._api.call(
             "POST /workflow-definitions/{definition_id}/publish",
             models.PublishedDesign,
             definition,
-            body=given(reason=reason),
+            body=given(reason=reason, confirm=confirm),
             etag=etag,
             retry=False,
             key=idempotency_key,

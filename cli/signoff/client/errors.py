@@ -5,6 +5,7 @@ from typing import Any
 from signoff.client.decoding import build
 from signoff_core.model.errors import SignoffError
 from signoff_core.model.problems import Problem
+from signoff_core.wire.reviews import PendingChange
 
 
 class UsageError(SignoffError):
@@ -101,3 +102,13 @@ def refusal(status: int, envelope: Any) -> ApiError:
     error.status, error.request_id = status, request_id
     error.details = details if isinstance(details, dict) else {}
     return error
+
+
+class HeldForReview(SignoffError):
+    """Nothing has changed yet. The resource is reviewed, and `change` names the request that was opened."""
+
+    status, code = 202, "HELD_FOR_REVIEW"
+
+    def __init__(self, change: PendingChange) -> None:
+        super().__init__(f"Nothing has changed yet. The change waits for its review, in request {change.number}")
+        self.change = change

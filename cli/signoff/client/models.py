@@ -78,6 +78,7 @@ from signoff_core.wire.definitions import Validation as Validation
 from signoff_core.wire.definitions import VersionChange as VersionChange
 from signoff_core.wire.definitions import VersionDiff as VersionDiff
 from signoff_core.wire.definitions import VersionSummary as VersionSummary
+from signoff_core.wire.definitions import Weakening as Weakening
 from signoff_core.wire.definitions import WorkflowDefinition as WorkflowDefinition
 from signoff_core.wire.definitions import WorkflowDefinitionResult as WorkflowDefinitionResult
 from signoff_core.wire.definitions import WorkflowVersion as WorkflowVersion
@@ -236,6 +237,13 @@ from signoff_core.wire.packages import Resolution as Resolution
 from signoff_core.wire.queues import CreateQueueRequest as CreateQueueRequest
 from signoff_core.wire.queues import Queue as Queue
 from signoff_core.wire.queues import QueueResult as QueueResult
+from signoff_core.wire.reviews import Change as Change
+from signoff_core.wire.reviews import ChangeBacktest as ChangeBacktest
+from signoff_core.wire.reviews import HeldForReview as HeldForReview
+from signoff_core.wire.reviews import NamedReview as NamedReview
+from signoff_core.wire.reviews import PendingChange as PendingChange
+from signoff_core.wire.reviews import ReviewedKind as ReviewedKind
+from signoff_core.wire.reviews import ReviewRequest as ReviewRequest
 from signoff_core.wire.sessions import FirstAccount as FirstAccount
 from signoff_core.wire.sessions import InvitationRequest as InvitationRequest
 from signoff_core.wire.sessions import InvitationResult as InvitationResult
@@ -272,6 +280,10 @@ from signoff_core.wire.tasks import Task as Task
 from signoff_core.wire.tasks import TaskDetail as TaskDetail
 from signoff_core.wire.tasks import TaskOrder as TaskOrder
 from signoff_core.wire.tasks import TaskQuery as TaskQuery
+from signoff_core.wire.templates import InstallTemplateRequest as InstallTemplateRequest
+from signoff_core.wire.templates import Template as Template
+from signoff_core.wire.templates import TemplateQuery as TemplateQuery
+from signoff_core.wire.templates import Templates as Templates
 from signoff_core.wire.work import Completion as Completion
 from signoff_core.wire.work import Extension as Extension
 from signoff_core.wire.work import Lease as Lease

@@ -7,5 +7,4 @@ _BUNDLE = _PACKAGE / "_bundle"
 
 ROOT = _BUNDLE if _BUNDLE.is_dir() else _PACKAGE.parents[1]
 TEMPLATE = ROOT / "template.yaml"
-EXAMPLES = ROOT / "examples"
 CONSOLE = ROOT / "console" / "dist"

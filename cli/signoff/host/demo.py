@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import NamedTuple, Self, Unpack
+from typing import Self, Unpack
 
 from msgspec import Struct, structs
 
 from signoff.client import Client, models
 from signoff.client.tasks import Details
-from signoff.host.assets import EXAMPLES
 from signoff_core.model import exact
 from signoff_core.model.exact import Json
+from signoff_core.projects import documents, templates
 
 _OWNER = "lina"
 # The console opens as the first of these.
@@ -37,35 +37,8 @@ _COMMANDS = [
 ]
 
 
-class _Example(NamedTuple):
-    name: str
-    title: str
-    description: str
-    category: str
-    grant: models.Grant
-
-
-_CATEGORIES = {"money": "Money 财务", "people": "People 人事"}
-_ANYONE_STARTS = models.Grant(models.Right.START, "everyone")
-_EXAMPLES = [
-    _Example("expense", "Expense claim 费用报销", "Above 5,000, finance countersigns.", "money", _ANYONE_STARTS),
-    _Example("leave", "Leave 请假", "Long or unpaid leave also goes to HR.", "people", _ANYONE_STARTS),
-    _Example(
-        "supplier-check",
-        "Supplier check 供应商审查",
-        "Part of every purchase.",
-        "money",
-        models.Grant(models.Right.CALL, "everyone"),
-    ),
-    _Example("purchase", "Purchase 采购", "Signing limits, budgets, and the CFO from 50,000.", "money", _ANYONE_STARTS),
-    _Example(
-        "onboarding",
-        "Onboarding 入职",
-        "Accounts, equipment, and a check-in after a week.",
-        "people",
-        models.Grant(models.Right.START, "dept-leader:company,engineering,finance"),
-    ),
-]
+_TEMPLATES = ("expense", "leave", "supplier-check", "purchase", "onboarding")
+_DEPARTMENT_LEADERS = "dept-leader:company,engineering,finance"
 
 
 class DemoUser(Struct):
@@ -84,18 +57,13 @@ class Demo(Struct):
 def seed(client: Client) -> Demo:
     """Commands have fixed keys, so that a start that was cut short is finished by the next. Only tokens are new."""
     names = _hire(client)
-    _set_rules(client.acting_as(_OWNER))
     _publish(client.acting_as(_OWNER))
     _fill_desks(client)
     return Demo(list(_sign_in(client, names)), _COMMANDS)
 
 
-def _example(name: str) -> Json:
-    return exact.loads((EXAMPLES / f"{name}.json").read_bytes())
-
-
 def _hire(client: Client) -> dict[str, str]:
-    company = exact.convert(_example("company"), models.DirectoryImportRequest)
+    company = exact.convert(documents.read(templates.FOLDER / "people.yaml", "").value, models.DirectoryImportRequest)
     users = [structs.replace(user, permissions=_permissions(user.id)) for user in company.users]
     client.directory.upsert(users=users, departments=company.departments, idempotency_key="demo")
     return {user.id: user.name for user in users}
@@ -105,25 +73,22 @@ def _permissions(user_id: str) -> list[str]:
     return list(models.Permission) if user_id == _OWNER else []
 
 
-def _set_rules(owner: Client) -> None:
-    """What is there already is left alone, since someone may have changed it."""
-    saved = {each.name for each in owner.tables.list()}
-    for name in ("budgets", "doa"):
-        if name not in saved:
-            owner.tables.save(name, _example(f"tables/{name}") | {"reason": "The demo's example"})
-    owner.totals.save("spend", ["cost_centre"], "quarter")
-    owner.totals.save("recent", ["$starter.id"], 30)
-
-
 def _publish(owner: Client) -> None:
-    owner.queues.create("accounts", idempotency_key="demo")
-    for order, (name, title) in enumerate(_CATEGORIES.items()):
-        owner.categories.create(name, title=title, order=order, idempotency_key=f"demo-{name}")
-    for name, title, description, category, grant in _EXAMPLES:
-        key = f"demo-{name}"
-        owner.definitions.create(name, title=title, description=description, category=category, idempotency_key=key)
-        owner.definitions.set_grants(name, [models.Grant(models.Right.MANAGE, f"user:{_OWNER}"), grant])
-        owner.definitions.publish(name, _example(name), version="1", reason="The demo's example", idempotency_key=key)
+    """Titles are in both languages. What is published already is left alone, since someone may have changed it."""
+    english, chinese = templates.everything("en"), templates.everything("zh")
+    for name, category in english.settings.categories.items():
+        title = f"{category.title} {chinese.settings.categories[name].title}"
+        owner.categories.create(name, title=title, order=category.order, idempotency_key=f"demo-{name}")
+    published = {each.name for each in owner.definitions.list() if each.latest_version}
+    for name in (name for name in _TEMPLATES if name not in published):
+        title = f"{english.processes[name].title} {chinese.processes[name].title}"
+        owner.templates.install(name, title=title, publish=True, idempotency_key=f"demo-{name}")
+    if "onboarding" not in published:
+        grants = [
+            models.Grant(models.Right.MANAGE, f"user:{_OWNER}"),
+            models.Grant(models.Right.START, _DEPARTMENT_LEADERS),
+        ]
+        owner.definitions.set_grants("onboarding", grants)
 
 
 class _Request:
@@ -144,7 +109,7 @@ def _fill_desks(client: Client) -> None:
 
     visit = start("approved", "wei", "expense", purpose="上海客户拜访", amount=Decimal("6420.50"), category="Travel")
     visit.then("lina", comment="同意").then("sofia").then("fang", comment="发票已核对")
-    start("taken", "alex", "leave", first_day="2027-02-08", days=2).then("lina")
+    start("taken", "alex", "leave", first_day="2027-02-08", last_day="2027-02-09").then("lina")
     chair = start("rejected", "alex", "expense", purpose="Massage chair", amount=3900, category="Equipment")
     chair.then("lina", "reject", comment="Please take one of the office's chairs")
     dinner = start("returned", "alex", "expense", purpose="Team dinner", amount=Decimal("860.40"), category="Meals")
@@ -163,7 +128,7 @@ def _fill_desks(client: Client) -> None:
         justification="Builds wait for up to an hour each afternoon.",
     )
     servers.then("lina", comment="Planned for this quarter").then("ming").then("omar")
-    start("long-leave", "wei", "leave", first_day="2027-05-10", days=8, reason="回家探亲")
+    start("long-leave", "wei", "leave", first_day="2027-05-10", last_day="2027-05-19", reason="回家探亲")
     start(
         "open", "alex", "expense", purpose="Flights to the Berlin summit", amount=Decimal("1280.90"), category="Travel"
     )

@@ -1,5 +1,6 @@
 /** The API, typed from its OpenAPI document. Replies come out of their envelopes; refusals throw `ApiError`. */
-import { isObject } from './json'
+import { HeldForReview } from './errors'
+import { isObject, objectOf, textOf } from './json'
 import type { components, paths } from './schema'
 import { command, read, send, type Call } from './transport'
 
@@ -43,6 +44,8 @@ const verb =
   async <P extends Route<M>>(route: P, options: Options<M, P> = {}) => {
     const call = callOf(method, route, options)
     const reply = await (method === 'get' ? send(call).then(read) : command(call))
+    const { change } = objectOf(objectOf(reply).data)
+    if (isObject(change)) throw new HeldForReview(textOf(change.id), textOf(change.number))
     return (isObject(reply) && 'data' in reply && !route.startsWith('/api/') ? reply.data : reply) as Reply<M, P>
   }
 

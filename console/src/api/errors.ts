@@ -29,3 +29,13 @@ export const hasStatus = (error: unknown, status: number): error is ApiError =>
 
 /** Whether `If-Match` was refused, because someone else changed the resource first. */
 export const isClash = (error: unknown) => hasStatus(error, 409) && error.details.etag !== undefined
+
+/** Nothing has changed yet: the resource is reviewed, and a request was opened for the change. */
+export class HeldForReview extends Error {
+  constructor(
+    readonly requestId: string,
+    readonly number: string,
+  ) {
+    super(number)
+  }
+}

@@ -1,17 +1,24 @@
 <script setup lang="ts">
-/** Creates a definition, empty or as a copy of `original`, and opens it in the designer. */
+/** Creates a definition, empty, from a template or as a copy of `original`, and opens it in the designer. */
 import { ref, watch } from 'vue'
 import { useRouter } from 'vue-router'
 import { api, type Schemas } from '@/api/client'
 import { t as graphText } from '@/graph/messages'
 import FieldRow from '@/shared/FieldRow.vue'
 import FormDialog from '@/shared/FormDialog.vue'
+import { language } from '@/shared/i18n'
 import { common } from '@/shared/messages'
 import TextRow from '@/shared/TextRow.vue'
 import { useUnsent } from '@/shared/unsent'
 import { t } from './messages'
+import TemplateGallery from './TemplateGallery.vue'
 
-const props = defineProps<{ original?: Schemas['DesignSummary']; categories?: { value: string; label: string }[] }>()
+const props = defineProps<{
+  original?: Schemas['DesignSummary']
+  categories?: { value: string; label: string }[]
+  /** With this, a template is published at once, and the designer stays closed. */
+  then?: () => Promise<void>
+}>()
 
 const router = useRouter()
 
@@ -23,6 +30,21 @@ const unsent = useUnsent(`definition:${props.original?.id ?? ''}`, { name, code,
 watch(name, (now, before) => {
   if (code.value === keyFor(before)) code.value = keyFor(now)
 })
+
+const template = ref<Schemas['Template']>()
+watch(template, (now, before) => {
+  if (name.value && name.value !== before?.title) return
+  name.value = now?.title ?? ''
+  code.value = now?.name ?? ''
+})
+
+async function install({ name: chosen }: Schemas['Template']) {
+  const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions()
+  const named = { key: code.value.trim(), title: name.value.trim() }
+  const body = { ...named, language: language.value, timezone, publish: Boolean(props.then) }
+  const { definition } = await api.post('/v1/templates/{name}/install', { path: { name: chosen }, body })
+  await (props.then ? props.then() : router.push(`/definitions/${definition.id}/design`))
+}
 
 function startToEnd() {
   const node = (shape: 'wf-start' | 'wf-end', y: number) => ({
@@ -39,6 +61,7 @@ function startToEnd() {
 const definitionJson = startToEnd()
 
 async function create() {
+  if (template.value) return install(template.value)
   const body = { name: name.value.trim(), code: code.value.trim() }
   const prefix =
     body.code
@@ -59,11 +82,16 @@ async function create() {
     :ok-text="common('create')"
     :submit="create"
     :unsent="unsent"
+    :width="original ? undefined : 680"
   >
     <TextRow v-model="name" :label="common('name')" required :maxlength="256" />
     <TextRow v-model="code" :label="t('key')" :help="t('keyHelp')" required :maxlength="128" />
-    <FieldRow v-if="categories?.length" v-slot="{ id }" :label="t('category')">
+    <FieldRow v-if="categories?.length && !template" v-slot="{ id }" :label="t('category')">
       <a-select :id="id" v-model:value="category" allow-clear :options="categories" />
     </FieldRow>
+    <template v-if="!original">
+      <h2 class="subheading">{{ t('templatesHelp') }}</h2>
+      <TemplateGallery v-model="template" />
+    </template>
   </FormDialog>
 </template>

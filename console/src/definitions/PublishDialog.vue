@@ -14,6 +14,7 @@ import TextRow from '@/shared/TextRow.vue'
 
 import { t } from './messages'
 import ProblemList from './ProblemList.vue'
+import WeakenedControls from './WeakenedControls.vue'
 
 const props = defineProps<{ design: Schemas['DesignSummary'] }>()
 const emit = defineEmits<{ changed: [] }>()
@@ -21,6 +22,7 @@ const router = useRouter()
 const { message } = useFeedback()
 const path = { definition_id: props.design.id }
 const reason = ref('')
+const confirm = ref<string[]>([])
 
 const review = useLoad(async () => {
   const design = await api.get('/workflow-definitions/{definition_id}', { path })
@@ -28,13 +30,17 @@ const review = useLoad(async () => {
   const found = await api.post('/v1/validate', {
     body: { specification: specificationOf(draft), definition: design.id },
   })
-  return { ...found, etag: design.etag, drawing: draft.drawing }
+  const body = { from: design.latestVersion ?? '', specification: specificationOf(draft) }
+  const compares = body.from && !found.problems.length
+  const diff = compares ? await api.post('/v1/workflow-definitions/{definition_id}/diff', { path, body }) : undefined
+  return { ...found, weakens: diff?.weakens ?? [], etag: design.etag, drawing: draft.drawing }
 })
 const blocked = computed(() => Boolean(review.data?.problems.length))
 
 /** The tag is that of the draft that was checked, so nothing is published with warnings that were not shown. */
 async function publish() {
-  const call = { path, body: reason.value.trim() ? { reason: reason.value } : {}, headers: ifMatch(review.data ?? {}) }
+  const body = { confirm: confirm.value, ...(reason.value.trim() && { reason: reason.value }) }
+  const call = { path, body, headers: ifMatch(review.data ?? {}) }
   const published = await reloadingOnClash(
     api.post('/workflow-definitions/{definition_id}/publish', call),
     review.reload,
@@ -50,7 +56,7 @@ const openDesigner = () => router.push(`/definitions/${props.design.id}/design`)
   <FormDialog
     :title="t('ask', { action: t('do.publish'), name: design.name })"
     :ok-text="t(blocked ? 'openDesigner' : 'do.publish')"
-    :incomplete="!review.data"
+    :incomplete="!review.data || review.data.weakens.some(({ name }) => !confirm.includes(name))"
     :submit="blocked ? openDesigner : publish"
   >
     <span v-if="!blocked">{{ t('ask.publish') }}</span>
@@ -58,6 +64,7 @@ const openDesigner = () => router.push(`/definitions/${props.design.id}/design`)
       <template v-if="review.data">
         <ProblemList blocking :problems="review.data.problems" :drawing="review.data.drawing" />
         <ProblemList :problems="review.data.warnings" :drawing="review.data.drawing" />
+        <WeakenedControls v-model="confirm" :weakens="review.data.weakens" />
       </template>
     </LoadState>
     <TextRow v-if="!blocked" v-model="reason" name="reason" :label="t('publishReason')" multiline :maxlength="1024" />

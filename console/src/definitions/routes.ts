@@ -1,4 +1,4 @@
-import { ApartmentOutlined } from '@ant-design/icons-vue'
+import { ApartmentOutlined, SafetyOutlined } from '@ant-design/icons-vue'
 
 import { canBrowseProcesses } from '@/session/session'
 import type { Feature } from '@/shell/feature'
@@ -6,6 +6,7 @@ import type { Feature } from '@/shell/feature'
 export default {
   routes: [
     { path: '/definitions', component: () => import('./DefinitionsPage.vue') },
+    { path: '/reviews', component: () => import('./ReviewsPage.vue') },
     { path: '/definitions/library', component: () => import('./LibraryPage.vue') },
     { path: '/definitions/import', component: () => import('./importing/ImportPage.vue') },
     { path: '/definitions/:id/:tab?', component: () => import('./DefinitionPage.vue'), props: true },
@@ -17,6 +18,14 @@ export default {
       to: '/definitions',
       label: ['Processes', '流程管理'],
       icon: ApartmentOutlined,
+      shown: canBrowseProcesses,
+    },
+    {
+      section: 'design',
+      order: 58,
+      to: '/reviews',
+      label: ['Change control', '变更管控'],
+      icon: SafetyOutlined,
       shown: canBrowseProcesses,
     },
   ],

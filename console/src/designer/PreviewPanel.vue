@@ -10,6 +10,7 @@ import { dataOf, idOf } from '@/graph/drawing'
 import type { Highlights } from '@/graph/highlights'
 import { assigneeRulesOf } from '@/graph/keys'
 import { me } from '@/session/session'
+import { saveFile } from '@/shared/browser'
 import { nameOf } from '@/shared/directory'
 import DirectorySelect from '@/shared/DirectorySelect.vue'
 import { describeError } from '@/shared/feedback'
@@ -20,6 +21,7 @@ import { specificationOf } from './draft'
 import { t } from './messages'
 import { explanationOf, headlineOf } from './problemText'
 import { sampleSchema } from './sampleSchema'
+import { scenarioOf } from './scenario'
 import { useStudio } from './studio'
 
 defineProps<{ blocked: boolean }>()
@@ -55,19 +57,26 @@ function forget() {
   result.value = failure.value = undefined
 }
 
+const start = () => ({
+  starter: starter.value[0],
+  input: kind.value === 'OBJECT' ? data.value : (data.value.value ?? null),
+  assignees: Object.fromEntries(
+    Object.entries(assignees.value).filter(([id, users]) => users.length && chosenByStarter.value.includes(id)),
+  ),
+})
+
+const saveScenario = (preview: Schemas['Preview']) =>
+  saveFile(
+    new Blob([scenarioOf(design.value.code, start(), preview, drawing.value)]),
+    `${design.value.code}-preview.yaml`,
+  )
+
 async function run() {
   forget()
   if (!boxesAreValid(inputs.value)) return
   const mine = turn
   busy.value = true
-  const body = {
-    input: kind.value === 'OBJECT' ? data.value : (data.value.value ?? null),
-    specification: specificationOf(draft.value),
-    starter: starter.value[0],
-    assignees: Object.fromEntries(
-      Object.entries(assignees.value).filter(([id, users]) => users.length && chosenByStarter.value.includes(id)),
-    ),
-  }
+  const body = { ...start(), specification: specificationOf(draft.value) }
   await api
     .post('/v1/workflow-definitions/{definition_id}/preview', { path: { definition_id: design.value.id }, body })
     .then(
@@ -119,4 +128,5 @@ onUnmounted(() => (spotlight.value = undefined))
       {{ t.or(`preview.${result.status}`, t('preview.stopped')) }}
     </a-timeline-item>
   </a-timeline>
+  <a-button v-if="result" @click="saveScenario(result)">{{ t('preview.save') }}</a-button>
 </template>

@@ -89,6 +89,7 @@ export const t = defineMessages('designer', {
   ],
   'preview.starter': ['Started by', '发起人'],
   'preview.input': ['Input', '输入'],
+  'preview.save': ['Save as a scenario', '保存为测试场景'],
   'preview.run': ['Show the route', '查看路径'],
   'preview.blocked': ['Mend the problems first: only a sound process can run.', '请先解决问题，流程无误后才能预览。'],
   'preview.approved': ['It ends approved', '最终通过'],

@@ -65,6 +65,6 @@ const invite = useAction(async () => {
     </div>
     <ImportDialog v-if="dialog === 'import'" :then="people.reload" @close="dialog = undefined" />
     <UserDialog v-else-if="dialog === 'person'" :then="people.reload" @close="dialog = undefined" />
-    <NewDefinition v-else-if="dialog" @close="dialog = undefined" />
+    <NewDefinition v-else-if="dialog" :then="processes.reload" @close="dialog = undefined" />
   </PageFrame>
 </template>

@@ -8,6 +8,7 @@ import { ApiError } from '@/api/errors'
 import { listOf, objectOf } from '@/api/json'
 import { describeProblem } from '@/wording/describe'
 import { useRefusal } from '@/wording/refusal'
+import { useFeedback } from './feedback'
 import { common } from './messages'
 import OpenDialog from './OpenDialog.vue'
 import type { Unsent } from './unsent'
@@ -25,6 +26,7 @@ const { submit, unsent } = defineProps<{
 }>()
 const emit = defineEmits<{ close: [refused?: boolean] }>()
 
+const { held } = useFeedback()
 const busy = ref(false)
 const { refusal, refusalText, names, marked } = useRefusal()
 const problems = computed(() =>
@@ -42,7 +44,8 @@ async function send() {
     unsent?.forget()
     emit('close')
   } catch (error) {
-    refusal.value = error
+    if (held(error)) emit('close')
+    else refusal.value = error
   } finally {
     busy.value = false
   }

@@ -1,13 +1,14 @@
 import { App } from 'ant-design-vue'
 import { ref, type VNode } from 'vue'
 
-import { ApiError } from '@/api/errors'
+import { ApiError, HeldForReview } from '@/api/errors'
 import { describe, type Names } from '@/wording/describe'
 
 import { common } from './messages'
 
 /** Why something failed, in the reader's language. */
 export function describeError(error: unknown, names?: Names): string {
+  if (error instanceof HeldForReview) return common('heldForReview', { number: error.number })
   if (error instanceof ApiError && error.details.message_id && error.details.message_id !== 'common.text')
     return describe({ ...error.details, message: error.message }, names)
   if (error instanceof ApiError) return common.or(`error.${error.status}`, error.message, { message: error.message })
@@ -34,12 +35,23 @@ export function useFeedback() {
         onCancel: () => answer(false),
       }),
     )
-  return { message, confirm }
+  /** A change that is held has not failed. It says so, and offers the request. */
+  function held(error: unknown) {
+    if (!(error instanceof HeldForReview)) return false
+    const question = { title: describeError(error), okText: common('openRequest') }
+    modal.confirm({
+      ...question,
+      cancelText: common('close'),
+      onOk: () => location.assign(`#/requests/${error.requestId}`),
+    })
+    return true
+  }
+  return { message, confirm, held }
 }
 
 /** Something that a button does: it ignores clicks while it runs, and shows why it failed. */
 export function useAction<A extends unknown[]>(work: (...values: A) => Promise<unknown>) {
-  const { message } = useFeedback()
+  const { message, held } = useFeedback()
   const busy = ref(false)
   async function run(...values: A) {
     if (busy.value) return
@@ -47,7 +59,7 @@ export function useAction<A extends unknown[]>(work: (...values: A) => Promise<u
     try {
       await work(...values)
     } catch (error) {
-      void message.error(describeError(error), 6)
+      if (!held(error)) void message.error(describeError(error), 6)
     } finally {
       busy.value = false
     }

@@ -6,6 +6,11 @@ export const common = defineMessages('common', {
   all: ['All', '全部'],
   andOthers: ['{people} and {n} more', '{people} 等另外 {n} 人'],
   back: ['Back', '返回'],
+  heldForReview: [
+    'Nothing has changed yet. Your change waits for its review, in request {number}.',
+    '尚未生效。你的变更正在等待审核，申请编号 {number}。',
+  ],
+  openRequest: ['Open the request', '查看申请'],
   cancel: ['Cancel', '取消'],
   clash: ['Not saved: someone else changed this meanwhile', '尚未保存：其他人在此期间修改了内容'],
   clashHelp: [

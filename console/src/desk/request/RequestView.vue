@@ -29,6 +29,7 @@ import TotalsCard from './TotalsCard.vue'
 
 // Both are large, and reading and deciding waits for neither.
 const SchemaForm = defineAsyncComponent(() => import('@/forms/SchemaForm.vue'))
+const ChangeCard = defineAsyncComponent(() => import('@/definitions/ChangeCard.vue'))
 const GraphViewer = defineAsyncComponent(() => import('@/graph/GraphViewer.vue'))
 
 const props = defineProps<{ detail: InstanceDetail; reload: () => Promise<void> }>()
@@ -87,6 +88,7 @@ useRefusal()
       :options="unfinished.map((each) => ({ value: each.id, label: stepTitle(detail, each.node_id) }))"
       @update:model-value="router.replace({ query: { task: $event } })"
     />
+    <ChangeCard v-if="detail.request.reviews_change" :id="detail.request.id" :status="detail.request.status" />
     <SectionCard v-if="view.readable?.length !== 0" :title="desk('details')">
       <span v-if="stringifyJson(data) === '{}'" class="muted">{{ t('noData') }}</span>
       <DataView v-else :data="data" :schema="detail.schema" :only="view.readable" />

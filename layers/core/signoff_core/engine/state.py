@@ -213,6 +213,8 @@ class Header(Struct, frozen=True, omit_defaults=True):
     """None where the number is the short code of the id."""
     started_by_credential: str | None = None
     """Set when a program started it in its own name."""
+    reviews_change: bool = False
+    """Whether Signoff started it to review a change, which is stored under the same id."""
 
     @property
     def number(self) -> str:

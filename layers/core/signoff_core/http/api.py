@@ -24,6 +24,7 @@ from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.table import Contention, StoreFault, StoreFull
 from signoff_core.services.common.call import Call, Idempotency, PublicCall
 from signoff_core.services.common.runner import fingerprint
+from signoff_core.services.resources.control import NeedsReview
 from signoff_core.store.ids import new_id
 from signoff_core.wire.common import Strict
 from signoff_core.wiring import runtime_for
@@ -59,7 +60,7 @@ class Api:
             route, parameters = self._find(method, path, event.get("rawQueryString", ""))
             dialect = route.dialect
             with deadline.of_invocation(context):
-                result = route.handler(**parameters, **_arguments(route, parameters, event, context, request_id))
+                result = _handle(route, parameters | _arguments(route, parameters, event, context, request_id))
             response = _render(route, result, request_id, headers)
         except Exception as caught:
             error = _refusal(caught, request_id)
@@ -89,6 +90,15 @@ class Api:
         if allowed:
             raise MethodNotAllowed(msg("http.method", methods=allowed), allow=allowed)
         raise NotFound(msg("http.no_route"))
+
+
+def _handle(route: Route, arguments: dict[str, Any]) -> Any:
+    try:
+        return route.handler(**arguments)
+    except NeedsReview as needed:
+        if route.on_review is None:
+            raise
+        return Reply(route.on_review(arguments["call"], needed), status=202)
 
 
 def _arguments(

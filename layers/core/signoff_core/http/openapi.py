@@ -14,6 +14,7 @@ from signoff_core.http.routes import Route
 from signoff_core.model import limits
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.wire.common import Editable
+from signoff_core.wire.reviews import HeldForReview
 
 _REF = "#/components/schemas/"
 _ID = {"type": "string", "minLength": 1, "maxLength": limits.ID_CHARACTERS}
@@ -75,6 +76,8 @@ def _models(route: Route) -> dict[str, Any]:
     models: dict[str, Any] = {name: route.hints[name] for name in ("query", "body") if name in route.hints}
     if route.consumes:
         del models["body"]
+    if route.on_review:
+        models["held"] = HeldForReview
     if not route.produces:
         reply = route.hints["return"]
         models["reply"] = get_args(reply)[0] if get_origin(reply) is Reply else reply
@@ -130,6 +133,11 @@ def _parameter(place: str, name: str, required: bool, schema: JsonObject) -> Jso
     return {"in": place, "name": name, "required": required, "schema": schema}
 
 
+def _held(route: Route, schemas: JsonObject) -> JsonObject:
+    content = {JSON: {"schema": route.dialect.success_schema(schemas["held"])}}
+    return {"description": "Nothing has changed yet: the change waits for its review", "content": content}
+
+
 def _responses(route: Route, schemas: JsonObject) -> JsonObject:
     content: JsonObject = {media_type: {} for media_type in route.produces}
     content = content or {JSON: {"schema": route.dialect.success_schema(schemas["reply"])}}
@@ -142,6 +150,7 @@ def _responses(route: Route, schemas: JsonObject) -> JsonObject:
     return {
         "200": {"description": "Done" if route.status == 200 else "Already done", **done},
         str(route.status): {"description": "Done", **done},
+        **({"202": _held(route, schemas)} if route.on_review else {}),
         **({"409": stale} if route.conditional else {}),
         "default": {"description": "Refused", "content": error},
     }

@@ -11,8 +11,10 @@ from signoff_core.model import limits
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.people import Permission
 from signoff_core.services.auth import bearer
-from signoff_core.services.common.call import Authenticator
+from signoff_core.services.common.call import Authenticator, Call
+from signoff_core.services.resources.control import NeedsReview
 from signoff_core.wire.paths import PLACEHOLDER
+from signoff_core.wire.reviews import HeldForReview
 
 _PARAMETER = re.compile(r"\{(\w+)\}")
 
@@ -29,6 +31,7 @@ class Options(TypedDict, total=False):
     consumes: dict[str, JsonObject]
     headers: dict[str, bool]
     prefetch: Callable[..., None]
+    on_review: Callable[[Call, NeedsReview], HeldForReview]
 
 
 @dataclass
@@ -58,6 +61,8 @@ class Route:
     """Headers that the handler reads, and whether each is required."""
     prefetch: Callable[..., None] | None = None
     """Given the session and the path's parameters, names the records to read along with the credential."""
+    on_review: Callable[[Call, NeedsReview], HeldForReview] | None = None
+    """Opens the review of a change to a reviewed resource. The route then answers 202."""
 
     @cached_property
     def hints(self) -> dict[str, Any]:

@@ -1,15 +1,17 @@
 """Definitions and versions under /v1."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.problems import Analysis, Problem
 from signoff_core.model.specification import FrozenChild, Kind
 from signoff_core.wire.common import Id, Line, PageQuery, Strict
 from signoff_core.wire.names import Description, Key, PlainName, Reason, Title, VersionName
+
+Confirmations: TypeAlias = Annotated[list[Annotated[str, Meta(max_length=300)]], Meta(max_length=2000)]
 
 
 class CreateWorkflowDefinitionRequest(Strict, kw_only=True):
@@ -48,6 +50,8 @@ class PublishWorkflowVersionRequest(Strict, kw_only=True):
     version: VersionName
     specification: JsonObject
     reason: Reason
+    confirm: Confirmations | UnsetType = UNSET
+    """The names of the controls that it weakens. A program that sends this, even empty, is held to it like a person."""
 
 
 class WorkflowVersion(Struct):
@@ -112,6 +116,15 @@ class DiffQuery(Strict, kw_only=True, rename={"older": "from", "newer": "to"}):
     newer: VersionName
 
 
+class Weakening(Struct, frozen=True):
+    """A control that a version drops or weakens."""
+
+    name: str
+    message: str
+    message_id: str
+    message_params: dict[str, Any]
+
+
 class VersionChange(Struct):
     kind: Literal["added", "removed", "changed"]
     target: Literal["node", "edge", "setting", "form"]
@@ -129,6 +142,7 @@ class VersionDiff(Struct, rename={"older": "from", "newer": "to"}):
     behaviour: list[VersionChange]
     """What can change how a request runs."""
     layout: list[VersionChange]
+    weakens: list[Weakening]
     """Positions, styles, titles and notes."""
 
 

@@ -9,6 +9,7 @@ from signoff_core.model import limits
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.problems import Problem
 from signoff_core.wire.common import Editable, Line, Strict
+from signoff_core.wire.definitions import Confirmations
 from signoff_core.wire.names import Description, Key, Reason, Title, VersionName
 
 
@@ -46,6 +47,7 @@ class ReopenDesignRequest(Strict, kw_only=True):
 
 class PublishDesignRequest(Strict, kw_only=True):
     reason: Reason = "Published from the designer"
+    confirm: Confirmations | UnsetType = UNSET
 
 
 class DesignQuery(Strict, kw_only=True, rename="camel"):

@@ -86,6 +86,8 @@ class Instance(Struct):
     summary_schemas: dict[str, Any] = field(default_factory=dict)
     """For each of those, the part of its schema that says how to show it."""
     archived: bool = False
+    reviews_change: bool = False
+    """Whether `GET /v1/changes/{id}` has a change that this request decides."""
 
 
 class InstanceResult(Struct):

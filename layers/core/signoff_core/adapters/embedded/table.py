@@ -71,6 +71,12 @@ class SqliteTable:
         self._database = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
         self._database.executescript(_SCHEMA)
 
+    def copy_in_memory(self) -> "SqliteTable":
+        copy = SqliteTable(":memory:")
+        with self._lock:
+            self._database.backup(copy._database)
+        return copy
+
     def batch_get(self, keys: Sequence[Key]) -> dict[Key, Item]:
         found = {}
         for start in range(0, len(keys), _KEYS_PER_READ):

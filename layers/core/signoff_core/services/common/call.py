@@ -78,6 +78,8 @@ class Call:
     idempotency: Idempotency | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
     """With lower-case names."""
+    approved_change: str | None = None
+    """The digest of the reviewed change that this call carries out."""
 
     def require_unlimited(self) -> None:
         """Refuse a credential that is limited to some definitions, where the call concerns the whole namespace."""

@@ -1,22 +1,29 @@
 """What differs between two versions, or a version and a draft, with changed behaviour kept apart from moved boxes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+from itertools import zip_longest
 from typing import Literal, TypeAlias
 
+from signoff_core.checks import weakening
 from signoff_core.model import exact
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.specification import digest, normalise_specification, read_specification
+from signoff_core.model.tables import TableContent, TableRow
 from signoff_core.process.compiler import compile_process
 from signoff_core.process.graph import Edge, Node
 from signoff_core.process.nodes import Data
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, catalog, drafts, review, versions
 from signoff_core.services.definitions.catalog import Published
-from signoff_core.wire.definitions import DiffQuery, VersionChange, VersionDiff
+from signoff_core.services.definitions.repository import Definition
+from signoff_core.wire.definitions import DiffQuery, VersionChange, VersionDiff, Weakening
 from signoff_core.wire.drafting import DraftDiffRequest
+from signoff_core.wire.grants import Grant
 
 _Target: TypeAlias = Literal["node", "edge", "setting", "form"]
 _Path: TypeAlias = tuple[str, ...]
+_TABLE_OUTLINE = ("inputs", "outputs", "hit_policy", "partial")
 
 
 def between(call: Call, ref: str, query: DiffQuery) -> VersionDiff:
@@ -32,9 +39,14 @@ def to_draft(call: Call, ref: str, body: DraftDiffRequest) -> VersionDiff:
     """Compare a version with what publishing the specification now would freeze. Its graph may have problems."""
     definition = access.readable(call, ref)
     old = catalog.load(call.session, definition.id, versions.usable(call, definition.id, body.older).version)
-    document = normalise_specification(drafts.completed(body.specification))
-    specification = read_specification(document)
     carried = drafts.working(call.session, definition).forms if definition.has_draft else {}
+    return to_document(call, definition, old, normalise_specification(drafts.completed(body.specification)), carried)
+
+
+def to_document(
+    call: Call, definition: Definition, old: Published, document: JsonObject, carried: Mapping[str, JsonObject]
+) -> VersionDiff:
+    specification = read_specification(document)
     frozen = review.examine(call, document, definition, carried).frozen
     process, unread = compile_process(specification, frozen)
     misread = frozenset(problem.edge_id or problem.node_id for problem in unread)
@@ -43,7 +55,8 @@ def to_draft(call: Call, ref: str, body: DraftDiffRequest) -> VersionDiff:
 
 def _compare(old: Published, new: Published, misread: frozenset[str | None] = frozenset()) -> VersionDiff:
     """`misread` has the cells of a draft that did not compile, where any change may be one of behaviour."""
-    diff = VersionDiff(old.version, new.version, _changes("setting", None, _settings(old), _settings(new)), [])
+    weakens = [Weakening(name, **why.record()) for name, why in weakening.weakened(old.process, new.process).items()]
+    diff = VersionDiff(old.version, new.version, of_settings(_settings(old), _settings(new)), [], weakens)
     _compare_cells(diff, "node", old, new, misread)
     _compare_cells(diff, "edge", old, new, misread)
     diff.behaviour += _branch_order(old, new)
@@ -110,6 +123,46 @@ def _branch_order(old: Published, new: Published) -> Iterator[VersionChange]:
             before, after = ([edge.id for edge in node.outgoing if edge.id in shared] for node in (was, now))
             if before != after:
                 yield _change("node", node_id, ("outgoing",), before, after)
+
+
+def of_settings(before: Json, after: Json) -> list[VersionChange]:
+    return _changes("setting", None, before, after)
+
+
+def of_lists(field: str, before: Sequence[str], after: Sequence[str]) -> list[VersionChange]:
+    """Return the entries that go and come, as a diff of text would."""
+    found = []
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if tag != "equal":
+            pairs = zip_longest(before[start:end], after[new_start:new_end])
+            found += [_change("setting", None, (field,), *pair) for pair in pairs]
+    return found
+
+
+def of_grants(before: Sequence[Grant], after: Sequence[Grant]) -> list[VersionChange]:
+    old, new = (
+        {f"{each.right} {each.subject}" + " (deny)" * (each.effect == "deny") for each in side}
+        for side in (before, after)
+    )
+    return of_lists("grants", sorted(old - new), []) + of_lists("grants", [], sorted(new - old))
+
+
+def of_tables(before: TableContent | None, after: TableContent) -> list[VersionChange]:
+    def rows(table: TableContent | None) -> list[str]:
+        return [_row_text(table, row) for row in table.rows] if table else []
+
+    def outline(table: TableContent | None) -> JsonObject:
+        return {name: exact.to_json(getattr(table, name)) for name in _TABLE_OUTLINE} if table else {}
+
+    return of_settings(outline(before), outline(after)) + of_lists("rows", rows(before), rows(after))
+
+
+def _row_text(table: TableContent, row: TableRow) -> str:
+    tests = (f"{column.field} {cell}" for column, cell in zip(table.inputs, row.when, strict=False))
+    results = (
+        f"{column.name} {exact.dumps(cell).decode()}" for column, cell in zip(table.outputs, row.then, strict=False)
+    )
+    return f"{', '.join(tests)} → {', '.join(results)}"
 
 
 def _changes(target: _Target, name: str | None, before: Json, after: Json) -> list[VersionChange]:

@@ -28,12 +28,13 @@ from signoff_core.services.definitions import (
     versions,
 )
 from signoff_core.services.definitions.repository import DRAFTS, VERSION_SUMMARIES, Definition, Draft
-from signoff_core.services.resources import library
+from signoff_core.services.resources import control
 from signoff_core.store.session import Session
 from signoff_core.wire.designer import (
     CopyDesignRequest,
     CreateDesignRequest,
     Design,
+    PublishDesignRequest,
     PublishedDesign,
     SaveDesignRequest,
 )
@@ -80,16 +81,15 @@ def save(call: Call, ref: str, body: SaveDesignRequest) -> Design:
     return _view(call, _change(call, ref, "save", access.require_design, work))
 
 
-def publish(call: Call, ref: str, reason: str) -> PublishedDesign:
+def publish(call: Call, ref: str, body: PublishDesignRequest) -> PublishedDesign:
     session = call.session
 
     def work(definition: Definition) -> None:
         draft = _open_draft(session, definition)
         document = normalise_specification(drafts.completed(draft.document))
         found = review.examine(call, document, definition, draft.forms)
-        publishing.add(call, definition, _next_name(session, definition), document, found, reason, closes_draft=True)
-        for name in found.frozen.forms.keys() & draft.forms.keys():
-            library.adopt(call, name, draft.forms[name])
+        stated = publishing.Publication(next_name(session, definition), document, draft.forms)
+        publishing.add(call, definition, stated, found, body.reason, body.confirm)
 
     design = _view(call, _change(call, ref, "publish", access.require_design, work))
     warnings = catalog.read(session, design.id, design.latest_version or "").warnings
@@ -132,6 +132,9 @@ def set_disabled(call: Call, ref: str, disabled: bool) -> Design:
 
 def delete(call: Call, ref: str) -> None:
     def work(definition: Definition) -> None:
+        # Otherwise it could be made anew under the same key, with no review.
+        if control.process_of(call.session, "definition", definition.id):
+            raise StateConflict(msg("review.no_delete", process=definition))
         changes.remove(call.session, definition)
         changes.log(call, "delete", definition)
 
@@ -178,7 +181,7 @@ def _described(session: Session, definition: Definition, body: SaveDesignRequest
     return replace(definition, title=body.name or definition.title)
 
 
-def _next_name(session: Session, definition: Definition) -> str:
+def next_name(session: Session, definition: Definition) -> str:
     used = {each.version for each in VERSION_SUMMARIES.span(definition.id).records(session)}
     return next(name for name in map(str, count(1)) if name not in used)
 

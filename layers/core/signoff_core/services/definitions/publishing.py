@@ -1,22 +1,28 @@
 """Adding an immutable version, inside the caller's transaction."""
 
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
+from signoff_core.checks import weakening
+from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import JsonObject
-from signoff_core.model.messages import msg
+from signoff_core.model.messages import Message, msg
 from signoff_core.model.problems import Problem
 from signoff_core.model.specification import digest, read_specification
 from signoff_core.model.times import MINUTE, to_datetime
+from signoff_core.process.compiler import compile_process
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, changes, drafts
 from signoff_core.services.definitions.effects import ClaimExisting, IndexExisting
 from signoff_core.services.definitions.repository import DRAFTS, VERSION_SUMMARIES, VERSIONS, Definition, Version
 from signoff_core.services.definitions.review import Review
+from signoff_core.services.resources import control, library
+from signoff_core.services.resources.control import Proposal
 from signoff_core.services.resources.repository import TABLES, TOTALS
 from signoff_core.store.ids import new_id, ordered_id
 from signoff_core.store.session import Session
-from signoff_core.wire.definitions import VersionSummary
+from signoff_core.wire.definitions import VersionSummary, Weakening
 
 _KEPT_WARNINGS = 100
 
@@ -29,15 +35,32 @@ def refusal(problems: list[Problem]) -> InvalidArgument:
     return InvalidArgument(message, problems=problems)
 
 
+class Publication(Struct, frozen=True):
+    """A version as it is about to be published."""
+
+    name: str
+    document: JsonObject
+    carried_forms: dict[str, JsonObject]
+    """Schemas that came with the draft. Those that the version uses become stored forms."""
+    frozen_digest: str = ""
+
+
 def add(
-    call: Call, definition: Definition, name: str, document: JsonObject, review: Review, reason: str, closes_draft: bool
+    call: Call, definition: Definition, stated: Publication, review: Review, reason: str, confirm: list[str] | UnsetType
 ) -> Version:
     """The definition is written with it, so that racing publishers cannot pass the limit together."""
-    session, caller = call.session, call.caller
+    session, caller, name, document = call.session, call.caller, stated.name, stated.document
     if review.analysis is None:
         raise refusal(review.problems)
     if definition.versions >= (most := session.runtime.config.max_versions):
         raise StateConflict(msg("definition.too_many_versions", most=most), code="WORKFLOW_VERSION_LIMIT")
+    weakened = _confirmed(call, definition, document, review, confirm)
+    content = exact.to_json(replace(stated, frozen_digest=catalog.frozen_digest(review.frozen)))
+    control.require_review(
+        call, Proposal("definition", definition.id, "content", definition.latest_version, content, reason)
+    )
+    is_confirmed = confirm is not UNSET or not caller.is_program
+    unconfirmed = [] if is_confirmed else [Problem.of("WEAKENS_CONTROL", why) for why in weakened.values()]
     version = Version(
         id=new_id(),
         definition_id=definition.id,
@@ -49,12 +72,15 @@ def add(
         analysis=review.analysis,
         published_by=caller.credential_id or caller.person().id,
         published_at=session.now,
-        warnings=tuple(review.warnings[:_KEPT_WARNINGS]),
+        warnings=(*unconfirmed, *review.warnings)[:_KEPT_WARNINGS],
         descendants=tuple(
             {called for child in review.children for called in (child.definition_id, *child.descendants)}
         ),
         depth=max((child.depth + 1 for child in review.children), default=0),
     )
+    closes_draft = _holds_no_other_work(session, definition, stated)
+    for form in review.frozen.forms.keys() & stated.carried_forms.keys():
+        library.adopt(call, form, stated.carried_forms[form])
     _note_uses(session, definition, review)
     _claim_existing(session, definition, name, document)
     definition = _with_summary_fields(session, definition, document)
@@ -65,8 +91,34 @@ def add(
     VERSIONS.create(session, version, definition.id, name)
     VERSION_SUMMARIES.create(session, _summary(version, caller.user_id, reason), definition.id, definition.versions)
     changes.write(session, changes.by_caller(call, definition))
-    changes.log(call, "publish", definition, version=name, content_digest=version.digest, reason=reason)
+    detail: JsonObject = {"weakens": list(weakened), "confirmed": is_confirmed} if weakened else {}
+    changes.log(call, "publish", definition, version=name, content_digest=version.digest, reason=reason, **detail)
     return version
+
+
+def _confirmed(
+    call: Call, definition: Definition, document: JsonObject, review: Review, confirm: list[str] | UnsetType
+) -> dict[str, Message]:
+    """Return the controls that the version weakens. A person, or a program that sends `confirm`, must name each."""
+    if definition.latest_version is None:
+        return {}
+    old = catalog.load(call.session, definition.id, definition.latest_version).process
+    weakened = weakening.weakened(old, compile_process(read_specification(document), review.frozen)[0])
+    missing = [name for name in weakened if name not in (confirm or ())]
+    if missing and not call.approved_change and (confirm is not UNSET or not call.caller.is_program):
+        listed = [Weakening(name, **why.record()) for name, why in weakened.items()]
+        raise StateConflict(msg("weakening.confirm", names=missing), weakens=listed, field="confirm")
+    return weakened
+
+
+def _holds_no_other_work(session: Session, definition: Definition, stated: Publication) -> bool:
+    """A draft that somebody has drawn on stays open."""
+    if not definition.has_draft:
+        return True
+    draft = drafts.working(session, definition)
+    if draft == drafts.blank():
+        return True
+    return draft.forms == stated.carried_forms and digest(drafts.completed(draft.document)) == digest(stated.document)
 
 
 def _note_uses(session: Session, definition: Definition, review: Review) -> None:

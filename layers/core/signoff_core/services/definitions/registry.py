@@ -26,16 +26,16 @@ def _create(call: Call, body: CreateWorkflowDefinitionRequest) -> WorkflowDefini
     category = categories.chosen(call.session, body.category or None)
     definition = changes.new(call, body.name, body.title or body.name, body.description, category)
     changes.log(call, "create", definition)
-    return _view(call, changes.write(call.session, definition))
+    return view(call, changes.write(call.session, definition))
 
 
 def get(call: Call, ref: str) -> WorkflowDefinition:
-    return _view(call, access.readable(call, ref))
+    return view(call, access.readable(call, ref))
 
 
 def page(call: Call, query: DefinitionQuery) -> Page[WorkflowDefinition]:
     found = matching(call, query.keyword, query.category)
-    return page_of({definition.key: _view(call, definition) for definition in found}, query)
+    return page_of({definition.key: view(call, definition) for definition in found}, query)
 
 
 def matching(call: Call, keyword: str, category: str) -> list[Definition]:
@@ -49,7 +49,7 @@ def matching(call: Call, keyword: str, category: str) -> list[Definition]:
     ]
 
 
-def _view(call: Call, definition: Definition) -> WorkflowDefinition:
+def view(call: Call, definition: Definition) -> WorkflowDefinition:
     return WorkflowDefinition(
         id=definition.id,
         namespace_id=call.session.namespace,

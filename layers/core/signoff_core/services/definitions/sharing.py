@@ -16,6 +16,8 @@ from signoff_core.services.definitions import access, changes, lookup
 from signoff_core.services.definitions.grants import CALLER_PREFIX, EVERYONE, SUBJECTS, allows, each_manager
 from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.resources import control
+from signoff_core.services.resources.control import Proposal
 from signoff_core.store.session import Session
 from signoff_core.wire.grants import Grant, Grants, Right
 
@@ -47,9 +49,18 @@ def _set_all(call: Call, definition_id: str, stated: list[Grant]) -> bool:
     after = replace(before, grants=grants)
     if _is_managed(call, before) and not _is_managed(call, after):
         raise StateConflict(msg("grant.no_manager"))
-    changes.write_quietly(session, after)
-    changes.log(call, "grant", after, added=exact.to_json(sorted(added)), removed=exact.to_json(sorted(removed)))
+    write(call, before, grants)
     return True
+
+
+def write(call: Call, before: Definition, grants: tuple[Grant, ...]) -> None:
+    """Queue grants that have been checked."""
+    proposal = Proposal("definition", before.id, "grants", exact.to_json(before.grants), exact.to_json(grants))
+    control.require_review(call, proposal)
+    held, after = _singly(before.grants), replace(before, grants=grants)
+    added, removed = sorted(_singly(grants) - held), sorted(held - _singly(grants))
+    changes.write_quietly(call.session, after)
+    changes.log(call, "grant", after, added=exact.to_json(added), removed=exact.to_json(removed))
 
 
 def _visible(call: Call, ref: str) -> Definition:

@@ -19,7 +19,8 @@ from signoff_core.services.common.preconditions import require_match
 from signoff_core.services.common.runner import command
 from signoff_core.services.definitions import catalog, lookup, review
 from signoff_core.services.definitions.repository import VERSION_SUMMARIES
-from signoff_core.services.resources import tables
+from signoff_core.services.resources import control, tables
+from signoff_core.services.resources.control import Proposal
 from signoff_core.services.resources.repository import TABLE_CONTENTS, TABLE_SUMMARIES, TABLES, TableHead
 from signoff_core.store.session import Session
 from signoff_core.wire.common import Page, PageQuery
@@ -45,6 +46,7 @@ def add(call: Call, name: str, body: SaveTableRequest) -> int:
     if head and (broken := list(_broken_by(session, head, table))):
         raise InvalidArgument(msg("table.refused", first=broken[0].msg), problems=broken)
     version = head.latest.version + 1 if head else 1
+    control.require_review(call, Proposal("table", name, "content", version - 1, exact.to_json(body), body.reason))
     effective = max(to_ms(body.effective_from) if body.effective_from else 0, session.now)
     summary = TableSummary(
         name,

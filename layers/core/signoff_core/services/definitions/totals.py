@@ -16,6 +16,8 @@ from signoff_core.services.common.preconditions import require_match
 from signoff_core.services.common.runner import command
 from signoff_core.services.definitions import lookup
 from signoff_core.services.definitions.grants import allows
+from signoff_core.services.resources import control
+from signoff_core.services.resources.control import Proposal
 from signoff_core.services.resources.repository import LEDGERS, TOTALS, Ledger, StoredTotal
 from signoff_core.store.session import Session
 from signoff_core.wire.common import Page, PageQuery
@@ -37,7 +39,9 @@ def add(call: Call, name: str, rule: TotalRule) -> Total:
             return _view(stored)
         if stored.definitions:
             raise StateConflict(msg("total.in_use", total=name))
-    changed = audit.difference(exact.to_json(stored.rule) if stored else None, exact.to_json(rule))
+    before = exact.to_json(stored.rule) if stored else None
+    control.require_review(call, Proposal("total", name, "content", before, exact.to_json(rule)))
+    changed = audit.difference(before, exact.to_json(rule))
     return _view(TOTALS.change(call, name, StoredTotal(name, rule), "update" if stored else "create", **changed))
 
 

@@ -9,10 +9,9 @@ from signoff_core.model.times import to_datetime
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import page_of_span
 from signoff_core.services.common.runner import command
-from signoff_core.services.definitions import access, catalog, changes, drafts, publishing, retirement, review
+from signoff_core.services.definitions import access, catalog, changes, publishing, retirement, review
 from signoff_core.services.definitions.repository import VERSION_SUMMARIES, Definition, Version
 from signoff_core.services.resources import queues
-from signoff_core.store.session import Session
 from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.definitions import (
     PublishWorkflowVersionRequest,
@@ -93,17 +92,9 @@ def _publish(call: Call, definition_id: str, body: PublishWorkflowVersionRequest
         raise NotFound(refusal.msg, **refusal.details) if only_queues else refusal
     if earlier:
         raise StateConflict(msg("definition.version_taken", version=body.version), field="version")
-    closes_draft = _holds_no_other_work(call.session, definition, digest(document))
-    publishing.add(call, definition, body.version, document, found, body.reason, closes_draft)
+    stated = publishing.Publication(body.version, document, {})
+    publishing.add(call, definition, stated, found, body.reason, body.confirm)
     return False
-
-
-def _holds_no_other_work(session: Session, definition: Definition, published: str) -> bool:
-    """A draft that somebody has drawn on stays open."""
-    if not definition.has_draft:
-        return True
-    draft = drafts.working(session, definition)
-    return draft == drafts.blank() or (not draft.forms and digest(drafts.completed(draft.document)) == published)
 
 
 def _view(call: Call, version: Version) -> WorkflowVersion:

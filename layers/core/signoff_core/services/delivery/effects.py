@@ -14,11 +14,13 @@ from signoff_core.services.exports import files
 from signoff_core.services.instances import claims
 from signoff_core.services.instances.commands import absence, effects
 from signoff_core.services.instances.projections import deferring, search
+from signoff_core.services.instances.projections.review import SettleChange
 from signoff_core.services.jobs import handover, index, launching
 from signoff_core.services.notifications import deliveries, notifying
 from signoff_core.services.notifications.chat import cards
 from signoff_core.services.packages import retention
 from signoff_core.services.resources import downloads, uploads
+from signoff_core.services.reviews import settling
 from signoff_core.services.sessions import invitations, mail_codes
 from signoff_core.store.session import Session
 
@@ -45,6 +47,7 @@ HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
     notifying.Notify: notifying.notify,
     notifying.SendDigest: notifying.send_digest,
     cards.RedrawCards: cards.redraw,
+    SettleChange: settling.settle,
     MoveTasks: absence.move_tasks,
     mail_codes.MailSignInCode: mail_codes.send,
     invitations.MailInvitation: invitations.send,

@@ -113,6 +113,7 @@ def shown(session: Session, instance: Instance, seen: Visibility, bundle: Bundle
         summary=summary,
         summary_schemas=summaries.schemas_of(seen.process, summary),
         archived=bundle is not None,
+        reviews_change=header.reviews_change,
     )
 
 

@@ -27,10 +27,12 @@ from signoff_core.services.instances.queries import preview
 from signoff_core.services.instances.repository import BY_DEFINITION, STATES
 from signoff_core.services.instances.transaction import STORED_BYTES
 from signoff_core.services.jobs.kind import BatchResult, Kind, damaged_finding, finding, titled
+from signoff_core.services.jobs.launching import launch
 from signoff_core.services.jobs.repository import BACKTEST_SUBJECTS, KEPT_MS, BacktestSubject, StoredJob
 from signoff_core.services.resources.repository import TABLES
 from signoff_core.services.resources.tables import load
 from signoff_core.store.codec import Damaged
+from signoff_core.store.ids import ordered_id
 from signoff_core.store.session import Session
 from signoff_core.wire.jobs import BacktestJob, Finding, Remark
 
@@ -86,6 +88,13 @@ def _prepare(call: Call, request: BacktestJob, job_id: str) -> BacktestJob:
         raise InvalidArgument(msg("table.too_large_to_test"), field="tables")
     BACKTEST_SUBJECTS.create(session, candidate, job_id, expires=session.now + KEPT_MS)
     return BacktestJob(definition=definition.id, version=request.version)
+
+
+def launch_for(call: Call, request: BacktestJob) -> str:
+    """Queue a back-test on nobody's behalf, inside the caller's transaction, and return its id."""
+    session, job_id = call.session, ordered_id(call.session.now)
+    launch(session, StoredJob(job_id, "backtest", _prepare(call, request, job_id), session.now, session.now))
+    return job_id
 
 
 def _run_batch(session: Session, job: StoredJob, request: BacktestJob) -> BatchResult:

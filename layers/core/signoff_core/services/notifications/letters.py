@@ -106,10 +106,12 @@ def compose(session: Session, user: User, subject: Subject, *, even_if_closed: b
 
 
 def decisions(run: Run, task: Task) -> tuple[Action, ...]:
-    """Return nothing for a step that needs a form, a choice of people or a fresh sign-in."""
+    """Return nothing for a step that needs a form, a choice of people, a fresh sign-in or a look at a change."""
     node = run.process.nodes[task.node]
     step, access = node.data.voting, run.process.permissions_at(node).values()
     if step is None or step.reauthenticate or step.form_name or {"write", "required"}.intersection(access):
+        return ()
+    if run.state.header.reviews_change:
         return ()
     if any(choices.takes(other, Strategy.APPROVER_CHOICE) for other in run.process.nodes.values()):
         return ()

@@ -11,6 +11,8 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import page_of_span
 from signoff_core.services.common.preconditions import require_match
 from signoff_core.services.common.runner import command
+from signoff_core.services.resources import control
+from signoff_core.services.resources.control import Proposal
 from signoff_core.services.resources.repository import CALENDARS, StoredCalendar
 from signoff_core.store.session import Session
 from signoff_core.wire.calendars import CalendarView
@@ -30,7 +32,9 @@ def add(call: Call, name: str, rule: CalendarRule) -> CalendarView:
     if stored := CALENDARS.get(session, name):
         require_match(call, _view(session, stored))
     if stored != new:
-        changed = audit.difference(exact.to_json(stored.rule) if stored else None, exact.to_json(rule))
+        before = exact.to_json(stored.rule) if stored else None
+        control.require_review(call, Proposal("calendar", name, "content", before, exact.to_json(rule)))
+        changed = audit.difference(before, exact.to_json(rule))
         CALENDARS.change(call, name, new, "update" if stored else "create", **changed)
     return _view(session, new)
 

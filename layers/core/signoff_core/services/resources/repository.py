@@ -21,6 +21,7 @@ from signoff_core.wire.common import Page, PageQuery
 from signoff_core.wire.expressions import SavedExpression
 from signoff_core.wire.forms import FormSummary, FormVersion
 from signoff_core.wire.queues import Queue
+from signoff_core.wire.reviews import ReviewedKind
 from signoff_core.wire.tables import TableSummary
 
 T = TypeVar("T")
@@ -125,6 +126,12 @@ class StoredCalendar(Struct, frozen=True):
     rule: CalendarRule
 
 
+class StoredReview(Struct, frozen=True):
+    kind: ReviewedKind
+    ref: str
+    process_id: str
+
+
 class Ledger(Struct, frozen=True):
     """What is reserved under one key in one period. A rolling total has a slot for each day, and any other has one."""
 
@@ -148,3 +155,7 @@ COLLECTIONS = NamedRepository("collection", Collection)
 RECORDS = Items(Record, "records|{0}", "{1}")
 UPLOADS = Items(StoredUpload, "file|{0}")
 CALENDARS = NamedRepository("calendar", StoredCalendar)
+REVIEWS = Items(StoredReview, "reviews", "{0}|{1}")
+"""By the kind, and a definition's id or another resource's name."""
+REVIEW_PROCESSES = Items(int, "review-process|{0}")
+"""By a definition's id, how many resources name it as their review."""

@@ -7,6 +7,7 @@ from signoff_core.services.instances.projections.inbox import Inbox
 from signoff_core.services.instances.projections.incidents import Incidents
 from signoff_core.services.instances.projections.record import CollectionRecord
 from signoff_core.services.instances.projections.retention import Retention
+from signoff_core.services.instances.projections.review import ReviewedChange
 from signoff_core.services.instances.projections.search import Search
 from signoff_core.services.instances.projections.work import QueuedWork
 
@@ -16,6 +17,7 @@ PROJECTIONS: tuple[type[Projection], ...] = (
     Claims,
     Reservations,
     Retention,
+    ReviewedChange,
     Search,
     Inbox,
     QueuedWork,

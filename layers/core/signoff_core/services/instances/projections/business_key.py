@@ -14,7 +14,7 @@ class BusinessKey(Atomic):
         key = hashed(header.business_key)
         if new and running:
             BUSINESS_LOCKS.create(session, header.id, header.definition_id, key)
-        elif new:
+        elif new and not header.reviews_change:
             BUSINESS_LOCKS.guard(session, header.definition_id, key)
-        elif run.has_just_ended:
+        elif run.has_just_ended and not new:
             BUSINESS_LOCKS.delete(session, header.definition_id, key)

@@ -10,5 +10,5 @@ from signoff_core.store.session import Session
 class Retention(Atomic):
     def write(self, session: Session, run: Run, *, new: bool) -> None:
         header = run.state.header
-        if run.has_just_ended and header.retain_until is not None:
+        if not run.state.running and (new or run.has_just_ended) and header.retain_until is not None:
             RETAINED.put(session, True, sortable(header.retain_until), header.id)

@@ -1,0 +1,1 @@
+"""Checking, testing, pulling and applying projects."""

@@ -1,0 +1,1 @@
+"""Workers that `signoff init` copies into a project."""

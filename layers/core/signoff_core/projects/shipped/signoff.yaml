@@ -1,0 +1,4 @@
+queues: [accounts]
+categories:
+  money: {title: Money}
+  people: {title: People, order: 1}

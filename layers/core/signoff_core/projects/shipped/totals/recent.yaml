@@ -1,0 +1,2 @@
+by: [$starter.id]
+period: 30

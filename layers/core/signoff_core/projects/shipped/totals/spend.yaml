@@ -1,0 +1,2 @@
+by: [cost_centre]
+period: quarter

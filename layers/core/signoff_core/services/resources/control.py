@@ -1,0 +1,56 @@
+"""Which resources are reviewed. Every write to one asks here first, so no route can pass a review by."""
+
+import hashlib
+
+from msgspec import Struct
+
+from signoff_core.model import exact
+from signoff_core.model.errors import StateConflict
+from signoff_core.model.exact import Json
+from signoff_core.model.messages import msg
+from signoff_core.services.common.call import Call
+from signoff_core.services.resources.repository import REVIEW_PROCESSES, REVIEWS, TABLES, TOTALS
+from signoff_core.store.session import Session
+from signoff_core.wire.reviews import ChangeAction, ReviewedKind
+
+
+class Proposal(Struct, frozen=True):
+    """A change that has passed its checks."""
+
+    kind: ReviewedKind
+    ref: str
+    """A definition's id, or another resource's name."""
+    action: ChangeAction
+    base: Json
+    """What stands now, or its version. The change is made only while that still stands."""
+    content: Json
+    reason: str = ""
+
+    @property
+    def digest(self) -> str:
+        named = [self.kind, self.ref, self.action, self.base, self.content]
+        return "sha256:" + hashlib.sha256(exact.canonical(named)).hexdigest()
+
+
+class NeedsReview(StateConflict):
+    def __init__(self, proposal: Proposal, process_id: str) -> None:
+        super().__init__(msg("review.needed"))
+        self.proposal, self.process_id = proposal, process_id
+
+
+def process_of(session: Session, kind: ReviewedKind, ref: str) -> str | None:
+    """Return the id of the review process. With none of its own, a review process reviews itself and what it reads."""
+    if named := REVIEWS.get(session, kind, ref):
+        return named.process_id
+    stored = TABLES.get(session, ref) if kind == "table" else TOTALS.get(session, ref) if kind == "total" else None
+    users = (ref,) if kind == "definition" else stored.definitions if stored else ()
+    return next((each for each in users if REVIEW_PROCESSES.get(session, each)), None)
+
+
+def require_review(call: Call, proposal: Proposal) -> None:
+    """Raise `NeedsReview`, unless the resource has no review or the call is carrying out this very change."""
+    process_id = process_of(call.session, proposal.kind, proposal.ref)
+    if call.approved_change and call.approved_change != proposal.digest:
+        raise StateConflict(msg("review.outdated"))
+    if process_id and not call.approved_change:
+        raise NeedsReview(proposal, process_id)
