@@ -16,7 +16,7 @@ export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 unexport AWS_PROFILE AWS_SESSION_TOKEN
 
-.PHONY: help setup run quick test needs lint lint-python lint-console pytest bench openapi sam-local pins
+.PHONY: help setup run quick test needs lint lint-python lint-console pytest bench docs openapi sam-local pins
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -46,7 +46,7 @@ lint-python: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-lint: lint-python .tools/sam/installed ## Check the Python code and the template
+lint: lint-python docs .tools/sam/installed ## Check the Python code and the template
 	$(BIN)/cfn-lint template.yaml
 	$(SAM) validate --lint
 
@@ -55,6 +55,9 @@ lint-console: console/node_modules/.package-lock.json ## Check the console and r
 
 pytest: setup $(TEST_TOOLS) ## Run the Python and browser tests
 	$(BIN)/pytest --numprocesses auto --dist loadgroup --no-loadscope-reorder --durations 10
+
+docs: .venv/installed ## Build the manual as a site in .tools/site, and check its links
+	$(BIN)/mkdocs build --strict
 
 bench: .tools/bench/installed $(CONSOLE) ## Measure Signoff beside SpiffWorkflow and DBOS
 	.tools/bench/bin/python -m benchmarks $(ARGS)

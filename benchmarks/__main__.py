@@ -10,6 +10,7 @@ PARTS = (
     "cost",
     "speed",
     "over_http",
+    "purchase",
     "isolation",
     "publish_check",
     "table_check",
@@ -18,6 +19,7 @@ PARTS = (
     "memory",
     "scale",
     "dragging",
+    "first_screen",
 )
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)

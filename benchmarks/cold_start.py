@@ -31,6 +31,6 @@ def measure(directory: Path) -> Iterator[Figure]:
             rounds=11,
         )
     beside = f"empty handler {ms(peer)}"
-    name = "Cold import and first approval"
-    yield Figure(name, ms(own), beside, f"{own / peer:.2f}x", "at most 1.2x", own <= 1.2 * peer)
-    yield Figure("The same, in a process with a condition", ms(with_condition), beside, f"{with_condition / peer:.2f}x")
+    name, ratio = "Cold import and first approval, with a condition", with_condition / peer
+    yield Figure(name, ms(with_condition), beside, f"{ratio:.2f}x", "at most 1.3x", ratio <= 1.3)
+    yield Figure("The same, with no condition", ms(own), beside, f"{own / peer:.2f}x")

@@ -9,6 +9,7 @@ from benchmarks.counting import CountingTable
 from benchmarks.figures import Figure
 from benchmarks.ours import Signoff
 from signoff_core.adapters.embedded.table import SqliteTable
+from signoff_core.model.exact import JsonObject
 
 # US dollars per million, at list price.
 PRICES = {
@@ -22,6 +23,8 @@ PRICES = {
 _MEMORY_GB = 0.5
 # Assumed, not measured: a function's billed time is its own work plus its calls to AWS.
 _OWN_SECONDS, _READ_SECONDS, _WRITE_SECONDS, _BUS_SECONDS = 0.005, 0.005, 0.015, 0.015
+CONTENDED_SECONDS = 2 * _READ_SECONDS + _OWN_SECONDS + _WRITE_SECONDS
+"""From reading a shared item to committing it. Only one start can win in that time."""
 _SWEEPS_PER_MONTH = 30 * 24 * 12
 
 
@@ -34,24 +37,27 @@ def usage(directory: Path) -> tuple[Counter[str], Counter[str], Counter[str]]:
     table.take()
     ours.api.approve(instance)
     approval = table.take()
+    request = of_request(ours, table, submitted, "reference")
+    ours.host.settle()
+    table.take()
+    ours.host.triggers.sweep()
+    return approval, request, table.take() + Counter(invocations=1)
+
+
+def of_request(ours: Signoff, table: CountingTable, submitted: JsonObject, definition: str) -> Counter[str]:
+    """Count a start and three approvals, with their relaying."""
     ours.host.settle()
     ours.host.runtime.bus.events.clear()
     table.take()
     # At worst each outbox entry has an invocation of `relay` to itself.
-    instance = ours.api.start(submitted)
+    instance = ours.api.start(submitted, definition)
     while instance["tasks"]:
         ours.host.triggers.drain()
         instance = ours.api.approve(instance)
     ours.host.triggers.drain()
     commands = 1 + len(workload.APPROVERS)
     events = len(ours.host.runtime.bus.events)
-    request = table.take() + Counter(
-        api_calls=commands, invocations=2 * commands, bus_calls=commands, bus_events=events
-    )
-    ours.host.settle()
-    table.take()
-    ours.host.triggers.sweep()
-    return approval, request, table.take() + Counter(invocations=1)
+    return table.take() + Counter(api_calls=commands, invocations=2 * commands, bus_calls=commands, bus_events=events)
 
 
 def price(counts: Counter[str]) -> float:
@@ -74,13 +80,13 @@ def measure(directory: Path) -> Iterator[Figure]:
         "Store round trips for one approval", f"{trips}, {approval['writes']} a write", "", "", "3, 1 a write", met
     )
     units = request["write_units"]
-    yield Figure("Write units per reference request", str(units), "", "", "at most 64", units <= 64)
+    yield Figure("Write units per reference request", str(units), "", "", "at most 56", units <= 56)
     yield Figure(
         "Read units and bus events per reference request", f"{request['read_units']} and {request['bus_events']}"
     )
     dollars = price(request)
     name = "List price per million reference requests, on paper"
-    yield Figure(name, f"${dollars:.2f}", "Step Functions $200", f"{200 / dollars:.1f}x", "at most $60", dollars <= 60)
+    yield Figure(name, f"${dollars:.2f}", "Step Functions $200", f"{200 / dollars:.1f}x", "at most $55", dollars <= 55)
     idle = price(sweep) * _SWEEPS_PER_MONTH / 1e6
     for requests in (0, 10_000, 10_000_000):
         yield Figure(f"Monthly usage at {requests:,} requests, on paper", f"${idle + dollars * requests / 1e6:,.2f}")

@@ -1,5 +1,6 @@
-"""Prints DBOS's reference requests per second. It has a process of its own, so that its polling slows nothing else."""
+"""Prints DBOS's rate and times. It has a process of its own, so that its polling slows nothing else."""
 
+import json
 import sqlite3
 import sys
 from typing import Any
@@ -8,9 +9,9 @@ from dbos import DBOS
 from sqlalchemy import Engine, event
 
 from benchmarks import workload
-from benchmarks.figures import timed
+from benchmarks.callers import run_round
 
-_REQUESTS = 30
+_REQUESTS = 64
 
 
 @event.listens_for(Engine, "connect")
@@ -38,5 +39,5 @@ if __name__ == "__main__":
     DBOS(config={"name": "bench", "system_database_url": database, "log_level": "ERROR", **polling})
     DBOS.launch()
     run(data)
-    print(_REQUESTS / timed(lambda: [run(data) for _ in range(_REQUESTS)]))
+    print(json.dumps(run_round([lambda: run(data)] * int(sys.argv[2]), _REQUESTS)))
     DBOS.destroy()

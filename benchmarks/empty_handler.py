@@ -1,12 +1,12 @@
-"""The peer of the cold start: boto3 and Powertools, doing nothing."""
+"""The peer of the cold start: botocore and Powertools, doing nothing."""
 
 from typing import Any
 
-import boto3
+import botocore.session
 from aws_lambda_powertools import Logger, Metrics
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
 
-logger, metrics, table = Logger(), Metrics(), boto3.client("dynamodb")
+logger, metrics, table = Logger(), Metrics(), botocore.session.get_session().create_client("dynamodb")
 app = APIGatewayHttpResolver()
 
 

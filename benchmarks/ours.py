@@ -37,7 +37,7 @@ class Signoff:
         return self._replied(starting.start(call, StartRequest(definition=definition, input=submitted)).instance)
 
     def approve(self, instance: Instance) -> Instance:
-        task = instance.tasks[0]
+        task = next(task for task in instance.tasks if task.state == "open")
         call = self._call(task.assignee, {}, task.id)
         return self._replied(acting.act(call, task.id, "approve", ActionRequest()).instance)
 

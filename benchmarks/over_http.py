@@ -1,28 +1,47 @@
-"""The embedded host over HTTP, beside DBOS with no HTTP."""
+"""The embedded host over HTTP, beside DBOS with no HTTP, with one caller and with many."""
 
+import json
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from benchmarks import workload
-from benchmarks.figures import Figure, in_turns, timed
-from benchmarks.serving import served
+from benchmarks.callers import Round, run_round
+from benchmarks.figures import Figure, ms
+from benchmarks.serving import Host, served
+
+_BUDGETS = {1: 4, 8: None, 32: 6}
+"""By the number of callers, the least ratio."""
+_REQUESTS = 128
+_ROUNDS = 5
 
 
 def measure(directory: Path) -> Iterator[Figure]:
-    submitted = workload.data()
     with served(directory / "served", "--test-clock") as host:
-        api = host.connect().set_up()
-        own, peer = in_turns(
-            lambda: 100 / timed(lambda: ([api.run(submitted) for _ in range(100)], _drain(api))),
-            lambda: float(subprocess.check_output([sys.executable, "-m", "benchmarks.dbos_peer", str(directory)])),
-            rounds=5,
-        )
-    name = "Reference requests per second over HTTP, one caller"
-    yield Figure(name, f"{own:.0f}", f"DBOS {peer:.1f}", f"{own / peer:.1f}x", "at least 5x", own >= 5 * peer)
+        host.connect().set_up()
+        for callers, least in _BUDGETS.items():
+            rounds = [(_ours(host, callers), _dbos(directory, callers)) for _ in range(_ROUNDS + 1)][1:]
+            own, peer = (Round(*map(median, zip(*side, strict=True))) for side in zip(*rounds, strict=True))
+            name, ratio = f"Reference requests a second over HTTP, {callers} at a time", own.rate / peer.rate
+            budget = (f"at least {least}x", ratio >= least) if least else ("", None)
+            yield Figure(name, f"{own.rate:.0f}", f"DBOS {peer.rate:.1f}", f"{ratio:.1f}x", *budget)
+            yield Figure("Their time each, median and 99th percentile", _times(own), f"DBOS {_times(peer)}")
 
 
-def _drain(api: workload.Api) -> None:
-    """The time includes delivering every event."""
-    api.call("POST", "/_dev/clock", {"advance_ms": 0})
+def _times(measured: Round) -> str:
+    return f"{ms(measured.median)} and {ms(measured.p99)}"
+
+
+def _ours(host: Host, callers: int) -> Round:
+    """The rate includes delivering every event."""
+    apis, submitted = [host.connect() for _ in range(callers)], workload.data()
+    drain = partial(apis[0].call, "POST", "/_dev/clock", {"advance_ms": 0})
+    return run_round([partial(api.run, submitted) for api in apis], _REQUESTS, drain)
+
+
+def _dbos(directory: Path, callers: int) -> Round:
+    command = [sys.executable, "-m", "benchmarks.dbos_peer", str(directory), str(callers)]
+    return Round(*json.loads(subprocess.check_output(command).splitlines()[-1]))

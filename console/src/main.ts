@@ -5,9 +5,13 @@ import { createApp } from 'vue'
 
 import { takeAnswer } from './session/provider'
 import { restoreSession } from './session/session'
+import { pageLoaded } from './shared/loading'
 import AppRoot from './shell/AppRoot.vue'
 import { makeRouter } from './shell/router'
+import { loadCatalogue } from './wording/catalogue'
 
 // An identity provider's answer is in the address that the router will read, so it is taken out first.
-void restoreSession(takeAnswer())
-createApp(AppRoot).use(makeRouter()).mount('#app')
+const restored = restoreSession(takeAnswer())
+const router = makeRouter()
+createApp(AppRoot).use(router).mount('#app')
+void Promise.allSettled([restored, router.isReady()]).then(pageLoaded).then(loadCatalogue)

@@ -54,7 +54,7 @@ def report(page, demo):
 def test_a_definition_is_published_disabled_enabled_copied_reopened_and_deleted(visit, demo):
     create(demo, "lifecycle", step())
     page = visit("/definitions")
-    page.get_by_label("Search").fill("lifecycle")
+    page.get_by_role("textbox", name="Search", exact=True).fill("lifecycle")
     row = page.get_by_role("main").get_by_role("listitem")
     expect(row).to_have_count(1)
     for action, status in (("Publish", "Published v1"), ("Disable", "Disabled"), ("Enable", "Published v1")):
@@ -231,5 +231,5 @@ def test_the_list_says_when_it_is_loading_failed_or_empty(visit):
     page.unroute("**/workflow-definitions?*")
     page.get_by_role("button", name="Try again").click()
     expect(page.get_by_role("link", name="Purchase")).to_be_visible()
-    page.get_by_label("Search").fill("no such process")
+    page.get_by_role("textbox", name="Search", exact=True).fill("no such process")
     expect(page.get_by_text("Nothing matches")).to_be_visible()

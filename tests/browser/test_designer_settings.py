@@ -12,18 +12,6 @@ pytestmark = pytest.mark.browser
 # Some keys rule others out, so a shape may need several nodes to state them all.
 EVERY_KEY = [
     ("wf-end", {"outcome": "rejected"}),
-    ("wf-timer", {"delayMinutes": "amount * 2", "calendar": "office"}),
-    (
-        "wf-approval",
-        {
-            "assigneeRules": ["user:lina"],
-            "calendar": "office",
-            "deadlines": [
-                {"after": "2 workdays", "action": "remind"},
-                {"after": "9 days", "action": "escalate", "to": "post:cfo"},
-            ],
-        },
-    ),
     (
         "wf-approval",
         {
@@ -69,6 +57,18 @@ EVERY_KEY = [
     (
         "wf-task",
         {"queue": "accounts", "maxAttempts": 2, "retryDelaySeconds": 0, "leaseSeconds": 60, "outputField": "r"},
+    ),
+    ("wf-timer", {"delayMinutes": "amount * 2", "calendar": "office"}),
+    (
+        "wf-approval",
+        {
+            "assigneeRules": ["user:lina"],
+            "calendar": "office",
+            "deadlines": [
+                {"after": "2 workdays", "action": "remind"},
+                {"after": "9 days", "action": "escalate", "to": "post:cfo"},
+            ],
+        },
     ),
 ]
 

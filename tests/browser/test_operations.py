@@ -97,7 +97,10 @@ def test_an_archived_request_is_restored_from_its_link(visit, demo):
     page = visit("/jobs")
     button(page, "Archive").click()
     page.get_by_label("days ago").fill("0")
-    confirm(page, "Archive")
+    confirm(page, "Count them")
+    counted = page.url
+    page.get_by_role("button", name=re.compile(r"Archive \d+ request")).click()
+    expect(page).not_to_have_url(counted)
     expect(page.get_by_role("status").filter(has_text="Done")).to_be_visible()
     page.goto(f"/#/requests/{request}")
     button(page, "Restore from the archive").click()
@@ -127,7 +130,7 @@ def test_a_credential_works_until_it_is_revoked_and_the_audit_log_has_both(visit
     expect(row(page, "Payment worker")).to_contain_text("Revoked")
     assert worker.get("/v1/me").status == 401
     page.get_by_role("link", name="Audit log").click()
-    field(page, "Resource").fill(f"credential/{me['credential_id']}")
+    field(page, "Search").fill(me["credential_id"])
     expect(page.locator("tbody tr")).to_have_text(
         [re.compile("Credential · Revoked"), re.compile("Credential · Created")]
     )

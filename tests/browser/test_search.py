@@ -96,6 +96,6 @@ def test_the_inbox_and_the_batch_dialog_show_amounts_and_their_sum(visit, demo):
 
 def test_the_audit_log_is_searched_by_a_name_and_says_what_changed(visit, demo):
     assert demo.patch("/v1/users/omar", {"manager": "lina"}).data
-    page = visit("/audit", "admin")
+    page = visit("/audit")
     field(page, "Search").fill("omar update")
     expect(row(page, "Changed")).to_contain_text(re.compile("Manager .*→ Lina"))

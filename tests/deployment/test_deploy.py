@@ -125,7 +125,7 @@ def test_the_credentials_of_aws_login_can_be_read():
 
 
 def test_the_manual_gives_the_sam_command_that_asks_nothing_and_every_parameter():
-    manual = (assets.ROOT / "docs/deploying.md").read_text()
+    manual = (assets.ROOT / "docs/how-to/deploying.md").read_text()
     assert f"sam deploy --stack-name {NAME} --region eu-west-1 {' '.join(DEPLOY_OPTIONS)}" in manual
     assert [name for name in template()["Parameters"] if f"`{name}`" not in manual] == []
 

@@ -9,7 +9,6 @@ import typer
 from signoff.cli.failures import FAILED, HAS_CHANGES
 from signoff.cli.options import Confirm, Connect, connected
 from signoff.cli.output import counted, plain, print_json, say
-from signoff_core.adapters.clock import wall_clock
 from signoff_core.model.errors import InvalidArgument, StateConflict
 
 if TYPE_CHECKING:
@@ -140,14 +139,11 @@ def _checked(folder: Path) -> "tuple[Project, list[Mistake]]":
     """Return the project and its warnings, or raise its problems."""
     from signoff.projects import offline, testing
     from signoff_core.projects import loading
-    from signoff_core.projects.documents import Mistakes
 
     project = loading.load(folder)
     testing.scenario_files(folder, project)
-    with offline.loaded(project, wall_clock()) as loaded:
-        if loaded.problems:
-            raise Mistakes(loaded.problems)
-        return project, loaded.warnings
+    with offline.loaded(project) as (_, warnings):
+        return project, warnings
 
 
 def _planned(client: "Client", folder: Path, reason: str = "") -> "tuple[Planner, list[Step]]":

@@ -1,7 +1,9 @@
 """Serves the built console, under the policy that CloudFront sends on AWS."""
 
+import gzip
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from signoff.host.assets import CONSOLE
@@ -28,6 +30,11 @@ def built_files(folder: Path) -> dict[str, Path]:
     return {file.relative_to(folder).as_posix(): file for file in folder.rglob("*") if file.is_file()}
 
 
+@lru_cache(maxsize=256)
+def _compressed(content: bytes) -> bytes:
+    return gzip.compress(content, 6)
+
+
 class Console:
     def __init__(self, folder: Path, origins: Iterable[str]) -> None:
         self._files = built_files(folder)
@@ -37,7 +44,7 @@ class Console:
     def is_built(self) -> bool:
         return INDEX in self._files
 
-    def page(self, path: str) -> Reply | None:
+    def page(self, path: str, accepted_encodings: str = "") -> Reply | None:
         name = file_name(path)
         if (file := self._files.get(name)) and file.exists():
             kind, content = content_type(name), file.read_bytes()
@@ -45,4 +52,7 @@ class Console:
             kind, content = "text/plain; charset=utf-8", NOT_BUILT.encode()
         else:
             return None
-        return Reply(200, page_headers(name, self._policy) | {"content-type": kind}, content)
+        headers = page_headers(name, self._policy) | {"content-type": kind, "vary": "accept-encoding"}
+        if "gzip" in accepted_encodings:
+            content, headers["content-encoding"] = _compressed(content), "gzip"
+        return Reply(200, headers, content)

@@ -101,7 +101,7 @@ class Server:
 
     def _respond(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Reply:
         path = target.partition("?")[0]
-        if method in {"GET", "HEAD"} and (page := self.console.page(path)):
+        if method in {"GET", "HEAD"} and (page := self.console.page(path, headers.get("accept-encoding", ""))):
             return page
         if (method, path) == ("POST", "/_dev/clock") and self._clock:
             return move_clock(self._clock, self.installation.runtime, self._delivery_worker.settle, headers, body)

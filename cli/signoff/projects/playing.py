@@ -7,7 +7,7 @@ from typing import Any
 
 from signoff.client import models
 from signoff.client.errors import ApiError, NotFound
-from signoff.projects.offline import Offline
+from signoff.host.in_memory import InMemory
 from signoff.projects.scenario_files import Act, Expectation, Result, Scenario, Start, Step
 from signoff_core.conditions import lookup
 from signoff_core.model import exact
@@ -31,7 +31,7 @@ class Failed(Exception):
 
 
 class Play:
-    def __init__(self, offline: Offline, process: str) -> None:
+    def __init__(self, offline: InMemory, process: str) -> None:
         self._offline, self._client, self._process = offline, offline.client, process
         self._id: str | None = None
         self.step: int | None = None

@@ -63,9 +63,7 @@ def run(folder: Path, project: Project) -> Report:
     """Each scenario has an installation of its own."""
     files, report, covered = scenario_files(folder, project), Report(), set[tuple[str, str | int]]()
     earliest = min((to_ms(scenario.at) for _, file in files for scenario in file.scenarios), default=0)
-    with offline.loaded(project, earliest) as base:
-        if base.problems:
-            raise Mistakes(base.problems)
+    with offline.loaded(project, earliest) as (base, _):
         for document, file in files:
             for number, scenario in enumerate(file.scenarios):
                 with base.copy(to_ms(scenario.at)) as own:

@@ -4,10 +4,11 @@ import { useTitle } from '@vueuse/core'
 import { computed, ref, shallowRef } from 'vue'
 
 import { api, type Schemas } from '@/api/client'
-import { hasStatus } from '@/api/errors'
+import { hasStatus, HeldForReview } from '@/api/errors'
 import ProblemList from '@/definitions/ProblemList.vue'
 import StatusTag from '@/definitions/StatusTag.vue'
 import VersionDiff from '@/definitions/VersionDiff.vue'
+import WeakenedControls from '@/definitions/WeakenedControls.vue'
 import { useAction, useFeedback } from '@/shared/feedback'
 import FieldRow from '@/shared/FieldRow.vue'
 import { common } from '@/shared/messages'
@@ -44,6 +45,8 @@ const problemsOpen = ref(false)
 const comparing = ref(false)
 const confirming = ref(false)
 const reason = ref('')
+const weakens = shallowRef<Schemas['Weakening'][]>([])
+const confirmed = ref<string[]>([])
 const lock = computed(() =>
   !design.value.rights.includes('design') ? 'rights' : design.value.status === 2 ? 'disabled' : 'published',
 )
@@ -61,18 +64,23 @@ function showProblems() {
 const askToPublish = useAction(async () => {
   if (!boxesAreValid()) return
   await checking.check()
-  if (errors.value) showProblems()
-  else confirming.value = true
+  if (errors.value) return showProblems()
+  const [path, from] = [{ definition_id: design.value.id }, design.value.latestVersion]
+  const body = { from: from ?? '', specification: specificationOf(effective.value) }
+  weakens.value = from ? (await api.post('/v1/workflow-definitions/{definition_id}/diff', { path, body })).weakens : []
+  confirmed.value = []
+  confirming.value = true
 })
 
 const publish = useAction(async () => {
   try {
-    if (await saving.publish(reason.value))
+    if (await saving.publish(reason.value, confirmed.value))
       void message.success(t('publish.done', { version: design.value.latestVersion }))
     else if (!clash.value) void message.warning(t('other.unpublished'), 6)
     confirming.value = false
     if (!editable.value) reason.value = ''
   } catch (error) {
+    if (error instanceof HeldForReview) confirming.value = false
     if (!hasStatus(error, 400) || !error.details.problems) throw error
     await checking.check()
     showProblems()
@@ -147,11 +155,13 @@ const reopen = useAction(async () => {
       :title="t('publish.title', { name: draft.name })"
       :ok-text="t('publish')"
       :confirm-loading="publish.busy.value"
+      :ok-button-props="{ disabled: weakens.some(({ name }) => !confirmed.includes(name)) }"
       @ok="publish.run()"
     >
       <div class="stack">
         <span>{{ t('publish.text') }}</span>
         <ProblemList :problems="findings" :drawing="draft.drawing" />
+        <WeakenedControls v-model="confirmed" :weakens="weakens" />
         <FieldRow v-slot="{ id }" :label="t('publish.reason')">
           <a-textarea :id="id" v-model:value="reason" :maxlength="1024" />
         </FieldRow>

@@ -104,11 +104,11 @@ export function useSaving({ design, stored, effective, dirty, history }: Studio)
   }
 
   /** Nothing is published that the person has not seen, so a merge stops it. */
-  async function publish(reason: string): Promise<boolean> {
+  async function publish(reason: string, confirm: string[]): Promise<boolean> {
     joined.value = undefined
     if ((dirty.value || unanswered.value) && !(await save())) return false
     if (joined.value) return false
-    const body = reason.trim() ? { reason } : {}
+    const body = { confirm, ...(reason.trim() && { reason }) }
     const send = () => api.post(`${DESIGN}/publish`, { path, body, headers: unchanged() })
     return (await change(stored.value, send)) === 'done'
   }

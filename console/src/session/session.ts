@@ -43,8 +43,8 @@ const nameOfCaller = (caller: Me) =>
 /** Whoever the browser's cookie belongs to, which may not be the person whom this page was drawn for. */
 export async function cookieHolder(): Promise<Me | undefined> {
   const response = await fetch('/v1/me')
-  if (response.status === 401) return undefined
   const reply = await read(response)
+  if (response.status === 401) return undefined
   if (!response.ok) throw refusal(response.status, reply)
   return objectOf(reply).data as unknown as Me
 }

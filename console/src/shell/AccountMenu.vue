@@ -38,7 +38,7 @@ const leave = useAction(signOut)
   display: flex;
   gap: 8px;
   align-items: center;
-  min-width: 0;
+  flex: none;
   max-width: 220px;
   height: 40px;
   padding: 0 8px;

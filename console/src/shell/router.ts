@@ -2,6 +2,7 @@ import { computed } from 'vue'
 import { createRouter, createWebHashHistory, type Router } from 'vue-router'
 
 import { pageLoaded } from '@/shared/loading'
+import { loadCatalogue } from '@/wording/catalogue'
 import { recordVisits } from '@/shared/navigation'
 
 import type { Feature } from './feature'
@@ -26,6 +27,9 @@ export function makeRouter() {
       await pageLoaded()
       return router.currentRoute.value.fullPath === to.fullPath && saved
     },
+  })
+  router.beforeResolve(async (to) => {
+    if (to.path !== '/todo' && to.path !== '/') await loadCatalogue()
   })
   recordVisits(router)
   return router

@@ -1,11 +1,9 @@
-/** The server's messages in both languages, read from the files that the server reads. */
-import type { Language } from '@/shared/i18n'
+/** The server's messages. They are a quarter of the console's code, so the inbox is drawn without waiting for them. */
+import { shallowRef } from 'vue'
+import type { Entry } from './entries'
 
-type Entry = Record<Language, string>
+export const catalogue = shallowRef(new Map<string, Entry>())
 
-const areas = import.meta.glob<Record<string, Entry>>('../../../layers/core/signoff_core/messages/*.json', {
-  eager: true,
-  import: 'default',
-})
-
-export const catalogue = new Map(Object.values(areas).flatMap((entries) => Object.entries(entries)))
+export async function loadCatalogue() {
+  catalogue.value = (await import('./entries')).entries
+}

@@ -30,7 +30,7 @@ function show(value: unknown, kind: string, names: Names): string {
 }
 
 function phrase({ message, message_id: id, message_params: params }: Worded, names: Names): string {
-  const template = catalogue.get(textOf(id))?.[language.value]
+  const template = catalogue.value.get(textOf(id))?.[language.value]
   if (template === undefined) return textOf(message)
   return template.replace(PLACEHOLDER, (whole, name?: string, kind: string = '') =>
     name ? show(objectOf(params)[name], kind, names) : whole.charAt(0),

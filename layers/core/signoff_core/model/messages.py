@@ -1,7 +1,7 @@
 """What Signoff tells a person: an id and parameters, which the catalogues in `messages/` put into words.
 
 The id `task.missing` is in `messages/task.json`, which is read when one of its messages is first worded. The console
-is built from the same files. docs/contributing.md describes an entry.
+is built from the same files. docs/explanation/contributing.md describes an entry.
 """
 
 import json

@@ -9,8 +9,8 @@ _LONGEST_WORD = 64
 # Chinese, Japanese, Korean and Thai, which are searched without regard to spaces.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
 _LETTER = rf"[^\W_{_UNSPACED}]"
-_WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:,\d{{3}})*(?:\.\d+)?(?!{_LETTER})|{_LETTER}+")
-_STARTS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+# Left to `re` to compile when first used: these ranges take 15 ms, which an approval need not pay.
+_WORD = rf"[{_UNSPACED}]+|\d+(?:,\d{{3}})*(?:\.\d+)?(?!{_LETTER})|{_LETTER}+"
 
 
 def folded(text: str) -> str:
@@ -19,12 +19,12 @@ def folded(text: str) -> str:
 
 def words_in(text: str) -> list[str]:
     """A run of Chinese characters is one word. A number is the same word however it is written: 1,200.50 is 1200.5."""
-    found = (word.replace(",", "") for word in _WORD.findall(folded(text)))
+    found = (word.replace(",", "") for word in re.findall(_WORD, folded(text)))
     return [word.rstrip("0").rstrip(".") if "." in word else word for word in found]
 
 
 def is_unspaced(word: str) -> bool:
-    return _STARTS_UNSPACED(word) is not None
+    return re.match(f"[{_UNSPACED}]", word) is not None
 
 
 def has_all(texts: Iterable[str], wanted: Iterable[str]) -> bool:

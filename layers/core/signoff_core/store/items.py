@@ -41,6 +41,9 @@ class Items(Generic[T]):
     def get(self, session: Session, *ids: object) -> T | None:
         return session.get(self.key(*ids))
 
+    def get_queued(self, session: Session, *ids: object) -> T | None:
+        return session.get_queued(self.key(*ids))
+
     def get_many(self, session: Session, last_ids: Iterable[object], *ids: object) -> list[T]:
         """Return those that exist, in one round trip. Each of `last_ids` completes `ids`."""
         return [record for record in session.get_many([self.key(*ids, last) for last in last_ids]) if record]

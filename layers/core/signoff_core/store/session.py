@@ -66,6 +66,11 @@ class Session:
         self.prefetch(keys)
         return [self.get(key) for key in keys]
 
+    def get_queued(self, key: ItemKey[T]) -> T | None:
+        """Return the record that is waiting to be written under the key."""
+        write = self._writes.get(self._key(key))
+        return codec.decode(write.item, key.kind) if isinstance(write, Put) else None
+
     def decode(self, item: Item, kind: type[T]) -> T:
         try:
             return codec.decode(item, kind)

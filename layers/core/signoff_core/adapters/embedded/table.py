@@ -2,8 +2,10 @@
 
 import sqlite3
 import threading
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -64,12 +66,20 @@ _UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONL
 _PROBE = Item(Key("system|probe", "-"), b'"' + b"." * 100_000 + b'"', 1, 1)
 
 
+@dataclass(slots=True)
+class _Transaction:
+    writes: Sequence[Write]
+    is_done: bool = False
+    error: Exception | None = None
+
+
 class SqliteTable:
     def __init__(self, path: Path | str) -> None:
         self._lock = threading.Lock()
         self._write_failed = False
         self._database = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
         self._database.executescript(_SCHEMA)
+        self._waiting: deque[_Transaction] = deque()
 
     def copy_in_memory(self) -> "SqliteTable":
         copy = SqliteTable(":memory:")
@@ -137,15 +147,42 @@ class SqliteTable:
             self._database.close()
 
     def _commit(self, writes: Sequence[Write]) -> None:
+        """Whoever gets the database commits every transaction that is waiting, so they share one sync."""
+        own = _Transaction(writes)
+        self._waiting.append(own)
+        with self._lock:
+            if not own.is_done:
+                self._commit_together([self._waiting.popleft() for _ in range(len(self._waiting))])
+        if own.error:
+            raise own.error
+
+    def _commit_together(self, group: list[_Transaction]) -> None:
         try:
-            with self._lock, self._database:
+            with self._database:
                 self._database.execute("BEGIN IMMEDIATE")
-                for write in writes:
-                    if not self._applied(write):
-                        raise Contention(f"{write.key} is not at revision {write.expect}")
-        except sqlite3.Error as error:
+                for transaction in group:
+                    self._apply(transaction, alone=len(group) == 1)
+        except BaseException as error:
             self._write_failed = getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE
-            raise (StoreFull if self._write_failed else StoreFault)(str(error)) from error
+            for transaction in group:
+                transaction.error = (StoreFull if self._write_failed else StoreFault)(str(error))
+            if not isinstance(error, sqlite3.Error):
+                raise
+        finally:
+            for transaction in group:
+                transaction.is_done = True
+
+    def _apply(self, transaction: _Transaction, *, alone: bool) -> None:
+        """One whose condition fails is undone, and the others go on."""
+        if not alone:
+            self._database.execute("SAVEPOINT one")
+        for write in transaction.writes:
+            if not self._applied(write):
+                transaction.error = Contention(f"{write.key} is not at revision {write.expect}")
+                self._database.execute("ROLLBACK" if alone else "ROLLBACK TO one")
+                break
+        if not alone:
+            self._database.execute("RELEASE one")
 
     def _applied(self, write: Write) -> bool:
         execute = self._database.execute

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, wraps
-from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar, get_type_hints
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, Protocol, TypeVar, get_type_hints
 
 from msgspec import Raw
 
@@ -45,12 +45,22 @@ class Prerequisite(Exception):
         self.work = work
 
 
+class Carrier(Protocol):
+    """An item that a command writes anyway, and that can hold its receipt. That saves an item of its own."""
+
+    def carry(self, call: Call, target: str, receipt_id: str, receipt: Receipt) -> bool:
+        """Add the receipt to the queued item, and return whether there was one."""
+
+    def find(self, call: Call, target: str, receipt_id: str) -> Receipt | None: ...
+
+
 @dataclass(frozen=True, slots=True)
 class StoredResult(Generic[T]):
     """How a receipt holds a command's result."""
 
     read: Callable[[Session, Raw], T]
     write: Callable[[T], object] = lambda result: result
+    carrier: Carrier | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +73,11 @@ class Operation(Generic[T]):
 
     def earlier(self, call: Call) -> Outcome[T] | None:
         """Return the result that the call's idempotency key already has."""
-        receipt = call.idempotency and RECEIPTS.get(call.session, self._receipt_id(call, call.idempotency))
-        if not call.idempotency or not receipt:
+        if call.idempotency is None:
+            return None
+        receipt_id, carrier = self._receipt_id(call, call.idempotency), self.stored.carrier
+        receipt = RECEIPTS.get(call.session, receipt_id) or (carrier and carrier.find(call, self.target, receipt_id))
+        if not receipt:
             return None
         if receipt.fingerprint != call.idempotency.fingerprint:
             raise IdempotencyConflict(msg("http.key_reused"))
@@ -81,7 +94,9 @@ class Operation(Generic[T]):
         # Most commands are new, so the receipt is read only after a lost commit or before a refusal.
         if failures and (found := self.earlier(call)):
             return found
-        session = call.session
+        session, receipt_id, carrier = call.session, self._receipt_id(call, idempotency), self.stored.carrier
+        if carrier:
+            RECEIPTS.prefetch(session, receipt_id)
         try:
             result = work()
         except SignoffError:
@@ -90,7 +105,13 @@ class Operation(Generic[T]):
                 return found
             raise
         receipt = Receipt(idempotency.fingerprint, call.request_id, Raw(exact.dumps(self.stored.write(result))))
-        RECEIPTS.create(session, receipt, self._receipt_id(call, idempotency), expires=session.now + RECEIPT_KEPT_MS)
+        # If the key already has a receipt of its own, creating it again is what makes this commit fail.
+        if (
+            not carrier
+            or RECEIPTS.get(session, receipt_id)
+            or not carrier.carry(call, self.target, receipt_id, receipt)
+        ):
+            RECEIPTS.create(session, receipt, receipt_id, expires=session.now + RECEIPT_KEPT_MS)
         return Outcome(result, False)
 
     def _receipt_id(self, call: Call, idempotency: Idempotency) -> str:

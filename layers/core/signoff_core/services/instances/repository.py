@@ -17,6 +17,7 @@ from signoff_core.model.messages import Message, verbatim
 from signoff_core.model.times import sortable
 from signoff_core.ports.table import Contention
 from signoff_core.process.graph import Process
+from signoff_core.services.common.repository import Receipt
 from signoff_core.services.definitions import catalog
 from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.resources.repository import StoredUpload
@@ -61,6 +62,8 @@ class TaskRow(Struct, frozen=True, omit_defaults=True):
     version: str = ""
     """Only beside a summary, whose labels it gives."""
     due_at: int | None = None
+    receipt: tuple[str, Receipt] | None = None
+    """That of the holder's command that closed the task, with its id."""
 
 
 class IncidentRow(Struct, frozen=True):

@@ -14,7 +14,7 @@ from signoff_core.services.common.call import Call, Idempotency
 from signoff_core.services.common.runner import Operation, stored_whole
 from signoff_core.services.definitions.repository import DEFINITIONS
 from signoff_core.services.instances import attaching, impartiality, starters, visibility
-from signoff_core.services.instances.commands.base import instance_command
+from signoff_core.services.instances.commands.base import ON_TASK, instance_command
 from signoff_core.services.instances.ids import split_id
 from signoff_core.services.instances.queries import tasks
 from signoff_core.services.instances.repository import TaskRow
@@ -24,7 +24,7 @@ from signoff_core.wire.tasks import ActionRequest, BatchOutcome, BatchRequest, B
 _BATCH = Operation("task.batch", "", stored_whole(list[BatchOutcome]))
 
 
-@instance_command("task.{action}", "{task_id}")
+@instance_command("task.{action}", "{task_id}", stored=ON_TASK)
 def act(call: Call, task_id: str, action: Action, body: ActionRequest, seen_data: int | None = None) -> Instance:
     """`seen_data` is the event that had last changed the data when a chat card showed it."""
     _, number = split_id(task_id, "task")

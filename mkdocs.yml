@@ -1,0 +1,57 @@
+site_name: Signoff
+site_dir: .tools/site
+theme: {name: readthedocs, highlightjs: false}
+validation: {omitted_files: warn, absolute_links: warn, unrecognized_links: warn, anchors: warn}
+nav:
+  - index.md
+  - tutorial.md
+  - How to:
+      - how-to/route-by-amount.md
+      - how-to/signing-limits.md
+      - how-to/guard-a-budget.md
+      - how-to/purchasing.md
+      - how-to/connect-sign-in.md
+      - how-to/replace-a-leaver.md
+      - how-to/clear-an-incident.md
+      - how-to/connect-an-erp.md
+      - how-to/answer-an-auditor.md
+      - how-to/promote-to-production.md
+      - how-to/moving-in.md
+      - how-to/deploying.md
+      - how-to/embedded.md
+      - how-to/sam-local.md
+  - Reference:
+      - reference/glossary.md
+      - reference/specification.md
+      - reference/approvals.md
+      - reference/tasks.md
+      - reference/deadlines.md
+      - reference/automation.md
+      - reference/incidents.md
+      - reference/conditions.md
+      - reference/forms.md
+      - reference/attachments.md
+      - reference/checks.md
+      - reference/authority.md
+      - reference/controls.md
+      - reference/change-control.md
+      - reference/definitions.md
+      - reference/projects.md
+      - reference/packages.md
+      - reference/directory.md
+      - reference/sign-in.md
+      - reference/notifications.md
+      - reference/search.md
+      - reference/console.md
+      - reference/designer.md
+      - reference/api.md
+      - reference/sdk.md
+      - reference/cli.md
+      - reference/events.md
+      - reference/jobs.md
+      - reference/operating.md
+  - Background:
+      - explanation/security.md
+      - explanation/architecture.md
+      - explanation/figures.md
+      - explanation/contributing.md
