@@ -53,9 +53,9 @@ def furnish(site):
     for step in (_settings, _definitions, _packages, _requests, _work, _jobs):
         step(site, ids)
     ids.delivery = site.items(f"/v1/webhooks/{ids.webhook}/deliveries")[0]["id"]
-    site.publish(one_step("bob"), "acme-review")
+    site.publish(one_step("bob"), "four-eyes")
     assert site.put("/v1/totals/reviewed", {"period": "year"}).data
-    assert site.put("/v1/reviews/total/reviewed", {"process": "acme-review"}).data
+    assert site.put("/v1/reviews/total/reviewed", {"process": "four-eyes"}).data
     ids.change = site.put("/v1/totals/reviewed", {"period": "month"}).data["change"]["id"]
     assert site.put("/v1/chat/teams", {"url": "http://127.0.0.1:1/acme"}).data
     return ids

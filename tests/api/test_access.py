@@ -18,6 +18,8 @@ def assert_harmless(furnished, name, caller, status, secrets):
     assert answer.status == status, answer.content
     assert_fits(name, answer)
     sent = repr(call) + (OURS if isinstance(call.body, bytes) else "")
+    # The templates have a step called "Finance review", as we have a department.
+    sent += "Finance" if "template" in name else ""
     assert [secret for secret in secrets if secret.encode() in answer.content and secret not in sent] == []
     after = furnished.table.rows_of(furnished.site.namespace)
     assert before

@@ -38,7 +38,7 @@ def scribble(random):
 
 
 def test_any_drawing_gets_a_report_whose_codes_are_documented():
-    pages = (Path(__file__).parents[2] / "docs" / name for name in ("checks.md", "conditions.md"))
+    pages = (Path(__file__).parents[2] / "docs/reference" / name for name in ("checks.md", "conditions.md"))
     documented = {code for page in pages for code in re.findall(r"`([A-Z_]+)`", page.read_text())}
     for seed in range(1500):
         report = check_specification(scribble(Random(seed)))

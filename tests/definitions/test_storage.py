@@ -166,6 +166,7 @@ def test_finding_is_one_read_and_a_warm_version_none(small_site):
 def test_the_cache_drops_what_was_used_least_recently(small_site, monkeypatch):
     for version in "abc":
         definition_id = small_site.publish(one_step(), version=version)["definition_id"]
+    catalog.load.cache_clear()
     monkeypatch.setattr(catalog.load.cache, "getsizeof", lambda _: catalog.CACHE_BYTES * 2 // 5)
     reads, table = [], small_site.table
     for version in "abacab":

@@ -21,6 +21,7 @@ CORE = {
     "store",
     "telemetry",
     "wire",
+    "wiring",
 }
 SERVICES = {"auth", "common", "definitions", "delegations", "directory", "instances", "resources"}
 PROGRAM = """

@@ -264,3 +264,8 @@ def test_every_template_of_the_gallery_installs_and_publishes(site, language):
         made = site.post(f"/v1/templates/{each['name']}/install", {"language": language, "publish": True})
         assert (made.data["definition"]["latest_version"], made.data["definition"]["title"]) == ("1", each["title"])
     assert site.post("/v1/templates/purchase/install", {}).status == 409
+
+
+def test_a_project_with_no_sample_people_is_not_warned_about_them(cli, tmp_path):
+    (tmp_path / "p/people.yaml").unlink()
+    assert cli("check", "p", "--strict").ok == "0 problems, 0 warnings.\n"

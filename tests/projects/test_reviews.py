@@ -177,7 +177,7 @@ def test_no_route_changes_a_reviewed_resource_without_its_review(tmp_path):
     assert calls.keys() == OPERATIONS.keys()
     draft = site.get("/workflow-definitions/acme-draft").data["id"]
     for resource in ("definition/acme-flow", "definition/acme-draft", "table/doa", "total/spend", "calendar/office"):
-        assert site.put(f"/v1/reviews/{resource}", {"process": "acme-review"}).status == 200
+        assert site.put(f"/v1/reviews/{resource}", {"process": "four-eyes"}).status == 200
     before, held = rules(site), set()
     for name, call in calls.items():
         if call.send(name, site.by(call.user)).status == 202 and "202" in OPERATIONS[name].described["responses"]:

@@ -70,6 +70,11 @@ def _try_to_publish(world, draft, has_records, crowded, spends):
         specification["settings"] = spending.SETTINGS
         properties = {name: {} for name in [*fields, *draft.data, "result"]} | {"qty": {"type": "integer"}}
         specification["input_type"]["schema"] = {"type": "object", "properties": properties, "required": ["qty"]}
+    if random.random() < 0.4:
+        numbered = {"number_format": "S-{seq}", "calendar": "office"} | (
+            {} if has_records else {"summary_fields": ["note"]}
+        )
+        specification["settings"] = specification.get("settings", {}) | numbered
     if has_records:
         specification["input_type"]["collection"] = "orders"
     if random.random() < 0.1:

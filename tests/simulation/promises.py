@@ -114,6 +114,12 @@ def families_agree(world):
                 require(states[event.child_id].status == event.status, "children", "wrong outcome:", event)
 
 
+def numbers_have_no_gap_or_repeat(world):
+    numbers = [state.header.number for state in world.ledger.states.values()]
+    counted = sorted(int(number[2:]) for number in numbers if number.startswith("S-"))
+    require(len(set(numbers)) == len(numbers) and counted == list(range(1, len(counted) + 1)), "numbers", numbers)
+
+
 def keys_have_one_holder(world):
     """At no moment did two running requests share a business key or a record."""
     holders = {}

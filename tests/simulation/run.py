@@ -19,6 +19,7 @@ _CHECKS = (
     promises.timers_are_never_early,
     promises.families_agree,
     promises.keys_have_one_holder,
+    promises.numbers_have_no_gap_or_repeat,
     spending.totals_are_sums,
     spending.invoices_are_unique,
     spending.approvals_are_within_a_limit,

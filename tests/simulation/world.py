@@ -16,6 +16,7 @@ from signoff_core import telemetry
 from signoff_core.adapters.embedded.messaging import MemoryBus, MemoryScheduler
 from signoff_core.adapters.embedded.stream import StreamedTable
 from signoff_core.adapters.embedded.table import SqliteTable
+from signoff_core.model.calendars import WEEKDAYS
 from signoff_core.model.errors import Unavailable
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.runtime import Config, Runtime
@@ -136,6 +137,8 @@ def _company(crowded):
         assert site.post("/v1/queues", {"name": "jobs"}, key="queue").data
         assert site.post("/v1/forms", {"name": "order", "schema": {"type": "object"}}, key="form").data
         assert site.post("/v1/collections", {"name": "orders", "form": "order"}, key="collection").data
+        hours = {day: ["00:00-11:00", "11:30-24:00"] for day in WEEKDAYS}
+        assert site.put("/v1/calendars/office", {"timezone": "Europe/Berlin", "hours": hours}).data
         for name in ("flow", "child"):
             assert site.post("/v1/workflow-definitions", {"name": name}, key=name).data
     return site.namespace, site.token, list(items.values())

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from signoff.cli.failures import FAILED
+from signoff.cli.files import is_yaml, read_json
 from signoff.cli.options import AsJson, Connect, Encoding, connected
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model import exact
@@ -27,7 +28,8 @@ app = typer.Typer(help="People and departments.", no_args_is_help=True)
 def import_directory(
     connect: Connect,
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE...", help="CSV, XLSX or JSON. Its columns say what it lists.")
+        list[Path] | None,
+        typer.Argument(metavar="FILE...", help="CSV, XLSX, JSON or YAML. Its columns say what it lists."),
     ] = None,
     users: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A file that lists users.")] = None,
     departments: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="One that lists departments.")] = None,
@@ -46,6 +48,7 @@ def import_directory(
     from signoff.importers.files import load
     from signoff_core.sheets.batches import Plan
     from signoff_core.sheets.roster import Contents, Roster, Unrecognised
+    from signoff_core.sheets.sources import sources_of
 
     if not all("=" in pair for pair in column or ()):
         raise typer.BadParameter("write each as HEADER=FIELD", param_hint="--column")
@@ -53,7 +56,11 @@ def import_directory(
     given: dict[Contents, list[Path] | None] = {"either": files, "users": users, "departments": departments}
     for contents, paths in given.items():
         for path in paths or ():
-            sources = load(path, encoding)
+            sources = (
+                sources_of(f"{path.stem}.json", exact.dumps(read_json(path)), None)
+                if is_yaml(path)
+                else load(path, encoding)
+            )
             try:
                 roster.read(sources, contents)
             except Unrecognised:

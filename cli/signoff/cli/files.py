@@ -10,9 +10,13 @@ from signoff_core.model.exact import Json, JsonObject
 _MOST_BYTES = 4 * 1024**2
 
 
+def is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml")
+
+
 def read_json(path: Path) -> Json:
     """`-` is standard input."""
-    if path.suffix.lower() in (".yaml", ".yml"):
+    if is_yaml(path):
         from signoff_core.projects import documents
 
         return documents.read(path, str(path)).value

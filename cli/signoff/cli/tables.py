@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from signoff.cli.failures import FAILED
+from signoff.cli.files import is_yaml
 from signoff.cli.options import AsJson, Connect, Encoding, connected, read_file
 from signoff.cli.output import print_json, print_table, say
 from signoff_core.model import exact, limits, text
@@ -115,6 +116,11 @@ def list_totals(
 
 
 def table_in(client: "Client", name: str, file: Path, encoding: str | None = None) -> JsonObject:
+    if is_yaml(file):
+        from signoff_core.projects import documents, loading
+        from signoff_core.projects.model import TableFile
+
+        return loading.validated(documents.read(file, str(file)), TableFile).content()
     content = read_file(file, limits.BODY_BYTES)
     if file.suffix.lower() != ".json":
         return dict(exact.to_json(client.tables.read_file(name, file.name, content, encoding=encoding)))

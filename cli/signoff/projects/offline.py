@@ -19,7 +19,7 @@ from signoff_core.projects import uses
 from signoff_core.projects.documents import Document, Mistake, Mistakes
 from signoff_core.projects.model import Project
 
-_ABOUT_PEOPLE = ("UNKNOWN_USER", "UNKNOWN_DEPARTMENT")
+_ABOUT_PEOPLE = ("UNKNOWN_USER", "UNKNOWN_DEPARTMENT", "NO_MEMBERS")
 
 
 @dataclass
