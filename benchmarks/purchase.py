@@ -28,7 +28,7 @@ def _set_up(api: workload.Api) -> None:
     ]
     api.call("POST", "/v1/directory/import", {"users": users})
     rows = [{"when": [test], "then": [["user:cat"]]} for test in ("< 1000", ">= 1000")]
-    table = {"inputs": [{"field": "amount", "type": "number"}], "outputs": [{"name": "people", "type": "people"}]}
+    table = {"inputs": [{"field": "amount", "type": "number"}], "outputs": [{"name": "approvers", "type": "people"}]}
     api.call("PUT", "/v1/tables/doa", table | {"rows": rows})
     api.call("PUT", "/v1/totals/spend", {"by": ["cost_centre"], "period": "quarter"})
     settings = {
