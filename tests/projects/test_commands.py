@@ -215,6 +215,10 @@ def test_a_bare_word_is_text_and_an_alias_cannot_fill_the_memory(tmp_path):
     assert value == ["NO", "on", "010", "17:30", "2027-01-01", exact.loads("0.10"), "1", None]
     path.write_text(documents.text_of([*value, "1e3"], ".yaml"))
     assert documents.read(path, "a").value == [*value, "1e3"]
+    for depth in (100, 1_000_000):
+        path.write_text("[" * depth)
+        with pytest.raises(documents.Mistakes, match="nest"):
+            documents.read(path, "a")
     path.write_text("&a [*a, *a]")
     with pytest.raises(documents.Mistakes, match="too many values"):
         documents.read(path, "a")

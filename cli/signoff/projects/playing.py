@@ -10,9 +10,17 @@ from signoff.client.errors import ApiError, NotFound
 from signoff.host.in_memory import InMemory
 from signoff.projects.scenario_files import Act, Expectation, Result, Scenario, Start, Step
 from signoff_core.conditions import lookup
+from signoff_core.engine.events import AnyEvent
+from signoff_core.engine.events.controls import TableMatched
+from signoff_core.engine.events.lifecycle import InstanceFailed
+from signoff_core.engine.events.movement import NodeLeft
+from signoff_core.engine.events.tasks import AssigneeLeftOut, TaskApproved, TaskCreated
+from signoff_core.engine.events.waits import IncidentOpened
+from signoff_core.engine.state import Header, State, Task
 from signoff_core.model import exact
 from signoff_core.model.exact import Json
 from signoff_core.model.times import MINUTE
+from signoff_core.services.instances.ids import part_id
 
 _MOST_MOVES = 2000
 _WHY_LEFT_OUT = {
@@ -46,37 +54,45 @@ class Play:
             self.step = number
             self._attempt(partial(self._do, step), step.refused)
 
-    def requests(self) -> list[models.Instance]:
-        """Return the request and its sub-processes."""
-        found = [self._client.instances.get(self._id)] if self._id else []
-        for each in found:
-            found += map(self._client.instances.get, each.children)
-        return found
-
-    def history(self) -> Iterator[tuple[models.Instance, models.HistoryEvent]]:
-        return ((each, event) for each in self.requests() for event in self._client.instances.history(each.id))
+    def history(self) -> Iterator[tuple[Header, AnyEvent]]:
+        return ((each.header, event) for each in self._states() for event in self._offline.events(each.header.id))
 
     def reasons(self) -> Iterator[str]:
         """Yield why the request went where it did."""
-        for request, event in self.history():
-            at = event.node_id if request.id == self._id else f"{request.definition}/{event.node_id}"
-            if event.type == "task.created":
-                why = (
-                    f"as the deputy of {event.deputy_for}"
-                    if event.deputy_for
-                    else f"by the rule {event.rule}"
-                    if event.rule
-                    else "by name"
-                )
-                yield f"{at}: {event.assignee} was asked {why}"
-            elif event.type == "assignee.left_out":
-                yield f"{at}: {event.user} was left out, {_WHY_LEFT_OUT[event.reason or '']}"
-            elif event.type == "node.left" and event.edges:
-                yield f"{at}: went on by {', '.join(event.edges)}"
-            elif event.type == "table.matched":
-                yield f"table {event.table}: row {', '.join(map(str, event.rows or ()))} matched"
-            elif event.type in ("incident.opened", "instance.failed"):
-                yield f"{at}: {event.code}. {event.message}"
+        for header, event in self.history():
+            at = event.node_id if header.id == self._id else f"{header.definition}/{event.node_id}"
+            match event:
+                case TaskCreated(deputy_for=str(absent)):
+                    yield f"{at}: {event.assignee} was asked as the deputy of {absent}"
+                case TaskCreated():
+                    yield f"{at}: {event.assignee} was asked " + (
+                        f"by the rule {event.rule}" if event.rule else "by name"
+                    )
+                case AssigneeLeftOut():
+                    yield f"{at}: {event.user} was left out, {_WHY_LEFT_OUT[event.reason]}"
+                case NodeLeft() if event.edges:
+                    yield f"{at}: went on by {', '.join(event.edges)}"
+                case TableMatched():
+                    yield f"table {event.table}: row {', '.join(map(str, event.rows))} matched"
+                case IncidentOpened() | InstanceFailed():
+                    yield f"{at}: {event.code}. {event.message}"
+
+    def _states(self) -> list[State]:
+        """Return the request and its sub-processes."""
+        found = [self._offline.instance(self._id).state] if self._id else []
+        for each in found:
+            found += (self._offline.instance(child).state for child in each.children)
+        return found
+
+    def _tasks(self) -> list[tuple[str, Task]]:
+        """Return the unfinished tasks with their ids, the open ones first."""
+        tasks = [
+            (part_id(each.header.id, task.number), task) for each in self._states() for task in each.tasks.values()
+        ]
+        return sorted(tasks, key=lambda each: not each[1].open)
+
+    def _incidents(self) -> list[str]:
+        return sorted(token.incident.code for each in self._states() for token in each.tokens if token.incident)
 
     def _attempt(self, work: Callable[[], None], refused: str | None) -> None:
         expected = f"Expected: a refusal, {refused}" if refused else "Expected: that it is accepted"
@@ -111,11 +127,12 @@ class Play:
 
     def _act(self, action: models.Action, act: Act) -> None:
         if action == "recall":
-            own = [e for _, e in self.history() if e.type == "task.approved" and e.assignee == act.by]
-            ids = [each.task_id or "" for each in reversed(own) if act.step in (None, each.node_id)]
+            votes = [(part_id(header.id, e.task), e) for header, e in self.history() if isinstance(e, TaskApproved)]
+            ids = [
+                each for each, vote in reversed(votes) if vote.assignee == act.by and act.step in (None, vote.node_id)
+            ]
         else:
-            tasks = [task for request in self.requests() for task in request.tasks if task.assignee == act.by]
-            ids = [task.id for task in sorted(tasks, key=lambda task: task.state) if act.step in (None, task.node_id)]
+            ids = [each for each, task in self._tasks() if task.assignee == act.by and act.step in (None, task.node)]
         if not ids:
             waiting = _listed(self._waiting())
             raise NotFound(f"{act.by} has no task to {action}. Waiting: {waiting}", code="NO_TASK")
@@ -124,7 +141,7 @@ class Play:
 
     def _lease(self, queue: str) -> models.Work | None:
         """Work of the earlier requests is passed over."""
-        own = {each.id for each in self.requests()}
+        own = {each.header.id for each in self._states()}
         while (work := self._client.queues.lease(queue)) and work.instance_id not in own:
             pass
         return work
@@ -139,37 +156,38 @@ class Play:
 
     def _finish(self) -> None:
         for _ in range(_MOST_MOVES):
-            requests = self.requests()
-            if requests[0].status != "running":
+            states, tasks = self._states(), self._tasks()
+            if not states[0].running:
                 return
-            queues = (self._lease(each.name) for each in self._client.queues.list())
-            if task := next((task for each in requests for task in each.tasks if task.state == "open"), None):
-                self._client.acting_as(task.assignee).tasks.approve(task.id, comment="Approved in a scenario")
+            queues = (self._lease(token.work.queue) for each in states for token in each.tokens if token.work)
+            if tasks and tasks[0][1].open:
+                task_id, task = tasks[0]
+                self._client.acting_as(task.assignee).tasks.approve(task_id, comment="Approved in a scenario")
             elif work := next(filter(None, queues), None):
                 self._client.queues.complete(work, {})
-            elif not any(each.incidents for each in requests) and (due := self._offline.next_due()):
+            elif not self._incidents() and (due := self._offline.next_due()):
                 self._offline.advance(due - self._offline.clock.now)
             else:
                 return
             self._offline.settle()
 
     def _waiting(self) -> list[str]:
-        return sorted({task.assignee for each in self.requests() for task in each.tasks if task.state == "open"})
+        return sorted({task.assignee for _, task in self._tasks() if task.open})
 
     def _asked(self) -> dict[str, list[str]]:
         asked = defaultdict(set)
-        for request, event in self.history():
-            if event.type == "task.created" and request.id == self._id:
-                asked[event.node_id or ""].add(event.assignee or "")
+        for event in self._offline.events(self._id or ""):
+            if isinstance(event, TaskCreated):
+                asked[event.node_id or ""].add(event.assignee)
         return {node: sorted(people) for node, people in asked.items()}
 
     def _expect(self, expected: Expectation) -> None:
-        requests = self.requests()
+        instance = self._offline.instance(self._id or "")
         facts: dict[str, Callable[[], Json]] = {
             "waiting": self._waiting,
-            "status": lambda: requests[0].status,
-            "data": lambda: {key: lookup(requests[0].data, key.split(".")) for key in expected.data or ()},
-            "incidents": lambda: sorted(incident.code for each in requests for incident in each.incidents),
+            "status": lambda: instance.state.status,
+            "data": lambda: {key: lookup(instance.data, key.split(".")) for key in expected.data or ()},
+            "incidents": self._incidents,
             "asked": self._asked,
         }
         for key, stated in expected.stated().items():

@@ -9,6 +9,8 @@ from signoff.cli.output import plain
 from signoff.projects import offline
 from signoff.projects.playing import Failed, Play
 from signoff.projects.scenario_files import ScenarioFile
+from signoff_core.engine.events.controls import TableMatched
+from signoff_core.engine.events.movement import NodeEntered
 from signoff_core.model.times import to_ms
 from signoff_core.projects import documents, loading, uses
 from signoff_core.projects.documents import Document, Mistake, Mistakes
@@ -90,11 +92,11 @@ def run(folder: Path, project: Project) -> Report:
 
 
 def _covered_by(play: Play) -> Iterator[tuple[str, str | int]]:
-    for request, event in play.history():
-        if event.type == "node.entered":
-            yield request.definition, event.node_id or ""
-        elif event.type == "table.matched":
-            yield from ((event.table or "", row) for row in event.rows or ())
+    for header, event in play.history():
+        if isinstance(event, NodeEntered):
+            yield header.definition, event.node_id or ""
+        elif isinstance(event, TableMatched):
+            yield from ((event.table, row) for row in event.rows)
 
 
 def _uncovered(project: Project, covered: set[tuple[str, str | int]]) -> Iterator[str]:

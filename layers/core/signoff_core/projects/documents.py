@@ -70,7 +70,7 @@ def read(path: Path, name: str) -> Document:
             raise InvalidArgument(f"The file passes the limit of {MOST_BYTES // 1024**2} MiB")
         if path.suffix.lower() == ".json":
             return _read_json(content, name)
-        root = yaml.compose(content, yaml.BaseLoader)
+        root = _composed(content)
         return Document(name, _Reading(name).value(root, 1) if root else {}, root)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -85,13 +85,24 @@ def read(path: Path, name: str) -> Document:
         raise Mistakes([Mistake(name, 1, error.message)]) from None
 
 
+def _composed(content: bytes) -> yaml.Node | None:
+    """The parser in C is ten times as fast, but would overflow its stack on a file that nests without end."""
+    depth = 0
+    for event in yaml.parse(content, yaml.CBaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > limits.JSON_DEPTH:
+            raise InvalidArgument("The file nests its values too deeply")
+    root: yaml.Node | None = yaml.compose(content, yaml.CBaseLoader)
+    return root
+
+
 def _read_json(content: bytes, name: str) -> Document:
     text, root = content.decode("utf-8-sig"), None
     # The first call gives the line of a syntax error, and the last the lines of values.
     json.loads(text)
     value = exact.parse_strict(text)
     with suppress(yaml.YAMLError):
-        root = yaml.compose(text.replace("\t", " "), yaml.BaseLoader)
+        root = _composed(text.replace("\t", " ").encode())
     return Document(name, value, root)
 
 
