@@ -122,10 +122,14 @@ def numbers_have_no_gap_or_repeat(world):
 
 def keys_have_one_holder(world):
     """At no moment did two running requests share a business key or a record."""
-    holders = {}
+    holders, ended = {}, set()
     for instance_id, entry in world.ledger.entries:
-        header = world.ledger.states[instance_id].header
-        for key in filter(None, (header.business_key, header.record)):
+        if instance_id in ended:  # A comment can follow the end.
+            continue
+        state = world.ledger.states[instance_id]
+        if any(event.type == f"instance.{state.status}" for event in entry.events):
+            ended.add(instance_id)
+        for key in filter(None, (state.header.business_key, state.header.record)):
             require(holders.setdefault(key, instance_id) == instance_id, "keys", key, "is held twice")
-            if entry.seq == world.ledger.states[instance_id].seq and not world.ledger.states[instance_id].running:
+            if instance_id in ended:
                 del holders[key]
