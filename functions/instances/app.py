@@ -1,7 +1,6 @@
 """Requests, their attachments and their incidents."""
 
 from signoff_core.http import Api
-from signoff_core.services.archive import restoring
 from signoff_core.services.common.call import Call
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import views
@@ -75,6 +74,9 @@ def comment_on_instance(call: Call, instance_id: str, body: wire.NewComment) -> 
 @api.post("/v1/instances/{instance_id}/restore")
 def restore_instance(call: Call, instance_id: str, body: Restoration) -> wire.InstanceResult:
     """As a manager, bring a request back from the archive."""
+    # Imported late, so that the cold start of a start does not pay for it.
+    from signoff_core.services.archive import restoring
+
     return restoring.restore(call, instance_id, body)
 
 

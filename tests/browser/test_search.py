@@ -98,4 +98,4 @@ def test_the_audit_log_is_searched_by_a_name_and_says_what_changed(visit, demo):
     assert demo.patch("/v1/users/omar", {"manager": "lina"}).data
     page = visit("/audit")
     field(page, "Search").fill("omar update")
-    expect(row(page, "Omar").first).to_contain_text(re.compile("Manager .*→ Lina"))
+    expect(row(page, "Omar").first).to_contain_text(re.compile("Manager Chen Ming.*→ Li Na"))

@@ -7,6 +7,7 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
+from signoff.projects import testing
 from signoff_core.model import exact
 from signoff_core.projects import documents
 from tests.cli.running import command_line, run
@@ -206,6 +207,17 @@ def test_files_as_editors_save_them_mean_the_same(cli, tmp_path):
     (totals / "spend.yaml").write_text((totals / "spend.yaml").read_text(), "utf-16", newline="\r\n")
     (totals / "recent.yaml").rename(totals / "recent.YML")
     assert cli("plan", "p").ok == "No changes.\n"
+
+
+def test_scenarios_shared_among_processes_give_the_same_report(cli, tmp_path, monkeypatch, capfd):
+    edit(tmp_path, "processes/purchase.yaml", "amount >= 50000", "amount >= 500")
+    alone = cli("test", "p", "--junit", "alone.xml")
+    monkeypatch.setattr(testing, "_LEAST_SHARE", 1)
+    monkeypatch.setattr(testing.os, "cpu_count", lambda: 3)
+    shared = cli("test", "p", "--junit", "shared.xml")
+    assert (shared.code, shared.out) == (1, alone.out)
+    assert (tmp_path / "shared.xml").read_text() == (tmp_path / "alone.xml").read_text()
+    assert capfd.readouterr() == ("", "")
 
 
 def test_a_bare_word_is_text_and_an_alias_cannot_fill_the_memory(tmp_path):

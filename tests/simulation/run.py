@@ -27,6 +27,8 @@ _CHECKS = (
     mirrors.records_agree,
     mirrors.events_agree,
 )
+QUICK_SHARE = 150
+"""How many seeds the test suite runs."""
 _JUMPS = [SECOND, 40 * SECOND, 3 * MINUTE, 6 * MINUTE, 31 * MINUTE, 25 * 60 * MINUTE]
 
 

@@ -12,14 +12,14 @@ from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.projections import controls
 from signoff_core.services.instances.projections.inbox import Inbox
 from signoff_core.store.session import Session
-from tests.simulation.run import SeedFailed, simulate
+from tests.simulation.run import QUICK_SHARE, SeedFailed, simulate
 
 pytestmark = pytest.mark.slow
 
 
 def first_failure(*rules):
     """The first seed that finds one of these rules broken."""
-    for seed in range(100):
+    for seed in range(QUICK_SHARE):
         try:
             simulate(seed)
         except SeedFailed as failure:

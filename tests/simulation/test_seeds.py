@@ -9,9 +9,7 @@ import pytest
 
 from signoff_core.model.actions import Action
 from tests.simulation.faults import Fault
-from tests.simulation.run import simulate
-
-QUICK_SHARE = 150
+from tests.simulation.run import QUICK_SHARE, simulate
 
 
 @pytest.fixture(scope="module")

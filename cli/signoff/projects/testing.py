@@ -1,20 +1,27 @@
 """Running a project's scenarios, and what they cover."""
 
+import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from signoff.cli.output import plain
 from signoff.projects import offline
 from signoff.projects.playing import Failed, Play
-from signoff.projects.scenario_files import ScenarioFile
+from signoff.projects.scenario_files import Scenario, ScenarioFile
 from signoff_core.engine.events.controls import TableMatched
 from signoff_core.engine.events.movement import NodeEntered
 from signoff_core.model.times import to_ms
 from signoff_core.projects import documents, loading, uses
 from signoff_core.projects.documents import Document, Mistake, Mistakes
 from signoff_core.projects.model import Project
+
+_LEAST_SHARE = 40
+"""Fewer scenarios take less time than another process needs to start."""
 
 
 @dataclass
@@ -27,8 +34,8 @@ class Outcome:
 
 @dataclass
 class Report:
-    outcomes: list[Outcome] = field(default_factory=list)
-    uncovered: list[str] = field(default_factory=list)
+    outcomes: list[Outcome]
+    uncovered: list[str]
 
     @property
     def failures(self) -> list[Outcome]:
@@ -42,6 +49,18 @@ class Report:
             if lines := [plain(line) for line in outcome.failure]:
                 ElementTree.SubElement(case, "failure", message=" ".join(lines[1:3])).text = "\n".join(lines)
         return bytes(ElementTree.tostring(suite, "utf-8", xml_declaration=True))
+
+
+class _Case(NamedTuple):
+    document: Document
+    process: str
+    number: int
+    scenario: Scenario
+
+
+class _Played(NamedTuple):
+    outcomes: list[Outcome]
+    covered: set[tuple[str, str | int]]
 
 
 def scenario_files(folder: Path, project: Project) -> list[tuple[Document, ScenarioFile]]:
@@ -62,33 +81,48 @@ def scenario_files(folder: Path, project: Project) -> list[tuple[Document, Scena
 
 
 def run(folder: Path, project: Project) -> Report:
-    """Each scenario has an installation of its own."""
-    files, report, covered = scenario_files(folder, project), Report(), set[tuple[str, str | int]]()
-    earliest = min((to_ms(scenario.at) for _, file in files for scenario in file.scenarios), default=0)
+    """Each scenario has an installation of its own, so many of them are shared among the machine's cores."""
+    cases = _cases(folder, project)
+    shares = max(1, min(os.cpu_count() or 1, len(cases) // _LEAST_SHARE))
+    with ProcessPoolExecutor(shares, get_context("spawn")) as pool:
+        others = [pool.submit(_play_share, folder, share, shares) for share in range(1, shares)]
+        played = [_play(project, cases, 0, shares), *(each.result() for each in others)]
+    outcomes = [played[at % shares].outcomes[at // shares] for at in range(len(cases))]
+    return Report(outcomes, list(_uncovered(project, set().union(*(each.covered for each in played)))))
+
+
+def _cases(folder: Path, project: Project) -> list[_Case]:
+    return [
+        _Case(document, file.process, number, scenario)
+        for document, file in scenario_files(folder, project)
+        for number, scenario in enumerate(file.scenarios)
+    ]
+
+
+def _play_share(folder: Path, share: int, shares: int) -> _Played:
+    project = loading.load(folder)
+    return _play(project, _cases(folder, project), share, shares)
+
+
+def _play(project: Project, cases: list[_Case], share: int, shares: int) -> _Played:
+    played, earliest = _Played([], set()), min((to_ms(case.scenario.at) for case in cases), default=0)
     with offline.loaded(project, earliest) as (base, _):
-        for document, file in files:
-            for number, scenario in enumerate(file.scenarios):
-                with base.copy(to_ms(scenario.at)) as own:
-                    play, failure = Play(own, file.process), []
-                    try:
-                        play.run(scenario)
-                    except Failed as failed:
-                        place: list[str | int] = [
-                            "scenarios",
-                            number,
-                            *(() if play.step is None else ("steps", play.step)),
-                        ]
-                        why = [f"  {reason}" for reason in play.reasons()]
-                        failure = [
-                            str(document.mistake(place, scenario.name)),
-                            *failed.lines,
-                            *["Why:"] * bool(why),
-                            *why,
-                        ]
-                    covered.update(_covered_by(play))
-                report.outcomes.append(Outcome(document.file, scenario.name, failure))
-    report.uncovered = list(_uncovered(project, covered))
-    return report
+        for case in cases[share::shares]:
+            with base.copy(to_ms(case.scenario.at)) as own:
+                play = Play(own, case.process)
+                played.outcomes.append(Outcome(case.document.file, case.scenario.name, _failure(play, case)))
+                played.covered.update(_covered_by(play))
+    return played
+
+
+def _failure(play: Play, case: _Case) -> list[str]:
+    try:
+        play.run(case.scenario)
+    except Failed as failed:
+        place: list[str | int] = ["scenarios", case.number, *(() if play.step is None else ("steps", play.step))]
+        why = [f"  {reason}" for reason in play.reasons()]
+        return [str(case.document.mistake(place, case.scenario.name)), *failed.lines, *["Why:"] * bool(why), *why]
+    return []
 
 
 def _covered_by(play: Play) -> Iterator[tuple[str, str | int]]:
