@@ -84,9 +84,12 @@ def run(folder: Path, project: Project) -> Report:
     """Each scenario has an installation of its own, so many of them are shared among the machine's cores."""
     cases = _cases(folder, project)
     shares = max(1, min(os.cpu_count() or 1, len(cases) // _LEAST_SHARE))
-    with ProcessPoolExecutor(shares, get_context("spawn")) as pool:
-        others = [pool.submit(_play_share, folder, share, shares) for share in range(1, shares)]
-        played = [_play(project, cases, 0, shares), *(each.result() for each in others)]
+    if shares == 1:
+        played = [_play(project, cases, 0, 1)]
+    else:
+        with ProcessPoolExecutor(shares - 1, get_context("spawn")) as pool:
+            others = [pool.submit(_play_share, folder, share, shares) for share in range(1, shares)]
+            played = [_play(project, cases, 0, shares), *(each.result() for each in others)]
     outcomes = [played[at % shares].outcomes[at // shares] for at in range(len(cases))]
     return Report(outcomes, list(_uncovered(project, set().union(*(each.covered for each in played)))))
 

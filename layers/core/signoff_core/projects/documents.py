@@ -86,7 +86,7 @@ def read(path: Path, name: str) -> Document:
 
 
 def _composed(content: bytes) -> yaml.Node | None:
-    """The parser in C is ten times as fast, but would overflow its stack on a file that nests without end."""
+    """Parse YAML into nodes. The depth is checked first, since deep nesting can overflow the C parser's stack."""
     depth = 0
     for event in yaml.parse(content, yaml.CBaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
