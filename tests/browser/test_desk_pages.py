@@ -54,6 +54,18 @@ def test_each_list_shows_that_it_is_loading_has_failed_or_is_empty(visit, demo):
         page.unroute_all()
 
 
+def test_an_address_that_changes_while_the_first_page_loads_is_followed(visit):
+    page, held = visit("/todo"), []
+    page.goto("about:blank")
+    page.route(re.compile(r"/assets/AuditPage"), lambda call: held.append(call))
+    page.goto("/#/audit", wait_until="commit")
+    eventually(lambda: page.title() is not None and held)
+    page.evaluate("location.hash = '#/started'")
+    page.unroute_all()
+    expect(page.get_by_role("heading", name="My requests")).to_be_visible()
+    assert page.url.endswith("/#/started")
+
+
 def test_the_graph_s_code_loads_only_when_the_graph_is_asked_for(visit, demo):
     demo.publish(one_step("fang", title="Count it"), "light")
     demo.start({}, "light", "alex", title="Light reading")

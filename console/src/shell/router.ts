@@ -1,5 +1,5 @@
 import { computed } from 'vue'
-import { createRouter, createWebHashHistory, type Router } from 'vue-router'
+import { createRouter, createWebHashHistory, START_LOCATION, type Router } from 'vue-router'
 
 import { pageLoaded } from '@/shared/loading'
 import { loadCatalogue } from '@/wording/catalogue'
@@ -18,8 +18,9 @@ export const menu = computed(() =>
 )
 
 export function makeRouter() {
+  const history = createWebHashHistory()
   const router: Router = createRouter({
-    history: createWebHashHistory(),
+    history,
     routes: [...features.flatMap((feature) => feature.routes), { path: '/:rest(.*)*', component: NowherePage }],
     async scrollBehavior(to, from, saved) {
       if (!saved) return to.path !== from.path && { top: 0 }
@@ -28,8 +29,11 @@ export function makeRouter() {
       return router.currentRoute.value.fullPath === to.fullPath && saved
     },
   })
-  router.beforeResolve(async (to) => {
+  let firstAddress = history.location
+  router.beforeResolve(async (to, from) => {
     if (to.path !== '/todo' && to.path !== '/') await loadCatalogue()
+    // The router ignores the address bar until its first page has loaded, and would then overwrite a newer address.
+    if (from === START_LOCATION && history.location !== firstAddress) return (firstAddress = history.location)
   })
   recordVisits(router)
   return router
