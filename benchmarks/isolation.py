@@ -139,7 +139,12 @@ def _oversized(api: workload.Api) -> Trouble:
 def _damage(host: Host, api: workload.Api) -> None:
     broken, namespace = api.start({})["id"], api.call("GET", "/v1/me")["namespace_id"]
     with closing(sqlite3.connect(host.data / "signoff.db", timeout=10)) as database, database:
-        database.execute("UPDATE items SET body = x'00' WHERE pk = ?", [f"{namespace}|request|{broken}"])
+        while not database.execute(
+            "UPDATE items SET body = x'00' WHERE pk = ?", [f"{namespace}|request|{broken}"]
+        ).rowcount:
+            # The request is still in the journal.
+            database.commit()
+            time.sleep(0.1)
         database.execute(
             "INSERT INTO items (pk, sk, rev, fmt, body) VALUES (?, '0', 1, 1, x'00')", [f"{namespace}|pending|0"]
         )

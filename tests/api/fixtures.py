@@ -5,7 +5,6 @@ from types import SimpleNamespace
 from signoff_core.adapters.embedded.table import SqliteTable
 from signoff_core.model.messages import msg
 from signoff_core.ports.runtime import Config
-from signoff_core.ports.table import Key
 from signoff_core.services.jobs import running
 from signoff_core.store.session import Session
 from tests.api import transfers
@@ -29,14 +28,15 @@ class RewindingTable(SqliteTable):
         super().__init__(":memory:")
 
     def mark(self):
+        self.fold_journal()
         self._marked = self._database.serialize()
 
     def rewind(self):
         self._database.deserialize(self._marked)
+        self._items.invalidate()
 
     def rows_of(self, namespace):
-        rows = self._rows("SELECT pk, sk, rev, body FROM items WHERE pk LIKE ?", [f"{namespace}|%"])
-        return {Key(pk, sk): content for pk, sk, *content in rows}
+        return {item.key: item for item in self.every_item() if item.key.pk.startswith(f"{namespace}|")}
 
 
 def flow(**settings):

@@ -126,6 +126,7 @@ def test_memory_does_not_grow_with_the_number_of_requests(site):
             site.start({"amount": 3000, "notes": "x" * 20_000})
         site.settle()
         path = begin_job(site, "backtest", definition="flow", specification=expense(1000).specification())
+        site.runtime.store.fold_journal()
         tracemalloc.start()
         try:
             site.settle()

@@ -1,6 +1,5 @@
 """Transactions that wait for the database together are committed together."""
 
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -35,8 +34,8 @@ def together(table, transactions):
 
 
 def stored(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "a.db")) as other:
-        return [row[0] for row in other.execute("SELECT sk FROM items ORDER BY sk")]
+    with closing(SqliteTable(tmp_path / "a.db")) as other:
+        return [item.key.sk for item in other.every_item()]
 
 
 def test_they_share_one_commit_and_a_loser_leaves_nothing_behind(table, tmp_path):
@@ -46,6 +45,7 @@ def test_they_share_one_commit_and_a_loser_leaves_nothing_behind(table, tmp_path
 
 def test_when_the_group_fails_nobody_is_told_that_theirs_is_stored(table, tmp_path):
     table._database.execute(
-        "CREATE TRIGGER t BEFORE INSERT ON items WHEN new.sk = 'b' BEGIN SELECT RAISE(FAIL, 'no'); END"
+        "CREATE TRIGGER t BEFORE INSERT ON journal WHEN new.slot = 1 BEGIN SELECT RAISE(FAIL, 'no'); END"
     )
     assert (together(table, [create("a"), create("b")])[0], stored(tmp_path)) == ([StoreFault] * 2, [])
+    assert list(table.every_item()) == []

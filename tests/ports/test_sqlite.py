@@ -48,7 +48,7 @@ def test_a_database_error_is_a_store_fault():
 
 
 def test_writes_are_flushed_past_the_drives_cache_on_macos(tmp_path, monkeypatch):
-    assert SqliteTable(tmp_path / "items.db")._rows("PRAGMA fullfsync", ()) == [(1,)]
+    assert SqliteTable(tmp_path / "items.db")._database.execute("PRAGMA fullfsync").fetchall() == [(1,)]
     asked = []
     monkeypatch.setattr("fcntl.F_FULLFSYNC", 51, raising=False)
     monkeypatch.setattr("fcntl.fcntl", lambda _, command: asked.append(command))

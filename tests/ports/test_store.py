@@ -2,7 +2,7 @@ import pytest
 from msgspec import Struct
 
 from signoff_core.model.errors import Unavailable
-from signoff_core.ports.table import Contention, Item, Key
+from signoff_core.ports.table import Contention, Item, Key, Range
 from signoff_core.services.instances.repository import IncidentRow
 from signoff_core.store import codec
 from signoff_core.store.items import Items
@@ -47,8 +47,12 @@ def test_a_record_goes_through_each_upgrade_since_it_was_written(body, number):
     assert codec.decode(stored(body, number), Person) == Person("Ann", "Lee")
 
 
-def test_each_kind_of_record_has_its_own_format_and_refuses_a_newer_one():
-    assert [codec.encode(Key("p", "s"), record, 1, None, {}).format for record in (Person("A", "B"), "text")] == [3, 1]
+def test_each_kind_of_record_has_its_own_format_and_refuses_a_newer_one(empty_site):
+    session = Session(empty_site.runtime, "n")
+    Items(Person, "notes", "a").put(session, Person("A", "B"))
+    NOTES.put(session, "text", "b")
+    session.commit()
+    assert [item.format for item in session.query(Range("notes"), 2)] == [3, 1]
     with pytest.raises(Unavailable, match="4"):
         codec.decode(stored(b"{}", 4), Person)
 

@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 
 from signoff.host.installation import Installation
+from signoff.host.triggers import STREAM_BATCH
 from signoff_core.adapters.embedded.table import SqliteTable
 
 _log = logging.getLogger(__name__)
@@ -19,8 +20,11 @@ _IDLE_SECONDS = 5
 _TICK_SECONDS = 0.2
 _SWEEP_SECONDS = 2
 _PURGE_SECONDS = 6 * 3600
-# Commands that come close together then share one run of the relay.
+# Commands that come close together share one run of the relay. When many come, it waits longer for more.
 _GATHER_SECONDS = 0.02
+_BUSY_GATHER_SECONDS = 0.1
+_BUSY_ENTRIES = 4
+_FOLD_SECONDS = 2
 _PARTING_SECONDS = 2
 
 
@@ -45,6 +49,7 @@ class DeliveryWorker:
             self._repeat(triggers.outbound, partial(runtime.outbound.wait, _IDLE_SECONDS))
         if isinstance(store := runtime.store, SqliteTable):
             self._repeat(lambda: store.purge(runtime.clock() // 1000), partial(self._stopping.wait, _PURGE_SECONDS))
+            self._repeat(store.fold_journal, partial(self._stopping.wait, _FOLD_SECONDS))
 
     def settle(self) -> None:
         """Wait for what is under way, then run all that is due."""
@@ -76,8 +81,11 @@ class DeliveryWorker:
         threading.Thread(target=loop, name="delivery", daemon=True).start()
 
     def _gather(self) -> None:
-        self._installation.runtime.stream.wait(_TICK_SECONDS)
+        stream = self._installation.runtime.stream
+        stream.wait(_TICK_SECONDS)
         self._stopping.wait(_GATHER_SECONDS)
+        if _BUSY_ENTRIES <= stream.waiting < STREAM_BATCH:
+            self._stopping.wait(_BUSY_GATHER_SECONDS)
 
     def _relay(self) -> None:
         # One thread does all three, so the sweep does not repeat an entry that the relay is working on.

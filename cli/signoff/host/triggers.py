@@ -9,7 +9,7 @@ from signoff_core.adapters.embedded import EmbeddedRuntime
 from signoff_core.adapters.embedded.messaging import MemoryOutboundQueue, MemoryQueue
 from signoff_core.ports.table import Key
 
-_STREAM_BATCH = 100
+STREAM_BATCH = 100
 
 
 def stream_event(keys: Sequence[Key]) -> dict[str, Any]:
@@ -47,7 +47,7 @@ class Triggers:
         self._invoke = invoke
 
     def relay(self) -> bool:
-        with self._runtime.stream.take(_STREAM_BATCH) as keys:
+        with self._runtime.stream.take(STREAM_BATCH) as keys:
             if keys:
                 self._invoke("relay", stream_event(keys))
             return bool(keys)

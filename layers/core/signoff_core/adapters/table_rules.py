@@ -22,26 +22,31 @@ _FIRST_AFTER_SURROGATES = "\ue000"
 
 
 def storable(key: Key) -> bool:
-    return 0 < len(key.pk.encode()) <= PARTITION_KEY_BYTES and 0 < len(key.sk.encode()) <= SORT_KEY_BYTES
+    pk, sk = key
+    return 0 < len(pk.encode()) <= PARTITION_KEY_BYTES and 0 < len(sk.encode()) <= SORT_KEY_BYTES
 
 
 def refuse_over_limit(writes: Sequence[Write]) -> None:
     if len(writes) > TRANSACTION_ITEMS:
         raise OverLimit(f"a transaction holds at most {TRANSACTION_ITEMS} items, not {len(writes)}")
-    items = [write.item for write in writes if isinstance(write, Put)]
-    keys = [item.key for item in items] + [write.key for write in writes if not isinstance(write, Put)]
-    if len(set(keys)) < len(keys):
-        raise OverLimit("a transaction names one item twice")
+    keys: list[Key] = []
+    entries: list[Key] = []
     total = 0
-    for item in items:
-        size = item.size
-        if size > ITEM_BYTES:
+    for write in writes:
+        if not isinstance(write, Put):
+            keys.append(write.key)
+            continue
+        item = write.item
+        if (size := item.size) > ITEM_BYTES:
             raise OverLimit(f"an item holds at most {ITEM_BYTES} bytes, not {size}")
         total += size
-        keys += item.indexes.values()
+        keys.append(item.key)
+        entries += item.indexes.values()
+    if len(set(keys)) < len(keys):
+        raise OverLimit("a transaction names one item twice")
     if total > TRANSACTION_BYTES:
         raise OverLimit(f"a transaction holds at most {TRANSACTION_BYTES} bytes, not {total}")
-    if not all(map(storable, keys)):
+    if not all(map(storable, keys + entries)):
         raise OverLimit(f"a partition key has 1 to {PARTITION_KEY_BYTES} bytes and a sort key 1 to {SORT_KEY_BYTES}")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 
 from signoff_core.conditions import EvaluationError
 from signoff_core.engine.events import lifecycle
@@ -69,7 +70,7 @@ def decide(run: Run, token: Token, verdict: Verdict, by: DecidedBy) -> None:
 
 def on_path(run: Run, token: Token, node_id: str) -> Visit | None:
     """The visit of a node that the token could go back to."""
-    if not any(visit.node == node_id for visit in run.state.visits):
+    if node_id not in map(attrgetter("node"), run.state.visits):
         return None
     return next((v for v in run.state.path(token.visit) if v.node == node_id and not v.sealed), None)
 

@@ -264,14 +264,18 @@ class State(Struct, omit_defaults=True):
 
     @property
     def moving(self) -> Token | None:
-        return next((token for token in self.tokens if token.moving), None)
+        for token in self.tokens:
+            if token.moving:
+                return token
+        return None
 
     def visit(self, visit_id: int) -> Visit:
         last = self.visits[-1]
         return last if last.id == visit_id else self.visits[bisect_left(self.visits, visit_id, key=attrgetter("id"))]
 
     def token(self, token_id: int) -> Token:
-        return next(token for token in self.tokens if token.id == token_id)
+        first = self.tokens[0]
+        return first if first.id == token_id else next(token for token in self.tokens if token.id == token_id)
 
     def resting_at(self, visit_id: int) -> Token | None:
         return next((t for t in self.tokens if t.visit == visit_id and not (t.edge or t.entering)), None)

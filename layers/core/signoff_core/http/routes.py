@@ -69,6 +69,10 @@ class Route:
         return get_type_hints(self.handler, include_extras=True)
 
     @cached_property
+    def segments(self) -> list[str]:
+        return self.path.split("/")
+
+    @cached_property
     def parameters(self) -> list[str]:
         return _PARAMETER.findall(self.path)
 
@@ -83,10 +87,10 @@ class Route:
 
     def match(self, segments: list[str], stated: Mapping[str, str]) -> dict[str, str] | None:
         """The path's parameters, if the path is this route's. Segments are decoded; `stated` came in the query."""
-        if self.path.count("/") + 1 != len(segments):
+        if len(self.segments) != len(segments):
             return None
         values = {}
-        for expected, segment in zip(self.path.split("/"), segments, strict=True):
+        for expected, segment in zip(self.segments, segments, strict=True):
             if expected.startswith("{"):
                 name = expected[1:-1]
                 values[name] = stated.get(name, segment) if segment == PLACEHOLDER else segment

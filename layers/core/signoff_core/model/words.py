@@ -24,7 +24,7 @@ def words_in(text: str) -> list[str]:
 
 
 def is_unspaced(word: str) -> bool:
-    return re.match(f"[{_UNSPACED}]", word) is not None
+    return not word.isascii() and re.match(f"[{_UNSPACED}]", word) is not None
 
 
 def has_all(texts: Iterable[str], wanted: Iterable[str]) -> bool:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from signoff_core.ports.blobs import Blobs
 from signoff_core.ports.messaging import EventBus, JobRunner, Mailer, OutboundQueue, Scheduler, StepQueue
-from signoff_core.ports.table import Table
+from signoff_core.ports.table import WRITE_UNIT_BYTES, Table
 from signoff_core.ports.vault import Vault
 
 
@@ -50,3 +50,5 @@ class Runtime:
     config: Config
     is_writable: Callable[[], bool] = field(default=lambda: True, kw_only=True)
     """False while the store has no room."""
+    compresses_above: int = field(default=WRITE_UNIT_BYTES, kw_only=True)
+    """The size in bytes up to which compressing an item gains nothing."""

@@ -10,6 +10,7 @@ TRANSACTION_ITEMS = 100
 TRANSACTION_BYTES = 4 * 1024 * 1024
 PARTITION_KEY_BYTES = 2048
 SORT_KEY_BYTES = 1024
+WRITE_UNIT_BYTES = 1024
 
 ABSENT = 0
 """As an expected revision: the item must not exist."""

@@ -47,7 +47,10 @@ class Node:
         return self.edge_of(EdgeType.APPROVED) or self.edge_of(EdgeType.NORMAL)
 
     def edge_of(self, kind: EdgeType) -> Edge | None:
-        return next((edge for edge in self.outgoing if edge.data.edge_type is kind), None)
+        for edge in self.outgoing:
+            if edge.data.edge_type is kind:
+                return edge
+        return None
 
     @property
     def is_human_approval(self) -> bool:
@@ -152,8 +155,8 @@ class Process:
         return form.schema if form else None
 
     def form_fields(self, node: Node) -> list[str]:
-        form = self.form_of(node) or {}
-        return list(schemas.resolve(form, form).get("properties", {}))
+        form = self.form_of(node)
+        return list(schemas.resolve(form, form).get("properties", {})) if form else []
 
     def permissions_at(self, node: Node) -> dict[str, Access]:
         """Return what the node's people may do with each top-level field. One that is not named is read-only."""

@@ -13,10 +13,11 @@ LONGEST_TEXT = 200
 
 def of(process: Process, data: Json) -> JsonObject:
     """Return the summary's values by dotted path, without blank ones. A long text is cut."""
-    values = scalars_at(data, process.specification.settings.summary_fields)
+    if not (fields := process.specification.settings.summary_fields):
+        return {}
     return {
         field: f"{value[:LONGEST_TEXT]}…" if isinstance(value, str) and len(value) > LONGEST_TEXT else value
-        for field, value in values.items()
+        for field, value in scalars_at(data, fields).items()
     }
 
 

@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Raw
+from msgspec.structs import replace
 
 from signoff_core.model import exact
 from signoff_core.model.errors import Unavailable
 from signoff_core.model.exact import Json
 from signoff_core.model.messages import msg
-from signoff_core.ports.table import Index, Item, Key
+from signoff_core.ports.table import Item
 
 T = TypeVar("T")
 
@@ -21,7 +22,6 @@ Upgrade = Callable[[Json], Json]
 
 _upgrades: dict[Any, list[Upgrade]] = {}
 
-_WRITE_UNIT_BYTES = 1024
 _ZLIB_HEADER = b"\x78"  # No JSON text starts with it.
 
 
@@ -52,16 +52,10 @@ def format_of(kind: Any) -> int:
     return 1 + len(_upgrades.get(kind, ()))
 
 
-def encode(
-    key: Key, record: Any, revision: int, expires_at: int | None, indexes: dict[Index, Key], number: int | None = None
-) -> Item:
-    """Write the record as JSON, compressed when that can save a write unit."""
-    item = Item(key, exact.dumps(record), revision, number or format_of(type(record)), expires_at, indexes)
-    if item.size <= _WRITE_UNIT_BYTES:
-        return item
+def compressed(item: Item) -> Item:
     # With the default memory level, clearing zlib's tables takes longer than compressing a small item.
     packer = zlib.compressobj(level=1, memLevel=4)
-    return Item(key, packer.compress(item.body) + packer.flush(), revision, item.format, expires_at, indexes)
+    return replace(item, body=packer.compress(item.body) + packer.flush())
 
 
 def decode(item: Item, kind: type[T]) -> T:

@@ -46,8 +46,8 @@ class Session:
         """Forget what was read and queued, and look at the clock again."""
         self.now = self.runtime.clock()
         self.outbox = Outbox(self.now)
-        self._seen: dict[Key, Item | None] = {}
-        self._wanted: dict[Key, None] = {}
+        self._seen: dict[tuple[str, str], Item | None] = {}
+        self._wanted: list[ItemKey[Any]] = []
         self._writes: dict[Key, Write] = {}
 
     def reaches(self, definition_id: str) -> bool:
@@ -55,11 +55,10 @@ class Session:
 
     def prefetch(self, keys: Iterable[ItemKey[Any]]) -> None:
         """Read these along with the next item that has to be fetched."""
-        for key in keys:
-            self._wanted[self._key(key)] = None
+        self._wanted += keys
 
     def get(self, key: ItemKey[T]) -> T | None:
-        item = self._item(self._key(key))
+        item = self._item(key)
         return self.decode(item, key.kind) if item else None
 
     def get_many(self, keys: Sequence[ItemKey[T]]) -> list[T | None]:
@@ -92,8 +91,7 @@ class Session:
         self._put(self._key(key), record, ABSENT, options)
 
     def save(self, key: ItemKey[T], record: T, **options: Unpack[PutOptions]) -> None:
-        full = self._key(key)
-        self._put(full, record, self._revision(full), options)
+        self._put(self._key(key), record, self._revision(key), options)
 
     def put(self, key: ItemKey[T], record: T, **options: Unpack[PutOptions]) -> None:
         full = self._key(key)
@@ -101,18 +99,18 @@ class Session:
 
     def delete(self, key: ItemKey[Any], *, guarded: bool = False) -> None:
         full = self._key(key)
-        self._writes[full] = Delete(full, self._revision(full) if guarded else self._condition(full))
+        self._writes[full] = Delete(full, self._revision(key) if guarded else self._condition(full))
 
     def discard(self, keys: Iterable[ItemKey[Any]]) -> None:
         """Delete now, outside the transaction and at half its price."""
         full = list(map(self._key, keys))
         self.runtime.table.discard(full)
-        self._seen |= dict.fromkeys(full)
+        self._seen.update(dict.fromkeys(full))
 
     def guard(self, key: ItemKey[Any]) -> None:
         """Commit only if the item is still as this session read it. A guard is billed as a write."""
         full = self._key(key)
-        revision = self._revision(full)
+        revision = self._revision(key)
         match self._writes.get(full):
             case Put(item=item, expect=None):
                 self._writes[full] = Put(replace(item, revision=revision + 1), revision)
@@ -145,42 +143,46 @@ class Session:
         if outbox.dispatches or outbox.revocations or outbox.announcement:
             self.create(outbox_key(self.now), outbox)
         writes, self._writes = self._writes, {}
-        if all(isinstance(write, Check) for write in writes.values()):
+        changed = {
+            key: write.item if isinstance(write, Put) else None
+            for key, write in writes.items()
+            if not isinstance(write, Check)
+        }
+        if not changed:
             return
         try:
             self.runtime.table.transact(list(writes.values()))
         except OverLimit as error:
             raise InvalidArgument(msg("store.too_large", text=str(error))) from error
-        for key, write in writes.items():
-            if not isinstance(write, Check):
-                self._seen[key] = write.item if isinstance(write, Put) else None
+        self._seen.update(changed.items())
 
     def _put(self, key: Key, record: Any, expect: int | None, options: PutOptions) -> None:
         indexes, expires = options.get("indexes"), options.get("expires")
         entries = {index: Key(self._prefix + pk, sk) for index, (pk, sk) in indexes.items()} if indexes else {}
         seconds = None if expires is None else -(-expires // 1000)
-        item = codec.encode(key, record, (expect or 0) + 1, seconds, entries, options.get("format"))
-        self._writes[key] = Put(item, expect)
+        number = options.get("format") or codec.format_of(type(record))
+        item = Item(key, exact.dumps(record), (expect or 0) + 1, number, seconds, entries)
+        self._writes[key] = Put(codec.compressed(item) if item.size > self.runtime.compresses_above else item, expect)
 
     def _condition(self, key: Key) -> int | None:
         """Return the condition of the write or guard that is already queued for the key, which a new write keeps."""
         queued = self._writes.get(key)
         return None if queued is None else queued.expect
 
-    def _item(self, key: Key) -> Item | None:
-        if key not in self._seen:
-            self._wanted[key] = None
-            missing: dict[Key, Item | None] = {each: None for each in self._wanted if each not in self._seen}
-            self._wanted = {}
-            self._seen |= missing | self.runtime.table.batch_get(list(missing))
-        return self._seen[key]
+    def _item(self, key: ItemKey[Any]) -> Item | None:
+        full = self._prefix + key.pk, key.sk
+        if full not in self._seen:
+            wanted, self._wanted = [*self._wanted, key], []
+            missing = {each: None for each in map(self._key, wanted) if each not in self._seen}
+            self._seen.update((missing | self.runtime.table.batch_get(list(missing))).items())
+        return self._seen[full]
 
-    def _revision(self, key: Key) -> int:
+    def _revision(self, key: ItemKey[Any]) -> int:
         item = self._item(key)
         return item.revision if item else ABSENT
 
     def _key(self, key: ItemKey[Any]) -> Key:
-        # This runs some 25 times in a command, and a named tuple's own constructor is written in Python.
+        # This runs a dozen times in a command, and a named tuple's own constructor is written in Python.
         return tuple.__new__(Key, (self._prefix + key.pk, key.sk))
 
     def _range(self, span: Range) -> Range:

@@ -22,7 +22,7 @@ from signoff_core.adapters.embedded.table import SqliteTable
 from signoff_core.adapters.embedded.vault import FileVault
 from signoff_core.ports.blobs import Blobs
 from signoff_core.ports.runtime import Config, Runtime
-from signoff_core.ports.table import Key, Table
+from signoff_core.ports.table import WRITE_UNIT_BYTES, Key, Table
 from signoff_core.ports.vault import Vault
 
 DATABASE_FILE = "signoff.db"
@@ -30,6 +30,7 @@ BLOB_FOLDER = "blobs"
 MAIL_FOLDER = "mail"
 KEY_FILE = "secret-key"
 _SPARE_BYTES = 1024 * 1024
+_QUICKER_UNCOMPRESSED = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +81,7 @@ def embedded_runtime(
         config=config,
         stream=stream,
         store=store,
+        compresses_above=_QUICKER_UNCOMPRESSED if isinstance(store, SqliteTable) else WRITE_UNIT_BYTES,
         is_writable=lambda: (
             shutil.disk_usage(directory).free > _SPARE_BYTES
             and (not isinstance(store, SqliteTable) or store.is_writable())

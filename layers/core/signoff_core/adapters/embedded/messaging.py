@@ -26,6 +26,10 @@ class Backlog(Generic[Entry]):
         self._waiting: OrderedDict[Entry, None] = OrderedDict()
         self._taken: set[Entry] = set()
 
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
     def add(self, entries: Sequence[Entry]) -> None:
         if entries:
             with self._changed:

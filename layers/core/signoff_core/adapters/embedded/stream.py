@@ -27,9 +27,8 @@ class StreamedTable:
 
     def transact(self, writes: Sequence[Write]) -> None:
         self._table.transact(writes)
-        self._stream.add(
-            [write.key for write in writes if isinstance(write, Put) and write.key.sk.startswith(OUTBOX_PREFIX)]
-        )
+        written = [write.item.key for write in writes if isinstance(write, Put)]
+        self._stream.add([key for key in written if key.sk.startswith(OUTBOX_PREFIX)])
 
     def discard(self, keys: Sequence[Key]) -> None:
         self._table.discard(keys)

@@ -1,7 +1,9 @@
 """A task action as it is asked for, and as it is defined."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+from msgspec import Struct
 
 from signoff_core.engine.actions.closed import ClosedTask
 from signoff_core.engine.events.tasks import Position
@@ -12,14 +14,13 @@ from signoff_core.model.errors import SignoffError
 from signoff_core.model.exact import JsonObject
 
 
-@dataclass(frozen=True, slots=True)
-class Act:
+class Act(Struct, frozen=True):
     action: Action
     task: int
     actor: str
     comment: str = ""
-    data: JsonObject = field(default_factory=dict)
-    assignees: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    data: JsonObject = {}
+    assignees: Mapping[str, Sequence[str]] = {}
     user: str = ""
     users: Sequence[str] = ()
     position: Position | None = None

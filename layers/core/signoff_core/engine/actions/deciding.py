@@ -1,6 +1,6 @@
 """`approve`, `reject` and `resubmit`: the actions that may edit the data."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from signoff_core.engine import choices, data, moves
 from signoff_core.engine.actions.command import Act, TaskAction

@@ -82,8 +82,8 @@ class Gate:
     def conditions(self, rule: str) -> list[Formula]:
         """Return the conditions on `$approver` that the holder of a vote under this rule must meet."""
         # Whoever a step is escalated to decides all of it, the last vote included.
-        chains = {rule, self.last_rule} if self.visit.escalated else {rule}
-        stated = [Rule(text).authority for text in sorted(filter(asks_authority, chains))]
+        chains = sorted({rule, self.last_rule}) if self.visit.escalated else [rule]
+        stated = [Rule(text).authority for text in chains if asks_authority(text)]
         return list(filter(None, (self.settings.eligible_when, *stated)))
 
     @property

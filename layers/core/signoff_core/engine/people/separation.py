@@ -54,8 +54,9 @@ def applies(run: Run) -> bool:
 
 
 def note_deciders(run: Run, node_id: str, users: Iterable[str]) -> None:
-    new = tuple(user for user in dict.fromkeys(users) if user not in run.state.deciders.get(node_id, ()))
-    if new and _is_watched(run, node_id):
+    if not (applies(run) and _is_watched(run, node_id)):
+        return
+    if new := tuple(user for user in dict.fromkeys(users) if user not in run.state.deciders.get(node_id, ())):
         run.emit(DecidersNoted(node_id=node_id, users=new))
 
 

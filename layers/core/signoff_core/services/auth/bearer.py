@@ -3,7 +3,8 @@
 import hmac
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, Unauthenticated

@@ -1,8 +1,9 @@
 """One authenticated call."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from signoff_core.engine.origin import Origin
 from signoff_core.model.errors import PermissionDenied
@@ -13,8 +14,7 @@ from signoff_core.store.session import Session
 from signoff_core.wire.sessions import SignInMethod
 
 
-@dataclass(frozen=True, slots=True)
-class SignInProof:
+class SignInProof(Struct, frozen=True):
     method: SignInMethod
     at: int | None
     """When the person last proved who they are. None if their provider did not say."""
@@ -22,8 +22,7 @@ class SignInProof:
     """None for a JWT."""
 
 
-@dataclass(frozen=True, slots=True)
-class Caller:
+class Caller(Struct, frozen=True):
     credential_id: str | None
     """None for someone who signed in without a credential."""
     user: User | None
@@ -63,20 +62,18 @@ class Caller:
         return self.user
 
 
-@dataclass(frozen=True, slots=True)
-class Idempotency:
+class Idempotency(Struct, frozen=True):
     key: str
     fingerprint: str
     """Of the whole command, so that the key cannot be used for another."""
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(Struct, frozen=True):
     session: Session
     caller: Caller
     request_id: str
     idempotency: Idempotency | None = None
-    headers: Mapping[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str] = {}
     """With lower-case names."""
     approved_change: str | None = None
     """The digest of the reviewed change that this call carries out."""
@@ -87,8 +84,7 @@ class Call:
             raise PermissionDenied(msg("auth.limited_to_definitions"))
 
 
-@dataclass(frozen=True, slots=True)
-class PublicCall:
+class PublicCall(Struct, frozen=True):
     """A call of a route that needs no token."""
 
     runtime: Runtime

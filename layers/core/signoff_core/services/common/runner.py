@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial, wraps
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, Protocol, TypeVar, get_type_hints
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from signoff_core import telemetry
 from signoff_core.model import exact
@@ -63,8 +63,7 @@ class StoredResult(Generic[T]):
     carrier: Carrier | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Operation(Generic[T]):
+class Operation(Struct, Generic[T], frozen=True):
     """A command as its receipt knows it. Receipts are found by name and target, so neither may change."""
 
     name: str

@@ -1,9 +1,9 @@
 """The dry run of a file of people or departments."""
 
-from dataclasses import replace
 from functools import partial
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, PermissionDenied

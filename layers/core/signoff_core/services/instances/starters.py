@@ -1,7 +1,8 @@
 """What a starter may not choose. A program may, since it acts for the company and not for one applicant."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from signoff_core.conditions.shapes import Shape
 from signoff_core.engine.run import Run

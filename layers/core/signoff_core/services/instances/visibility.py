@@ -1,7 +1,8 @@
 """Who sees an instance, and which of its fields."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from signoff_core.engine.events.lifecycle import InstanceCopied
 from signoff_core.engine.events.tasks import TaskClosed
@@ -22,8 +23,7 @@ from signoff_core.services.instances.repository import COPIES, OTHER_TASKS, STAT
 from signoff_core.wire.grants import Right
 
 
-@dataclass(frozen=True, slots=True)
-class Visibility:
+class Visibility(Struct, frozen=True):
     process: Process
     nodes: tuple[Node, ...] | None = None
     """The steps at which the reader takes part, or None for a reader who sees every field."""

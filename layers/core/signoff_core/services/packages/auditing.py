@@ -1,6 +1,6 @@
 """Audit entries that have no other change to travel with."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from signoff_core.model.errors import Unavailable
 from signoff_core.model.exact import Json, JsonObject

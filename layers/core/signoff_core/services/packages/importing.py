@@ -1,8 +1,8 @@
 """The second step: one transaction checks the inspection and its snapshot, writes the draft, and keeps the result."""
 
-import dataclasses
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import cast, get_args
 
 import msgspec
@@ -51,7 +51,7 @@ OUTCOMES: dict[ConflictState, dict[ImportAction, ImportOutcome]] = {
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclass(frozen=True)
 class _Order:
     import_id: str
     inspection_id: str
@@ -77,7 +77,7 @@ def _apply_once(call: Call, request: PackageImportRequest) -> Outcome[PackageImp
         raise Fault.IDEMPOTENCY_KEY_REQUIRED.error(msg("package.key_needed"))
     order = _order(request)
     fingerprint = request_hash(order.inspection_id, order.action, order.new_key, order.confirmed, order.new_name)
-    keyed = dataclasses.replace(call, idempotency=Idempotency(key, fingerprint))
+    keyed = replace(call, idempotency=Idempotency(key, fingerprint))
     try:
         return _try(keyed, owner_of(call.caller), order)
     except IdempotencyConflict:

@@ -1,9 +1,9 @@
 """Creating a definition from a template."""
 
-from dataclasses import replace
 from typing import Literal
 
 from msgspec import structs
+from msgspec.structs import replace
 
 from signoff_core.model import exact
 from signoff_core.model.exact import JsonObject

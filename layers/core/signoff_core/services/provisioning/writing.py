@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import msgspec
+from msgspec.structs import replace
 
 from signoff_core.model import exact, limits
 from signoff_core.model.errors import InvalidArgument

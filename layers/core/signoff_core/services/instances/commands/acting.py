@@ -1,6 +1,6 @@
 """Acting on tasks."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from signoff_core.engine import actions, data
 from signoff_core.engine.actions import passing

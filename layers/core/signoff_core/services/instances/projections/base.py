@@ -66,7 +66,7 @@ class Deferrable(ABC):
 
     @staticmethod
     @abstractmethod
-    def rows(instance: Instance, process: Process) -> Rows:
+    def rows(instance: Instance, process: Process) -> list[ProjectedRow]:
         """Return the rows that the instance should have now."""
 
     @staticmethod
@@ -75,10 +75,11 @@ class Deferrable(ABC):
         return False
 
     def changes(self, run: Run, entry: Entry) -> Changes:
-        now = self.rows(run.instance, run.process)
-        if now == self._before:
+        rows = self.rows(run.instance, run.process)
+        if rows == self._before:
             return _NO_CHANGES
-        return Changes([key for key in self._before | now if self._before.get(key) != now.get(key)], now)
+        before, now = by_key(self._before), by_key(rows)
+        return Changes([key for key in before | now if before.get(key) != now.get(key)], now)
 
 
 Projection: TypeAlias = Atomic | Deferrable

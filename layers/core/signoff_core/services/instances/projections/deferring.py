@@ -29,10 +29,15 @@ class Reconcile(
 
 
 def write(session: Session, state: State, changes: Sequence[Changes]) -> None:
-    current = {key: row for each in changes for key, row in each.current.items()}
+    current: Rows = {}
+    keys: list[Key] = []
+    permanent: list[ProjectedRow] = []
+    for each in changes:
+        current |= each.current
+        keys += each.keys
+        permanent += each.permanent
     # A stale row does more harm than a missing one, so deletions go first.
-    keys = sorted((key for each in changes for key in each.keys), key=current.__contains__)
-    permanent = [row for each in changes for row in each.permanent]
+    keys.sort(key=current.__contains__)
     room = TRANSACTION_ITEMS - _KEPT_FREE - session.queued
     permanent_now = max(min(len(permanent), room // 2), room - len(keys))
     keys_now = room - min(permanent_now, len(permanent))
@@ -58,7 +63,7 @@ def _write_page(session: Session, instance_id: str, permanent: list[ProjectedRow
         _queue(session, [], keys, {})
         return
     process = instances.process_of(session, instance.state)
-    current = {key: row for kind in DEFERRABLE for key, row in kind.rows(instance, process).items()} if keys else {}
+    current = {row.key: row for kind in DEFERRABLE for row in kind.rows(instance, process)} if keys else {}
     _queue(session, permanent, keys, current)
     STATES.guard(session, instance_id)
 

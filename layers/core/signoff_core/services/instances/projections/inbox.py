@@ -15,8 +15,10 @@ from signoff_core.ports.table import Key
 from signoff_core.process import summaries
 from signoff_core.process.graph import Process
 from signoff_core.services.instances.ids import part_id
-from signoff_core.services.instances.projections.base import Changes, Deferrable, ProjectedRow, Rows, by_key, key_in
+from signoff_core.services.instances.projections.base import Changes, Deferrable, ProjectedRow, by_key, key_in
 from signoff_core.services.instances.repository import COPIES, INBOX, OTHER_TASKS, TaskRow
+
+_OTHER_TASKS_PREFIX = key_in(OTHER_TASKS, "", "", 0).pk
 
 
 class Inbox(Deferrable):
@@ -28,22 +30,21 @@ class Inbox(Deferrable):
         self._open = {number: task.open for number, task in self._tasks.items()}
 
     @staticmethod
-    def rows(instance: Instance, process: Process) -> Rows:
+    def rows(instance: Instance, process: Process) -> list[ProjectedRow]:
         return _rows_of(instance.state, process, instance.state.tasks.values(), summaries.of(process, instance.data))
 
     @staticmethod
     def keeps(key: Key) -> bool:
         """A waiting task's row shows that the person takes part, so it stays until the closed row replaces it."""
-        return key.pk.startswith(key_in(OTHER_TASKS, "", "", 0).pk)
+        return key.pk.startswith(_OTHER_TASKS_PREFIX)
 
     def changes(self, run: Run, entry: Entry) -> Changes:
         state, now = run.state, run.state.tasks
         summary = summaries.of(run.process, run.instance.data)
         # Apart from opening and closing, only a new title, version or summary changes a task's row.
         was_open = self._open if state.header == self._header and summary == self._summary else {}
-        current = _rows_of(
-            state, run.process, [task for number, task in now.items() if was_open.get(number) != task.open], summary
-        )
+        changed = [task for number, task in now.items() if was_open.get(number) != task.open]
+        current = by_key(_rows_of(state, run.process, changed, summary))
         left_inbox = [
             key_in(INBOX, task.assignee, state.header.id, number)
             for number, task in self._tasks.items()
@@ -101,8 +102,8 @@ def permanent_rows(
                 yield ProjectedRow.of(OTHER_TASKS, row, event.assignee, instance_id, event.task)
 
 
-def _rows_of(state: State, process: Process, tasks: Iterable[Task], summary: JsonObject) -> Rows:
-    return by_key(
+def _rows_of(state: State, process: Process, tasks: Iterable[Task], summary: JsonObject) -> list[ProjectedRow]:
+    return [
         ProjectedRow.of(
             INBOX if task.open else OTHER_TASKS,
             task_row(state, process, task, summary),
@@ -111,4 +112,4 @@ def _rows_of(state: State, process: Process, tasks: Iterable[Task], summary: Jso
             task.number,
         )
         for task in tasks
-    )
+    ]

@@ -4,14 +4,14 @@ from signoff_core.engine.state import Instance, State
 from signoff_core.model.messages import verbatim
 from signoff_core.process.graph import Process
 from signoff_core.services.instances.ids import part_id
-from signoff_core.services.instances.projections.base import Deferrable, ProjectedRow, Rows, by_key
+from signoff_core.services.instances.projections.base import Deferrable, ProjectedRow
 from signoff_core.services.instances.repository import INCIDENTS, IncidentRow
 
 
 class Incidents(Deferrable):
     @staticmethod
-    def rows(instance: Instance, process: Process) -> Rows:
-        return by_key(ProjectedRow.of(INCIDENTS, row, row.id) for row in incident_rows(instance.state, process))
+    def rows(instance: Instance, process: Process) -> list[ProjectedRow]:
+        return [ProjectedRow.of(INCIDENTS, row, row.id) for row in incident_rows(instance.state, process)]
 
 
 def incident_rows(state: State, process: Process) -> list[IncidentRow]:

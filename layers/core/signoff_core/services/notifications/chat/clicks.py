@@ -1,7 +1,8 @@
 """A press of Approve or Reject in a chat. It becomes the same command as in the console."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from signoff_core.model import limits
 from signoff_core.model.errors import SignoffError, Unauthenticated
