@@ -12,9 +12,10 @@ build-CoreLayer:
 		$(PLATFORMS) --python-version $(LAYER_PYTHON) --requirement requirements.txt
 	find "$(TARGET)/botocore/data" -mindepth 1 -maxdepth 1 -type d $(SERVICES:%=! -name %) -exec rm -r {} +
 	cp -R signoff_core "$(TARGET)"
-# A layer is read-only, so Lambda would compile whatever it imports again at every cold start.
+# A layer is read-only, so Lambda would compile whatever it imports, and the parser's tables, at every cold start.
 	@if python$(LAYER_PYTHON) -V; then \
-		python$(LAYER_PYTHON) -m compileall -q -f -j 0 --invalidation-mode unchecked-hash "$(TARGET)"; \
+		python$(LAYER_PYTHON) -m compileall -q -f -j 0 --invalidation-mode unchecked-hash "$(TARGET)" && \
+		PYTHONPATH="$(TARGET)" python$(LAYER_PYTHON) -P "$(TARGET)/signoff_core/conditions/syntax.py"; \
 	else \
 		echo "python$(LAYER_PYTHON) is not installed: the layer holds no bytecode, and will start more slowly." >&2; \
 	fi

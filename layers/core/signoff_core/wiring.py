@@ -1,10 +1,14 @@
 """The composition root: where a handler gets its ports."""
 
+import gc
 import os
 from functools import cache
 
 from signoff_core.ports.blobs import Blobs
 from signoff_core.ports.runtime import Runtime
+
+COLLECTOR_THRESHOLD = 20_000
+"""A cold start makes many objects that stay for good. At Python's default, the collector keeps checking them."""
 
 
 def runtime_for(context: object) -> Runtime:
@@ -15,6 +19,7 @@ def runtime_for(context: object) -> Runtime:
 
 @cache
 def _on_aws() -> Runtime:
+    gc.set_threshold(COLLECTOR_THRESHOLD)
     from signoff_core.adapters.aws.runtime import aws_runtime
 
     return aws_runtime(os.environ)

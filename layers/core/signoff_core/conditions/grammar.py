@@ -9,39 +9,12 @@ from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
-from signoff_core.conditions import tree
+from signoff_core.conditions import syntax, tree
 from signoff_core.conditions.errors import ParseError
 from signoff_core.conditions.text import to_text
 from signoff_core.conditions.tree import Expr
 from signoff_core.model import exact
 from signoff_core.model.messages import Message, msg
-
-_GRAMMAR = r"""
-?start: either | either "?" start ":" start -> conditional
-?either: both (("||" | "or"i) both)*
-?both: denial (("&&" | "and"i) denial)*
-?denial: relation | "not"i denial -> deny
-?relation: sum | sum (COMPARISON | IN | CONTAINS) sum -> compare | sum "not"i IN sum -> outside
-?sum: product | sum (PLUS | MINUS) product -> arithmetic
-?product: unary | product TIMES unary -> arithmetic
-?unary: atom | "!" unary -> deny | MINUS unary -> negate
-?atom: NUMBER -> number | TEXT -> text | PATH -> field | VARIABLE -> variable
-    | "true"i -> true | "false"i -> false | "null"i -> null
-    | PATH "(" (start ("," start)*)? ")" ("." PATH)? -> call
-    | "[" (start ("," start)*)? "]" -> items | "(" start ")"
-
-COMPARISON: /[=!<>]=|[<>]/
-IN: "in"i
-CONTAINS: "contains"i
-PLUS: "+"
-MINUS: "-"
-TIMES: /[*\/]/
-NUMBER: /[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?/
-TEXT: /"([^"\\]|\\.)*"|'([^'\\]|\\.)*'/
-PATH: /([^\W\d]\w*|`([^`\\]|\\.)+`)(\.([^\W\d]\w*|`([^`\\]|\\.)+`))*/
-VARIABLE: /\$[\w.]*/
-%ignore /\s+/
-"""
 
 _SEGMENT = re.compile(r"`(?:[^`\\]|\\.)+`|\w+")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", **{mark: mark for mark in "\\\"'`"}}
@@ -191,4 +164,4 @@ class _Builder(Transformer[Token, Expr]):
 @cache
 def _parser() -> Lark:
     # Building the tree during the parse needs no recursion, however deep the brackets go.
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder())
+    return syntax.parser(_Builder())

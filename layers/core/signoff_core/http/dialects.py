@@ -1,15 +1,15 @@
 """The families of routes differ in their envelopes and in what they ask of a request."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from signoff_core.model.errors import SignoffError
 from signoff_core.model.exact import JsonObject
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(Struct, frozen=True):
     success: Callable[[str, Any], Any]
     failure: Callable[[str, SignoffError], JsonObject]
     success_schema: Callable[[JsonObject], JsonObject]

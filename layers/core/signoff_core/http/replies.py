@@ -1,7 +1,6 @@
 """What a handler may return besides a plain body."""
 
 import base64
-from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -18,23 +17,21 @@ T = TypeVar("T")
 JSON = "application/json"
 
 
-@dataclass(frozen=True)
-class Reply(Generic[T]):
+class Reply(Struct, Generic[T], frozen=True):
     """A body with its own status or headers."""
 
     body: T
     status: int | None = None
-    headers: dict[str, str] = field(default_factory=dict)
+    headers: dict[str, str] = {}
 
 
-@dataclass(frozen=True)
-class File:
+class File(Struct, frozen=True):
     """Content with no envelope. With a filename, it is a download."""
 
     content: bytes
     content_type: str
     filename: str | None = None
-    headers: dict[str, str] = field(default_factory=dict)
+    headers: dict[str, str] = {}
     status: int = 200
 
 

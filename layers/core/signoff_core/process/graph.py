@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
-from msgspec import UNSET
+from msgspec import UNSET, Struct
 
 from signoff_core.conditions import reads, tree
 from signoff_core.conditions.tree import Path
@@ -21,8 +21,7 @@ from signoff_core.process.numbering import NumberFormat
 from signoff_core.process.rules import Rule, Strategy
 
 
-@dataclass(frozen=True, slots=True)
-class Edge:
+class Edge(Struct, frozen=True):
     id: str
     source: str
     target: str
@@ -63,8 +62,7 @@ class Node:
         return step is not None and "approvalMode" not in self.stated and step.approval_mode == "sequential"
 
 
-@dataclass(frozen=True, slots=True)
-class Requirement:
+class Requirement(Struct, frozen=True):
     """A policy with its condition parsed."""
 
     name: str

@@ -1,8 +1,9 @@
 """What a repository is built from: a kind of record with the pattern of its keys, and a named index."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from signoff_core.model import exact
 from signoff_core.ports.table import Index, Key, Range
@@ -17,8 +18,7 @@ IndexEntries = dict[Index, Key]
 DECLARED: list["Items[Any]"] = []
 
 
-@dataclass(frozen=True, slots=True)
-class Items(Generic[T]):
+class Items(Struct, Generic[T], frozen=True):
     """The stored records of one kind. The `ids` of each method fill in the key patterns.
 
     For example, `Items(Version, "version|{0}", "{1}").get(session, definition_id, name)` reads one version.
@@ -87,8 +87,7 @@ class Items(Generic[T]):
         session.guard(self.key(*ids))
 
 
-@dataclass(frozen=True, slots=True)
-class NamedIndex(Generic[T]):
+class NamedIndex(Struct, Generic[T], frozen=True):
     """One use of one of the table's three indexes. A record can have one entry in each of the three."""
 
     kind: type[T]

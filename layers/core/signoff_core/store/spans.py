@@ -1,9 +1,9 @@
 """Reading a range of records in order."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from signoff_core.ports.table import Index, Range
@@ -21,8 +21,7 @@ class Row(NamedTuple, Generic[T]):
     record: T
 
 
-@dataclass(frozen=True, slots=True)
-class Span(Generic[T]):
+class Span(Struct, Generic[T], frozen=True):
     """The records of one partition of the table or of an index. A record's position is its sort key there."""
 
     range: Range

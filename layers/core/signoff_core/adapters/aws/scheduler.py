@@ -1,8 +1,9 @@
 """Timers as one-time schedules of EventBridge Scheduler, which put their message on the step queue."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import UTC, datetime
+
+from msgspec import Struct
 
 from signoff_core.adapters.aws.delivery import delivering
 from signoff_core.adapters.aws.queue import SqsQueue
@@ -12,8 +13,7 @@ from signoff_core.adapters.aws.service import Service
 _TOO_CLOSE_MS = 30_000
 
 
-@dataclass(frozen=True)
-class EventBridgeScheduler:
+class EventBridgeScheduler(Struct, frozen=True):
     service: Service
     queue: SqsQueue
     clock: Callable[[], int]

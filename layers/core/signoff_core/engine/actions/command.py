@@ -1,7 +1,6 @@
 """A task action as it is asked for, and as it is defined."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 
 from msgspec import Struct
 
@@ -33,8 +32,7 @@ ARGUMENTS = ("data", "assignees", "user", "users", "position", "target")
 VOTERS: tuple[TaskKind, ...] = ("vote", "before", "after", "alongside")
 
 
-@dataclass(frozen=True, slots=True)
-class TaskAction:
+class TaskAction(Struct, frozen=True):
     perform: Callable[[Run, Task, Act], None]
     kinds: tuple[TaskKind, ...] = VOTERS
     needs: tuple[str, ...] = ()

@@ -5,7 +5,6 @@ import inspect
 import random
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial, wraps
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, Protocol, TypeVar, get_type_hints
 
@@ -54,8 +53,7 @@ class Carrier(Protocol):
     def find(self, call: Call, target: str, receipt_id: str) -> Receipt | None: ...
 
 
-@dataclass(frozen=True, slots=True)
-class StoredResult(Generic[T]):
+class StoredResult(Struct, Generic[T], frozen=True):
     """How a receipt holds a command's result."""
 
     read: Callable[[Session, Raw], T]

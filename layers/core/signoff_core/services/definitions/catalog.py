@@ -1,10 +1,10 @@
 """Published versions, compiled once per container."""
 
 import hashlib
-from dataclasses import dataclass
 from threading import Lock
 
 from cachetools import LRUCache, cached
+from msgspec import Struct
 
 from signoff_core.model import exact, limits
 from signoff_core.model.errors import InvalidArgument, NotFound, Unavailable
@@ -21,8 +21,7 @@ from signoff_core.store.session import Session
 CACHE_BYTES = 3 * 1024 * 1024
 
 
-@dataclass(frozen=True, slots=True)
-class Published:
+class Published(Struct, frozen=True):
     id: str
     definition_id: str
     version: str

@@ -4,7 +4,6 @@ import gzip
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from io import BytesIO
 from itertools import chain, islice, takewhile
 
@@ -36,8 +35,7 @@ class DamagedArchive(Unavailable):
     """An archived instance's blob is missing or cannot be read."""
 
 
-@dataclass(frozen=True)
-class Bundle:
+class Bundle(Struct, frozen=True):
     """All of an instance but the content of its attachments, which stays where it is."""
 
     state: State
