@@ -246,6 +246,25 @@ Resources:
         ChangesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/changes/{proxy+}"}}
         Templates: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/templates"}}
         TemplatesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/templates/{proxy+}"}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/*
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+
+  LibraryFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/library/
+      MemorySize: 1769
+      Events:
         Categories: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/categories"}}
         CategoriesBelow: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/categories/{proxy+}"}}
         Forms: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: ANY, Path: "/v1/forms"}}
@@ -259,9 +278,6 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
-            - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !Sub ${Table.Arn}/index/*
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn

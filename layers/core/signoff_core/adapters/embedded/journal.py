@@ -27,7 +27,7 @@ SCHEMA = "CREATE TABLE IF NOT EXISTS journal (slot INTEGER PRIMARY KEY, lap INTE
 _CURRENT = "SELECT lap, changes FROM journal WHERE lap = (SELECT lap FROM journal WHERE slot = 0) ORDER BY slot"
 _WRITE = "INSERT INTO journal VALUES (?1, ?2, ?3) ON CONFLICT (slot) DO UPDATE SET lap = ?2, changes = ?3"
 
-_MOST_ITEMS = 1000
+_MOST_ITEMS = 600
 _MOST_BYTES = 2 * 1024 * 1024
 """The most that the journal holds."""
 _READ_ITEMS = 128
