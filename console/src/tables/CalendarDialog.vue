@@ -1,8 +1,5 @@
 <script setup lang="ts">
-import { shallowRef } from 'vue'
-import { api, ifMatch, NO_RESOURCE, type Schemas } from '@/api/client'
-import { isClash } from '@/api/errors'
-import { useEditing } from '@/shared/editing'
+import { api, type Schemas } from '@/api/client'
 import EditingNotice from '@/shared/EditingNotice.vue'
 import FieldRow from '@/shared/FieldRow.vue'
 import { ZONES } from '@/shared/format'
@@ -10,6 +7,7 @@ import FormDialog from '@/shared/FormDialog.vue'
 import { common } from '@/shared/messages'
 import TextRow from '@/shared/TextRow.vue'
 import { t } from './messages'
+import { useNamedRule } from './namedRule'
 
 const DAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const
 const DATES = ['holidays', 'workdays'] as const
@@ -46,28 +44,19 @@ function put(draft: ReturnType<typeof draftOf>, headers: Record<string, string>)
   return api.put('/v1/calendars/{name}', { path: { name: draft.name.trim() }, body, headers })
 }
 
-const { draft, save, editing } = useEditing({
-  name: `calendar:${props.calendar?.name ?? ''}`,
-  resource: shallowRef(props.calendar),
+const { draft, editing, submit } = useNamedRule({
+  kind: 'calendar',
+  rule: props.calendar,
   draftOf,
   read: ({ name }) => api.get('/v1/calendars/{name}', { path: { name } }),
-  update: (changes, headers, calendar) => put({ ...draftOf(calendar), ...changes }, headers),
-  create: (calendar) =>
-    put(calendar, ifMatch(NO_RESOURCE)).catch((error: unknown) => {
-      throw isClash(error) ? new Error(t('calendarExists')) : error
-    }),
+  put,
+  reload: props.then,
 })
 const fields = () =>
   Object.fromEntries([
     ...(['timezone', 'country', 'subdivision', ...DATES] as const).map((key) => [key, { title: t(key) }] as const),
     ...DAYS.map((day) => [day, { title: t(`day.${day}`) }] as const),
   ])
-
-async function submit() {
-  const saved = await save()
-  await props.then()
-  return saved
-}
 </script>
 
 <template>

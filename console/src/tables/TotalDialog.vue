@@ -1,8 +1,5 @@
 <script setup lang="ts">
-import { shallowRef } from 'vue'
-import { api, ifMatch, NO_RESOURCE, type Schemas } from '@/api/client'
-import { isClash } from '@/api/errors'
-import { useEditing } from '@/shared/editing'
+import { api, type Schemas } from '@/api/client'
 import EditingNotice from '@/shared/EditingNotice.vue'
 import ExactInput from '@/shared/ExactInput.vue'
 import FieldRow from '@/shared/FieldRow.vue'
@@ -11,6 +8,7 @@ import FormDialog from '@/shared/FormDialog.vue'
 import { common } from '@/shared/messages'
 import TextRow from '@/shared/TextRow.vue'
 import { t } from './messages'
+import { useNamedRule } from './namedRule'
 import { STARTER } from './totals'
 
 const PERIODS = ['month', 'quarter', 'year', 'rolling'] as const
@@ -30,16 +28,13 @@ function put({ name, by, period, days, timezone }: ReturnType<typeof draftOf>, h
   return api.put('/v1/totals/{name}', { path: { name: name.trim() }, body, headers })
 }
 
-const { draft, save, editing } = useEditing({
-  name: `total:${props.total?.name ?? ''}`,
-  resource: shallowRef(props.total),
+const { draft, editing, submit } = useNamedRule({
+  kind: 'total',
+  rule: props.total,
   draftOf,
   read: ({ name }) => api.get('/v1/totals/{name}', { path: { name } }),
-  update: (changes, headers, total) => put({ ...draftOf(total), ...changes }, headers),
-  create: (total) =>
-    put(total, ifMatch(NO_RESOURCE)).catch((error: unknown) => {
-      throw isClash(error) ? new Error(t('totalExists')) : error
-    }),
+  put,
+  reload: props.then,
 })
 const fields = () => ({
   by: { title: t('by') },
@@ -47,12 +42,6 @@ const fields = () => ({
   days: { title: t('days') },
   timezone: { title: t('timezone') },
 })
-
-async function submit() {
-  const saved = await save()
-  await props.then()
-  return saved
-}
 </script>
 
 <template>
