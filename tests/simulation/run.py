@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from signoff_core.model.times import MINUTE, SECOND
-from tests.simulation import calm, mirrors, neighbours, plans, promises, spending
+from tests.simulation import calm, mirrors, neighbours, plans, promises, reviews, spending
 from tests.simulation.cast import Cast
 from tests.simulation.clients import issue, send
 from tests.simulation.faults import Crash, Fault
@@ -23,6 +23,7 @@ _CHECKS = (
     spending.totals_are_sums,
     spending.invoices_are_unique,
     spending.approvals_are_within_a_limit,
+    reviews.changes_follow_their_reviews,
     mirrors.rows_agree,
     mirrors.records_agree,
     mirrors.events_agree,
@@ -47,13 +48,13 @@ class SeedFailed(AssertionError):
 def simulate(seed):
     try:
         with seeded(seed) as world:
-            _play(world)
+            _play(world, is_reviewed=seed % 8 == 7)
             return _outcome(world)
     except Exception as error:
         raise SeedFailed(seed, error) from error
 
 
-def _play(world):
+def _play(world, *, is_reviewed):
     random = world.random
     crowded = random.random() < 0.03
     world.found(crowded=crowded)
@@ -62,10 +63,12 @@ def _play(world):
     for add in (neighbours.add_damaged_items, neighbours.add_hanging_receiver):
         if random.random() < 0.15:
             add(world)
+    if is_reviewed:
+        reviews.prepare(world)
     cast = Cast(world, world.plan, jobs)
     world.counts["seeds", "with a step of more than 100 people"] += crowded
     try:
-        _storm(world, cast)
+        _storm(world, cast, is_reviewed)
         calm.recover(world)
         _check(world)
         calm.finish(world, cast)
@@ -78,7 +81,7 @@ def _play(world):
             raise Violation("no internal error", repr(world.surprises[0])) from world.surprises[0]
 
 
-def _storm(world, cast):
+def _storm(world, cast, is_reviewed):
     random, weather = world.random, world.weather
     weather.stormy = True
     diligence = random.choice([0.5, 0.8, 0.95])
@@ -97,6 +100,8 @@ def _storm(world, cast):
             world.stage.spawn(lambda: _sweep(world))
         if world.plan.spends and random.random() < 0.4:
             world.stage.spawn(lambda: _change_the_rules(world))
+        if is_reviewed and random.random() < 0.4:
+            world.stage.spawn(lambda: reviews.propose(world))
         world.clock.advance(random.randint(0, 200))
         world.scheduler.fire(world.clock())
         while world.post.waiting and random.random() < diligence:

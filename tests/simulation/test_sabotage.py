@@ -11,6 +11,7 @@ from signoff_core.services.delivery import sweep
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.projections import controls
 from signoff_core.services.instances.projections.inbox import Inbox
+from signoff_core.services.instances.projections.review import ReviewedChange
 from signoff_core.store.session import Session
 from tests.simulation.run import QUICK_SHARE, SeedFailed, simulate
 
@@ -61,6 +62,11 @@ def test_not_checking_authority_at_the_end_is_caught(monkeypatch):
 def test_not_releasing_a_reservation_is_caught(monkeypatch):
     monkeypatch.setattr(controls, "_reservations", lambda run: dict(run.state.totals))
     assert first_failure("totals")
+
+
+def test_never_settling_a_reviewed_change_is_caught(monkeypatch):
+    monkeypatch.setattr(ReviewedChange, "write", lambda *_, new: None)
+    assert first_failure("reviews")
 
 
 def test_removing_the_sweep_is_caught(monkeypatch):

@@ -43,6 +43,7 @@ def test_the_seeds_reach_every_kind_of_wait_and_ending(counts):
     assert counts["seeds", "checks of a request approved within a limit"]
     assert counts["calls", "that change a limit, a manager or a table"]
     assert counts["calls", "to a receiver that hangs"]
+    assert [outcome for outcome in ("applied", "refused", "declined") if not counts["changes", outcome]] == []
 
 
 def test_one_seed_gives_the_same_run_twice():
