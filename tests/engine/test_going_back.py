@@ -204,3 +204,17 @@ def test_recall_is_refused_on_no_live_path_after_the_end_and_where_the_step_forb
         case.approve("bob").recall("bob")
     with pytest.raises(PermissionDenied, match="does not allow recall"):
         Case(then_dan(actions=["approve"])).approve("ann").recall("ann")
+
+
+@pytest.mark.parametrize(
+    ("rule", "settings", "voters", "status"),
+    [
+        ("dan", {}, ["dan"], "approved"),
+        ("bob", {"repeatApprover": "skip"}, [], "rejected"),
+        ("starter", {}, ["stu"], "rejected"),
+    ],
+)
+def test_a_rejection_stands_until_someone_other_than_the_starter_overrules_it(rule, settings, voters, status):
+    graph = Graph().approval("B", "bob").approval("A", "ann").line().approval("appeal", rule, **settings)
+    case = Case(graph.edge("A", "appeal", edgeType=REJECTED).edge("appeal", "end")).approve("bob").reject("ann")
+    assert case.approve(*voters).status == status

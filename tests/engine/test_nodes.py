@@ -130,11 +130,11 @@ def test_approval_prefers_the_approved_edge_and_rejection_takes_only_a_rejected_
         ("cc", {"recipients": ["user:bob"]}, "rejected"),
         ("timer", {"delayMinutes": 0}, "rejected"),
         ("approval", {"approveType": "auto-approve"}, "approved"),
-        ("approval", {"assigneeRule": "user:bob", "skipWhen": "1 < 2"}, "approved"),
-        ("approval", {"assigneeRule": "role:none", "emptyAssignee": "approve"}, "approved"),
+        ("approval", {"assigneeRule": "user:bob", "skipWhen": "1 < 2"}, "rejected"),
+        ("approval", {"assigneeRule": "role:none", "emptyAssignee": "approve"}, "rejected"),
     ],
 )
-def test_only_a_decision_replaces_a_rejection_and_automatic_ones_count(shape, settings, status):
+def test_only_a_decision_replaces_a_rejection_and_a_step_that_is_passed_over_makes_none(shape, settings, status):
     graph = Graph().approval("A", "ann").node("then", shape, **settings).chain("start", "A", "end")
     assert Case(graph.edge("A", "then", edgeType=REJECTED).edge("then", "end")).reject("ann").status == status
 

@@ -51,7 +51,8 @@ def decide(run: Run, token: Token, verdict: Verdict, by: DecidedBy) -> None:
     settings = node.data.voting or Approval()
     release(run, token, "timeout" if by == "timeout" else "decided")
     if verdict == "approved":
-        run.emit(NodeApproved(token=token.id, node_id=node.id, by=by, hook=settings.on_approved))
+        keeps = bool(token.rejections) and not _overrules(run, token, by)
+        run.emit(NodeApproved(token=token.id, node_id=node.id, by=by, hook=settings.on_approved, keeps_rejection=keeps))
         go_on(run, token)
         return
     run.emit(NodeRejected(token=token.id, node_id=node.id, by=by, hook=settings.on_rejected))
@@ -66,6 +67,14 @@ def decide(run: Run, token: Token, verdict: Verdict, by: DecidedBy) -> None:
         leave(run, token, [edge])
     else:
         finish(run, lifecycle.InstanceRejected(node_id=node.id))
+
+
+def _overrules(run: Run, token: Token, by: DecidedBy) -> bool:
+    """Return whether an approval replaces an earlier rejection. A skip does not, nor does the starter's own vote."""
+    if by != "votes":
+        return by not in ("skip", "empty")
+    votes = run.state.visit(token.visit).votes
+    return any(vote.approved and not vote.skip and vote.user != run.state.header.starter for vote in votes)
 
 
 def on_path(run: Run, token: Token, node_id: str) -> Visit | None:

@@ -60,11 +60,15 @@ class Decision(TokenEvent, frozen=True, kw_only=True):
     verdict: ClassVar[Verdict]
     by: DecidedBy
     hook: str | None = None
+    keeps_rejection: bool = False
+    """The step passed, but nobody overruled the rejection that led to it."""
 
     def apply(self, instance: Instance, at: int) -> None:
         state = instance.state
         token = state.token(self.token)
         state.visit(token.visit).verdict = self.verdict
+        if self.keeps_rejection:
+            return
         token.superseded = _still_carried(state, token, (*token.superseded, *token.rejections))
         token.rejections = (token.visit,) if self.verdict == "rejected" else ()
 
