@@ -7,9 +7,11 @@ from decimal import Decimal
 from urllib.parse import urlsplit
 
 import openpyxl
+import pytest
 
 from signoff_core.model import exact
-from signoff_core.model.times import to_datetime
+from signoff_core.model.times import DAY, to_datetime
+from signoff_core.services.exports import files
 from tests.cli.running import command_line
 from tests.jobs.driving import MortalTable, begin_job, killed_after, restart
 from tests.search.finding import SCHEMA, exported, publish_purchase, rows_of
@@ -177,3 +179,52 @@ def test_the_command_line_lists_reports_and_verifies_and_takes_numbers(site, mon
     assert "PR_2" in cli("verify", tmp_path / "altered.zip").err
     hidden = cli("report", "evidence", "--as", "ann", "-o", tmp_path / "ann.zip")
     assert (hidden.code, "Left out PR/1" in hidden.err) == (1, True)
+
+
+def test_a_request_that_ends_while_it_is_being_exported_is_not_missed(site, monkeypatch):
+    monkeypatch.setattr("signoff_core.services.jobs.export._REQUESTS_PER_PART", 2)
+    site.publish(one_step())
+    requests = [site.clock.advance(10) or site.start() for _ in range(5)]
+    site.settle()
+    add_part, waiting = files.add_part, requests[:1]
+
+    def add_and_approve(*arguments):
+        add_part(*arguments)
+        site.clock.advance(1000)
+        while waiting:
+            site.approve(waiting.pop(), "ann")
+
+    monkeypatch.setattr(files, "add_part", add_and_approve)
+    rows = rows_of(exported(site, site, filter={"definition": "flow"}))
+    assert ([row["Id"] for row in rows], rows[-1]["Status"]) == (requests[::-1], "approved")
+
+
+def test_no_request_can_spoil_an_export_by_its_characters_or_its_number_of_fields(site):
+    site.publish(one_step())
+    site.start({"note": "a\uffff\x01"} | {f"f{number}": number for number in range(1100)})
+    (row,) = sheets_of(exported(site, site, format="xlsx"))["Requests"]
+    assert (row["note"].value, exact.loads(row["data.*"].value)["f1099"]) == ("a\ufffd\ufffd", 1099)
+
+
+@pytest.mark.parametrize(("verdict", "counts"), [("approve", "true"), ("reject", "false")])
+def test_an_approval_that_waits_for_a_signer_has_its_own_time_and_comment(site, verdict, counts):
+    site.publish(one_step())
+    request, day = site.start(), f"{to_datetime(site.clock()):%Y-%m-%d %H}"
+    assert site.act(request, "ann", "add-signers", users=["bob"], position="after", comment="Fine by me")
+    site.clock.advance(3 * DAY)
+    assert site.act(request, "bob", verdict)
+    first, second = rows_of(exported(site, site, "decisions"))
+    assert [first[name] for name in ("Person id", "Decision", "Comment", "Still counts")] == [
+        "ann",
+        "approved",
+        "Fine by me",
+        counts,
+    ]
+    assert (first["When (UTC)"][:13], second["Person id"]) == (day, "bob")
+
+
+def test_the_audit_log_does_not_say_what_an_export_searched_for(site):
+    exported(site, site.by("stu"), filter={"q": "surgery"})
+    entries = site.items("/v1/audit?category=job")
+    assert entries
+    assert "surgery" not in str(entries)

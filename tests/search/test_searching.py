@@ -168,3 +168,21 @@ def test_an_archived_request_is_found_and_opens_read_only_for_those_who_may_know
     )
     assert site.post(f"{path}/restore").data
     assert found(site.by("bob"), q="laptop") == found(site, q="laptop", archived="true") == [request]
+
+
+def test_where_a_page_stops_does_not_show_that_hidden_values_matched(site, monkeypatch):
+    monkeypatch.setattr("signoff_core.services.common.pagination.MOST_ROWS_READ", 4)
+    publish_purchase(site)
+    for _ in range(6):
+        site.start({"item": "Chair", "vendor": "Acme"})
+    for query in ("q={}", "definition=flow&where=vendor=='{}'"):
+        right, wrong = (site.by("ann").get("/v1/instances?" + query.format(name)).data for name in ("Acme", "Globex"))
+        assert (right, right["items"]) == (wrong, [])
+
+
+def test_a_choice_is_found_by_the_title_that_people_see(site):
+    schema = {"type": "object", "properties": {"kind": {"oneOf": [{"const": "hw", "title": "Hardware"}]}}}
+    site.publish(Graph().approval("A", "ann").line(), schema=schema, settings={"summary_fields": ["kind"]})
+    request = site.start({"kind": "hw"})
+    assert found(site, q="hardware") == [request]
+    assert [task["instance_id"] for task in site.by("ann").items("/v1/tasks?q=hardware")] == [request]

@@ -31,10 +31,14 @@ def visible(summary: JsonObject, shows: Callable[[str], bool]) -> JsonObject:
     return {field: value for field, value in summary.items() if shows(field.partition(".")[0])}
 
 
-def texts(summary: JsonObject) -> list[str]:
-    """Return the values as search reads them. A yes or no is no word."""
+def texts(process: Process, summary: JsonObject) -> list[str]:
+    """Return the values as search reads them, and the titles of the choices made. A yes or no is no word."""
     values = (value for value in summary.values() if not isinstance(value, bool))
-    return [value if isinstance(value, str) else exact.canonical(value).decode() for value in values]
+    choices = (choice for schema in schemas_of(process, summary).values() for choice in schema.get("oneOf", ()))
+    return [
+        *(value if isinstance(value, str) else exact.canonical(value).decode() for value in values),
+        *(choice["title"] for choice in choices if "title" in choice),
+    ]
 
 
 def schemas_of(process: Process, summary: JsonObject) -> dict[str, JsonObject]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -12,6 +13,7 @@ Rows: TypeAlias = Iterable[Sequence[Any]]
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _CONTROL_STARTS = ("\t", "\r", "\n")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 ROWS_PER_SHEET = 1_048_576
 _LONGEST_CELL = 32767
 _EXACT_DIGITS = 15
@@ -28,7 +30,6 @@ def write_workbook(file: IO[bytes], sheets: Mapping[str, Rows]) -> None:
     """The first row has the headings. Rows that do not fit on a sheet go on to another."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     def cell_of(value: Any) -> Any:
         if isinstance(value, datetime):
@@ -38,7 +39,7 @@ def write_workbook(file: IO[bytes], sheets: Mapping[str, Rows]) -> None:
         is_long = isinstance(value, int | Decimal) and len(Decimal(value).as_tuple().digits) > _EXACT_DIGITS
         if not isinstance(value, str) and not is_long:
             return value
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", str(value))[:_LONGEST_CELL])
+        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", str(value))[:_LONGEST_CELL])
         cell.data_type = "s"
         return cell
 

@@ -6,8 +6,6 @@ from decimal import Decimal
 from typing import IO, NamedTuple
 
 from signoff_core.model import exact
-from signoff_core.model.errors import InvalidArgument
-from signoff_core.model.messages import msg
 from signoff_core.services.common.call import Call
 from signoff_core.services.exports import exceptions, requests, votes
 from signoff_core.services.exports.context import Cells, Context
@@ -17,6 +15,8 @@ from signoff_core.sheets import writing
 from signoff_core.wire.jobs import ExportJob
 
 _MOST_COLUMNS = 1000
+_OTHERS = "data.*"
+"""The column that holds, as JSON, the fields for which there is no column left."""
 
 
 class Subject(NamedTuple):
@@ -51,9 +51,12 @@ class Part:
     def add(self, opened: Opened) -> None:
         for sheet, cells in list(self._subject.rows(Context(self._call, opened))):
             headings = self._export.columns.setdefault(sheet, [])
-            headings += [heading for heading in cells if heading not in headings]
-            if len(headings) > _MOST_COLUMNS:
-                raise InvalidArgument(msg("export.too_many_columns", most=_MOST_COLUMNS))
+            known = set(headings)
+            new = [heading for heading in cells if heading not in known]
+            if left_over := new[max(0, _MOST_COLUMNS - len(headings)) :]:
+                others = {heading.removesuffix(requests.LINES_SUFFIX): cells.pop(heading) for heading in left_over}
+                cells[_OTHERS] = exact.dumps(others).decode()
+            headings += [heading for heading in cells if heading not in known]
             typed = {name: [_KINDS[type(v)], str(v)] if type(v) in _KINDS else v for name, v in cells.items()}
             self._lines.append(exact.dumps([sheet, typed]))
             self.size += len(self._lines[-1])

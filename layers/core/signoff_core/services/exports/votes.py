@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 
 from signoff_core.engine.events.movement import InstanceReturned
-from signoff_core.engine.events.tasks import TaskApproved, TaskCreated, TaskRecalled, Voted, VotesKept
+from signoff_core.engine.events.tasks import (
+    ApprovalPending,
+    SignersAdded,
+    TaskApproved,
+    TaskCreated,
+    TaskEvent,
+    TaskRecalled,
+    TaskRejected,
+    Voted,
+    VotesKept,
+)
 from signoff_core.engine.history import fold
 from signoff_core.engine.state import Instance, State
 from signoff_core.services.exports.context import REQUEST_HEADINGS, Cells, Context
@@ -19,16 +29,31 @@ HEADINGS = (
 
 def rows(context: Context) -> Iterator[tuple[str, Cells]]:
     created: dict[int, TaskCreated] = {}
-    votes: list[tuple[Voted, Cells]] = []
+    votes: list[tuple[int, Cells]] = []
+    waiting: dict[int, Cells] = {}
+    counted: set[int] = set()
     for event, at, step, _ in context.happenings():
         if isinstance(event, TaskCreated):
             created[event.task] = event
-        # When an added signer rejects, the tasks that waited for them close without a vote of their own.
-        elif isinstance(event, Voted) and (event.approves or not event.follows_signer):
-            votes.append((event, {"Step": step, "When (UTC)": at} | _cells(context, event, created)))
-    standing = _standing_tasks(context)
-    for vote, cells in votes:
-        row = context.request_cells() | cells | {"Still counts": vote.task in standing, "Id": context.state.header.id}
+        elif isinstance(event, Voted) and event.follows_signer:
+            # Nobody acted on the task now. If its holder approved earlier, this is when that came to count.
+            if isinstance(event, TaskApproved):
+                waiting[event.task] |= _authority_cells(context, event)
+                counted.add(event.task)
+        elif isinstance(event, Voted | ApprovalPending) or (
+            isinstance(event, SignersAdded) and event.position == "after"
+        ):
+            cells = (
+                {"Step": step, "When (UTC)": at} | _cells(context, event, created) | _authority_cells(context, event)
+            )
+            votes.append((event.task, cells))
+            if isinstance(event, Voted):
+                counted.add(event.task)
+            else:
+                waiting[event.task] = cells
+    standing = _standing_tasks(context) & counted
+    for task, cells in votes:
+        row = context.request_cells() | cells | {"Still counts": task in standing, "Id": context.state.header.id}
         yield SHEET, {heading: row[heading] for heading in HEADINGS}
 
 
@@ -52,23 +77,28 @@ def _standing_tasks(context: Context) -> set[int]:
     return set(visits)
 
 
-def _cells(context: Context, vote: Voted, created: dict[int, TaskCreated]) -> Cells:
+def _cells(context: Context, vote: TaskEvent, created: dict[int, TaskCreated]) -> Cells:
     task = created[vote.task]
     owner = _first_holder(task, created)
-    held = shown_authority(context.call, vote.authority) if isinstance(vote, TaskApproved) and vote.authority else None
-    limits = (held and held.attributes) or {}
     return {
-        "Decision": "approved" if vote.approves else "rejected",
+        "Decision": "rejected" if isinstance(vote, TaskRejected) else "approved",
         "Person": context.name(vote.assignee),
         "Person id": vote.assignee,
         "For": context.name(owner),
         "For id": owner,
         "Rule": task.rule
         or ("added signer" if task.kind != "vote" else "transferred" if task.replaces else "named by hand"),
-        "Authority": " and ".join(held.conditions) if held else None,
-        "Limits": ", ".join(f"{name} = {value}" for name, value in limits.items()),
         "Signed in by": vote.channel or vote.sign_in,
         "Comment": vote.comment,
+    }
+
+
+def _authority_cells(context: Context, vote: TaskEvent) -> Cells:
+    held = shown_authority(context.call, vote.authority) if isinstance(vote, TaskApproved) and vote.authority else None
+    limits = (held and held.attributes) or {}
+    return {
+        "Authority": " and ".join(held.conditions) if held else None,
+        "Limits": ", ".join(f"{name} = {value}" for name, value in limits.items()),
     }
 
 

@@ -46,7 +46,8 @@ def _run_batch(session: Session, job: StoredJob, request: ExportJob) -> BatchRes
     call = _as_its_maker(Session(session.runtime, session.namespace), job)
     part = evidence.Part(call) if request.of == "evidence" else tables.Part(call, request.of, export)
     cursor, exported, findings = _JOINING, 0, list[Finding]()
-    for position, opened in matching.matches(call, Criteria.of(call, request.filter), job.cursor, _REQUESTS_PER_PART):
+    criteria = Criteria.of(call, request.filter)
+    for position, opened in matching.matches(call, criteria, job.cursor, _REQUESTS_PER_PART, exhaustive=True):
         if opened is not ENOUGH:
             refused = _add(part, opened)
             findings += [refused] if refused else []

@@ -35,7 +35,11 @@ def _start(call: Call, name: JobKind, request: JobRequest) -> Job:
     job = StoredJob(job_id, name, kept, session.now, session.now, caller.user_id, caller.credential_id)
     job.token_owner, job.permissions = caller.token_owner, tuple(sorted(caller.permissions))
     launch(session, job)
-    audit.record(call, "job", "start", f"job/{job_id}", **{k: v for k, v in exact.to_json(kept).items() if v != {}})
+    detail = {name: value for name, value in exact.to_json(kept).items() if value != {}}
+    if stated := detail.get("filter"):
+        # What someone searched for can tell what their requests hold, which a reader of the log may not see.
+        stated |= {name: "…" for name in ("q", "where", "business_key") if stated.get(name)}
+    audit.record(call, "job", "start", f"job/{job_id}", **detail)
     return _view(job)
 
 

@@ -11,9 +11,10 @@ from signoff_core.model import limits, words
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
 from signoff_core.model.times import sortable
+from signoff_core.process import summaries
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import as_stored, page_of_span, paginate
-from signoff_core.services.definitions import lookup
+from signoff_core.services.definitions import catalog, lookup
 from signoff_core.services.instances import numbers, terms
 from signoff_core.services.instances.ids import ID_LENGTH, split_id
 from signoff_core.services.instances.queries import tasks
@@ -61,7 +62,10 @@ def _filter(session: Session, query: TaskQuery) -> Callable[[TaskRow], bool] | N
             return False
         if not q or row.id[:ID_LENGTH] in named:
             return True
-        return bool(wanted) and words.has_all(terms.searched_texts(row.title, row.assigned_number, row.summary), wanted)
+        values = row.summary and summaries.texts(
+            catalog.load(session, row.definition_id, row.version).process, row.summary
+        )
+        return bool(wanted) and words.has_all(terms.searched_texts(row.title, row.assigned_number, values), wanted)
 
     return matches
 

@@ -10,9 +10,10 @@ from msgspec import UNSET
 
 from signoff_core import conditions
 from signoff_core.conditions import EvaluationError, Scope, reads
-from signoff_core.engine.state import Header, Instance, State
+from signoff_core.engine.state import Instance, State
 from signoff_core.model import words
 from signoff_core.model.exact import JsonObject
+from signoff_core.process import summaries
 from signoff_core.services.common import pagination
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import ENOUGH
@@ -33,10 +34,12 @@ _ARCHIVE_READ_COST = 10
 """Fetching a file from the archive counts as reading this many instances."""
 
 
-def matches(call: Call, criteria: Criteria, after: str, expected: int) -> Iterator[Row[Opened]]:
+def matches(
+    call: Call, criteria: Criteria, after: str, expected: int, *, exhaustive: bool = False
+) -> Iterator[Row[Opened]]:
     """Yield the matches after a position, and `ENOUGH` once a call has read its share. It resets the call's session."""
     session, matcher = call.session, _Matcher(call, criteria)
-    unions, low, high = planning.plan(call, criteria)
+    unions, low, high = planning.plan(call, criteria, exhaustive=exhaustive)
     heads = merging.common_keys(session, unions, low, min(after or high, high), expected)
     while batch := list(islice(heads, min(expected, _READ_TOGETHER))):
         session.reset()
@@ -74,7 +77,7 @@ class _Matcher:
         if not self._fits(state):
             return None
         seen = visibility.of(call, state, takes_part=view in ("started", "copied", "involved"))
-        if seen is None or not self._has_words(state.header, seen.summary(instance.data)):
+        if seen is None or not self._has_words(state, seen.summary(instance.data)):
             return None
         opened = Opened(instance, seen)
         return opened if self._meets_condition(opened) else None
@@ -83,7 +86,7 @@ class _Matcher:
         stub = STUBS.get(self._call.session, instance_id)
         if stub is None or stub.outline is None or not views.knows_of(self._call, stub):
             return None
-        if not self._fits(stub.outline) or not self._has_words(stub.outline.header, stub.summary):
+        if not self._fits(stub.outline) or not self._has_words(stub.outline, stub.summary):
             return None
         self.cost += _ARCHIVE_READ_COST
         opened = views.from_archive(self._call.session, instance_id)
@@ -104,12 +107,13 @@ class _Matcher:
             )
         )
 
-    def _has_words(self, header: Header, summary: JsonObject) -> bool:
-        q, wanted = self._criteria.q, self._criteria.words
+    def _has_words(self, state: State, summary: JsonObject) -> bool:
+        q, wanted, header = self._criteria.q, self._criteria.words, state.header
         if not q or q in (words.folded(header.number), words.folded(header.business_key or "")):
             return True
+        values = summaries.texts(instances.process_of(self._call.session, state), summary)
         return bool(wanted) and words.has_all(
-            terms.searched_texts(header.title, header.assigned_number, summary), wanted
+            terms.searched_texts(header.title, header.assigned_number, values), wanted
         )
 
     def _meets_condition(self, opened: Opened) -> bool:

@@ -1,6 +1,7 @@
 """Choosing the lists from which a search reads its candidates."""
 
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Any, NamedTuple, get_args
 
 from signoff_core.conditions import Expr, tree
@@ -13,6 +14,7 @@ from signoff_core.model.times import DAY, MINUTE, sortable
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, lookup
 from signoff_core.services.definitions.grants import allows
+from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.instances import numbers, terms, visibility
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.search.criteria import Criteria
@@ -35,15 +37,20 @@ class Plan(NamedTuple):
     high: str
 
 
-def plan(call: Call, criteria: Criteria) -> Plan:
+def plan(call: Call, criteria: Criteria, *, exhaustive: bool = False) -> Plan:
+    """An `exhaustive` plan misses no instance that ends while it is read, and may read more to that end."""
     planner = _Planner(call, criteria)
-    own, narrowing = planner.own_lists(), planner.narrowing()
+    own = planner.own_lists()
+    narrowing = planner.narrowing(sees_all=own is None or criteria.view == "started")
     if own is not None:
         # The caller's own lists go last, so that a cursor says nothing of other people's requests.
         return _by_age([*narrowing, own], criteria)
     if narrowing:
         return _by_age(narrowing, criteria)
-    return planner.by_definition() or _by_age([planner.every(planner.definition_ids)], criteria)
+    # In its definition's lists an instance moves to the front when it ends, which may be behind the cursor.
+    is_unsafe = exhaustive and "running" in criteria.statuses and len(criteria.statuses) > 1
+    by_definition = None if is_unsafe else planner.by_definition()
+    return by_definition or _by_age([planner.every(planner.definition_ids)], criteria)
 
 
 def _by_age(unions: list[Union], criteria: Criteria) -> Plan:
@@ -82,8 +89,12 @@ class _Planner:
         managed = self._managed() if view == "all" else ()
         return [*self._involving(user), *(self.every(managed) if managed else ())]
 
-    def narrowing(self) -> list[Union]:
+    def narrowing(self, *, sees_all: bool) -> list[Union]:
         stated, unions = self._stated, [*self._words(), *self._values()]
+        if unions and not sees_all:
+            # These are candidates whatever they hold. Otherwise the place where a page stops would show a hidden value.
+            hiding = Source(instances.SEARCH_ROWS.span(terms.HIDING), definition_ids=self._unmanaged)
+            unions = [[*union, hiding] for union in unions]
         if stated.business_key:
             early = Source(instances.BY_BUSINESS_KEY.span(instances.hashed(stated.business_key)))
             unions.append([self._rows(terms.of_business_key(stated.business_key)), early])
@@ -119,9 +130,16 @@ class _Planner:
         return [Source(span, definition_ids=definition_ids) for span in spans]
 
     def _managed(self) -> set[str]:
+        return {each.id for each in self._definitions if allows(self._call, each, Right.MANAGE)}
+
+    @property
+    def _unmanaged(self) -> set[str]:
+        return {each.id for each in self._definitions} - (self._managed() if self._call.caller.user else set())
+
+    @cached_property
+    def _definitions(self) -> list[Definition]:
         asked = self._criteria.definition
-        definitions = [asked] if asked else lookup.every(self._call.session)
-        return {each.id for each in definitions if allows(self._call, each, Right.MANAGE)}
+        return [asked] if asked else list(lookup.every(self._call.session))
 
     def _started_by(self, user: str) -> list[Source]:
         archived = [Source(instances.ARCHIVED_BY_STARTER.span(user))] if self._stated.archived else []
