@@ -147,3 +147,20 @@ def test_the_external_id_is_the_users_id_and_takes_over_an_imported_entry(site, 
     again = scim.send("POST", "/Users", {"schemas": [f"{CORE}:User"], "userName": "MIA@corp.example"})
     assert (again.status, again.json["scimType"]) == (409, "uniqueness")
     assert site.credential("admin").get("/scim/v2/Users").status == 403
+
+
+@pytest.mark.parametrize("domain", ["corp.local", "localhost", "corp.test"])
+def test_an_address_in_a_private_domain_works_like_any_other(site, scim, domain):
+    assert site.patch("/v1/users/dan", {"email": f"dan@{domain}"}).data
+    assert scim.add_user("new", emails=[{"value": f"new@{domain}"}])["emails"][0]["value"] == f"new@{domain}"
+    assert [each["id"] for each in scim.find("Users", filter=f'emails.value eq "dan@{domain}"')["Resources"]] == ["dan"]
+    assert scim.patch("/Users/dan", {"op": "replace", "value": {"active": False}})["active"] is False
+
+
+def test_a_leaver_loses_access_even_if_the_rest_of_the_change_is_refused(site, scim):
+    person = scim.add_user("leaver", **{ENTERPRISE: {"manager": {"value": "leaver"}}})
+    browser = signed_in(site, "leaver")
+    refused = scim.send(
+        "PUT", "/Users/leaver", person | {"active": False, ENTERPRISE: {"manager": {"value": "nobody"}}}
+    )
+    assert (refused.status, browser.person) == (400, 401)

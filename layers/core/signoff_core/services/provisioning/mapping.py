@@ -1,6 +1,6 @@
 """Between a SCIM user and a directory entry."""
 
-from typing import Any, TypeAlias
+from typing import Any, Generic, TypeAlias
 from urllib.parse import quote
 
 import scim2_models as scim
@@ -11,7 +11,17 @@ from signoff_core.model.times import zone_names
 from signoff_core.services.provisioning.protocol import ROOT
 from signoff_core.services.provisioning.repository import Profile
 
-ScimUser: TypeAlias = scim.User[scim.EnterpriseUser]
+
+class Email(scim.Email):
+    # The library refuses domains such as corp.local, which are common in Active Directory. The directory checks it.
+    value: str | None = None
+
+
+class _User(scim.User[scim.AnyExtension], Generic[scim.AnyExtension]):
+    emails: list[Email] | None = None  # type: ignore[assignment]
+
+
+ScimUser: TypeAlias = _User[scim.EnterpriseUser]
 
 ENTERPRISE = str(scim.EnterpriseUser.__schema__)
 ATTRIBUTES = {

@@ -86,6 +86,10 @@ def delete(call: Call, user_id: str) -> None:
 
 def _write(call: Call, user_id: str, before: JsonObject, after: JsonObject, *, only_changes: bool = False) -> ScimUser:
     session, user_name = call.session, after.get("userName", "")
+    stored = DirectoryReader(session).user(user_id)
+    if stored and stored.active and after.get("active") is False:
+        # A leaver loses access even if something else about them is then refused.
+        writing.apply(call, f"user/{user_id}", [{"id": user_id, "name": stored.name, "active": False}])
     if not user_name.strip():
         raise InvalidArgument(msg("value.required", field="userName"))
     if _named(session, user_name) not in (None, user_id):
@@ -96,11 +100,13 @@ def _write(call: Call, user_id: str, before: JsonObject, after: JsonObject, *, o
     record = {**changes, "id": user_id, "name": new["name"], "attribute_changes": attributes}
     if record.get("active") is None:
         record.pop("active", None)
-    elif record["active"] and (stored := DirectoryReader(session).user(user_id)) and not stored.active:
+    elif record["active"] and stored and not stored.active:
         # Coming back would otherwise give the person their old permissions.
         record["permissions"] = []
     if record.get("manager"):
-        record["manager"] = _named(session, record["manager"]) or record["manager"]
+        manager = _named(session, record["manager"]) or record["manager"]
+        # Some providers make the head of a company their own manager.
+        record["manager"] = None if manager == user_id else manager
     departments = _place(session, record)
     writing.apply(call, f"user/{user_id}", [record], departments)
     _keep(session, call, Profile(user_id, after))
