@@ -163,7 +163,7 @@ def test_a_reviewed_change_is_held_once_and_the_plan_is_empty_after_its_approval
     edit(tmp_path, "tables/budgets.yaml", "40000", "41000")
     assert ["Held for review" in cli("apply", "p", "--yes", "--as", "sofia").ok for _ in range(2)] == [True, True]
     (task,) = site.by("fang").items("/v1/tasks")
-    site.approve(task["instance_id"], "fang")
+    site.approve(task["instance_id"], "fang", "grace")
     site.settle()
     assert cli("plan", "p").ok == "No changes.\n"
 
@@ -178,6 +178,16 @@ def test_a_reviewed_change_is_held_once_and_the_plan_is_empty_after_its_approval
         ("totals/spend.yaml", "period: quarter", "period: fortnight", "period"),
         ("totals/spend.yaml", "period: quarter", "period: quarter\ntimezone: Mars", "Mars"),
         ("totals/spend.yaml", "period: quarter", "period: quarter\nreview: nobody", "no process"),
+        ("totals/spend.yaml", "period: quarter", "period: quarter\nreview: purchase", "cannot review"),
+        ("processes/purchase.yaml", "summary_fields:", "sumary_fields:", "sumary_fields"),
+        (
+            "processes/purchase.yaml",
+            "{source: cfo, target: order}",
+            "{source: cfo, target: order, order: 1}",
+            "under data",
+        ),
+        ("tests/purchase.yaml", "- reject: grace", "- expect: {status: running, waiting: }", "has no value"),
+        ("tests/purchase.yaml", "- reject: grace", "- advance: 999999w", "10 years"),
         ("tables/doa.yaml", "rows:", "rows: @", "not YAML"),
         ("tests/purchase.yaml", "- reject: grace", "- refuse: grace", "no such key"),
         ("people.yaml", "id: noah,", "id: noah, manager: nemo,", "nemo"),
@@ -285,3 +295,48 @@ def test_every_template_of_the_gallery_installs_and_publishes(site, language):
 def test_a_project_with_no_sample_people_is_not_warned_about_them(cli, tmp_path):
     (tmp_path / "p/people.yaml").unlink()
     assert cli("check", "p", "--strict").ok == "0 problems, 0 warnings.\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "moved"),
+    [
+        ("processes/purchase.yaml", "Processes/new.yaml"),
+        ("processes/purchase.yaml", "processes/new.yaml.txt"),
+        ("processes/purchase.yaml", "new.yaml"),
+        ("tables/doa.yaml", "table/new.yaml"),
+        ("tests/purchase.yaml", "test/new.yaml"),
+    ],
+)
+def test_a_file_in_the_wrong_place_is_named(cli, tmp_path, file, moved):
+    (tmp_path / "p" / moved).parent.mkdir(exist_ok=True)
+    (tmp_path / "p" / moved).write_bytes((tmp_path / "p" / file).read_bytes())
+    checked = cli("check", "p")
+    assert (checked.code, f"{moved}:1: This would not be read" in checked.out) == (1, True)
+
+
+def test_trying_again_after_a_conflict_does_not_overwrite_the_other_change(site, cli, tmp_path, monkeypatch):
+    assert cli("apply", "p", "--yes").ok
+    edit(tmp_path, "processes/purchase.yaml", "subject: everyone", "subject: role:hr")
+    path, theirs = "/v1/workflow-definitions/purchase/grants", [{"right": "START", "subject": "role:finance"}]
+    monkeypatch.setattr("typer.confirm", lambda *_, **__: site.put(path, {"grants": theirs}).data)
+    assert [cli("apply", "p").code, cli("apply", "p", "--yes").code] == [1, 1]
+    assert [each["subject"] for each in site.get(path).data["grants"]] == ["role:finance"]
+
+
+def test_a_table_that_is_not_yet_in_effect_keeps_its_date(site, cli, tmp_path):
+    assert cli("apply", "p", "--yes").ok
+    assert site.put(
+        "/v1/tables/budgets", PROJECT.tables["budgets"].content() | {"effective_from": "2999-01-01T00:00:00Z"}
+    ).data
+    assert cli("pull", "p").ok
+    assert cli("plan", "p").ok == "No changes.\n"
+    edit(tmp_path, "tables/budgets.yaml", "2999-01-01", "2998-01-01")
+    assert cli("apply", "p", "--yes").ok
+    assert site.get("/v1/tables/budgets").data["effective_from"].startswith("2998")
+
+
+def test_a_mistyped_starter_does_not_pass_for_a_refusal(cli, tmp_path):
+    scenario = {"name": "Typo", "starter": "alx", "refused": "INVALID_ARGUMENT"}
+    (tmp_path / "p/tests/typo.json").write_text(json.dumps({"process": "purchase", "scenarios": [scenario]}))
+    tested = cli("test", "p")
+    assert (tested.code, "people.yaml" in tested.out) == (1, True)

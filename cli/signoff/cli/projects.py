@@ -129,10 +129,13 @@ def apply(
         planner.confirm += _confirmed([each.name for each in weakened], confirm or [], asks=not yes)
         if steps and not yes:
             typer.confirm("Apply this?", abort=True)
+        # A fresh checkout has no record yet, and must notice on its next try what someone else changes meanwhile.
+        baseline.remember(folder, namespace_id, planner.remote, ())
+        changed: set[str] = set()
         try:
-            _carry_out(steps)
+            _carry_out(steps, changed)
         finally:
-            baseline.remember(folder, namespace_id, remote.read(client), {step.resource for step in steps})
+            baseline.remember(folder, namespace_id, remote.read(client), changed)
 
 
 def _checked(folder: Path) -> "tuple[Project, list[Mistake]]":
@@ -177,8 +180,9 @@ def _confirmed(weakened: list[str], stated: list[str], *, asks: bool) -> list[st
     return weakened
 
 
-def _carry_out(steps: "list[Step]") -> None:
-    from signoff.client.errors import HeldForReview
+def _carry_out(steps: "list[Step]", changed: set[str]) -> None:
+    """Add to `changed` the resources that these steps have changed, and nobody else has."""
+    from signoff.client.errors import ApiError, HeldForReview
 
     held: set[str] = set()
     for step in steps:
@@ -186,10 +190,15 @@ def _carry_out(steps: "list[Step]") -> None:
             say(f"Waits for {', '.join(waits_for)}: {step.headline}. Apply again after the review.")
             held.add(step.resource)
             continue
+        changed.add(step.resource)
         try:
             step.run()
         except HeldForReview as review:
             say(f"Held for review in request {review.change.number}: {step.headline}")
             held.update([step.resource] * step.is_content)
+        except (ApiError, StateConflict) as error:
+            if error.status == StateConflict.status:
+                changed.remove(step.resource)
+            raise
         else:
             say(f"Done: {step.headline}")

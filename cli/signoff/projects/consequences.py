@@ -35,7 +35,10 @@ def obstacles(planner: Planner, steps: list[Step]) -> Iterator[str]:
         yield f"Applying needs the permission {models.Permission.DEFINITIONS_PUBLISH}"
     for step in steps:
         if step.kind == "tables":
-            problems = client.tables.check(step.name, planner.project.tables[step.name].content()).problems
+            file = planner.project.tables[step.name]
+            if file.effective_from and step.name not in remote.project.tables:
+                yield f"{step.resource}: it is new here, so it has no rows for the time before its effective_from"
+            problems = client.tables.check(step.name, file.content()).problems
             yield from (f"{step.resource}: {each.message}" for each in problems)
         elif step.sets_grants:
             old = remote.grants.get(step.name)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import msgspec
 
 from signoff.client import Client, models
-from signoff.client.errors import ApiError
+from signoff.client.errors import ApiError, HeldForReview
 from signoff.host import in_memory
 from signoff.host.in_memory import InMemory
 from signoff.projects.planning import Planner, Step
@@ -29,14 +29,20 @@ class Loading:
     warnings: list[Mistake] = field(default_factory=list)
 
     def load(self, project: Project) -> None:
-        """Apply it, noting every problem and warning. Reviews are checked by name, since they need the real people."""
+        """Apply it, noting every problem and warning. Whom a review would ask depends on the real people."""
         self._hire(project)
-        for step in Planner(self.client, project, Remote()).steps():
-            if step.names_review:
-                continue
+        # Rows that take effect later are checked and tested as they will then be.
+        tables = {name: file.model_copy(update={"effective_from": None}) for name, file in project.tables.items()}
+        for step in Planner(self.client, replace(project, tables=tables), Remote()).steps():
             try:
                 result = step.run()
+            except HeldForReview:
+                continue
             except ApiError as error:
+                if step.names_review:
+                    if error.details.get("message_id") == "review.input_unfit":
+                        self.problems.append(_document(project, step).mistake(["review"], error.message))
+                    continue
                 found = [_located(project, step, each) for each in error.problems]
                 path = str(error.details.get("field") or "").split(".")
                 self.problems += found or [_document(project, step).mistake(_place(step, path), error.message)]

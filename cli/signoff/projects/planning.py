@@ -12,7 +12,6 @@ from signoff_core.model import exact
 from signoff_core.model.errors import StateConflict
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.specification import digest
-from signoff_core.model.tables import TableContent
 from signoff_core.projects import uses
 from signoff_core.projects.model import MODELS, Kind, ProcessFile, Project
 from signoff_core.services.definitions import diff
@@ -104,7 +103,9 @@ class Planner:
     def _rule_differences(kind: Kind, old: JsonObject, new: JsonObject) -> list[str]:
         if kind != "tables":
             return _differences(old, new)
-        return list(words.differences(diff.of_tables(*(exact.convert(each, TableContent) for each in (old, new)))))
+        rows = diff.of_tables(*(exact.convert(each, models.SaveTableRequest) for each in (old, new)))
+        dates = ({"effective_from": each.get("effective_from")} for each in (old, new))
+        return [*words.differences(rows), *_differences(*dates)]
 
     def _save_rule(self, kind: Kind, name: str, content: JsonObject) -> object:
         etag = self._etag(kind, name)

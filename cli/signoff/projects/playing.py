@@ -99,6 +99,9 @@ class Play:
         try:
             work()
         except ApiError as error:
+            # A mistyped starter would otherwise pass for the refusal that was meant.
+            if error.details.get("message_id") == "auth.act_as_unknown":
+                raise Failed("Expected: one of the people in people.yaml", f"Happened: {error.message}") from None
             named = (error.code, error.details.get("message_id"), str(error.status))
             if not refused or not (refused in named or refused.casefold() in error.message.casefold()):
                 raise Failed(expected, f"Happened: refused with {error.code}. {error.message}") from None

@@ -58,8 +58,8 @@ class Remote:
 def read(client: Client) -> Remote:
     remote = Remote(reviews={(each.kind, each.name): each.process for each in client.reviews.list()})
 
-    def part(model: type[P], kind: Kind, name: str, shown: Editable) -> None:
-        fields = exact.to_json(shown) | {"review": remote.reviews.get((REVIEWED.get(kind, ""), name))}
+    def part(model: type[P], kind: Kind, name: str, shown: Editable, **instead: None) -> None:
+        fields = exact.to_json(shown) | instead | {"review": remote.reviews.get((REVIEWED.get(kind, ""), name))}
         names = (info.alias or key for key, info in model.model_fields.items())
         remote.project.parts(kind)[name] = model.model_validate({key: fields[key] for key in names})
         remote.etags[kind, name] = shown.etag
@@ -77,7 +77,8 @@ def read(client: Client) -> Remote:
     for calendar in client.calendars.list():
         part(CalendarFile, "calendars", calendar.name, calendar)
     for table in client.tables.list():
-        part(TableFile, "tables", table.name, client.tables.get(table.name))
+        unscheduled = {} if table.effective_from > table.created_at else {"effective_from": None}
+        part(TableFile, "tables", table.name, client.tables.get(table.name), **unscheduled)
     for total in client.totals.list():
         part(TotalFile, "totals", total.name, total)
     _read_processes(client, remote)

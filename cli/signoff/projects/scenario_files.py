@@ -11,6 +11,7 @@ from signoff_core.model.actions import Action
 from signoff_core.projects.model import Part, Text
 
 _MINUTES = {"m": 1, "h": 60, "d": 1440, "w": 10080}
+_MOST_YEARS = 10
 _LENGTH = r"^\s*(\d{1,6}\s*[mhdw]\s*)+$"
 
 
@@ -93,6 +94,10 @@ class Step(Part):
             raise ValueError("A step does exactly one thing. Begin the next with a dash")
         if self.expect and not self.expect.stated():
             raise ValueError("This expects nothing")
+        if blank := self.expect and sorted(self.expect.model_fields_set - self.expect.stated().keys()):
+            raise ValueError(f"{blank[0]} has no value. To expect that there is none, write []")
+        if self.minutes > _MOST_YEARS * 366 * _MINUTES["d"]:
+            raise ValueError(f"A step advances {_MOST_YEARS} years at most")
         return self
 
     @property

@@ -33,6 +33,13 @@ jobs:
       - if: github.event_name == 'pull_request'
         run: signoff plan . || test $? -eq 4
         env: {SIGNOFF_TOKEN: "${{ secrets.SIGNOFF_TOKEN }}"}
+      # .signoff holds what the last apply left, so that this one refuses to overwrite a change made since.
+      - if: github.event_name == 'push'
+        uses: actions/cache@v4
+        with:
+          path: .signoff
+          key: signoff-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: signoff-
       - if: github.event_name == 'push'
         run: signoff apply . --yes
         env: {SIGNOFF_TOKEN: "${{ secrets.SIGNOFF_TOKEN }}"}

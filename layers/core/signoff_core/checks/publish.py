@@ -29,7 +29,7 @@ from signoff_core.model.messages import msg
 from signoff_core.model.problems import Analysis, Problem
 from signoff_core.model.specification import Frozen, read_specification
 from signoff_core.process.compiler import compile_process
-from signoff_core.process.graph import Node, Process
+from signoff_core.process.graph import Edge, Node, Process
 from signoff_core.process.tables.table import Table
 
 _NOTHING_FROZEN = Frozen()
@@ -56,6 +56,7 @@ def check_specification(
     if not values.check_type(process.specification.input_type, "input_type", findings):
         process = replace(process, schema=None)
     _check_graph(process, unread, findings)
+    _check_misplaced(process, findings)
     can_run = not findings.problems
     data = formulas.data_shape(process)
     fields.check(process, data, findings)
@@ -111,6 +112,18 @@ def _check_graph(process: Process, unread: list[Problem], findings: Findings) ->
             unclear.add(node.id)
     if shape.rooted:
         findings.problems += soundness.check(process, frozenset(unclear))
+
+
+def _check_misplaced(process: Process, findings: Findings) -> None:
+    """A cell may hold any key for its drawing, so a setting that has slipped out of `data` would go unnoticed."""
+    graph = process.specification.body.graph or {}
+    parts: dict[str, Node | Edge] = {**process.nodes, **process.edges}
+    for cell in (*graph.get("nodes", ()), *graph.get("edges", ())):
+        if part := parts.get(str(cell.get("id"))):
+            stated = cell["data"] if isinstance(cell.get("data"), dict) else {}
+            for key in part.data.__struct_encode_fields__:
+                if cell.get(key) is not None and key not in stated:
+                    findings.refuse(part, "UNKNOWN_KEY", msg("setting.beside_data", key=key))
 
 
 def _routes_by_settings(node: Node) -> bool:

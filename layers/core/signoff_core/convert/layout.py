@@ -6,7 +6,7 @@ from signoff_core.convert.routes import forward_links
 from signoff_core.convert.sketch import Box, Sketch
 
 WIDTH, HEIGHT = 200, 64
-_COLUMN, _ROW, _MARGIN = 260, 130, 40
+_COLUMN, _ROW, _MARGIN = 300, 130, 40
 _SMALL, _GAP = 40, 20
 
 

@@ -1,6 +1,8 @@
 """Reading a project's folder. Every mistake is reported at once, with its file and line."""
 
+import re
 from collections.abc import Callable, Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
@@ -8,10 +10,13 @@ from urllib.parse import unquote
 from pydantic import BaseModel, ValidationError
 
 from signoff_core.model.errors import InvalidArgument
+from signoff_core.model.specification import read_specification
 from signoff_core.projects import documents
 from signoff_core.projects.documents import SUFFIXES, Document, Mistake, Mistakes
 from signoff_core.projects.model import MODELS, People, Project, Settings
 
+_FOLDERS = (*MODELS, "tests")
+_BELONGS_IN_A_FOLDER = re.compile(rb'^\s{0,4}"?(specification|scenarios)"?:', re.MULTILINE)
 M = TypeVar("M", bound=BaseModel)
 _SAYINGS = {
     "extra_forbidden": "There is no such key",
@@ -47,7 +52,7 @@ def load(folder: Path, adapt: Callable[[Document], Document] = lambda document: 
         for path in files_in(folder / kind):
             if part := take(path, (kind, unquote(path.stem)), model):
                 project.parts(kind)[unquote(path.stem)] = part
-        mistakes += _strays(folder, kind)
+    mistakes += [*_in_specifications(project), *_strays(folder)]
     if mistakes:
         raise Mistakes(mistakes)
     return project
@@ -57,10 +62,32 @@ def files_in(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in SUFFIXES and path.is_file()]
 
 
-def _strays(folder: Path, kind: str) -> Iterator[Mistake]:
-    for path in sorted((folder / kind).glob("[!.]*/**/*")):
-        if path.suffix.lower() in SUFFIXES:
-            yield Mistake(path.relative_to(folder).as_posix(), 1, f"This would not be read. Move it up into {kind}/")
+def _in_specifications(project: Project) -> Iterator[Mistake]:
+    for name, file in project.processes.items():
+        try:
+            read_specification(file.specification)
+        except InvalidArgument as error:
+            what, _, where = error.message.partition(" - at ")
+            place = ["specification", *re.findall(r"\w+", where), *re.findall(r"`(\w+)`", what)]
+            yield project.documents["processes", name].mistake(place, error.message)
+
+
+def _strays(folder: Path) -> Iterator[Mistake]:
+    """Yield the files that seem meant to be read, and would not be."""
+    for path in sorted(folder.glob("[!.]*")):
+        meant = get_close_matches(path.name.lower(), _FOLDERS, n=1, cutoff=0.85) if path.is_dir() else ()
+        for each in sorted(path.rglob("[!.]*")) if meant else [path]:
+            if each.is_file() and (advice := _advice(each, folder / meant[0] if meant else None)):
+                yield Mistake(each.relative_to(folder).as_posix(), 1, f"This would not be read. {advice}")
+
+
+def _advice(path: Path, meant: Path | None) -> str | None:
+    if path.suffix.lower() not in SUFFIXES:
+        is_misnamed = path.suffix.lower() == ".txt" and Path(path.stem).suffix.lower() in SUFFIXES
+        return f"Rename it {path.stem}" if is_misnamed else None
+    if meant:
+        return None if path.parent == meant else f"Move it into {meant.name}/"
+    return "Move it into processes/ or tests/" if _BELONGS_IN_A_FOLDER.search(path.read_bytes()) else None
 
 
 def validated(document: Document, model: type[M]) -> M:

@@ -1,6 +1,7 @@
 """What a project's files hold. The service checks the rest when they are applied."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -80,7 +81,20 @@ class TableRow(Part):
     then: list[Any]
 
 
+def _unless_past(text: str | None) -> str | None:
+    """Rows whose time has come are simply the table's rows."""
+    if text is None:
+        return None
+    moment = datetime.fromisoformat(text)
+    if moment.tzinfo is None:
+        raise ValueError("Give a time with its zone, such as 2028-01-01T00:00:00Z")
+    return moment.astimezone(UTC).isoformat() if moment > datetime.now(UTC) else None
+
+
 class TableFile(Reviewable):
+    effective_from: Annotated[str | None, AfterValidator(_unless_past)] = Field(
+        default=None, description="When these rows take the place of the present ones, such as 2028-01-01T00:00:00Z."
+    )
     hit_policy: HitPolicy = "unique"
     partial: bool = False
     inputs: list[TableInput]
