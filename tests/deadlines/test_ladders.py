@@ -116,6 +116,10 @@ def test_leave_is_computed_and_cannot_be_declared(site):
         ({"calendar": "office"}, "deadline.idle_calendar"),
         ({"deadlines": LADDER[:1], "calendar": "office", "timeoutMinutes": 5}, "deadline.two_forms"),
         ({"deadlines": LADDER[1::-1], "calendar": "office"}, "deadline.not_later"),
+        (
+            {"deadlines": [LADDER[0], {"after": "4 days", "action": "approve"}], "calendar": "office"},
+            "deadline.may_overtake",
+        ),
         ({"deadlines": [{"after": 5, "action": "escalate"}]}, "deadline.to_with_escalate"),
         (
             {"deadlines": [{"after": 5, "action": "reject"}, {"after": 9, "action": "remind"}]},
@@ -148,6 +152,8 @@ def test_a_wrong_calendar_is_refused_by_its_field(site, office, change, field):
 
 def test_the_administrator_hears_of_years_without_data(site, office):
     assert site.put("/v1/calendars/office", office | {"country": "CN"}).data["years_without_data"] == [2030, 2031]
+    stated = {"country": "CN", "holidays": ["2030-03-08", "2031-03-07"], "workdays": ["2031-02-01"]}
+    assert site.put("/v1/calendars/office", office | stated).data["years_without_data"] == [2030]
     specification = Graph().approval("A", "ann", timeoutMinutes=5, calendar="office").line().specification()
     warnings = site.post("/v1/validate", {"specification": specification}).data["warnings"]
     assert "CALENDAR_INCOMPLETE" in [each["code"] for each in warnings]

@@ -6,7 +6,7 @@ from signoff_core.adapters.embedded.mail import SmtpMailer
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.runtime import Config
 from tests.events.mailing import SENDER, headlines
-from tests.support.graphs import Graph
+from tests.support.graphs import Graph, one_step
 from tests.support.smtp import smtp_server
 
 SCHEMA = {
@@ -100,6 +100,26 @@ def test_a_digest_comes_once_a_day_without_what_is_done(site, sent):
     (digest,) = [mail for mail in sent if mail.to.startswith("ann")]
     assert [title in digest.text for title in ("First", "Second", "Done")] == [True, True, False]
     assert sorted(each["state"] for each in ann.items("/v1/notifications")) == ["sent", "sent", "skipped"]
+
+
+def test_a_digest_is_not_sent_on_a_channel_that_has_been_turned_off_since(site, sent):
+    assert site.by("ann").put("/v1/notifications/preferences", {"digest": True}).data
+    site.start()
+    site.settle()
+    assert site.by("ann").put("/v1/notifications/preferences", {"digest": True, "channels": []}).data
+    site.pass_minutes(24 * 60)
+    assert headlines(site, sent) == []
+
+
+def test_a_time_is_shown_in_the_readers_zone_and_a_year_as_a_year(site, sent):
+    fields = {"at": {"type": "string", "format": "date-time"}, "year": {"type": "integer"}}
+    site.publish(
+        one_step(), "dated", schema={"type": "object", "properties": fields}, settings={"summary_fields": [*fields]}
+    )
+    assert site.patch("/v1/users/ann", {"timezone": "Asia/Shanghai"}).data
+    site.start({"at": "2027-03-01T20:00:00Z", "year": 2031}, "dated")
+    site.settle()
+    assert ["2027-03-02 04:00 (Asia/Shanghai)" in sent[0].text, "2031" in sent[0].text] == [True, True]
 
 
 def test_a_channel_that_is_turned_off_stays_silent(site, sent):

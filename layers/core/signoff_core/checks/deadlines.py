@@ -43,6 +43,17 @@ def _check_ladder(node: Node, step: Approval, findings: Findings, *, in_working_
             findings.refuse(node, "NO_EFFECT", msg("deadline.after_decision", number=number))
         elif _comparable(before.after, rung.after, in_working_time) and rung.after.minutes <= before.after.minutes:
             findings.refuse(node, "INVALID_SETTING", msg("deadline.not_later", number=number))
+        elif in_working_time and rung.action != "remind" and _may_overtake(rung.after, before.after):
+            findings.refuse(node, "INVALID_SETTING", msg("deadline.may_overtake", number=number))
+
+
+def _may_overtake(later: Span, earlier: Span) -> bool:
+    """A weekend can put any working time after a number of days, and a day's hours are not known here."""
+    if later.formula or earlier.formula or later.unit == earlier.unit:
+        return False
+    if earlier.unit == "day":
+        return later.minutes <= earlier.minutes
+    return later.unit == "day" or earlier.unit == "workday"
 
 
 def _comparable(one: Span, other: Span, in_working_time: bool) -> bool:

@@ -114,10 +114,12 @@ class Calendar:
 
     def lacks_data(self, year: int) -> bool:
         """Whether neither the library nor the rule's own dates know the year's days off and make-up days."""
-        if self.rule.country is None or any(day.year == year for day in self._stated):
+        if self.rule.country is None:
             return False
         moves_days = all(self._year(earlier).make_up_days for earlier in _YEARS_WITH_DATA)
-        return not self._year(year).holidays or (moves_days and not self._year(year).make_up_days)
+        has_holidays = self._year(year).holidays or any(day.year == year for day in self.rule.holidays)
+        has_make_up_days = self._year(year).make_up_days or any(day.year == year for day in self.rule.workdays)
+        return not has_holidays or (moves_days and not has_make_up_days)
 
     def _year(self, year: int) -> _Year:
         return _public(self.rule.country, self.rule.subdivision, year)

@@ -1,6 +1,8 @@
 """What a person is told, before any channel gives it a shape. All of its text is plain text."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
@@ -93,7 +95,7 @@ def compose(session: Session, user: User, subject: Subject, *, even_if_closed: b
         title=" ".join(header.title.split()),
         facts=_facts(run, user, subject, task),
         summary=tuple(
-            (str(schemas[field].get("title", field)), _shown(value, schemas[field], language))
+            (str(schemas[field].get("title", field)), _shown(value, schemas[field], language, _zone(run, user)))
             for field, value in summary.items()
         ),
         remark=subject.remark,
@@ -121,19 +123,32 @@ def decisions(run: Run, task: Task) -> tuple[Action, ...]:
 def _facts(run: Run, user: User, subject: Subject, task: Task | None) -> tuple[tuple[str, str], ...]:
     header, node = run.state.header, run.process.nodes.get(task.node if task else subject.node_id or "")
     starter, due = run.user(header.starter), run.state.visit(task.visit).due_at if task else None
-    zone = ZoneInfo(user.timezone) if user.timezone else run.process.zone or ZoneInfo("UTC")
     facts = {
         "number": header.number,
         "requester": starter.name if starter else header.starter,
         "step": node.title if node and not (node.data.begins or node.data.ends) else None,
-        "due": due and f"{to_datetime(due).astimezone(zone):%Y-%m-%d %H:%M} ({zone.key})",
+        "due": due and _time(to_datetime(due), _zone(run, user)),
     }
     return tuple((word(key, language_of(user)), value) for key, value in facts.items() if value)
 
 
-def _shown(value: Json, schema: JsonObject, language: Language) -> str:
+def _zone(run: Run, user: User) -> ZoneInfo:
+    return ZoneInfo(user.timezone) if user.timezone else run.process.zone or ZoneInfo("UTC")
+
+
+def _time(moment: datetime, zone: ZoneInfo) -> str:
+    return f"{moment.astimezone(zone):%Y-%m-%d %H:%M} ({zone.key})"
+
+
+def _shown(value: Json, schema: JsonObject, language: Language, zone: ZoneInfo) -> str:
     if isinstance(value, bool):
         return word("yes" if value else "no", language)
     if title := next((each.get("title") for each in schema.get("oneOf", ())), None):
         return str(title)
+    if schema.get("format") == "date-time":
+        with suppress(ValueError, OverflowError):
+            return _time(datetime.fromisoformat(str(value).upper()), zone)
+    # A whole number of four digits may be a year.
+    if schema.get("type") == "integer" and isinstance(value, int) and value < 10_000:
+        return str(value)
     return f"{Decimal(value):,f}" if isinstance(value, int | Decimal) else " ".join(str(value).split())

@@ -112,13 +112,14 @@ def send_digest(session: Session, effect: SendDigest) -> None:
         return
     recent = takewhile(lambda each: each.at > since, MESSAGES.span(user.id).skipping_damaged().records(session))
     held = [each for each in recent if each.state == "held" and each.channel == effect.channel][::-1]
+    is_wanted = user.email and effect.channel in channels.preferences_of(session, user.id).channels
     items: list[Item] = []
     over, current = [], []
     for message in held:
         # One more than fits is enough to know that there is more.
         if len(items) > _DIGEST_ITEMS:
             current.append(message)
-        elif user.email and (item := letters.compose(session, user, message.subject)):
+        elif is_wanted and (item := letters.compose(session, user, message.subject)):
             items.append(item)
             current.append(message)
         else:
