@@ -6,7 +6,7 @@ from tests.api.calls import valid_calls
 from tests.api.document import OPERATIONS
 from tests.api.fixtures import CONFIG, furnish
 from tests.support.graphs import Graph, one_step
-from tests.support.site import Site
+from tests.support.site import Caller, Site
 
 VERSIONS = "/v1/workflow-definitions/flow/versions"
 TABLE = {"inputs": [{"field": "n", "type": "number"}], "outputs": [{"name": "x", "type": "number"}]}
@@ -192,3 +192,22 @@ def test_no_route_changes_a_reviewed_resource_without_its_review(tmp_path):
         "save_table",
         "save_calendar",
     }
+
+
+def test_a_table_follows_the_review_of_a_process_that_reads_it(site, author):
+    path, first, second, _ = CHANGES["table/rates"]
+    assert site.put(path, first).status == 200
+    graph = one_step("ann", skipWhen='lookup("rates").x > 1')
+    assert settled(site, propose(author, graph=graph), "bob")["state"] == "applied"
+    change = settled(site, site.put(path, second))
+    assert ([each["name"] for each in change["weakens"]], site.get(path).data["version"]) == (["table:flow"], 1)
+
+
+def test_whoever_made_a_programs_credential_cannot_approve_its_change_alone(site, author):
+    rights = ["admin", "workflows:definitions:publish"]
+    assert site.patch("/v1/users/bob", {"permissions": rights}).data
+    maker = site.credential(*rights, user_id="bob")
+    for _ in range(2):
+        token = maker.post("/v1/credentials", {"name": "Robot", "permissions": rights}).data["token"]
+        maker = Caller(site.host, token)
+    assert (settled(site, propose(maker), "bob")["state"], latest(site)) == ("refused", "v1")

@@ -80,3 +80,52 @@ def test_an_empty_graph_cannot_be_published_over_a_policy_from_the_designer(dan)
     assert dan.post(f"{path}/draft", {}).data
     assert dan.put(path, {"definitionJson": Graph().line().drawing(), "options": {}}).data
     assert dan.post(f"{path}/publish", {}).status == 409
+
+
+def weakens(site, before, after):
+    assert site.put("/v1/totals/spend", {"period": "year"}).data
+    site.publish(before, "other")
+    body = {"version": "v2", "reason": "Test", "specification": after, "confirm": []}
+    answer = site.post("/v1/workflow-definitions/other/versions", body)
+    return [] if answer.status == 201 else [each["name"] for each in answer.error["details"]["weakens"]]
+
+
+def budget(limit=1000, amount="n", unique=("n", "code"), n=None, required=("n",), **step):
+    fields = {"n": {"type": "number", **(n or {})}, "code": {"type": "string"}}
+    settings = {
+        "policies": [{"name": "Large", "when": "n != null && n >= 500", "require": ["B"]}],
+        "totals": {"spend": amount},
+        "validations": [{"check": f"$total.spend <= {limit}", "message": "Over budget"}],
+        "unique": [list(unique)] if unique else [],
+    }
+    graph = Graph().approval("B", "role:finance", **{"approvalMode": "countersign"} | step).line()
+    return graph.specification(
+        schema={"type": "object", "properties": fields, "required": list(required)}, settings=settings
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "names"),
+    [
+        ({"limit": 1001}, ["total:spend"]),
+        ({"amount": "n / 2"}, ["total:spend"]),
+        ({"unique": ()}, ["unique"]),
+        ({"n": {"default": 0, "readOnly": True}}, ["policy:Large", "total:spend"]),
+        ({"required": ()}, ["policy:Large", "total:spend"]),
+        ({"approvalMode": "any"}, ["eligible:B"]),
+        ({"minApprovals": 1}, ["eligible:B"]),
+        ({"approveRatio": 50}, ["eligible:B"]),
+        ({"selfApproval": "allow"}, ["eligible:B"]),
+        ({"limit": 999, "unique": ["code"], "n": {"title": "Sum", "minimum": 1}, "approvalMode": "sequential"}, []),
+    ],
+)
+def test_budgets_duplicate_checks_the_form_and_a_required_steps_quorum_are_controls_too(site, change, names):
+    assert weakens(site, budget(), budget(**change)) == names
+
+
+def test_deleting_a_process_and_making_it_anew_does_not_get_round_the_confirmation(site, dan):
+    assert site.patch("/v1/users/dan", {"permissions": ["workflows:definitions:publish"]}).data
+    assert dan.delete("/workflow-definitions/flow").status == 200
+    assert dan.post("/v1/workflow-definitions", {"name": "flow"}).data
+    assert dan.post(VERSIONS, version(policies=[])).status == 409
+    assert dan.post(VERSIONS, version()).status == 201

@@ -76,3 +76,11 @@ def test_such_a_step_cannot_have_votes_filled_in(site, skipping):
     assert [each["code"] for each in site.post("/v1/validate", {"specification": specification}).data["problems"]] == [
         "CONFLICTING_SETTINGS"
     ]
+
+
+def test_an_old_session_cannot_make_itself_a_token_with_which_to_sign_in_afresh(site):
+    assert site.patch("/v1/users/ann", {"permissions": ["admin"]}).data
+    ann, body = signed_in(site, "ann", "admin"), {"name": "Mine", "permissions": [], "user_id": "ann"}
+    assert ann.post("/v1/credentials", body).status == 201
+    site.clock.advance(5 * MINUTE + 1)
+    assert ann.post("/v1/credentials", body).refusal == (403, "REAUTHENTICATION_REQUIRED")

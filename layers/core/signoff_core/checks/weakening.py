@@ -6,9 +6,12 @@ from itertools import combinations
 from signoff_core.checks.formulas import data_shape
 from signoff_core.conditions import tree
 from signoff_core.conditions.solver import Claim, Solver, overlaps
+from signoff_core.model import schemas
+from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import Message, msg
 from signoff_core.process.formula import Formula
 from signoff_core.process.graph import Node, Process, Requirement
+from signoff_core.process.nodes import Approval
 
 _STEPS_PER_QUESTION = 20_000
 _STEPS_IN_ALL = 200_000
@@ -17,7 +20,15 @@ _STEPS_IN_ALL = 200_000
 def weakened(old: Process, new: Process) -> dict[str, Message]:
     """Return a reason for each, under the name by which it is confirmed."""
     comparison = _Comparison(old, new)
-    return dict([*comparison.policies(), *comparison.eligibility(), *comparison.separation(), *comparison.material()])
+    parts = (
+        comparison.policies,
+        comparison.eligibility,
+        comparison.separation,
+        comparison.material,
+        comparison.uniqueness,
+        comparison.totals,
+    )
+    return {name: why for part in parts for name, why in part()}
 
 
 class _Comparison:
@@ -29,6 +40,7 @@ class _Comparison:
             for name in old.computed.keys() | new.computed.keys()
             if old.computed.get(name) != new.computed.get(name)
         }
+        self._redefined |= {(name,) for name in _loosened_fields(old.schema, new.schema)}
         self._redefined |= {
             (name,) for name, sources in old.sources.items() if overlaps(sources, frozenset(self._redefined))
         }
@@ -52,7 +64,10 @@ class _Comparison:
             # Where only a policy limited the step, its going is reported with the policy.
             is_limited = step.eligible or (before is not None and after is not None)
             widened = is_limited and (after is None or not after <= (before or set()))
-            if widened or (step.eligible_when and not self._implies(condition, step.eligible_when)):
+            required = now.data.voting if now and was.id in self._old.required_nodes else None
+            if required and _is_easier_to_pass(step, required):
+                yield f"eligible:{was.id}", msg("weakening.easier", step=was)
+            elif widened or (step.eligible_when and not self._implies(condition, step.eligible_when)):
                 yield f"eligible:{was.id}", msg("weakening.eligible", step=was)
 
     def separation(self) -> Iterator[tuple[str, Message]]:
@@ -68,6 +83,20 @@ class _Comparison:
             elif lost:
                 yield "material_fields", msg("weakening.material", fields=lost)
 
+    def uniqueness(self) -> Iterator[tuple[str, Message]]:
+        """Fewer fields that must be unique together refuse more duplicates."""
+        before, after = (each.specification.settings.unique for each in (self._old, self._new))
+        if lost := [fields for fields in before if not any(set(other) <= set(fields) for other in after)]:
+            yield "unique", msg("weakening.unique", fields=lost[0])
+
+    def totals(self) -> Iterator[tuple[str, Message]]:
+        """A budget is a total and the validations that read it."""
+        for name, amount in self._old.totals.items():
+            checks = [check for check, _ in self._old.validations if name in tree.facts(check.tree, "total")]
+            is_kept = all(any(self._implies(new, old) for new, _ in self._new.validations) for old in checks)
+            if not is_kept or self._new.totals.get(name) != amount or self._reads_otherwise(amount):
+                yield f"total:{name}", msg("weakening.total", name=name)
+
     def _covers(self, new: Requirement, old: Requirement) -> bool:
         """Whether the new policy asks for at least as much, wherever the old one applied."""
         has_authority = old.authority is None or self._implies(new.authority, old.authority)
@@ -80,13 +109,41 @@ class _Comparison:
         return one == other or self._solver.impossible([Claim(one.tree, True), Claim(other.tree, False)])
 
     def _reads_otherwise(self, formula: Formula) -> bool:
-        """The same condition means something else once a computed field or a total that it reads does."""
+        """The same condition means something else once a field or a total that it reads does."""
         totals = [
             (self._old.totals.get(name), self._new.totals.get(name)) for name in tree.facts(formula.tree, "total")
         ]
         read = [formula, *(before for before, _ in totals if before)]
         fields = {path[:1] for each in read for path in tree.fields(each.tree)}
         return any(before and before != after for before, after in totals) or not fields.isdisjoint(self._redefined)
+
+
+def _loosened_fields(old: JsonObject | None, new: JsonObject | None) -> Iterator[str]:
+    """Yield the top-level fields that the form may no longer ask of the starter as it did."""
+    before, after = (schemas.resolve(each or {}, each or {}) for each in (old, new))
+    for name in {*before.get("properties", ()), *after.get("properties", ())}:
+        was, now = (
+            schemas.resolve(root or {}, top.get("properties", {}).get(name))
+            for root, top in ((old, before), (new, after))
+        )
+        is_optional_now = name in before.get("required", ()) and name not in after.get("required", ())
+        is_preset_otherwise = any(was.get(key) != now.get(key) for key in ("default", "const", "readOnly"))
+        if is_optional_now or is_preset_otherwise or was.get("type") not in (None, now.get("type")):
+            yield name
+
+
+def _is_easier_to_pass(old: Approval, new: Approval) -> bool:
+    """Return whether the step now takes the starter's own vote, or may pass on fewer votes."""
+    if new.self_approval in ("allow", "skip") and new.self_approval != old.self_approval != "allow":
+        return True
+    if old.approval_mode in ("single", "any"):
+        return False
+    if new.approval_mode in ("single", "any"):
+        return True
+    if old.min_approvals or new.min_approvals:
+        needs_all = not new.min_approvals and new.approve_ratio in (None, 100)
+        return not needs_all and not 0 < (old.min_approvals or 0) <= (new.min_approvals or 0)
+    return (new.approve_ratio or 100) < (old.approve_ratio or 100)
 
 
 def _voters(process: Process, node: Node) -> set[tuple[object, ...]] | None:

@@ -25,6 +25,7 @@ from signoff_core.wire.common import Page, PageQuery
 def create(call: Call, request: CredentialRequest, definition_ids: Sequence[str] | None) -> CredentialResult:
     """`definition_ids` are those of the request's `definitions`."""
     session = call.session
+    call.caller.require_fresh_session(session.now)
     token = tokens.mint(session.namespace)
     credential = Credential(
         id=token.credential_id,
@@ -36,9 +37,15 @@ def create(call: Call, request: CredentialRequest, definition_ids: Sequence[str]
         queues=_scope(call.caller, request),
         expires_at=None if request.expires_at is UNSET else to_ms(request.expires_at),
         definitions=None if definition_ids is None else tuple(sorted(set(definition_ids))),
+        made_by=call.caller.token_owner or maker_of(session, call.caller.credential_id),
     )
     view, replayed = _create(call, credential)
     return CredentialResult(view, replayed, UNSET if replayed else token.text)
+
+
+def maker_of(session: Session, credential_id: str | None) -> str | None:
+    credential = CREDENTIALS.get(session, credential_id) if credential_id else None
+    return credential.made_by if credential else None
 
 
 @command("credential.create")

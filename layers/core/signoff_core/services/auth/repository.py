@@ -29,6 +29,8 @@ class Credential(Struct, frozen=True, omit_defaults=True):
     revoked_at: int | None = None
     definitions: tuple[str, ...] | None = None
     """The ids of the only definitions that it reaches."""
+    made_by: str | None = None
+    """The person who saw its token first: they made it, or the credential that did."""
 
 
 class PrivateKey(Struct, frozen=True):

@@ -56,6 +56,11 @@ class Caller(Struct, frozen=True):
     def origin(self) -> Origin:
         return Origin(self.sign_in.method, self.sign_in.at) if self.sign_in else Origin(channel=self.channel)
 
+    def require_fresh_session(self, now: int) -> None:
+        """For changes to how people sign in, which someone at another's unlocked browser must not make."""
+        if self.sign_in and self.sign_in.session_id:
+            self.origin.require_recent_sign_in(now)
+
     def person(self) -> User:
         if self.user is None:
             raise PermissionDenied(msg("auth.needs_person"))

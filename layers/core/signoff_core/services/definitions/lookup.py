@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain
+from operator import attrgetter
 
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, NotFound
@@ -64,6 +65,11 @@ def every(session: Session) -> Iterator[Definition]:
     """Yield the live definitions, and then the deleted ones."""
     deleted = DELETED_BY_ID.span().skipping_damaged().records(session)
     return chain(live(session), (each for each in deleted if session.reaches(each.id)))
+
+
+def last_deleted(session: Session, key: str) -> Definition | None:
+    namesakes = (each for each in DELETED_BY_ID.span().skipping_damaged().records(session) if each.key == key)
+    return max(namesakes, key=attrgetter("updated_at"), default=None)
 
 
 def missing(ref: str) -> NotFound:

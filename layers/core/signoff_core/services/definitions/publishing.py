@@ -13,7 +13,7 @@ from signoff_core.model.specification import digest, read_specification
 from signoff_core.model.times import MINUTE, to_datetime
 from signoff_core.process.compiler import compile_process
 from signoff_core.services.common.call import Call
-from signoff_core.services.definitions import catalog, changes, drafts
+from signoff_core.services.definitions import catalog, changes, drafts, lookup
 from signoff_core.services.definitions.effects import ClaimExisting, IndexExisting
 from signoff_core.services.definitions.repository import DRAFTS, VERSION_SUMMARIES, VERSIONS, Definition, Version
 from signoff_core.services.definitions.review import Review
@@ -100,9 +100,11 @@ def _confirmed(
     call: Call, definition: Definition, document: JsonObject, review: Review, confirm: list[str] | UnsetType
 ) -> dict[str, Message]:
     """Return the controls that the version weakens. A person, or a program that sends `confirm`, must name each."""
-    if definition.latest_version is None:
+    # Deleting a definition and making another under its key replaces its controls just as a new version does.
+    last = definition if definition.latest_version else lookup.last_deleted(call.session, definition.key)
+    if last is None or last.latest_version is None:
         return {}
-    old = catalog.load(call.session, definition.id, definition.latest_version).process
+    old = catalog.load(call.session, last.id, last.latest_version).process
     weakened = weakening.weakened(old, compile_process(read_specification(document), review.frozen)[0])
     missing = [name for name in weakened if name not in (confirm or ())]
     if missing and not call.approved_change and (confirm is not UNSET or not call.caller.is_program):

@@ -39,12 +39,17 @@ class NeedsReview(StateConflict):
 
 
 def process_of(session: Session, kind: ReviewedKind, ref: str) -> str | None:
-    """Return the id of the review process. With none of its own, a review process reviews itself and what it reads."""
+    """Return the id of the review process.
+
+    With none of its own, a review process reviews itself, and a table or total follows a process that reads it.
+    """
     if named := REVIEWS.get(session, kind, ref):
         return named.process_id
+    if kind == "definition":
+        return ref if REVIEW_PROCESSES.get(session, ref) else None
     stored = TABLES.get(session, ref) if kind == "table" else TOTALS.get(session, ref) if kind == "total" else None
-    users = (ref,) if kind == "definition" else stored.definitions if stored else ()
-    return next((each for each in users if REVIEW_PROCESSES.get(session, each)), None)
+    reviews = (process_of(session, "definition", each) for each in (stored.definitions if stored else ()))
+    return next(filter(None, reviews), None)
 
 
 def require_review(call: Call, proposal: Proposal) -> None:

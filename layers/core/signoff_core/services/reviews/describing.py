@@ -5,8 +5,11 @@ from signoff_core.model.messages import msg
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, diff, lookup
 from signoff_core.services.definitions.publishing import Publication
+from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.resources import tables
 from signoff_core.services.resources.control import Proposal
+from signoff_core.services.resources.repository import TABLES
+from signoff_core.services.reviews import requests
 from signoff_core.store.session import Session
 from signoff_core.wire.definitions import VersionChange, Weakening
 from signoff_core.wire.grants import Grant
@@ -19,6 +22,12 @@ def name_of(session: Session, kind: ReviewedKind, ref: str) -> str:
     return definition.key if definition else ref
 
 
+def readers_of(session: Session, table: str) -> list[Definition]:
+    """Return the definitions whose latest version reads the table."""
+    users = filter(None, (lookup.by_id(session, ref) for ref in TABLES.find(session, table).definitions))
+    return [each for each in users if not each.deleted and table in requests.latest(session, each).tables]
+
+
 def differences(call: Call, proposal: Proposal) -> tuple[list[VersionChange], list[Weakening]]:
     session, before, after = call.session, proposal.base, proposal.content
     if proposal.action == "review":
@@ -28,7 +37,9 @@ def differences(call: Call, proposal: Proposal) -> tuple[list[VersionChange], li
         return diff.of_grants(*(exact.convert(each, list[Grant]) for each in (before, after))), []
     if proposal.kind == "table":
         old, new = tables.load(session, proposal.ref, before).content, exact.convert(after, SaveTableRequest)
-        return diff.of_tables(old, new) + diff.of_settings({}, {"effective_from": after.get("effective_from")}), []
+        date = diff.of_settings({}, {"effective_from": after.get("effective_from")})
+        whys = {each.key: msg("weakening.table", process=each) for each in readers_of(session, proposal.ref)}
+        return diff.of_tables(old, new) + date, [Weakening(f"table:{key}", **why.record()) for key, why in whys.items()]
     if proposal.kind != "definition":
         return diff.of_settings(before, after), []
     stated = exact.convert(after, Publication)

@@ -18,7 +18,7 @@ from signoff_core.services.instances.repository import BUSINESS_LOCKS, STATES, h
 from signoff_core.services.instances.transaction import InstanceTransaction
 from signoff_core.services.jobs import backtest
 from signoff_core.services.resources.control import NeedsReview, Proposal
-from signoff_core.services.resources.repository import REVIEW_PROCESSES, TABLES
+from signoff_core.services.resources.repository import REVIEW_PROCESSES
 from signoff_core.services.reviews import describing, requests
 from signoff_core.services.reviews.repository import CHANGES, DIFFERENCES, PROPOSALS, Author, StoredChange
 from signoff_core.store.ids import ordered_id
@@ -82,9 +82,6 @@ def _backtests(call: Call, proposal: Proposal) -> dict[str, str]:
         jobs = [BacktestJob(definition=proposal.ref, specification=proposal.content["document"])]
     elif proposal.action == "content" and proposal.kind == "table":
         proposed = {proposal.ref: exact.convert(proposal.content, SaveTableRequest)}
-        for each in filter(
-            None, (lookup.by_id(session, ref) for ref in TABLES.find(session, proposal.ref).definitions)
-        ):
-            if not each.deleted and proposal.ref in requests.latest(session, each).tables:
-                jobs.append(BacktestJob(definition=each.id, version=each.latest_version or "", tables=proposed))
+        readers = describing.readers_of(session, proposal.ref)
+        jobs = [BacktestJob(definition=each.id, version=each.latest_version or "", tables=proposed) for each in readers]
     return {lookup.find(session, job.definition).key: backtest.launch_for(call, job) for job in jobs[:_MOST_BACKTESTS]}

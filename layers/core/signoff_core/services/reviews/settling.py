@@ -10,6 +10,7 @@ from signoff_core.model.calendars import CalendarRule
 from signoff_core.model.errors import SignoffError, StateConflict
 from signoff_core.model.messages import Message, msg
 from signoff_core.model.totals import TotalRule
+from signoff_core.services.auth import credentials
 from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call, Caller
 from signoff_core.services.common.runner import repeatable
@@ -47,7 +48,10 @@ def _settle(session: Session, change_id: str, refusal: Message | None) -> None:
     if change is None or proposal is None or instance is None or change.state != "open":
         return
     state: ChangeState = "declined" if instance.state.status != "approved" else "refused" if refusal else "applied"
-    approvers = sorted(set(_approvers(session, instance.state)) - {change.author.user_id, change.author.token_owner})
+    author = change.author
+    # Otherwise an administrator could propose with a program's credential, and approve as themselves.
+    own = {author.user_id, author.token_owner or credentials.maker_of(session, author.credential_id)}
+    approvers = sorted(set(_approvers(session, instance.state)) - own)
     if state == "applied":
         if not approvers:
             raise StateConflict(msg("review.not_approved_by_another"))

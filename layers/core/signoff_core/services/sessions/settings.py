@@ -33,8 +33,7 @@ def read(call: Call) -> SessionSettings:
 
 def change(call: Call, changes: SessionSettingsChanges) -> SessionSettings:
     session = call.session
-    if call.caller.sign_in and call.caller.sign_in.session_id:
-        call.caller.origin.require_recent_sign_in(session.now)
+    call.caller.require_fresh_session(session.now)
     if changes.mail and not session.runtime.config.mail_from:
         raise StateConflict(msg("session.no_mail"), field="mail")
     _save(session, call, changes)
