@@ -38,7 +38,8 @@ test: needs ## Run every check and test
 
 needs:
 	@command -v npm >/dev/null || { echo "The tests need Node.js 20.19 or later: https://nodejs.org"; exit 1; }
-	@command -v chromium >/dev/null || { echo "The tests need chromium on PATH, as from: apt-get install chromium"; exit 1; }
+	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null || \
+		{ echo "The tests need Chromium on PATH, as from: apt-get install chromium-headless-shell"; exit 1; }
 
 lint-python: .venv/installed
 	$(BIN)/ruff check

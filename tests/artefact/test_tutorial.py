@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -10,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from signoff.host.assets import CONSOLE, ROOT
 from tests.artefact.test_installs import PINS, UV, pytestmark, run  # noqa: F401
+from tests.browser import chromium
 from tests.browser.designing import Designer, centre
 from tests.browser.desk import act, button, confirm, field
 from tests.host.processes import eventually, served
@@ -51,9 +51,7 @@ def test_a_newcomer_reaches_an_approved_request(tmp_path):
         served(tmp_path / ".signoff", program=programs / "signoff", cwd=tmp_path, env=environment) as site,
         sync_playwright() as driver,
     ):
-        browser = driver.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
+        browser = chromium.launch(driver)
         page = browser.new_page(viewport={"width": 1440, "height": 900}, locale="en-GB", reduced_motion="reduce")
         page.goto(eventually(lambda: re.search(r"http\S+/#/setup\S+", site.log.read_text()))[0])
         field(page, "Your name").fill("Ada")

@@ -1,15 +1,13 @@
 """Chromium on the built console, served by `signoff serve --demo`."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from signoff.host.console import console_folder
+from tests.browser import chromium
 from tests.host.processes import served
 
 DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 _REPORT_VIOLATIONS = """
 addEventListener('securitypolicyviolation', (event) => reportError(new Error(`CSP: ${event.violatedDirective}`)))
 """
@@ -19,11 +17,8 @@ expect.set_options(timeout=20_000)
 
 @pytest.fixture(scope="package")
 def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        pytest.fail("Chromium is not on PATH", pytrace=False)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
+        yield chromium.launch(playwright)
 
 
 @pytest.fixture(scope="package")

@@ -1,0 +1,16 @@
+"""Finding and starting Chromium."""
+
+import shutil
+
+import pytest
+
+# The headless shell runs the same engine on half the processor time.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def launch(playwright):
+    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
+    if program is None:
+        pytest.fail("Chromium is not on PATH", pytrace=False)
+    return playwright.chromium.launch(executable_path=program, args=[*_QUIET, "--disable-gpu"])
