@@ -211,3 +211,16 @@ def test_whoever_made_a_programs_credential_cannot_approve_its_change_alone(site
         token = maker.post("/v1/credentials", {"name": "Robot", "permissions": rights}).data["token"]
         maker = Caller(site.host, token)
     assert (settled(site, propose(maker), "bob")["state"], latest(site)) == ("refused", "v1")
+
+
+def test_an_approved_change_is_made_although_the_archive_gets_to_its_request_first(site, author):
+    held = propose(author)
+    site.settle()
+    site.approve(held.data["change"]["id"], "bob")
+    with site.runtime.stream.take(100) as lost:
+        assert lost
+    assert site.post("/v1/jobs", {"kind": "archive", "retention_days": 0}).data
+    site.host.triggers.drain()
+    assert site.get(f"/v1/instances/{held.data['change']['id']}").error["details"]["archived"]
+    site.settle()
+    assert latest(site) == "v2"

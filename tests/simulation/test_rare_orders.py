@@ -4,7 +4,7 @@ from tests.simulation.world import CROWD
 from tests.support.graphs import one_step
 
 
-def test_inboxes_are_cleared_when_the_archive_overtakes_the_errand_that_clears_them(site):
+def test_inboxes_are_cleared_when_the_archive_overtakes_the_effect_that_clears_them(site):
     site.hire(CROWD, [])
     site.publish(one_step("group:crowd"))
     request = site.start()

@@ -17,7 +17,7 @@ from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import changes, publishing, review, sharing, tables, totals
 from signoff_core.services.definitions.publishing import Publication
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances import bundles
 from signoff_core.services.instances.projections.review import SettleChange
 from signoff_core.services.resources import calendars
 from signoff_core.services.resources.control import Proposal
@@ -44,7 +44,8 @@ def settle(session: Session, effect: SettleChange) -> None:
 def _settle(session: Session, change_id: str, refusal: Message | None) -> None:
     """The change and the note that it was made are one transaction, so it is made once."""
     change, proposal = CHANGES.get(session, change_id), PROPOSALS.get(session, change_id)
-    instance = instances.load(session, change_id)
+    # The request may have been archived before this effect got through.
+    instance = bundles.anywhere(session, change_id)
     if change is None or proposal is None or instance is None or change.state != "open":
         return
     state: ChangeState = "declined" if instance.state.status != "approved" else "refused" if refusal else "applied"
