@@ -29,7 +29,7 @@ class Loading:
     warnings: list[Mistake] = field(default_factory=list)
 
     def load(self, project: Project) -> None:
-        """Apply it, noting every problem and warning. Whom a review would ask depends on the real people."""
+        """Apply it, noting every problem and warning. A review's approvers are left to the installation to check."""
         self._hire(project)
         # Rows that take effect later are checked and tested as they will then be.
         tables = {name: file.model_copy(update={"effective_from": None}) for name, file in project.tables.items()}

@@ -48,7 +48,7 @@ def _check_ladder(node: Node, step: Approval, findings: Findings, *, in_working_
 
 
 def _may_overtake(later: Span, earlier: Span) -> bool:
-    """A weekend can put any working time after a number of days, and a day's hours are not known here."""
+    """Return whether the later deadline could come first. Over a weekend, 2 workdays can be longer than 3 days."""
     if later.formula or earlier.formula or later.unit == earlier.unit:
         return False
     if earlier.unit == "day":

@@ -60,12 +60,12 @@ class _Comparison:
             if step is None:
                 continue
             before, after = _voters(self._old, was), _voters(self._new, now) if now else None
-            condition = now.data.voting.eligible_when if now and now.data.voting else None
+            new_step = now.data.voting if now else None
+            condition = new_step.eligible_when if new_step else None
             # Where only a policy limited the step, its going is reported with the policy.
             is_limited = step.eligible or (before is not None and after is not None)
             widened = is_limited and (after is None or not after <= (before or set()))
-            required = now.data.voting if now and was.id in self._old.required_nodes else None
-            if required and _is_easier_to_pass(step, required):
+            if new_step and was.id in self._old.required_nodes and _is_easier_to_pass(step, new_step):
                 yield f"eligible:{was.id}", msg("weakening.easier", step=was)
             elif widened or (step.eligible_when and not self._implies(condition, step.eligible_when)):
                 yield f"eligible:{was.id}", msg("weakening.eligible", step=was)
@@ -84,7 +84,7 @@ class _Comparison:
                 yield "material_fields", msg("weakening.material", fields=lost)
 
     def uniqueness(self) -> Iterator[tuple[str, Message]]:
-        """Fewer fields that must be unique together refuse more duplicates."""
+        """A set of unique fields is kept if it stays or shrinks, since a smaller set refuses more duplicates."""
         before, after = (each.specification.settings.unique for each in (self._old, self._new))
         if lost := [fields for fields in before if not any(set(other) <= set(fields) for other in after)]:
             yield "unique", msg("weakening.unique", fields=lost[0])
@@ -134,7 +134,7 @@ def _loosened_fields(old: JsonObject | None, new: JsonObject | None) -> Iterator
 
 def _is_easier_to_pass(old: Approval, new: Approval) -> bool:
     """Return whether the step now takes the starter's own vote, or may pass on fewer votes."""
-    if new.self_approval in ("allow", "skip") and new.self_approval != old.self_approval != "allow":
+    if new.self_approval in ("allow", "skip") and old.self_approval not in ("allow", new.self_approval):
         return True
     if old.approval_mode in ("single", "any"):
         return False

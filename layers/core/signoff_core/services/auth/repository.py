@@ -30,7 +30,7 @@ class Credential(Struct, frozen=True, omit_defaults=True):
     definitions: tuple[str, ...] | None = None
     """The ids of the only definitions that it reaches."""
     made_by: str | None = None
-    """The person who saw its token first: they made it, or the credential that did."""
+    """The id of the person who created it, directly or through other credentials."""
 
 
 class PrivateKey(Struct, frozen=True):

@@ -57,7 +57,7 @@ class Caller(Struct, frozen=True):
         return Origin(self.sign_in.method, self.sign_in.at) if self.sign_in else Origin(channel=self.channel)
 
     def require_fresh_session(self, now: int) -> None:
-        """For changes to how people sign in, which someone at another's unlocked browser must not make."""
+        """Refuse a browser session with no recent sign-in, since someone else may be at the unlocked browser."""
         if self.sign_in and self.sign_in.session_id:
             self.origin.require_recent_sign_in(now)
 

@@ -11,7 +11,7 @@ from signoff_core.process import summaries
 from signoff_core.process.graph import Process
 
 HIDING = "hiding:"
-"""Of an instance in which some step hides a field that can be searched."""
+"""The term that lists each instance in which some step hides a searchable field."""
 
 
 def of_business_key(business_key: str) -> str:

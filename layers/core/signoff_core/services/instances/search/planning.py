@@ -38,7 +38,7 @@ class Plan(NamedTuple):
 
 
 def plan(call: Call, criteria: Criteria, *, exhaustive: bool = False) -> Plan:
-    """An `exhaustive` plan misses no instance that ends while it is read, and may read more to that end."""
+    """An `exhaustive` plan misses no instance that ends while it is read, although it may read more rows."""
     planner = _Planner(call, criteria)
     own = planner.own_lists()
     narrowing = planner.narrowing(sees_all=own is None or criteria.view == "started")
@@ -48,8 +48,8 @@ def plan(call: Call, criteria: Criteria, *, exhaustive: bool = False) -> Plan:
     if narrowing:
         return _by_age(narrowing, criteria)
     # In its definition's lists an instance moves to the front when it ends, which may be behind the cursor.
-    is_unsafe = exhaustive and "running" in criteria.statuses and len(criteria.statuses) > 1
-    by_definition = None if is_unsafe else planner.by_definition()
+    could_miss = exhaustive and "running" in criteria.statuses and len(criteria.statuses) > 1
+    by_definition = None if could_miss else planner.by_definition()
     return by_definition or _by_age([planner.every(planner.definition_ids)], criteria)
 
 
