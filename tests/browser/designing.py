@@ -70,11 +70,14 @@ class Designer:
     def field(self, label):
         return self.drawer.get_by_label(label, exact=True).and_(self.drawer.locator("input, textarea"))
 
-    def pull(self, start, end):
+    def pull(self, start, end, meanwhile=None):
+        """Drag from one place to another. `meanwhile` is called just before letting go."""
         self.page.mouse.move(*start)
         self.page.mouse.down()
         self.page.mouse.move(start[0] + 8, start[1] + 8)
         self.page.mouse.move(*end, steps=4)
+        if meanwhile:
+            meanwhile()
         self.page.mouse.up()
 
     def drop(self, shape, title, x, y):

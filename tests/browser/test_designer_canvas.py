@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.designing import Designer, centre, drawing, stored
+from tests.browser.designing import Designer, centre, create, drawing, stored
 from tests.support.graphs import Graph
 
 pytestmark = pytest.mark.browser
@@ -48,6 +48,43 @@ def test_a_loose_step_that_is_moved_onto_a_line_goes_into_it(visit, demo):
     assert saved_links(designer, demo, "moved-in") == {"start end"}
     designer.pull(centre(designer.node("Check")), middle_of_the_line(designer))
     assert saved_links(designer, demo, "moved-in") == {"start Check", "Check end"}
+
+
+def hold_the_next_check(page, act):
+    """Do something that sets off a check, and return a function that lets its result reach the page."""
+    held = []
+    page.route("**/v1/validate", lambda call: held.append(call))
+    with page.expect_request("**/v1/validate"):
+        act()
+
+    def release():
+        page.unroute("**/v1/validate")
+        expect(page.get_by_role("region", name="Problems")).to_have_attribute("aria-busy", "false")
+
+    return release
+
+
+def test_a_check_that_ends_during_a_drag_does_not_put_the_step_back(visit, demo):
+    designer = Designer.on(visit, demo, "checked-in-hand", start_to_end())
+    x, y = middle_of_the_line(designer)
+    stencil = designer.page.get_by_role("group", name="Steps").get_by_role("button", name="Approval")
+    expect(designer.problems).to_have_attribute("aria-busy", "false")
+    release = hold_the_next_check(designer.page, lambda: designer.pull(centre(stencil), (x - 300, y)))
+    designer.pull(centre(designer.node("Approval")), middle_of_the_line(designer), meanwhile=release)
+    assert saved_links(designer, demo, "checked-in-hand") == {"start Approval", "Approval end"}
+
+
+def test_a_check_that_ends_during_a_drag_does_not_put_the_end_of_a_line_back(visit, demo):
+    graph = drawing(Graph().approval("check", "sofia").line())
+    graph["edges"][0]["data"] = {"condition": "amount >"}
+    create(demo, "line-in-hand", graph)
+    page = visit("/definitions")
+    release = hold_the_next_check(page, lambda: page.goto("/#/definitions/line-in-hand/design"))
+    designer = Designer(page)
+    designer.open_edge("start", "check")
+    arrowhead = centre(designer.canvas.locator(".x6-edge-tool-target-arrowhead"))
+    designer.pull(arrowhead, centre(designer.node("end").locator("[port=left]")), meanwhile=release)
+    assert saved_links(designer, demo, "line-in-hand") == {"start end", "check end"}
 
 
 def test_a_tap_on_a_step_does_not_press_what_opens_under_the_finger(visit, demo):

@@ -11,31 +11,51 @@ const MARGIN = 32
 // Zooming by hand stops at a half, but a large graph may be fitted below that.
 const ZOOM = { minScale: 0.5, maxScale: 3 }
 
-function paintNode(node: Node, { box, card, linked }: NodeView) {
-  node.setProp({ position: { x: box.x, y: box.y }, size: { width: box.width, height: box.height } })
-  node.replaceData(card)
-  const ports = SIDES.map((id) => ({ id, group: id, attrs: { circle: { 'data-linked': `${linked.includes(id)}` } } }))
-  node.setPropByPath('ports/items', ports, { rewrite: true })
+/**
+ * A cell's place is painted apart from its look. A new look, such as the result of a check, can arrive while the
+ * cell is being dragged, and must not put it back.
+ */
+interface Painter<C, V> {
+  placeOf(view: V): unknown
+  place(cell: C, view: V): void
+  dress(cell: C, view: V): void
 }
 
-function paintEdge(edge: Edge, view: EdgeView) {
-  edge.setSource(view.source).setTarget(view.target).setVertices(view.vertices)
-  edge.setRouter(view.router ?? 'normal').setConnector(view.router ? 'rounded' : 'wf-smooth')
-  edge.attr('line', {
-    stroke: view.colour ?? LINE,
-    strokeWidth: view.colour ? 2.5 : 1.5,
-    strokeDasharray: view.dashed ? '6 4' : 'none',
-  })
-  const label = { text: view.caption, fontSize: 12, fontFamily: 'inherit', fill: view.colour ?? '#454b54' }
-  const body = { refX: -7, refY: -3, refWidth: '100%', refHeight: '100%', refWidth2: 14, refHeight2: 6, rx: 9, ry: 9 }
-  edge.setLabels(view.caption ? [{ attrs: { label, body: { ...body, stroke: view.colour ?? '#d5d9e0' } } }] : [])
+const NODE: Painter<Node, NodeView> = {
+  placeOf: (view) => view.box,
+  place(node, { box }) {
+    node.setProp({ position: { x: box.x, y: box.y }, size: { width: box.width, height: box.height } })
+  },
+  dress(node, { card, linked }) {
+    node.replaceData(card)
+    const ports = SIDES.map((id) => ({ id, group: id, attrs: { circle: { 'data-linked': `${linked.includes(id)}` } } }))
+    node.setPropByPath('ports/items', ports, { rewrite: true })
+  },
+}
+
+const EDGE: Painter<Edge, EdgeView> = {
+  placeOf: ({ source, target, vertices }) => [source, target, vertices],
+  place(edge, view) {
+    edge.setSource(view.source).setTarget(view.target).setVertices(view.vertices)
+  },
+  dress(edge, view) {
+    edge.setRouter(view.router ?? 'normal').setConnector(view.router ? 'rounded' : 'wf-smooth')
+    edge.attr('line', {
+      stroke: view.colour ?? LINE,
+      strokeWidth: view.colour ? 2.5 : 1.5,
+      strokeDasharray: view.dashed ? '6 4' : 'none',
+    })
+    const label = { text: view.caption, fontSize: 12, fontFamily: 'inherit', fill: view.colour ?? '#454b54' }
+    const body = { refX: -7, refY: -3, refWidth: '100%', refHeight: '100%', refWidth2: 14, refHeight2: 6, rx: 9, ry: 9 }
+    edge.setLabels(view.caption ? [{ attrs: { label, body: { ...body, stroke: view.colour ?? '#d5d9e0' } } }] : [])
+  },
 }
 
 /** An X6 graph that follows a drawing. */
 export class Canvas {
   readonly graph: Graph
   /** What each cell was last painted from, so that an edit repaints only what it changed. */
-  private readonly painted = new Map<string, string>()
+  private readonly painted = new Map<string, { place?: string; look?: string }>()
 
   constructor(container: HTMLElement, options: Options = {}) {
     registerShapes()
@@ -47,6 +67,8 @@ export class Canvas {
       ...options,
       connecting: { connector: 'wf-smooth', anchor: 'wf-port', connectionPoint: 'anchor', ...options.connecting },
     })
+    // The drawing may not take the place where a node was let go.
+    this.graph.on('node:moved', ({ node }) => this.painted.set(node.id, {}))
   }
 
   show(drawing: Drawing, highlights: Highlights, purpose: Purpose) {
@@ -58,18 +80,18 @@ export class Canvas {
     }
     for (const [id, view] of nodes) {
       const create = () => graph.createNode({ id, shape: view.card.shape, zIndex: 1 })
-      this.paint(id, view, create, paintNode)
+      this.paint(id, view, create, NODE)
     }
-    for (const [id, view] of edges) this.paint(id, view, () => graph.createEdge({ id, shape: 'wf-edge' }), paintEdge)
+    for (const [id, view] of edges) this.paint(id, view, () => graph.createEdge({ id, shape: 'wf-edge' }), EDGE)
   }
 
-  private paint<C extends Node | Edge, V>(id: string, view: V, create: () => C, paint: (cell: C, view: V) => void) {
+  private paint<C extends Node | Edge, V>(id: string, view: V, create: () => C, painter: Painter<C, V>) {
     const existing = this.graph.getCellById(id) as C | null
-    const look = JSON.stringify(view)
-    if (existing && this.painted.get(id) === look) return
-    const cell = existing ?? create()
-    paint(cell, view)
-    this.painted.set(id, look)
+    const [cell, before] = existing ? [existing, this.painted.get(id)] : [create(), undefined]
+    const [place, look] = [JSON.stringify(painter.placeOf(view)), JSON.stringify(view)]
+    if (before?.place !== place) painter.place(cell, view)
+    if (before?.look !== look) painter.dress(cell, view)
+    this.painted.set(id, { place, look })
     if (!existing) this.graph.addCell(cell)
   }
 
