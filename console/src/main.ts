@@ -5,13 +5,13 @@ import { createApp } from 'vue'
 
 import { takeAnswer } from './session/provider'
 import { restoreSession } from './session/session'
-import { pageLoaded } from './shared/loading'
+import { asLoad, pageLoaded } from './shared/loading'
 import AppRoot from './shell/AppRoot.vue'
 import { makeRouter } from './shell/router'
 import { loadCatalogue } from './wording/catalogue'
 
 // An identity provider's answer is in the address that the router will read, so it is taken out first.
-const restored = restoreSession(takeAnswer())
+void asLoad(restoreSession(takeAnswer()))
 const router = makeRouter()
 createApp(AppRoot).use(router).mount('#app')
-void Promise.allSettled([restored, router.isReady()]).then(pageLoaded).then(loadCatalogue)
+void Promise.allSettled([router.isReady()]).then(pageLoaded).then(loadCatalogue)

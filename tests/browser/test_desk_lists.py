@@ -57,6 +57,14 @@ def test_ticks_loaded_pages_and_the_scroll_position_outlive_back_and_a_refresh(v
         is_as_left()
     page.reload()
     is_as_left()
+    held = []
+    page.route("**/v1/me", lambda call: held.append(call))
+    with page.expect_response(re.compile(r"TodoPage.*js")) as script:
+        page.reload()
+    # The page's code is there before the server has said who is signed in.
+    page.evaluate("(url) => import(url).then(() => new Promise((idle) => requestIdleCallback(idle)))", script.value.url)
+    page.unroute("**/v1/me")
+    is_as_left()
     with page.expect_response(re.compile(r"/v1/tasks\?.*cursor=")):
         button(page, "Refresh").click()
     expect(tick).to_be_checked()

@@ -24,6 +24,7 @@ const headline = defineMessages('problem', {
   FORMS_TOO_LARGE: ['Forms are too large', '表单过大'],
   FORM_IN_USE: ['Form is in use', '表单正在使用'],
   FORM_REPLACED: ['Replaces a stored form', '将替换已保存的表单'],
+  HIDDEN_FIELD_IN_CHILD: ['A sub-process shows a hidden field', '子流程会显示隐藏字段'],
   HIDDEN_FIELD_IN_TITLE: ['Title shows a hidden field', '标题包含隐藏字段'],
   INVALID_CONDITION: ['Invalid condition', '条件有误'],
   INVALID_FORM: ['Invalid form', '表单有误'],

@@ -32,19 +32,23 @@ export async function pageLoaded() {
   } while (loadsRunning.value)
 }
 
+/** Makes `pageLoaded` wait for some work. */
+export function asLoad<T>(work: Promise<T>): Promise<T> {
+  loadsRunning.value++
+  return work.finally(() => loadsRunning.value--)
+}
+
 function useLatest<T>() {
   const state = shallowReactive({ data: undefined as T | undefined, loading: false, error: undefined as unknown })
   let turn = 0
   async function run(work: () => Promise<T>) {
     const mine = ++turn
     Object.assign(state, { loading: true, error: undefined })
-    loadsRunning.value++
-    const outcome = await work().then(
+    const outcome = work().then(
       (data) => ({ data }),
       (error: unknown) => ({ error }),
     )
-    if (mine === turn) Object.assign(state, outcome, { loading: false })
-    loadsRunning.value--
+    await asLoad(outcome.then((found) => mine === turn && Object.assign(state, found, { loading: false })))
   }
   return { state, run }
 }
