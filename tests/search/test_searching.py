@@ -180,6 +180,25 @@ def test_where_a_page_stops_does_not_show_that_hidden_values_matched(site, monke
         assert (right, right["items"]) == (wrong, [])
 
 
+@pytest.mark.parametrize("limit", [1, 2, 3])
+def test_paging_through_a_definition_gives_each_request_once_although_they_end_meanwhile(site, limit):
+    site.publish(one_step())
+    requests = []
+    for _ in range(8):
+        requests.append(site.start())
+        site.pass_minutes(1)
+    site.approve(requests[3], "ann")
+    site.pass_minutes(1)
+    listed, cursor, running = [], "", [each for each in requests if each != requests[3]]
+    while cursor is not None:
+        page = site.get(f"/v1/instances?definition=flow&limit={limit}&cursor={cursor}").data
+        listed, cursor = listed + [each["id"] for each in page["items"]], page["next_cursor"]
+        for place in (0, -1)[: len(running)]:
+            site.pass_minutes(1)
+            site.approve(running.pop(place), "ann")
+    assert sorted(listed) == requests
+
+
 def test_a_choice_is_found_by_the_title_that_people_see(site):
     schema = {"type": "object", "properties": {"kind": {"oneOf": [{"const": "hw", "title": "Hardware"}]}}}
     site.publish(Graph().approval("A", "ann").line(), schema=schema, settings={"summary_fields": ["kind"]})

@@ -13,6 +13,7 @@ from signoff_core.conditions import EvaluationError, Scope, reads
 from signoff_core.engine.state import Instance, State
 from signoff_core.model import words
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.times import sortable
 from signoff_core.process import summaries
 from signoff_core.services.common import pagination
 from signoff_core.services.common.call import Call
@@ -30,16 +31,18 @@ from signoff_core.store.codec import Damaged
 from signoff_core.store.spans import Row
 
 _READ_TOGETHER = 20
+_BEGAN = "@"
+"""A position is a key, this mark, and the time at which the first page was read."""
 _ARCHIVE_READ_COST = 10
 """Fetching a file from the archive counts as reading this many instances."""
 
 
-def matches(
-    call: Call, criteria: Criteria, after: str, expected: int, *, exhaustive: bool = False
-) -> Iterator[Row[Opened]]:
+def matches(call: Call, criteria: Criteria, after: str, expected: int) -> Iterator[Row[Opened]]:
     """Yield the matches after a position, and `ENOUGH` once a call has read its share. It resets the call's session."""
     session, matcher = call.session, _Matcher(call, criteria)
-    unions, low, high = planning.plan(call, criteria, exhaustive=exhaustive)
+    after, _, began = after.partition(_BEGAN)
+    began = began or sortable(session.now)
+    unions, low, high = planning.plan(call, criteria, began)
     heads = merging.common_keys(session, unions, low, min(after or high, high), expected)
     while batch := list(islice(heads, min(expected, _READ_TOGETHER))):
         session.reset()
@@ -47,9 +50,9 @@ def matches(
             matcher.prefetch(head.key[-ID_LENGTH:])
         for key, is_listed in batch:
             if is_listed and (opened := matcher.match(key[-ID_LENGTH:])):
-                yield Row(key, opened)
+                yield Row(key + _BEGAN + began, opened)
             if not is_listed or matcher.cost >= pagination.MOST_ROWS_READ:
-                yield Row(key, ENOUGH)
+                yield Row(key + _BEGAN + began, ENOUGH)
                 return
 
 

@@ -1,7 +1,8 @@
 """Reading several sorted lists as one, newest first, with no more reads than the sparsest of them needs."""
 
+from bisect import bisect_left
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from signoff_core.services.instances.ids import ID_LENGTH
@@ -49,7 +50,7 @@ class Source:
         # Reads grow while a list is being worked through, and stay small while another list makes it jump.
         is_dense = self._served > 2 or self._definition_ids is not None
         self._size = min((self._size or first_read) * (4 if is_dense else 1), _LARGEST_READ)
-        found = span.below(below).positions(session, self._size)
+        found = span.below(min(below, span.range.below or below)).positions(session, self._size)
         self.reads, self.positions, self._served = self.reads + 1, self.positions + len(found), 0
         self._heads.extend(Head(each[: self._key_length], True) for each in found if self._keeps(each))
         if len(found) < self._size:
@@ -64,15 +65,16 @@ class Source:
 
 
 class Known:
-    """A list of one key that has been looked up already."""
+    """A list whose keys have been looked up already."""
 
     reads = positions = 0
 
-    def __init__(self, key: str) -> None:
-        self._key = key
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._keys = sorted(keys)
 
     def head(self, session: Session, below: str, first_read: int) -> Head:
-        return Head(self._key, True) if self._key < below else _END
+        count = bisect_left(self._keys, below)
+        return Head(self._keys[count - 1], True) if count else _END
 
 
 Union: TypeAlias = Sequence[Source | Known]

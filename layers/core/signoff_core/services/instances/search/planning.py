@@ -17,6 +17,7 @@ from signoff_core.services.definitions.grants import allows
 from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.instances import numbers, terms, visibility
 from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.search.criteria import Criteria
 from signoff_core.services.instances.search.merging import Known, Source, Union
 from signoff_core.store.spans import Span
@@ -37,8 +38,8 @@ class Plan(NamedTuple):
     high: str
 
 
-def plan(call: Call, criteria: Criteria, *, exhaustive: bool = False) -> Plan:
-    """An `exhaustive` plan misses no instance that ends while it is read, although it may read more rows."""
+def plan(call: Call, criteria: Criteria, began: str) -> Plan:
+    """`began` is when the list's first page was read, in sortable form."""
     planner = _Planner(call, criteria)
     own = planner.own_lists()
     narrowing = planner.narrowing(sees_all=own is None or criteria.view == "started")
@@ -47,10 +48,7 @@ def plan(call: Call, criteria: Criteria, *, exhaustive: bool = False) -> Plan:
         return _by_age([*narrowing, own], criteria)
     if narrowing:
         return _by_age(narrowing, criteria)
-    # In its definition's lists an instance moves to the front when it ends, which may be behind the cursor.
-    could_miss = exhaustive and "running" in criteria.statuses and len(criteria.statuses) > 1
-    by_definition = None if could_miss else planner.by_definition()
-    return by_definition or _by_age([planner.every(planner.definition_ids)], criteria)
+    return planner.by_definition(began) or _by_age([planner.every(planner.definition_ids)], criteria)
 
 
 def _by_age(unions: list[Union], criteria: Criteria) -> Plan:
@@ -104,7 +102,7 @@ class _Planner:
             unions.append(self._involving(stated.participant))
         return unions
 
-    def by_definition(self) -> Plan | None:
+    def by_definition(self, began: str) -> Plan | None:
         """Return None where it is cheaper to filter the list of all instances."""
         criteria, ids = self._criteria, self.definition_ids
         if ids is None and len(criteria.statuses) == len(get_args(Status)):
@@ -120,7 +118,18 @@ class _Planner:
             spans += [instances.ARCHIVED_BY_DEFINITION.span(each) for each in sorted(ids) if self._stated.archived]
         low = max(_low(criteria.started.after), "" if criteria.ended.after is None else sortable(criteria.ended.after))
         high = "~" if criteria.ended.before is None else sortable(criteria.ended.before)
-        return Plan([[Source(span, key_length=None) for span in spans]], low, high)
+        moved: list[str] = []
+        if "running" in criteria.statuses:
+            # An instance moves to the front as it ends, which is behind the cursor. So it keeps the place that it had.
+            running = [instances.BY_DEFINITION.span(each, "running") for each in ids]
+            ended = [span for span in spans if span not in running]
+            moved = [
+                position[-ID_LENGTH:]
+                for span in ended
+                for position in span.above(began).all_positions(self._call.session)
+            ]
+            spans = [*running, *(span.below(began) for span in ended)]
+        return Plan([[Known(moved), *(Source(span, key_length=None) for span in spans)]], low, high)
 
     def every(self, definition_ids: Collection[str] | None) -> Union:
         spans: list[Span[Any]] = [
@@ -159,7 +168,7 @@ class _Planner:
         if not q:
             return []
         numbered = numbers.instance_with(self._call.session, q[: limits.ID_CHARACTERS])
-        named: Union = [self._rows(terms.of_business_key(q)), *([Known(numbered)] if numbered else [])]
+        named: Union = [self._rows(terms.of_business_key(q)), *([Known([numbered])] if numbered else [])]
         wanted = dict.fromkeys(term for word in self._criteria.words for term in words.terms_of(word))
         # A longer word is likely to be rarer.
         return [[self._word(term), *named] for term in sorted(wanted, key=len, reverse=True)[:_MOST_TERMS]] or [named]
