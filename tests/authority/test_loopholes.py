@@ -104,7 +104,7 @@ def test_a_sub_process_that_is_refused_stops_its_parent(site, data):
     assert (len(incidents(site, request)), sums(site)) == (1, {(): 1})
 
 
-def test_a_migration_reserves_and_releases_and_cannot_break_a_budget(site):
+def test_a_migration_reserves_and_can_neither_break_a_budget_nor_escape_it(site):
     site.publish(flow())
     small, large = site.start({"amount": 5}), site.start({"amount": 10**6})
     site.publish(flow(settings=BUDGET), version="v2")
@@ -114,6 +114,9 @@ def test_a_migration_reserves_and_releases_and_cannot_break_a_budget(site):
     ]
     assert sums(site) == {(): 5}
     assert site.post(f"/v1/instances/{small}/migrate", {"version": "v1"}).data
+    assert sums(site) == {(): 5}
+    site.publish(flow(), version="v3")
+    assert site.post(f"/v1/instances/{small}/migrate", {"version": "v3"}).data
     assert sums(site) == {}
 
 
@@ -127,16 +130,6 @@ def test_archiving_and_restoring_leave_a_total_as_it_was(site):
     assert sums(site) == {(): 1}
     assert site.post(f"/v1/instances/{request}/restore", {}).data
     assert (sums(site), try_start(site, INVOICE).status) == ({(): 1}, 409)
-
-
-def test_migrating_a_request_brings_it_under_the_rule_of_the_new_version(site):
-    site.publish(flow())
-    old = site.start({"amount": 1})
-    site.publish(flow(settings=UNIQUE), version="v2")
-    site.settle()
-    site.start(INVOICE)
-    assert site.post(f"/v1/instances/{old}/migrate", {"version": "v2"}).data
-    assert site.act(old, "ann", "approve", data=INVOICE).status == 409
 
 
 @pytest.mark.parametrize("check", ['$total.spend <= lookup("budgets").limit', 'centre == "IT" || amount < 5'])

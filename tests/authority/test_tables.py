@@ -155,10 +155,14 @@ def test_a_package_brings_the_tables_and_totals_that_are_missing(site, monkeypat
     site.publish(flow("table:doa", {"totals": {"spend": "amount"}}))
     package = tmp_path / "flow.csapkg.zip"
     package.write_bytes(site.get("/api/workflows/flow/package").content)
-    for name, own in (("empty", None), ("stricter", matrix(1))):
+    for name, own in (("empty", None), ("same", matrix()), ("stricter", matrix(1))):
         other = site.neighbour(name)
         assert own is None or other.put(DOA, own).data
-        assert command_line(other, monkeypatch)("import", package).code == 0
+        imported = command_line(other, monkeypatch)("import", package)
+        assert (imported.code, "exists here with other content" in imported.out + imported.err) == (
+            0,
+            name == "stricter",
+        )
         assert other.get(DOA).data["rows"] == (own or matrix())["rows"]
         assert other.get("/v1/totals/spend").data["period"] == 30
 

@@ -16,6 +16,7 @@ from tests.definitions.helpers import (
     problems,
     release,
 )
+from tests.support.graphs import Graph
 
 
 def publish(caller, specification, name="parent", version="next"):
@@ -131,6 +132,24 @@ def test_inputs_and_outputs_are_held_against_the_childs_schema(site, data, schem
     site.publish(one_step(), "child", schema=CHILD)
     found = site.post("/v1/validate", {"specification": calling("child", **data).specification(schema=schema)}).data
     assert [[problem["code"] for problem in found[kind]] for kind in ("problems", "warnings")] == [refused, warned]
+
+
+@pytest.mark.parametrize(
+    ("data", "child_step", "child_schema", "refused"),
+    [
+        ({}, {}, None, ["HIDDEN_FIELD_IN_CHILD"]),
+        ({}, {}, fields(reason="string"), ["HIDDEN_FIELD_IN_CHILD"]),
+        ({"inputs": {"reason": "reason"}}, {}, None, []),
+        ({}, {"fieldPermissions": {"amount": "hidden"}}, None, []),
+        ({}, {}, PARENT, []),
+    ],
+)
+def test_a_hidden_field_goes_only_to_a_child_that_is_meant_to_have_it(site, data, child_step, child_schema, refused):
+    site.publish(Graph().approval("A", "bob", **child_step).line(), "child", schema=child_schema)
+    graph = Graph().approval("A", "bob", fieldPermissions={"amount": "hidden"})
+    graph.node("call", "subprocess", definitionId="child", **data)
+    found = site.post("/v1/validate", {"specification": graph.line().specification(schema=PARENT)}).data
+    assert [problem["code"] for problem in found["problems"]] == refused
 
 
 @pytest.mark.parametrize("data", [{}, {"inputs": {"a": "1"}}])

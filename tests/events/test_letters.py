@@ -82,6 +82,30 @@ def test_an_ended_request_takes_a_comment_and_only_participants_hear_of_a_mentio
     assert (site.instance(request)["ended_at"], site.by("eve").items("/v1/notifications")) == (ended, [])
 
 
+def test_a_mention_may_begin_with_a_capital(site, sent):
+    request = site.start()
+    before = len(headlines(site, sent))
+    assert site.by("stu").post(f"/v1/instances/{request}/comments", {"comment": "@Ann @ann @Stu"}).data
+    assert headlines(site, sent)[before:] == [("ann", "Mentioned")]
+
+
+def test_the_starter_hears_why_a_sub_process_rejected_and_the_parents_history_does_not_say(site, sent):
+    for name, child in (("middle", "flow"), ("outer", "middle")):
+        site.publish(Graph().node("call", "subprocess", definitionId=child).line(), name)
+    request = site.start(definition="outer")
+    site.settle()
+    (task,) = site.by("ann").items("/v1/tasks")
+    assert site.by("ann").post(f"/v1/tasks/{task['id']}/reject", {"comment": "No receipt"}).data
+    assert headlines(site, sent)[1:] == [("stu", "Rejected")]
+    assert ("> No receipt" in sent[1].text, "No receipt" in str(site.history(request))) == (True, False)
+
+
+def test_the_starter_hears_of_an_incident_where_there_is_no_manager(site, sent):
+    site.publish(Graph().approval("A", "role:nobody").line(), "stuck")
+    site.start(definition="stuck")
+    assert headlines(site, sent) == [("stu", "Stuck")]
+
+
 def test_managers_hear_of_an_incident(site, sent):
     site.publish(Graph().node("A", "approval", assigneeRule="role:nobody").line(), "stuck")
     grants = [{"right": "MANAGE", "subject": "user:cat"}, {"right": "START", "subject": "everyone"}]

@@ -58,11 +58,11 @@ def test_with_no_sender_nothing_is_sent(site, sent):
     assert headlines(site, sent) == []
 
 
-@pytest.mark.parametrize("change", [{"email": ""}, {"active": False}])
-def test_someone_with_no_address_or_who_has_left_is_skipped(site, sent, change):
+@pytest.mark.parametrize(("change", "told"), [({"email": ""}, []), ({"active": False}, [("stu", "Stuck")])])
+def test_someone_with_no_address_or_who_has_left_is_skipped(site, sent, change, told):
     site.start()
     site.hire([{"id": "ann", "name": "Ann", **change}], [])
-    assert headlines(site, sent) == []
+    assert headlines(site, sent) == told
 
 
 def test_an_errand_or_outbox_entry_delivered_twice_mails_once(site, sent, monkeypatch):

@@ -203,6 +203,17 @@ def test_a_table_follows_the_review_of_a_process_that_reads_it(site, author):
     assert ([each["name"] for each in change["weakens"]], site.get(path).data["version"]) == (["table:flow"], 1)
 
 
+def test_a_calendar_follows_the_review_of_a_process_that_counts_in_it(site, author):
+    path, first, second, field = next(each for name, each in CHANGES.items() if name.startswith("calendar/"))
+    assert site.put(path, first).status == 200
+    graph = one_step("ann", calendar=path.rpartition("/")[2], timeoutMinutes=60)
+    assert settled(site, propose(author, graph=graph), "bob")["state"] == "applied"
+    for rule in (second, first):
+        held = site.put(path, rule)
+        assert site.get(path).data[field] != rule[field]
+        assert (settled(site, held, "bob")["state"], site.get(path).data[field]) == ("applied", rule[field])
+
+
 def test_whoever_made_a_programs_credential_cannot_approve_its_change_alone(site, author):
     rights = ["admin", "workflows:definitions:publish"]
     assert site.patch("/v1/users/bob", {"permissions": rights}).data

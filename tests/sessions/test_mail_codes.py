@@ -85,6 +85,15 @@ def test_an_address_is_a_key_so_changing_or_copying_one_takes_over_nobody(site, 
     assert person_with(site, ask(moved["email"]), moved["email"]) == "cfo"
 
 
+def test_turning_it_off_and_on_again_is_no_way_to_take_over_an_address(site):
+    administrator = site.credential("admin", "directory:write")
+    assert administrator.patch("/v1/sessions/settings", {"mail": True, "idle_minutes": 30}).data
+    assert administrator.patch("/v1/sessions/settings", {"mail": False}).data
+    assert administrator.patch("/v1/users/cfo", {"email": "clerk@example.com"}).data
+    assert administrator.patch("/v1/sessions/settings", {"mail": True}).status == 403
+    assert not site.get("/v1/sessions/settings").data["mail"]
+
+
 def test_the_first_run_link_makes_one_administrator(tmp_path):
     site = Site.open(tmp_path, MAILING)
     older, code = (first_run.link(Session(site.runtime, site.namespace), "").partition("code=")[2] for _ in "12")

@@ -49,6 +49,9 @@ class KnownFacts:
             found += [each.id for each in self.departments.values() if each.parent == above]
         return found
 
+    def newest(self, state):
+        return None
+
     def managers(self):
         return ["ceo"]
 

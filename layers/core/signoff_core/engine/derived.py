@@ -1,5 +1,6 @@
 """What follows from an instance's data: computed fields, checks, duplicates, table rows and totals."""
 
+from collections.abc import Container, Mapping
 from contextlib import nullcontext, suppress
 
 from signoff_core import conditions
@@ -9,8 +10,8 @@ from signoff_core.engine import keys
 from signoff_core.engine.events.controls import TableMatched, TotalReserved
 from signoff_core.engine.events.lifecycle import DataChanged
 from signoff_core.engine.run import Run, failure_as_error
-from signoff_core.engine.state import TableUse
-from signoff_core.model import labels
+from signoff_core.engine.state import Reservation, TableUse
+from signoff_core.model import labels, schemas
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg, verbatim
@@ -58,7 +59,7 @@ def require_unwritten(run: Run, stated: JsonObject, before: JsonObject, result: 
 
 def check(run: Run, data: Json, before: Json = None) -> None:
     """Refuse data that fails a validation, repeats another instance, or cannot be reserved."""
-    process, unique = run.process, run.process.specification.settings.unique
+    process, unique = run.process, run.unique()
     if not (process.validations or process.totals or unique):
         return
     proposed = run.with_data(data)
@@ -85,10 +86,37 @@ def record(run: Run) -> None:
             use = TableUse(use.version, run.facts.table(name, use.version).match(run.scope()))
         if use != state.tables.get(name):
             run.emit(TableMatched(table=name, table_version=use.version, rows=use.rows))
-    for name in run.process.totals:
-        if (wanted := run.reservation(name)) != state.totals.get(name):
-            run.emit(TotalReserved(total=name, key=wanted.by, amount=wanted.amount, sum=wanted.sum))
-    # A migration may have taken the instance to a version that adds nothing to a total.
-    for name, held in list(state.totals.items()):
-        if name not in run.process.totals and held.amount:
+    wanted = {name: run.reservation(name) for name in run.process.totals} | inherited_reservations(run)
+    reserve(run, wanted)
+    # The instance may have migrated away from a total, or the latest version may have dropped it.
+    release_except(run, wanted)
+
+
+def release_except(run: Run, kept: Container[str]) -> None:
+    for name, held in list(run.state.totals.items()):
+        if name not in kept and held.amount:
             run.emit(TotalReserved(total=name, key=held.by, amount=0, sum=held.sum - held.amount))
+
+
+def reserve(run: Run, wanted: Mapping[str, Reservation]) -> None:
+    for name, each in wanted.items():
+        if each != run.state.totals.get(name):
+            run.emit(TotalReserved(total=name, key=each.by, amount=each.amount, sum=each.sum))
+
+
+def inherited_reservations(run: Run) -> dict[str, Reservation]:
+    """Return the instance's part of the totals that the latest version has and its own does not.
+
+    The amount is worked out as that version would. If it cannot be, the instance adds nothing.
+    """
+    newest, data, found = run.facts.newest(run.state), run.instance.data, dict[str, Reservation]()
+    if newest is None or not (names := [name for name in newest.totals if name not in run.process.totals]):
+        return found
+    as_newest = Run(newest, run.instance, run.now, run.facts)
+    if isinstance(data, dict):
+        filled = schemas.with_defaults(newest.schema or {}, data)
+        as_newest = as_newest.with_data(computed(as_newest, filled, lenient=True) | data)
+    for name in names:
+        with suppress(EvaluationError):
+            found[name] = as_newest.reservation(name)
+    return found

@@ -10,6 +10,7 @@ from signoff_core.model.calendars import Calendar
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.people import Department, Membership, User
 from signoff_core.model.totals import TotalRule
+from signoff_core.process.graph import Process
 from signoff_core.process.tables.table import Table
 
 
@@ -45,6 +46,9 @@ class Facts(Directory, Protocol):
 
     def total_of_others(self, name: str, by: tuple[str, ...], state: State) -> Fraction:
         """Return what other instances have reserved under this key, in the period in which this one started."""
+
+    def newest(self, state: State) -> Process | None:
+        """Return the definition's latest version, if the instance runs on an earlier one."""
 
     def holder_of(self, claim: Claim, state: State) -> str | None:
         """Return the id of another running or approved instance of the definition that has these values."""

@@ -55,6 +55,8 @@ class Run:
         self.is_full: Message | None = None
         """Set when the instance cannot be stored if it grows. It says why, and no further step runs."""
         self.origin = _NO_ORIGIN
+        self.child_reason = ""
+        """Why a sub-process was not approved. It is for the starter's message, and stays out of this history."""
         self._was_running = instance.state.running
         self._waited = Waits.of(instance.state)
         self._unedited = None if instance.state.data_seq else (instance.data,)
@@ -95,6 +97,11 @@ class Run:
     def with_data(self, data: Json) -> "Run":
         """Return a run for asking what would be so with other data. It shares the state, so it must emit nothing."""
         return Run(self.process, Instance(self.state, data), self.now, self.facts)
+
+    def unique(self) -> tuple[tuple[str, ...], ...]:
+        """Return the sets of fields that must be unique. Those of the latest version hold for earlier ones too."""
+        own, newest = self.process.specification.settings.unique, self.facts.newest(self.state)
+        return (*own, *newest.specification.settings.unique) if newest else own
 
     def table_version(self, name: str) -> int:
         used = self.state.tables.get(name)

@@ -5,12 +5,14 @@ from typing import Literal
 from msgspec import Struct
 
 
-class ClaimExisting(Struct, frozen=True, tag="claim-existing", tag_field="kind"):
-    """A version has made some fields unique, so the values of the definition's earlier instances must be noted."""
+class CoverExisting(Struct, frozen=True, tag="cover-existing", tag_field="kind"):
+    """A version has new unique fields or totals, so the values and amounts of earlier instances must be noted."""
 
     definition_id: str
     version: str
-    status: Literal["running", "approved"] = "running"
+    lists: tuple[Literal["running", "approved", "archived"], ...]
+    """Those that are still to be read. An instance only moves from one to the next, so none is missed."""
+    ended_since: int = 0
     after: str = ""
 
 

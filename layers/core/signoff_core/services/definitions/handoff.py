@@ -33,7 +33,7 @@ def check(session: Session, parent: Process, children: Mapping[str, Version]) ->
         if settings := parent.nodes[node_id].data.call:
             child = processes[version.id]
             given = _same_data(parent, own, child) if settings.inputs is None else _inputs(settings, parent, own, child)
-            faults = (*given, *_outputs(settings, own, child))
+            faults = (*given, *_disclosed(settings, parent, child), *_outputs(settings, own, child))
             found += [
                 Problem.of(code, msg("setting.of_node", at=parent.nodes[node_id], fault=message), node_id)
                 for code, message in faults
@@ -64,6 +64,22 @@ def _same_data(parent: Process, own: DataShape, child: Process) -> Iterator[Faul
         if _types(own, name) and not _types(own, name) & _types(theirs, name):
             code = "CHILD_INPUT" if name in (*own.input.required_at(()), *_needed(theirs)) else _MAYBE_MISSING
             yield Fault(code, msg("child.refuses", field=name))
+
+
+def _disclosed(settings: Subprocess, parent: Process, child: Process) -> Iterator[Fault]:
+    """With no `inputs` the child gets every field. A hidden one may go only to a child that was drawn to have it."""
+    readers = [node for node in child.nodes.values() if node.data.voting or node.data.informs or node.data.call]
+    if settings.inputs is not None or not readers:
+        return
+    hidden = {
+        name
+        for node in parent.nodes.values()
+        for name, access in parent.permissions_at(node).items()
+        if access == "hidden"
+    }
+    known = {*DataShape(child.schema).names_at(()), *(name for node in readers for name in child.permissions_at(node))}
+    if names := sorted(name for name in hidden - known if any(child.shows(node, name) for node in readers)):
+        yield Fault("HIDDEN_FIELD_IN_CHILD", msg("child.discloses", fields=names))
 
 
 def _inputs(settings: Subprocess, parent: Process, own: DataShape, child: Process) -> Iterator[Fault]:

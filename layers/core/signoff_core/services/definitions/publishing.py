@@ -1,5 +1,8 @@
 """Adding an immutable version, inside the caller's transaction."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
@@ -10,16 +13,17 @@ from signoff_core.model.exact import JsonObject
 from signoff_core.model.messages import Message, msg
 from signoff_core.model.problems import Problem
 from signoff_core.model.specification import digest, read_specification
-from signoff_core.model.times import MINUTE, to_datetime
+from signoff_core.model.times import DAY, MINUTE, to_datetime
+from signoff_core.model.totals import LONGEST_WINDOW
 from signoff_core.process.compiler import compile_process
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, changes, drafts, lookup
-from signoff_core.services.definitions.effects import ClaimExisting, IndexExisting
+from signoff_core.services.definitions.effects import CoverExisting, IndexExisting
 from signoff_core.services.definitions.repository import DRAFTS, VERSION_SUMMARIES, VERSIONS, Definition, Version
 from signoff_core.services.definitions.review import Review
 from signoff_core.services.resources import control, library
 from signoff_core.services.resources.control import Proposal
-from signoff_core.services.resources.repository import TABLES, TOTALS
+from signoff_core.services.resources.repository import SHARED_RULES
 from signoff_core.store.ids import new_id, ordered_id
 from signoff_core.store.session import Session
 from signoff_core.wire.definitions import VersionSummary, Weakening
@@ -82,7 +86,7 @@ def add(
     for form in review.frozen.forms.keys() & stated.carried_forms.keys():
         library.adopt(call, form, stated.carried_forms[form])
     _note_uses(session, definition, review)
-    _claim_existing(session, definition, name, document)
+    _cover_existing(session, definition, name, document)
     definition = _with_summary_fields(session, definition, document)
     definition = replace(definition, latest_version=name, versions=definition.versions + 1)
     if closes_draft:
@@ -124,18 +128,27 @@ def _holds_no_other_work(session: Session, definition: Definition, stated: Publi
 
 
 def _note_uses(session: Session, definition: Definition, review: Review) -> None:
-    """The writes are conditional, so a table or a total cannot change unchecked while this publishes."""
-    for name, head in review.tables.items():
-        TABLES.items.save(session, replace(head, definitions=tuple(sorted({*head.definitions, definition.id}))), name)
-    for name, total in review.totals.items():
-        TOTALS.items.save(session, replace(total, definitions=tuple(sorted({*total.definitions, definition.id}))), name)
+    """The writes are conditional, so a table, a total or a calendar cannot change unchecked while this publishes."""
+    used: dict[str, Mapping[str, Any]] = {"table": review.tables, "total": review.totals, "calendar": review.calendars}
+    for kind, records in used.items():
+        for name, record in records.items():
+            users = tuple(sorted({*record.definitions, definition.id}))
+            SHARED_RULES[kind].items.save(session, replace(record, definitions=users), name)
 
 
-def _claim_existing(session: Session, definition: Definition, name: str, document: JsonObject) -> None:
-    if definition.latest_version and (unique := read_specification(document).settings.unique):
-        earlier = catalog.load(session, definition.id, definition.latest_version).process.specification.settings.unique
-        if not set(unique) <= set(earlier):
-            session.dispatch(f"claim|{definition.id}|{name}", ClaimExisting(definition.id, name))
+def _cover_existing(session: Session, definition: Definition, name: str, document: JsonObject) -> None:
+    if definition.latest_version is None:
+        return
+    settings = read_specification(document).settings
+    earlier = catalog.load(session, definition.id, definition.latest_version).process.specification.settings
+    has_new_unique = not set(settings.unique) <= set(earlier.unique)
+    if has_new_unique or settings.totals.keys() - earlier.totals.keys():
+        since = 0 if has_new_unique else session.now - (LONGEST_WINDOW + 1) * DAY
+        every = CoverExisting(definition.id, name, ("running", "approved", "archived"), since)
+        session.dispatch(f"cover|{definition.id}|{name}", every)
+        # This second pass finds what commands that read the old version have written meanwhile.
+        late = CoverExisting(definition.id, name, ("running", "approved"), session.now)
+        session.dispatch(f"cover-late|{definition.id}|{name}", late, session.now + MINUTE)
 
 
 def _with_summary_fields(session: Session, definition: Definition, document: JsonObject) -> Definition:

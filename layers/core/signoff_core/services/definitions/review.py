@@ -32,6 +32,7 @@ from signoff_core.services.resources.repository import (
     FORMS,
     TABLES,
     TOTALS,
+    StoredCalendar,
     StoredTotal,
     TableHead,
 )
@@ -52,6 +53,7 @@ class Review:
     children: list[Version] = field(default_factory=list)
     tables: dict[str, TableHead] = field(default_factory=dict)
     totals: dict[str, StoredTotal] = field(default_factory=dict)
+    calendars: dict[str, StoredCalendar] = field(default_factory=dict)
 
 
 def examine(call: Call, document: JsonObject, parent: Definition | None, carried: Mapping[str, JsonObject]) -> Review:
@@ -116,7 +118,9 @@ def _shared_problems(session: Session, process: Process, review: Review) -> Iter
     for name, node_id in calendars_used(process).items():
         if (calendar := CALENDARS.get(session, name)) is None:
             yield Problem.of("UNKNOWN_CALENDAR", CALENDARS.missing(name).msg, node_id)
-        elif years := calendars.years_without_data(calendar.rule, session.now):
+            continue
+        review.calendars[name] = calendar
+        if years := calendars.years_without_data(calendar.rule, session.now):
             warning = msg("calendar.no_data", name=name, years=[str(year) for year in years])
             review.warnings.append(Problem.of("CALENDAR_INCOMPLETE", warning, node_id))
     for name, head in review.tables.items():

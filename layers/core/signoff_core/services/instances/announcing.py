@@ -1,6 +1,7 @@
 """Which of a command's events the outside hears of."""
 
 import re
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -24,6 +25,7 @@ from signoff_core.engine.events.tasks import (
     TaskSuspended,
     TaskUrged,
 )
+from signoff_core.engine.events.waits import IncidentOpened
 from signoff_core.engine.run import Run
 from signoff_core.services.instances.ids import part_id
 from signoff_core.store.outbox import Announcement, Notice
@@ -62,9 +64,11 @@ def _addressed(notice: Notice, event: AnyEvent, run: Run) -> Notice:
             return replace(notice, closes_task=True)
         case InstanceCopied():
             return replace(notice, notify=event.user)
+        case IncidentOpened():
+            return replace(notice, notify=header.starter)
         case CommentAdded():
             named = dict.fromkeys(name.rstrip(".-") for name in _MENTION.findall(event.comment))
-            others = tuple(name for name in named if name and name != event.actor)[:_MOST_MENTIONS]
+            others = tuple(name for name in named if name and event.actor not in (name, name.lower()))[:_MOST_MENTIONS]
             return replace(notice, mentions=others, remark=event.comment[:_REMARK_CHARACTERS] if others else "")
         case Ending() | ApprovalsVoided() | InstanceReturned(cause="return" | "reject" | "edge"):
             # A parent speaks for its sub-process, and the task to resubmit for the return that made it.
@@ -75,8 +79,12 @@ def _addressed(notice: Notice, event: AnyEvent, run: Run) -> Notice:
 
 
 def _reason(run: Run) -> str:
-    """Return what the person who rejected, returned or cancelled in this command wrote."""
-    for event in run.events:
+    return reason_in(run.events) or run.child_reason
+
+
+def reason_in(events: Iterable[AnyEvent]) -> str:
+    """Return what the person who rejected, returned or cancelled in one command wrote."""
+    for event in events:
         if isinstance(event, TaskRejected | TaskReturned) and event.comment:
             return event.comment[:_REMARK_CHARACTERS]
         if isinstance(event, InstanceCancelled):

@@ -9,8 +9,9 @@ from signoff_core.model.calendars import Calendar
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.people import User
 from signoff_core.model.totals import TotalRule
+from signoff_core.process.graph import Process
 from signoff_core.process.tables.table import Table
-from signoff_core.services.definitions import grants, lookup
+from signoff_core.services.definitions import catalog, grants, lookup
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.instances import claims
 from signoff_core.services.instances import repository as instances
@@ -65,6 +66,20 @@ class StoredFacts(DirectoryReader):
     def total_of_others(self, name: str, by: tuple[str, ...], state: State) -> Fraction:
         return ledgers.sum_without(self._session, name, by, state.started_at, self._reserved.get(name))
 
+    def newest(self, state: State) -> Process | None:
+        definition = lookup.by_id(self._session, self._definition_id)
+        latest = definition.latest_version if definition else None
+        if latest is None or latest == state.header.version:
+            return None
+        return catalog.load(self._session, self._definition_id, latest).process
+
     def holder_of(self, claim: Claim, state: State) -> str | None:
         holder = claims.holder_of(self._session, self._definition_id, claim)
         return None if holder == state.header.id else holder
+
+
+class TrialFacts(StoredFacts):
+    """For trying out a specification, which is judged by its own rules alone."""
+
+    def newest(self, state: State) -> None:
+        return None

@@ -21,7 +21,7 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import access, catalog, drafts, lookup, tables
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import visibility
-from signoff_core.services.instances.facts import StoredFacts
+from signoff_core.services.instances.facts import TrialFacts
 from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.queries import preview
 from signoff_core.services.instances.repository import BY_DEFINITION, STATES
@@ -40,7 +40,7 @@ _REQUESTS_PER_BATCH = 25
 _STATUSES: tuple[Status, ...] = get_args(Status)
 
 
-class _PastFacts(StoredFacts):
+class _PastFacts(TrialFacts):
     """Today's directory, with the totals that an instance met, and its own tables unless others are given."""
 
     def __init__(self, session: Session, state: State, replaced: dict[str, Table]) -> None:

@@ -76,8 +76,12 @@ def fan_out(session: Session, announcement: Announcement) -> None:
 
 def _people(session: Session, announcement: Announcement, notice: Notice) -> Sequence[str]:
     if notice.type == "incident.opened" and (definition := lookup.by_id(session, announcement.definition_id)):
-        return grants.managers(session, definition)
-    return [notice.notify] if notice.notify else notice.mentions
+        # With no manager to tell, the starter has to find someone who can clear it.
+        return grants.managers(session, definition) or ([notice.notify] if notice.notify else [])
+    if notice.notify:
+        return [notice.notify]
+    known = DirectoryReader(session).users(notice.mentions)
+    return list(dict.fromkeys(name if name in known else name.lower() for name in notice.mentions))
 
 
 def dispatch(session: Session, effect: Notify | SendDigest, due: int | None = None) -> None:

@@ -17,7 +17,7 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import drafts, lookup, review
 from signoff_core.services.definitions.repository import Definition, Draft
-from signoff_core.services.packages import local
+from signoff_core.services.packages import local, shared
 from signoff_core.services.packages.auditing import record_alone
 from signoff_core.services.packages.repository import (
     CATEGORY,
@@ -123,7 +123,7 @@ def _conflict(call: Call, definition: Definition | None, package: Package, conte
 def _warnings(call: Call, definition: Definition | None, content: Content) -> list[Problem]:
     """What publishing would say here, cut to what the inspection's record can hold."""
     validation = review.validate(call, drafts.completed(content.document), definition, content.forms)
-    found, size = [*validation.problems, *validation.warnings], 0
+    found, size = [*shared.differing(call.session, content.shared), *validation.problems, *validation.warnings], 0
     for count, warning in enumerate(found):
         size += len(exact.dumps(warning))
         if size > _WARNINGS_BYTES:

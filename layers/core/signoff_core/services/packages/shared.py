@@ -1,6 +1,6 @@
 """The decision tables, totals and calendars that travel with a definition."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import msgspec
 
@@ -9,7 +9,9 @@ from signoff_core.model import decoding, exact
 from signoff_core.model.calendars import CalendarRule
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
+from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
+from signoff_core.model.problems import Problem
 from signoff_core.model.specification import Frozen, read_specification
 from signoff_core.model.totals import TotalRule
 from signoff_core.packages.errors import Fault
@@ -29,10 +31,25 @@ def used_by(session: Session, document: JsonObject) -> dict[str, JsonObject]:
         process = compile_process(read_specification(drafts.completed(document)), Frozen())[0]
     except InvalidArgument:
         return {}
-    heads = {name: head for name in process.tables if (head := TABLES.get(session, name))}
+    return _stored(session, process.tables, process.totals, calendars_used(process))
+
+
+def differing(session: Session, shared: Mapping[str, JsonObject]) -> Iterator[Problem]:
+    """Yield a warning for each one that exists here with other content, which the process would then follow."""
+    here = _stored(session, *(shared.get(kind, {}) for kind in ("tables", "totals", "calendars")))
+    for kind, named in here.items():
+        for name, content in named.items():
+            if exact.canonical(content) != exact.canonical(shared[kind][name]):
+                yield Problem.of("RULES_DIFFER", msg("package.rules_differ", kind=kind.removesuffix("s"), name=name))
+
+
+def _stored(
+    session: Session, table_names: Iterable[str], total_names: Iterable[str], calendar_names: Iterable[str]
+) -> dict[str, JsonObject]:
+    heads = {name: head for name in table_names if (head := TABLES.get(session, name))}
     contents = {name: load(session, name, head.version_at(session.now) or 1).content for name, head in heads.items()}
-    rules = {name: total.rule for name in process.totals if (total := TOTALS.get(session, name))}
-    working = {name: found.rule for name in calendars_used(process) if (found := CALENDARS.get(session, name))}
+    rules = {name: total.rule for name in total_names if (total := TOTALS.get(session, name))}
+    working = {name: found.rule for name in calendar_names if (found := CALENDARS.get(session, name))}
     return {"tables": exact.to_json(contents), "totals": exact.to_json(rules), "calendars": exact.to_json(working)}
 
 

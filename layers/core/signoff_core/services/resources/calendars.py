@@ -28,8 +28,9 @@ def save(call: Call, name: str, rule: CalendarRule) -> CalendarView:
 def add(call: Call, name: str, rule: CalendarRule) -> CalendarView:
     check_key(name)
     calendars.check(rule)
-    session, new = call.session, StoredCalendar(name, rule)
-    if stored := CALENDARS.get(session, name):
+    session, stored = call.session, CALENDARS.get(call.session, name)
+    new = StoredCalendar(name, rule, stored.definitions if stored else ())
+    if stored:
         require_match(call, _view(session, stored))
     if stored != new:
         before = exact.to_json(stored.rule) if stored else None

@@ -9,7 +9,7 @@ from signoff_core.model.errors import StateConflict
 from signoff_core.model.exact import Json
 from signoff_core.model.messages import msg
 from signoff_core.services.common.call import Call
-from signoff_core.services.resources.repository import REVIEW_PROCESSES, REVIEWS, TABLES, TOTALS
+from signoff_core.services.resources.repository import REVIEW_PROCESSES, REVIEWS, SHARED_RULES
 from signoff_core.store.session import Session
 from signoff_core.wire.reviews import ChangeAction, ReviewedKind
 
@@ -41,13 +41,13 @@ class NeedsReview(StateConflict):
 def process_of(session: Session, kind: ReviewedKind, ref: str) -> str | None:
     """Return the id of the review process.
 
-    With none of its own, a review process reviews itself, and a table or total follows a process that reads it.
+    With none of its own, a review process reviews itself, and anything else follows a process that reads it.
     """
     if named := REVIEWS.get(session, kind, ref):
         return named.process_id
     if kind == "definition":
         return ref if REVIEW_PROCESSES.get(session, ref) else None
-    stored = TABLES.get(session, ref) if kind == "table" else TOTALS.get(session, ref) if kind == "total" else None
+    stored = SHARED_RULES[kind].get(session, ref)
     reviews = (process_of(session, "definition", each) for each in (stored.definitions if stored else ()))
     return next(filter(None, reviews), None)
 

@@ -7,7 +7,7 @@ from signoff_core.conditions import numbers
 from signoff_core.engine.state import Reservation
 from signoff_core.model import exact
 from signoff_core.model.totals import LONGEST_WINDOW
-from signoff_core.services.resources.repository import LEDGERS, TOTALS, Ledger
+from signoff_core.services.resources.repository import COUNTED_LATE, LEDGERS, TOTALS, Ledger
 from signoff_core.store.session import Session
 
 
@@ -37,6 +37,22 @@ def move(session: Session, name: str, started_at: int, old: Reservation | None, 
             slots[slot] = numbers.to_number(Fraction(slots.get(slot, 0)) + change)
             kept = {each: amount for each, amount in slots.items() if amount and each >= oldest}
             LEDGERS.save(session, Ledger(by, period, kept), name, period, _hashed(by))
+
+
+def add_once(session: Session, name: str, instance_id: str, started_at: int, reservation: Reservation) -> None:
+    """Queue the amount of an instance that was approved before its definition had the total."""
+    if reservation.amount and not COUNTED_LATE.get(session, name, instance_id):
+        COUNTED_LATE.create(session, True, name, instance_id)
+        move(session, name, started_at, None, reservation)
+
+
+def counts_today(session: Session, name: str, started_at: int) -> bool:
+    """Return whether an instance that started at that time is in the total's present period or window."""
+    rule = TOTALS.find(session, name).rule
+    day, today = rule.day_of(started_at), rule.day_of(session.now)
+    if isinstance(rule.period, int):
+        return (today - day).days < rule.period
+    return rule.period_of(day) == rule.period_of(today)
 
 
 def _hashed(by: tuple[str, ...]) -> str:

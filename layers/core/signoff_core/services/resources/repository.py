@@ -1,6 +1,6 @@
 """Where forms, collections, queues, expressions and uploads are kept."""
 
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -124,6 +124,7 @@ class StoredTotal(Struct, frozen=True):
 class StoredCalendar(Struct, frozen=True):
     name: str
     rule: CalendarRule
+    definitions: tuple[str, ...] = ()
 
 
 class StoredReview(Struct, frozen=True):
@@ -146,6 +147,8 @@ TABLE_CONTENTS = Items(TableContent, "table|{0}", "{1:010d}")
 TOTALS = NamedRepository("total", StoredTotal)
 LEDGERS = Items(Ledger, "total|{0}", "{1}|{2}", descending=True)
 """By the total's name, the period and a hash of the key."""
+COUNTED_LATE = Items(bool, "counted|{0}", "{1}")
+"""By the total's name and an instance's id, those that were added to it after they had been approved."""
 QUEUES = NamedRepository("queue", Queue)
 EXPRESSIONS = NamedRepository("expression", SavedExpression)
 FORMS = NamedRepository("form", FormSummary)
@@ -155,6 +158,8 @@ COLLECTIONS = NamedRepository("collection", Collection)
 RECORDS = Items(Record, "records|{0}", "{1}")
 UPLOADS = Items(StoredUpload, "file|{0}")
 CALENDARS = NamedRepository("calendar", StoredCalendar)
+SHARED_RULES: dict[str, NamedRepository[Any]] = {"table": TABLES, "total": TOTALS, "calendar": CALENDARS}
+"""By kind, what definitions use by name. Each record lists its `definitions`."""
 REVIEWS = Items(StoredReview, "reviews", "{0}|{1}")
 """By the kind, and a definition's id or another resource's name."""
 REVIEW_PROCESSES = Items(int, "review-process|{0}")

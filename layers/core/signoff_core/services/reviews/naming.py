@@ -1,7 +1,5 @@
 """Naming, changing and removing a resource's review."""
 
-from typing import Any
-
 from signoff_core.model.people import Permission
 from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
@@ -12,12 +10,9 @@ from signoff_core.services.definitions import access, lookup
 from signoff_core.services.resources import control
 from signoff_core.services.resources.control import Proposal
 from signoff_core.services.resources.repository import (
-    CALENDARS,
     REVIEW_PROCESSES,
     REVIEWS,
-    TABLES,
-    TOTALS,
-    NamedRepository,
+    SHARED_RULES,
     StoredReview,
 )
 from signoff_core.services.reviews import describing, requests
@@ -58,8 +53,7 @@ def _managed(call: Call, kind: ReviewedKind, name: str) -> str:
 
 
 def _existing(session: Session, kind: ReviewedKind, name: str) -> str:
-    shelves: dict[str, NamedRepository[Any]] = {"table": TABLES, "total": TOTALS, "calendar": CALENDARS}
-    shelves[kind].find(session, name)
+    SHARED_RULES[kind].find(session, name)
     return name
 
 

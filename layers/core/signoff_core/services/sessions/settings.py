@@ -5,7 +5,7 @@ from msgspec.structs import asdict, replace
 
 from signoff_core.model.errors import StateConflict
 from signoff_core.model.messages import msg
-from signoff_core.model.people import User
+from signoff_core.model.people import Permission, User
 from signoff_core.ports.runtime import Runtime
 from signoff_core.services.auth import namespaces
 from signoff_core.services.auth.repository import SIGN_IN_SETTINGS, sign_in_settings
@@ -47,6 +47,9 @@ def _save(session: Session, call: Call, changes: SessionSettingsChanges) -> None
     stated = {name: value for name, value in asdict(changes).items() if value is not UNSET}
     before = sign_in_settings(session)
     require_match(call, read(call))
+    if changes.mail and not before.mail:
+        # While it was off, the caller could have given anyone an address of their own.
+        call.caller.require(Permission.ACT_AS)
     if (after := replace(before, **stated)) != before:
         SIGN_IN_SETTINGS.save(session, after)
         audit.record(call, "session", "update", "session-settings", before=asdict(before), after=asdict(after))

@@ -8,13 +8,15 @@ from msgspec.structs import replace
 from signoff_core.conditions import EvaluationError
 from signoff_core.engine import flow, lifecycle, timers
 from signoff_core.engine.effects import CancelChild, Continue, FireTimer, ResumeParent, StartChild
+from signoff_core.engine.events.lifecycle import Ending
+from signoff_core.engine.events.waits import ChildEnded
 from signoff_core.engine.run import Failure, Run
 from signoff_core.engine.state import Instance, Lineage
 from signoff_core.engine.steps import subprocess
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import catalog, lookup
-from signoff_core.services.instances import attaching, numbers
+from signoff_core.services.instances import announcing, attaching, numbers
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.commands import starting
 from signoff_core.services.instances.facts import StoredFacts
@@ -51,8 +53,18 @@ def _take_outcome(session: Session, child_id: str, parent: Run) -> None:
     token = subprocess.waiting_for(parent.state, child_id)
     if token and (child := load_run(session, child_id)) and not child.state.running:
         take_files = partial(attaching.inherit, session, parent, child_id, parent.instance.data)
+        parent.child_reason = "" if child.state.status == "approved" else _reason_for_ending(session, child_id)
         subprocess.child_ended(parent, token, child.state, child.scope(), take_files)
         flow.advance(parent)
+
+
+def _reason_for_ending(session: Session, instance_id: str) -> str:
+    """Return what the person wrote who ended the instance, or who ended the sub-process that ended it."""
+    for entry in instances.entries(session, instance_id):
+        if any(isinstance(event, Ending) for event in entry.events):
+            child = next((event.child_id for event in entry.events if isinstance(event, ChildEnded)), None)
+            return _reason_for_ending(session, child) if child else announcing.reason_in(entry.events)
+    return ""
 
 
 @repeatable

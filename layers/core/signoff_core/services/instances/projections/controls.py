@@ -1,7 +1,6 @@
 """The shared items that only some definitions ask for: claims on unique values, and reservations in totals."""
 
 from signoff_core.engine import keys
-from signoff_core.engine.keys import Claim
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Reservation
 from signoff_core.services.instances.claims import HOLDING
@@ -13,13 +12,15 @@ from signoff_core.store.session import Session
 
 class Claims(Atomic):
     def __init__(self, before: Run) -> None:
-        self._before = _claims(before)
+        self._process, self._data = before.process, before.instance.data
 
     def write(self, session: Session, run: Run, *, new: bool) -> None:
-        header, before = run.state.header, set() if new else self._before
-        if run.state.status not in HOLDING or (now := _claims(run)) == before:
+        header, data = run.state.header, run.instance.data
+        is_same_version = not new and run.process is self._process
+        if (is_same_version and data is self._data) or run.state.status not in HOLDING or not (unique := run.unique()):
             return
-        for claim in now - before:
+        now, before = keys.claims(unique, data), keys.claims(unique, None if new else self._data)
+        for claim in now - before if is_same_version else now:
             # The engine has read this item, so a rival who takes it meanwhile makes the commit fail.
             CLAIMS.save(session, header.id, header.definition_id, claim_key(claim))
         for claim in before - now:
@@ -36,11 +37,6 @@ class Reservations(Atomic):
         for name in before | now:
             if before.get(name) != now.get(name):
                 ledgers.move(session, name, run.state.started_at, before.get(name), now.get(name))
-
-
-def _claims(run: Run) -> set[Claim]:
-    unique = run.process.specification.settings.unique
-    return keys.claims(unique, run.instance.data) if unique else set()
 
 
 def _reservations(run: Run) -> dict[str, Reservation]:

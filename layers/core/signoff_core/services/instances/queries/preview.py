@@ -19,7 +19,7 @@ from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.instances import starters
 from signoff_core.services.instances.commands import starting
-from signoff_core.services.instances.facts import StoredFacts
+from signoff_core.services.instances.facts import StoredFacts, TrialFacts
 from signoff_core.services.instances.projections.incidents import incident_rows
 from signoff_core.store.ids import new_id
 from signoff_core.wire.grants import Right
@@ -45,7 +45,8 @@ def preview(call: Call, ref: str, body: PreviewRequest) -> Preview:
         process = catalog.load(session, definition.id, version).process
     starter = DirectoryReader(session).require_active(body.starter).id if body.starter else call.caller.user_id
     header = starting.header_for(definition, version, process, new_id(), starter)
-    run = lifecycle.admit(process, header, body.input, session.now, StoredFacts(session, definition.id, header.id))
+    facts = (TrialFacts if body.specification else StoredFacts)(session, definition.id, header.id)
+    run = lifecycle.admit(process, header, body.input, session.now, facts)
     # Someone who may read the definition may try out any of its routes. Anyone else is told what a start would say.
     if not call.caller.is_program and not access.can_read(call, definition):
         starters.check_version(call, definition, version)

@@ -1,0 +1,69 @@
+"""Bringing a definition's earlier instances under the unique fields and the totals of its latest version."""
+
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from signoff_core.engine import derived, keys
+from signoff_core.engine.state import Instance
+from signoff_core.model import exact
+from signoff_core.model.times import sortable
+from signoff_core.services.common.runner import repeatable
+from signoff_core.services.definitions.effects import CoverExisting
+from signoff_core.services.instances import bundles, claims
+from signoff_core.services.instances.bundles import DamagedArchive
+from signoff_core.services.instances.ids import ID_LENGTH
+from signoff_core.services.instances.repository import ARCHIVED_BY_DEFINITION, BY_DEFINITION
+from signoff_core.services.instances.transaction import InstanceTransaction, TooLarge, run_of
+from signoff_core.services.resources import ledgers
+from signoff_core.store.codec import Damaged
+from signoff_core.store.session import Session
+from signoff_core.store.spans import Span
+
+_INSTANCES_PER_EFFECT = 15
+
+
+def cover_existing(session: Session, effect: CoverExisting) -> None:
+    """Cover a few instances, each in a transaction of its own, and dispatch the rest."""
+    positions = _list_of(effect).after(effect.after).positions(session, _INSTANCES_PER_EFFECT)
+    for position in positions:
+        session.reset()
+        # One instance that cannot be read or written must not hold up the others.
+        with suppress(Damaged, DamagedArchive, TooLarge):
+            _cover(session, position[-ID_LENGTH:])
+    session.reset()
+    rest = replace(effect, after=positions[-1]) if positions else replace(effect, lists=effect.lists[1:], after="")
+    if rest.lists:
+        repeatable(Session.dispatch)(session, exact.dumps(rest).decode(), rest)
+
+
+def _list_of(effect: CoverExisting) -> Span[Any]:
+    name, definition_id = effect.lists[0], effect.definition_id
+    if name == "running":
+        return BY_DEFINITION.span(definition_id, name)
+    span = ARCHIVED_BY_DEFINITION.span(definition_id) if name == "archived" else BY_DEFINITION.span(definition_id, name)
+    return span.above(sortable(effect.ended_since))
+
+
+@repeatable
+def _cover(session: Session, instance_id: str) -> None:
+    bundle = bundles.anywhere(session, instance_id)
+    if bundle is None or bundle.state.status not in claims.HOLDING:
+        return
+    state, run = bundle.state, run_of(session, Instance(bundle.state, bundle.data))
+    claims.note(session, state.header.definition_id, instance_id, keys.claims(run.unique(), bundle.data))
+    current = {
+        name: reservation
+        for name, reservation in derived.inherited_reservations(run).items()
+        if ledgers.counts_today(session, name, state.started_at)
+    }
+    if state.running:
+        transaction = InstanceTransaction(session, run)
+        derived.reserve(run, current)
+        transaction.save()
+        return
+    # The history of an instance that has ended stays as it is.
+    for name, reservation in current.items():
+        if not (name in state.totals and state.totals[name].amount):
+            ledgers.add_once(session, name, instance_id, state.started_at, reservation)

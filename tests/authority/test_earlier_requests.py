@@ -1,0 +1,101 @@
+"""A version that brings in unique fields or a total covers the requests of earlier versions too."""
+
+import pytest
+
+from tests.authority.company import SCHEMA, flow, organise, try_start
+from tests.authority.test_budgets import BUDGET, DAY, INVOICE, SPEND, UNIQUE, sums
+from tests.jobs.driving import run_job
+from tests.support.graphs import one_step
+
+
+@pytest.fixture
+def site(site):
+    assert site.put("/v1/totals/spend", {"period": 30}).data
+    organise(site).publish(flow())
+    return site
+
+
+def bring_in(site, settings, version="v2"):
+    site.publish(flow(settings=settings), version=version)
+    site.pass_minutes(2)
+
+
+def archived(site, data):
+    request = site.start(data)
+    site.approve(request, "ann")
+    site.pass_minutes(DAY)
+    run_job(site, kind="archive", retention_days=0)
+    assert site.get(f"/v1/instances/{request}").status == 404
+    return request
+
+
+def test_an_invoice_that_was_archived_before_the_rule_came_is_taken(site):
+    archived(site, INVOICE)
+    site.pass_minutes(400 * DAY)
+    bring_in(site, UNIQUE)
+    assert try_start(site, INVOICE).status == 409
+
+
+def test_a_request_on_an_earlier_version_neither_repeats_an_invoice_nor_leaves_its_own_free(site):
+    old, other = site.start({"amount": 1}), INVOICE | {"invoice": "A-2"}
+    bring_in(site, UNIQUE)
+    site.start(INVOICE)
+    assert site.act(old, "ann", "approve", data=INVOICE).status == 409
+    site.approve(old, "ann", data=other)
+    pinned = site.post("/v1/instances", {"definition": "flow", "version": "v1", "input": INVOICE, "starter": "stu"})
+    assert (try_start(site, other).status, pinned.status) == (409, 409)
+
+
+def test_a_budget_that_comes_in_mid_period_counts_what_has_been_spent_in_it(site):
+    site.approve(site.start({"amount": 1000000}), "ann")
+    site.pass_minutes(30 * DAY)
+    archived(site, {"amount": 50000})
+    approved, running, rejected = (site.start({"amount": amount}) for amount in (30000, 10000, 7))
+    site.approve(approved, "ann")
+    site.act(rejected, "ann", "reject")
+    closed_history = site.history(approved)
+    bring_in(site, BUDGET)
+    assert (sums(site), try_start(site, {"amount": 10001}).status) == ({(): 90000}, 400)
+    assert site.history(approved) == closed_history
+    site.act(running, "ann", "reject")
+    assert sums(site) == {(): 80000}
+
+
+def test_a_request_on_an_earlier_version_counts_as_it_is_started_and_edited(site):
+    old = site.start({"amount": 1})
+    bring_in(site, SPEND)
+    site.approve(old, "ann", data={"amount": 20})
+    assert site.post(
+        "/v1/instances", {"definition": "flow", "version": "v1", "input": {"amount": 300}, "starter": "stu"}
+    ).data
+    assert sums(site) == {(): 320}
+
+
+def test_dropping_a_total_and_bringing_it_back_counts_nothing_twice(site):
+    restored = archived(site, {"amount": 1})
+    site.approve(site.start({"amount": 20}), "ann")
+    edited = site.start({"amount": 300})
+    bring_in(site, SPEND)
+    site.approve(edited, "ann")
+    site.approve(site.start({"amount": 4000}), "ann")
+    assert site.post(f"/v1/instances/{restored}/restore", {}).data
+    bring_in(site, {}, "v3")
+    site.start({"amount": 50000})
+    bring_in(site, SPEND, "v4")
+    assert sums(site) == {(): 54321}
+
+
+def test_an_earlier_amount_is_computed_as_the_new_version_would_and_a_bad_one_adds_nothing(site):
+    site.start({"amount": 5})
+    site.start({"amount": -1})
+    settings = {"computed": {"gross": "amount * 2"}, "totals": {"spend": "gross"}}
+    site.publish(one_step(), version="v2", schema=SCHEMA | {"required": ["amount"]}, settings=settings)
+    site.settle()
+    assert sums(site) == {(): 10}
+
+
+def test_a_request_that_migrates_is_held_against_the_whole_sum(site):
+    requests = [site.start({"amount": 60000}) for _ in range(2)]
+    bring_in(site, BUDGET)
+    assert [site.post(f"/v1/instances/{each}/migrate", {"version": "v2"}).status for each in requests] == [409, 409]
+    assert sums(site) == {(): 120000}
