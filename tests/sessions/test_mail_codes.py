@@ -94,6 +94,19 @@ def test_turning_it_off_and_on_again_is_no_way_to_take_over_an_address(site):
     assert not site.get("/v1/sessions/settings").data["mail"]
 
 
+def test_an_invitation_and_a_code_come_in_the_persons_language(site, tmp_path):
+    assert site.patch("/v1/users/ann", {"locale": "zh-CN", "name": "安 {code}"}).data
+    assert site.post("/v1/invitations", {"users": ["ann"]}).data
+    site.settle()
+    (invitation,) = take_mails(tmp_path)
+    Browser(site).post("/v1/sessions/mail", {"email": "ann@example.com"})
+    site.settle()
+    (code,) = take_mails(tmp_path)
+    assert [invitation["Subject"], code["Subject"]] == ["邀请你使用 Signoff", "你的 Signoff 登录验证码"]
+    assert invitation.get_content().startswith("安 {code}：")
+    assert person_with(site, code_in(code)) == "ann"
+
+
 def test_the_first_run_link_makes_one_administrator(tmp_path):
     site = Site.open(tmp_path, MAILING)
     older, code = (first_run.link(Session(site.runtime, site.namespace), "").partition("code=")[2] for _ in "12")

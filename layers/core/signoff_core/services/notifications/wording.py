@@ -73,6 +73,20 @@ _WORDS = {
         "Nothing was decided. Open the task in Signoff to see why.",
         "未做任何处理。请在 Signoff 中打开任务查看原因。",
     ),
+    "code_subject": ("Your Signoff sign-in code", "你的 Signoff 登录验证码"),
+    "code": (
+        "{name},\n\nType this code where you asked to sign in:\n\n{code}\n\n"
+        "It works once, for {minutes} minutes. Give it to nobody. If you did not ask for it, ignore this mail.\n",
+        "{name}：\n\n请在登录页面输入此验证码：\n\n{code}\n\n"
+        "验证码在 {minutes} 分钟内有效，只能使用一次。请勿告诉他人。如果不是你本人的操作，请忽略此邮件。\n",
+    ),
+    "invitation_subject": ("You are invited to Signoff", "邀请你使用 Signoff"),
+    "invitation": (
+        "{name},\n\n{inviter} invites you to Signoff, where you can send requests and approve them. "
+        "Sign in here:\n\n{link}\n",
+        "{name}：\n\n{inviter}邀请你使用 Signoff 发起和审批申请。请在此登录：\n\n{link}\n",
+    ),
+    "administrator": ("An administrator", "管理员"),
 }
 
 

@@ -12,6 +12,7 @@ from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.runner import command
 from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.notifications.wording import language_of, word
 from signoff_core.store.session import Session
 from signoff_core.wire.sessions import InvitationRequest
 
@@ -19,7 +20,7 @@ from signoff_core.wire.sessions import InvitationRequest
 class MailInvitation(Struct, frozen=True, tag="invitation", tag_field="kind"):
     id: str
     user_id: str
-    inviter: str
+    inviter: str | None
 
 
 @command("invitation.send")
@@ -32,7 +33,7 @@ def invite(call: Call, body: InvitationRequest) -> list[str]:
         for user in DirectoryReader(session).users(sorted(set(body.users))).values()
         if user.active and user.email
     ]
-    inviter = call.caller.user.name if call.caller.user else "An administrator"
+    inviter = call.caller.user.name if call.caller.user else None
     for number, user_id in enumerate(invited):
         effect = MailInvitation(f"invitation-{call.request_id}-{number}", user_id, inviter)
         session.dispatch(effect.id, effect, receiver="mail")
@@ -46,8 +47,7 @@ def send(session: Session, effect: MailInvitation) -> None:
         return
     name = next(each.name for each in namespaces.every(session.runtime) if each.id == session.namespace)
     query = "" if name == "default" else "?" + urlencode({"namespace": name})
-    text = (
-        f"{user.name},\n\n{effect.inviter} invites you to Signoff, where you can send requests and approve them. "
-        f"Sign in here:\n\n{session.runtime.config.console_url.rstrip('/')}/{query}\n"
-    )
-    session.runtime.mailer.send(Mail(effect.id, user.email, "You are invited to Signoff", text))
+    language, link = language_of(user), f"{session.runtime.config.console_url.rstrip('/')}/{query}"
+    inviter = effect.inviter or word("administrator", language)
+    text = word("invitation", language).format(name=user.name, inviter=inviter, link=link)
+    session.runtime.mailer.send(Mail(effect.id, user.email, word("invitation_subject", language), text))

@@ -15,6 +15,7 @@ from signoff_core.services.auth import cookies
 from signoff_core.services.common.call import PublicCall, SignInProof
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.directory.reader import DirectoryReader
+from signoff_core.services.notifications.wording import language_of, word
 from signoff_core.services.sessions import addresses, lifecycle, settings
 from signoff_core.services.sessions.repository import MAIL_CODES, MailCode
 from signoff_core.store.session import Session
@@ -53,11 +54,9 @@ def send(session: Session, effect: MailSignInCode) -> None:
     user = DirectoryReader(session).user(effect.user_id)
     stored = _usable(session, user) if user and user.active else None
     if user and stored and stored.seed == effect.seed:
-        text = (
-            f"{user.name},\n\nType this code where you asked to sign in:\n\n{_code(session, stored)}\n\n"
-            f"It works once, for {_MINUTES} minutes. Give it to nobody. If you did not ask for it, ignore this mail.\n"
-        )
-        session.runtime.mailer.send(Mail(f"code-{effect.seed}", user.email or "", "Your Signoff sign-in code", text))
+        language = language_of(user)
+        text = word("code", language).format(name=user.name, code=_code(session, stored), minutes=_MINUTES)
+        session.runtime.mailer.send(Mail(f"code-{effect.seed}", user.email or "", word("code_subject", language), text))
 
 
 @repeatable
