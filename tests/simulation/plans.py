@@ -18,6 +18,8 @@ class Plan:
     """Whether it has signing limits, a table, a total and unique invoices."""
     exits: dict
     """Data with which no loop goes round again."""
+    later: dict | None
+    """A version that brings in the total once requests are under way."""
 
     def input(self, random):
         """A field that is left out makes an incident."""
@@ -39,26 +41,34 @@ class Plan:
 
 def publish(world, *, crowded):
     random = world.random
-    if spends := random.random() < 0.2:
-        spending.prepare(world)
+    spends = random.random() < 0.2
+    counts_late = spends and random.random() < 0.3
+    if spends:
+        spending.prepare(world, counts_late=counts_late)
     while True:
         draft = Draft(random)
         draft.link(draft.block("S", random.randint(2, 7)), draft.node("EEEY"))
         for _ in range(random.choice([0, 0, 1, 2])):
             draft.disturb()
         has_records = random.random() < 0.25 and not spends
-        if _try_to_publish(world, draft, has_records, crowded, spends):
-            return Plan(draft, has_records, spends, _exits(draft))
+        if whole := _try_to_publish(world, draft, has_records, crowded, spends, counts_late):
+            return Plan(draft, has_records, spends, _exits(draft), whole if counts_late else None)
 
 
-def _try_to_publish(world, draft, has_records, crowded, spends):
+def publish_later(world):
+    world.counts["seeds", "that bring in a total while requests run"] += 1
+    assert _post(world, "flow", world.plan.later).data
+
+
+def _try_to_publish(world, draft, has_records, crowded, spends, counts_late):
+    """Return the whole specification if it publishes."""
     random, exits = world.random, _exits(draft)
     plain = [name for name, settings in draft.data.items() if name[0] == "A" and not settings]
     for name in plain[1:]:
         if random.random() < 0.3 and len(draft.links[name]) == 1:
             _rename(draft, name, random.choice("PPWT") + name[1:])
     if crowded and not plain:
-        return False
+        return None
     for name, settings in draft.data.items():
         fields = ["note", *exits, *spending.FIELDS * spends]
         settings |= _settings(random, name, settings, fields, crowd=crowded and name == plain[0])
@@ -84,9 +94,10 @@ def _try_to_publish(world, draft, has_records, crowded, spends):
         may_loop = "!" in draft.text() or any(name[0] in "GF" for name in draft.links)
         text = random.choice(_CHILDREN + ["S>O1>E"] * (0 if may_loop else 2))
         assert _post(world, "child", sketch(text, W1={"outputField": "result"}, W3={"outputField": "result"})).data
-    answer = _post(world, "flow", specification)
+    uncounted = {"settings": specification["settings"] | {"totals": {}}} if counts_late else {}
+    answer = _post(world, "flow", specification | uncounted)
     assert answer.status == 201 or answer.error["details"]["problems"]
-    return answer.status == 201
+    return specification if answer.status == 201 else None
 
 
 def _post(world, name, specification):

@@ -85,7 +85,15 @@ def _storm(world, cast, is_reviewed):
     random, weather = world.random, world.weather
     weather.stormy = True
     diligence = random.choice([0.5, 0.8, 0.95])
-    for _ in range(25 if random.random() < 0.04 else random.randint(3, 8)):
+    rounds = 25 if random.random() < 0.04 else random.randint(3, 8)
+    for number in range(rounds):
+        if world.plan.later and number == rounds // 2:
+            world.stage.finish()
+            weather.stormy = False
+            # The clock may have gone back to before the decision table took effect.
+            world.clock.advance(MINUTE)
+            plans.publish_later(world)
+            weather.stormy = True
         for _ in range(random.choice([1, 1, 2, 2, 3] if world.ledger.running() else [1, 1, 1, 1, 2])):
             issue(world, cast.anything())
         if random.random() < 0.1:

@@ -20,11 +20,13 @@ _LINE = ["stu", "ann", "bob", "cat", "dan", "eve", "fay", "fred"]
 _LIMITS = [None, 100, 200, 300, 300]
 
 
-def prepare(world):
+def prepare(world, *, counts_late):
     site, random = world.by(), world.random
     assert site.post("/v1/directory/import", {"users": [_person(random, user) for user in _LINE]}, key="limits").data
     assert site.put("/v1/tables/doa", _matrix(random)).data
-    assert site.put("/v1/totals/spend", {"by": ["centre"], "period": random.choice(["month", 2])}).data
+    # A total that comes late leaves out earlier periods, so its period holds the whole run.
+    period = 366 if counts_late else random.choice(["month", 2])
+    assert site.put("/v1/totals/spend", {"by": ["centre"], "period": period}).data
 
 
 def data(random):

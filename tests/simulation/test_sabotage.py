@@ -9,6 +9,7 @@ from signoff_core.services.auth import namespaces
 from signoff_core.services.common.runner import Operation, Outcome
 from signoff_core.services.delivery import sweep
 from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances.commands import covering
 from signoff_core.services.instances.projections import controls
 from signoff_core.services.instances.projections.inbox import Inbox
 from signoff_core.services.instances.projections.review import ReviewedChange
@@ -61,6 +62,11 @@ def test_not_checking_authority_at_the_end_is_caught(monkeypatch):
 
 def test_not_releasing_a_reservation_is_caught(monkeypatch):
     monkeypatch.setattr(controls, "_reservations", lambda run: dict(run.state.totals))
+    assert first_failure("totals")
+
+
+def test_not_counting_earlier_requests_in_a_new_total_is_caught(monkeypatch):
+    monkeypatch.setattr(covering, "_cover", lambda session, instance_id: None)
     assert first_failure("totals")
 
 
