@@ -8,6 +8,8 @@ from signoff_core.ports.runtime import Runtime
 from signoff_core.ports.table import TRANSACTION_ITEMS, Key
 from signoff_core.services.delivery import messages, repository
 from signoff_core.services.notifications import deliveries, notifying, payloads
+from signoff_core.services.notifications.chat.repository import CONNECTIONS
+from signoff_core.services.notifications.repository import WEBHOOKS
 from signoff_core.store.outbox import Announcement, PendingEffect, Revocation, is_outbox_key
 from signoff_core.store.session import Session
 
@@ -23,7 +25,12 @@ class Relay:
         self._done: dict[str, set[Key]] = defaultdict(set)
         for key in filter(is_outbox_key, keys):
             namespace = repository.namespace_of(key)
-            repository.prefetch_entries(self._sessions.setdefault(namespace, Session(runtime, namespace)), [key])
+            if namespace not in self._sessions:
+                session = self._sessions[namespace] = Session(runtime, namespace)
+                # Nearly every entry announces something, and these say who listens.
+                WEBHOOKS.prefetch(session)
+                CONNECTIONS.prefetch(session)
+            repository.prefetch_entries(self._sessions[namespace], [key])
 
     def dispatch(self, key: Key) -> None:
         if not is_outbox_key(key):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 from signoff_core.engine.keys import Claim
 from signoff_core.engine.state import Reservation, State
@@ -12,6 +13,7 @@ from signoff_core.model.totals import TotalRule
 from signoff_core.process.graph import Process
 from signoff_core.process.tables.table import Table
 from signoff_core.services.definitions import catalog, grants, lookup
+from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.instances import claims
 from signoff_core.services.instances import repository as instances
@@ -31,6 +33,10 @@ class StoredFacts(DirectoryReader):
         self._instance_id = instance_id
         self._users: dict[str, User] = {}
 
+    @cached_property
+    def _definition(self) -> Definition | None:
+        return lookup.by_id(self._session, self._definition_id)
+
     def users(self, ids: Sequence[str]) -> dict[str, User]:
         """Staffing a step asks about the same people several times."""
         if len(ids) == 1 and (known := self._users.get(ids[0])):
@@ -40,8 +46,7 @@ class StoredFacts(DirectoryReader):
         return {user_id: self._users[user_id] for user_id in ids if user_id in self._users}
 
     def managers(self) -> Sequence[str]:
-        definition = lookup.by_id(self._session, self._definition_id)
-        return grants.managers(self._session, definition) if definition else []
+        return grants.managers(self._session, self._definition) if self._definition else []
 
     def collection_schema(self, collection: str) -> JsonObject:
         return binding.schema_of(self._session, collection)
@@ -67,8 +72,7 @@ class StoredFacts(DirectoryReader):
         return ledgers.sum_without(self._session, name, by, state.started_at, self._reserved.get(name))
 
     def newest(self, state: State) -> Process | None:
-        definition = lookup.by_id(self._session, self._definition_id)
-        latest = definition.latest_version if definition else None
+        latest = self._definition.latest_version if self._definition else None
         if latest is None or latest == state.header.version:
             return None
         return catalog.load(self._session, self._definition_id, latest).process
