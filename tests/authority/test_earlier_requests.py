@@ -99,3 +99,48 @@ def test_a_request_that_migrates_is_held_against_the_whole_sum(site):
     bring_in(site, BUDGET)
     assert [site.post(f"/v1/instances/{each}/migrate", {"version": "v2"}).status for each in requests] == [409, 409]
     assert sums(site) == {(): 120000}
+
+
+@pytest.mark.parametrize("is_paid", [True, False])
+def test_of_requests_that_already_share_an_invoice_each_keeps_it_taken(site, is_paid):
+    kept, *others = (site.start(INVOICE) for _ in range(3))
+    if is_paid:
+        site.approve(kept, "ann")
+    bring_in(site, UNIQUE)
+    for other in others:
+        assert site.post(f"/v1/instances/{other}/migrate", {"version": "v2"}).status == 409
+        site.act(other, "ann", "reject")
+        assert try_start(site, INVOICE).status == 409
+
+
+@pytest.mark.parametrize(
+    ("computed", "fields"), [({}, {"key": {"type": "string", "default": "HQ"}}), ({"key": "amount * 2"}, {})]
+)
+def test_an_earlier_request_is_compared_with_the_new_versions_defaults_and_computed_fields(site, computed, fields):
+    site.approve(site.start(INVOICE), "ann")
+    edited = site.start({"amount": 1})
+    settings = {"unique": [["invoice", "key"]], "computed": computed}
+    site.publish(
+        one_step(), version="v2", schema=SCHEMA | {"properties": SCHEMA["properties"] | fields}, settings=settings
+    )
+    site.settle()
+    assert [try_start(site, INVOICE).status, site.act(edited, "ann", "approve", data=INVOICE).status] == [409, 409]
+
+
+def test_correcting_a_formula_counts_earlier_requests_again(site):
+    site.approve(site.start({"amount": 100, "gross": 0}), "ann")
+    approved_meanwhile, _ = site.start({"amount": 20}), site.start({"amount": 3})
+    bring_in(site, {"computed": {"gross": "amount * 2"}, "totals": {"spend": "gross"}})
+    site.approve(approved_meanwhile, "ann")
+    assert sums(site) == {(): 246}
+    bring_in(site, {"computed": {"gross": "amount * 3"}, "totals": {"spend": "gross"}}, "v3")
+    assert sums(site) == {(): 369}
+    bring_in(site, SPEND, "v4")
+    assert sums(site) == {(): 123}
+
+
+def test_a_request_that_was_only_counted_records_no_sum_for_a_back_test_to_blame_it_with(site):
+    first, _ = site.start({"amount": 60000}), site.start({"amount": 50000})
+    bring_in(site, BUDGET)
+    assert [(each["amount"], each.get("sum")) for each in site.history(first, "total.reserved")] == [(60000, None)]
+    assert run_job(site, "backtest", definition="flow", specification=flow(settings=BUDGET))["report"] == []

@@ -152,6 +152,25 @@ def test_a_hidden_field_goes_only_to_a_child_that_is_meant_to_have_it(site, data
     assert [problem["code"] for problem in found["problems"]] == refused
 
 
+def test_a_field_that_a_copys_form_leaves_out_is_hidden_and_each_step_of_the_child_is_judged(site):
+    assert site.post("/v1/forms", {"name": "brief", "schema": fields(reason="string")}).data
+    site.publish(one_step(), "leaf")
+    children = {
+        "half": Graph().approval("A", "ann", fieldPermissions={"amount": "hidden"}).approval("B", "bob"),
+        "passing": Graph().node("call", "subprocess", definitionId="leaf"),
+        "choosing": Graph().node("call", "subprocess", definitionId="leaf", inputs={"a": "1"}),
+    }
+    refused = []
+    for name, child in children.items():
+        site.publish(child.line(), name)
+        graph = Graph().node("cc", "cc", recipients=["user:bob"], formDefinitionId="brief")
+        parent = graph.node("call", "subprocess", definitionId=name).line().specification(schema=PARENT)
+        refused += [
+            (name, each["code"]) for each in site.post("/v1/validate", {"specification": parent}).data["problems"]
+        ]
+    assert refused == [("half", "HIDDEN_FIELD_IN_CHILD"), ("passing", "HIDDEN_FIELD_IN_CHILD")]
+
+
 @pytest.mark.parametrize("data", [{}, {"inputs": {"a": "1"}}])
 def test_a_child_that_takes_text_is_not_given_an_object(site, data):
     site.publish(ECHO, "child")

@@ -199,6 +199,20 @@ def test_a_request_that_ends_while_it_is_being_exported_is_not_missed(site, monk
     assert ([row["Id"] for row in rows], rows[-1]["Status"]) == (requests[::-1], "approved")
 
 
+def test_nor_is_one_that_ends_between_two_reads_of_one_part(site, monkeypatch):
+    site.publish(one_step())
+    pending, read = [site.start() for _ in range(3)][:1], site.runtime.store.query_index
+
+    def read_after_an_approval(index, span, limit):
+        if pending and {"requests", "running"}.intersection(span.pk.split("|")):
+            site.clock.advance(5)
+            site.approve(pending.pop(), "ann")
+        return read(index, span, limit)
+
+    monkeypatch.setattr(site.runtime.store, "query_index", read_after_an_approval)
+    assert (len(rows_of(exported(site, site, filter={"definition": "flow"}))), pending) == (3, [])
+
+
 def test_no_request_can_spoil_an_export_by_its_characters_or_its_number_of_fields(site):
     site.publish(one_step())
     site.start({"note": "a\uffff\x01"} | {f"f{number}": number for number in range(1100)})

@@ -36,6 +36,7 @@ const ROUTINE = new Set([
     'separation.noted',
     'total.reserved',
     'total.reserved/hidden',
+    'total.reserved/nothing',
   ],
   ...[
     'assignee.left_out/inactive',
@@ -70,6 +71,7 @@ const limitsOf = ({ authority }: HistoryEvent) =>
 function variantOf(detail: InstanceDetail, event: HistoryEvent) {
   if (closesForAnother(detail, event)) return 'signer'
   if (event.type.startsWith('attachment.') && !event.name) return 'hidden'
+  if (event.type === 'total.reserved' && String(event.amount) === '0') return 'nothing'
   if (event.type === 'total.reserved' && event.sum === undefined) return 'hidden'
   if (event.type === 'task.approved' && event.authority?.conditions.length)
     return limitsOf(event) ? 'limits' : 'authority'

@@ -31,6 +31,7 @@ export const sentences = defineMessages('timeline', {
     '{amount} 已计入累计 {total}，合计 {sum}',
   ],
   'total.reserved/hidden': ['The request was counted in the total {total}', '本申请已计入累计 {total}'],
+  'total.reserved/nothing': ['The request adds nothing to the total {total}', '本申请不计入累计 {total}'],
   'eligibility.overridden': ['{actor} made an exception, so that {user} may decide', '{actor} 破例允许 {user} 审批'],
   'comment.added': ['{actor} commented', '{actor} 发表了评论'],
   'attachment.added': ['{actor} attached {name}', '{actor} 上传了 {name}'],

@@ -1,16 +1,17 @@
 """What follows from an instance's data: computed fields, checks, duplicates, table rows and totals."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 
 from signoff_core import conditions
 from signoff_core.conditions import EvaluationError
 from signoff_core.conditions.evaluation import same
-from signoff_core.engine import keys
+from signoff_core.engine import keys, totals
 from signoff_core.engine.events.controls import TableMatched, TotalReserved
 from signoff_core.engine.events.lifecycle import DataChanged
+from signoff_core.engine.keys import Claim
 from signoff_core.engine.run import Run, failure_as_error
-from signoff_core.engine.state import Reservation, TableUse
+from signoff_core.engine.state import Instance, Reservation, TableUse
 from signoff_core.model import labels, schemas
 from signoff_core.model.errors import InvalidArgument, StateConflict
 from signoff_core.model.exact import Json, JsonObject
@@ -59,12 +60,13 @@ def require_unwritten(run: Run, stated: JsonObject, before: JsonObject, result: 
 
 def check(run: Run, data: Json, before: Json = None) -> None:
     """Refuse data that fails a validation, repeats another instance, or cannot be reserved."""
-    process, unique = run.process, run.unique()
-    if not (process.validations or process.totals or unique):
+    process = run.process
+    claimed = claims(run, data)
+    if not (process.validations or process.totals or claimed):
         return
     proposed = run.with_data(data)
     # Before the validations, since a repeated invoice may also be what breaks a budget.
-    for claim in sorted(keys.claims(unique, data) - keys.claims(unique, before)):
+    for claim in sorted(claimed - claims(run, before)):
         if holder := run.facts.holder_of(claim, run.state):
             fields = [labels.titled(run.schema(), field.split(".")) for field in claim.fields]
             raise Duplicate(msg("request.duplicate", fields=fields), holder, claim.fields[0])
@@ -89,13 +91,9 @@ def record(run: Run) -> None:
     wanted = {name: run.reservation(name) for name in run.process.totals} | inherited_reservations(run)
     reserve(run, wanted)
     # The instance may have migrated away from a total, or the latest version may have dropped it.
-    release_except(run, wanted)
-
-
-def release_except(run: Run, kept: Container[str]) -> None:
-    for name, held in list(run.state.totals.items()):
-        if name not in kept and held.amount:
-            run.emit(TotalReserved(total=name, key=held.by, amount=0, sum=held.sum - held.amount))
+    for name, held in list(state.totals.items()):
+        if name not in wanted and held.amount:
+            run.emit(TotalReserved(total=name, key=held.by, amount=0, sum=None))
 
 
 def reserve(run: Run, wanted: Mapping[str, Reservation]) -> None:
@@ -107,16 +105,37 @@ def reserve(run: Run, wanted: Mapping[str, Reservation]) -> None:
 def inherited_reservations(run: Run) -> dict[str, Reservation]:
     """Return the instance's part of the totals that the latest version has and its own does not.
 
-    The amount is worked out as that version would. If it cannot be, the instance adds nothing.
+    An amount that cannot be worked out adds nothing.
     """
-    newest, data, found = run.facts.newest(run.state), run.instance.data, dict[str, Reservation]()
-    if newest is None or not (names := [name for name in newest.totals if name not in run.process.totals]):
+    newest, found = as_newest(run, run.instance.data), dict[str, Reservation]()
+    if newest is None:
         return found
-    as_newest = Run(newest, run.instance, run.now, run.facts)
-    if isinstance(data, dict):
-        filled = schemas.with_defaults(newest.schema or {}, data)
-        as_newest = as_newest.with_data(computed(as_newest, filled, lenient=True) | data)
-    for name in names:
-        with suppress(EvaluationError):
-            found[name] = as_newest.reservation(name)
+    for name, formula in newest.process.totals.items():
+        if name not in run.process.totals:
+            with suppress(EvaluationError):
+                found[name] = totals.part(name, formula, run.state, newest.scope(), run.facts)
     return found
+
+
+def claims(run: Run, data: Json) -> set[Claim]:
+    """Return the values in the data that must be unique, under the instance's own version or under the latest."""
+    if data is None:
+        return set()
+    found = keys.claims(run.process.specification.settings.unique, data)
+    if newest := as_newest(run, data):
+        found |= keys.claims(newest.process.specification.settings.unique, newest.instance.data)
+    return found
+
+
+def as_newest(run: Run, data: Json) -> Run | None:
+    """Return a run of the latest version on the data, with that version's defaults and computed fields.
+
+    There is none if the instance is on that version, or if it has no rule that earlier instances come under.
+    """
+    newest = run.facts.newest(run.state)
+    if newest is None or not (newest.totals or newest.specification.settings.unique) or not isinstance(data, dict):
+        return None
+    filled = schemas.with_defaults(newest.schema or {}, data)
+    ahead = Run(newest, Instance(run.state, filled), run.now, run.facts)
+    # A field that was typed in before it became computed keeps its value only where the formula gives none.
+    return ahead.with_data(filled | computed(ahead, filled, lenient=True))

@@ -98,11 +98,6 @@ class Run:
         """Return a run for asking what would be so with other data. It shares the state, so it must emit nothing."""
         return Run(self.process, Instance(self.state, data), self.now, self.facts)
 
-    def unique(self) -> tuple[tuple[str, ...], ...]:
-        """Return the sets of fields that must be unique. Those of the latest version hold for earlier ones too."""
-        own, newest = self.process.specification.settings.unique, self.facts.newest(self.state)
-        return (*own, *newest.specification.settings.unique) if newest else own
-
     def table_version(self, name: str) -> int:
         used = self.state.tables.get(name)
         return used.version if used else self.facts.table_version(name, self.state.started_at)
@@ -112,7 +107,6 @@ class Run:
         return table.output(table.match(self.scope()), output)
 
     def reservation(self, name: str) -> Reservation:
-        """Return the instance's part of a total: the recorded one, unless the data now gives another amount or key."""
         return totals.reservation(name, self.process.totals[name], self.state, self.scope(), self.facts)
 
     def branch_at(self, gateway: Node) -> Edge | None:

@@ -64,8 +64,8 @@ class Reservation(Struct, frozen=True, array_like=True):
 
     by: tuple[str, ...]
     amount: Number
-    sum: Number
-    """The total, with this amount, when it was reserved."""
+    sum: Number | None
+    """The total, with this amount, when it was reserved. None if only a later version has the total."""
 
 
 class Visit(Struct, array_like=True, omit_defaults=True, gc=False):

@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from signoff_core import conditions
 from signoff_core.conditions import EvaluationError, Scope, numbers
 from signoff_core.conditions.evaluation import type_of
@@ -18,15 +20,22 @@ _PLACES = 10
 
 
 def reservation(name: str, formula: Formula, state: State, scope: Scope, facts: Facts) -> Reservation:
+    """Return the instance's part with the sum: the recorded one, unless the data now gives another amount or key."""
+    wanted, held = part(name, formula, state, scope, facts), state.totals.get(name)
+    if held and held.sum is not None and (held.by, held.amount) == (wanted.by, wanted.amount):
+        return held
+    others = facts.total_of_others(name, wanted.by, state)
+    return replace(wanted, sum=numbers.to_number(others + Fraction(wanted.amount)))
+
+
+def part(name: str, formula: Formula, state: State, scope: Scope, facts: Facts) -> Reservation:
+    """Return the instance's key and amount, without reading the sum."""
     amount = _amount(name, formula, scope)
     by = tuple(
         state.header.starter or "" if field == STARTER_KEY else as_key(conditions.lookup(scope.data, field.split(".")))
         for field in facts.total_rule(name).by
     )
-    held = state.totals.get(name)
-    if held and (held.by, held.amount) == (by, amount):
-        return held
-    return Reservation(by, amount, numbers.to_number(facts.total_of_others(name, by, state) + Fraction(amount)))
+    return Reservation(by, amount, None)
 
 
 def _amount(name: str, formula: Formula, scope: Scope) -> Number:

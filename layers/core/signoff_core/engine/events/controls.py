@@ -20,7 +20,7 @@ class TotalReserved(Event, frozen=True, kw_only=True, tag="total.reserved"):
     key: tuple[str, ...]
     amount: Number
     sum: Number | None
-    """None only in evidence for someone who may not see the total."""
+    """None where the instance is only counted, and in evidence for someone who may not see the total."""
 
     def apply(self, instance: Instance, at: int) -> None:
-        instance.state.totals[self.total] = Reservation(self.key, self.amount, self.sum or self.amount)
+        instance.state.totals[self.total] = Reservation(self.key, self.amount, self.sum)

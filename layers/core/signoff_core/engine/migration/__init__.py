@@ -15,8 +15,6 @@ def switch(run: Run, new: Process, event: InstanceMigrated) -> None:
     """Put the instance on the new version, with nothing moved yet, so that it can be examined there."""
     old_schema = run.process.schema
     run.emit(event)
-    # A total that only counted the instance is now read by it, so its sum must be taken afresh.
-    derived.release_except(run, run.process.totals)
     run.process = new
     if isinstance(data := run.instance.data, dict):
         filled = schemas.with_defaults(new.schema, data) if new.schema and new.schema != old_schema else data

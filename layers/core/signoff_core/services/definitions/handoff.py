@@ -12,7 +12,7 @@ from signoff_core.conditions.typecheck import Fault, Types, faults_of, unknown_f
 from signoff_core.model import schemas
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
-from signoff_core.process.graph import Process
+from signoff_core.process.graph import Node, Process
 from signoff_core.process.nodes import Subprocess
 from signoff_core.services.definitions import catalog
 from signoff_core.services.definitions.repository import Version
@@ -68,18 +68,23 @@ def _same_data(parent: Process, own: DataShape, child: Process) -> Iterator[Faul
 
 def _disclosed(settings: Subprocess, parent: Process, child: Process) -> Iterator[Fault]:
     """With no `inputs` the child gets every field. A hidden one may go only to a child that was drawn to have it."""
-    readers = [node for node in child.nodes.values() if node.data.voting or node.data.informs or node.data.call]
-    if settings.inputs is not None or not readers:
+    if settings.inputs is not None or not parent.hides_fields:
         return
-    hidden = {
-        name
-        for node in parent.nodes.values()
-        for name, access in parent.permissions_at(node).items()
-        if access == "hidden"
-    }
-    known = {*DataShape(child.schema).names_at(()), *(name for node in readers for name in child.permissions_at(node))}
-    if names := sorted(name for name in hidden - known if any(child.shows(node, name) for node in readers)):
+    stated = {name for node in parent.nodes.values() for name in parent.permissions_at(node)}
+    undeclared = stated.union(data_shape(parent).names_at(())).difference(DataShape(child.schema).names_at(()))
+    hidden = [
+        name for name in sorted(undeclared) if not all(parent.shows(node, name) for node in parent.nodes.values())
+    ]
+    if names := [name for name in hidden if any(_shows_unasked(child, node, name) for node in child.nodes.values())]:
         yield Fault("HIDDEN_FIELD_IN_CHILD", msg("child.discloses", fields=names))
+
+
+def _shows_unasked(process: Process, node: Node, field: str) -> bool:
+    """Return whether the step shows the field or passes it on, although its settings do not name it."""
+    if node.data.call:
+        return node.data.call.inputs is None
+    is_named = field in process.permissions_at(node) or field in process.form_fields(node)
+    return bool(node.data.voting or node.data.informs) and not is_named and process.shows(node, field)
 
 
 def _inputs(settings: Subprocess, parent: Process, own: DataShape, child: Process) -> Iterator[Fault]:

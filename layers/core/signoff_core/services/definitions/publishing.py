@@ -141,8 +141,11 @@ def _cover_existing(session: Session, definition: Definition, name: str, documen
         return
     settings = read_specification(document).settings
     earlier = catalog.load(session, definition.id, definition.latest_version).process.specification.settings
-    has_new_unique = not set(settings.unique) <= set(earlier.unique)
-    if has_new_unique or settings.totals.keys() - earlier.totals.keys():
+    has_new_formulas = settings.computed != earlier.computed
+    has_new_unique = set(settings.unique) - set(() if has_new_formulas else earlier.unique)
+    has_new_totals = settings.totals.items() - ({} if has_new_formulas else earlier.totals).items()
+    if has_new_unique or has_new_totals:
+        # A value is taken for ever, but no total looks further back than its longest window.
         since = 0 if has_new_unique else session.now - (LONGEST_WINDOW + 1) * DAY
         every = CoverExisting(definition.id, name, ("running", "approved", "archived"), since)
         session.dispatch(f"cover|{definition.id}|{name}", every)

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 
+from signoff_core.engine import derived, keys
 from signoff_core.engine.keys import Claim
+from signoff_core.engine.run import Run
 from signoff_core.engine.state import Reservation, State
 from signoff_core.model.calendars import Calendar
 from signoff_core.model.exact import Json, JsonObject
@@ -17,6 +19,7 @@ from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.instances import claims
 from signoff_core.services.instances import repository as instances
+from signoff_core.services.instances.repository import STUBS
 from signoff_core.services.resources import binding, calendars, ledgers, tables
 from signoff_core.services.resources.repository import TABLES, TOTALS
 from signoff_core.store.session import Session
@@ -78,8 +81,20 @@ class StoredFacts(DirectoryReader):
         return catalog.load(self._session, self._definition_id, latest).process
 
     def holder_of(self, claim: Claim, state: State) -> str | None:
-        holder = claims.holder_of(self._session, self._definition_id, claim)
-        return None if holder == state.header.id else holder
+        listed = claims.holders(self._session, self._definition_id, claim)
+        return next((each for each in listed if each != state.header.id and self._still_holds(each, claim)), None)
+
+    def _still_holds(self, holder: str, claim: Claim) -> bool:
+        session, instance = self._session, instances.load(self._session, holder)
+        if instance is None:
+            stub = STUBS.get(session, holder)
+            return stub is not None and stub.status in claims.HOLDING
+        state, readings = instance.state, [instance.data]
+        facts = StoredFacts(session, self._definition_id, holder, state.totals)
+        run = Run(instances.process_of(session, state), instance, session.now, facts)
+        if newest := derived.as_newest(run, instance.data):
+            readings.append(newest.instance.data)
+        return state.status in claims.HOLDING and any(claim in keys.claims([claim.fields], data) for data in readings)
 
 
 class TrialFacts(StoredFacts):

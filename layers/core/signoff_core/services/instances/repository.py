@@ -189,7 +189,7 @@ BUSINESS_LOCKS = Items(str, "business-lock|{0}|{1}")
 
 
 CLAIMS = Items(str, "claim|{0}|{1}")
-"""By definition id and `claim_key`, the id of the last instance to have values that must be unique."""
+"""By definition id and `claim_key`, the ids of the last instances to have some unique values, with spaces between."""
 
 
 def claim_key(claim: Claim) -> str:

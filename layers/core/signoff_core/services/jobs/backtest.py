@@ -53,7 +53,7 @@ class _PastFacts(TrialFacts):
 
     def total_of_others(self, name: str, by: tuple[str, ...], state: State) -> Fraction:
         held = self._past.totals.get(name)
-        return Fraction(held.sum) - Fraction(held.amount) if held else Fraction(0)
+        return Fraction(held.sum) - Fraction(held.amount) if held and held.sum is not None else Fraction(0)
 
     def holder_of(self, claim: Claim, state: State) -> None:
         return None

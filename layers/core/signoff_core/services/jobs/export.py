@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.messages import msg
-from signoff_core.model.times import sortable
 from signoff_core.services.auth import bearer
 from signoff_core.services.common.call import Call, Caller
 from signoff_core.services.common.pagination import ENOUGH
@@ -31,7 +30,7 @@ def _prepare(call: Call, request: ExportJob, job_id: str) -> ExportJob:
         raise InvalidArgument(msg("export.zip_is_for_evidence"), field="format")
     stated = replace(request.filter, archived=request.filter.archived is not False, view=request.filter.view or "all")
     criteria = Criteria.of(call, stated)
-    planning.plan(call, criteria, sortable(call.session.now))
+    planning.plan(call, criteria, None)
     if criteria.definition:
         stated = replace(stated, definition=criteria.definition.id)
     files.begin(call.session, job_id)
@@ -48,7 +47,7 @@ def _run_batch(session: Session, job: StoredJob, request: ExportJob) -> BatchRes
     part = evidence.Part(call) if request.of == "evidence" else tables.Part(call, request.of, export)
     cursor, exported, findings = _JOINING, 0, list[Finding]()
     criteria = Criteria.of(call, request.filter)
-    for position, opened in matching.matches(call, criteria, job.cursor, _REQUESTS_PER_PART):
+    for position, opened in matching.matches(call, criteria, job.cursor, _REQUESTS_PER_PART, exhaustive=True):
         if opened is not ENOUGH:
             refused = _add(part, opened)
             findings += [refused] if refused else []

@@ -8,7 +8,7 @@ from signoff_core.checks.deadlines import calendars_used
 from signoff_core.model import decoding, exact
 from signoff_core.model.calendars import CalendarRule
 from signoff_core.model.errors import InvalidArgument
-from signoff_core.model.exact import JsonObject
+from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.problems import Problem
@@ -31,7 +31,10 @@ def used_by(session: Session, document: JsonObject) -> dict[str, JsonObject]:
         process = compile_process(read_specification(drafts.completed(document)), Frozen())[0]
     except InvalidArgument:
         return {}
-    return _stored(session, process.tables, process.totals, calendars_used(process))
+    shared: dict[str, JsonObject] = exact.to_json(
+        _stored(session, process.tables, process.totals, calendars_used(process))
+    )
+    return shared
 
 
 def differing(session: Session, shared: Mapping[str, JsonObject]) -> Iterator[Problem]:
@@ -39,18 +42,25 @@ def differing(session: Session, shared: Mapping[str, JsonObject]) -> Iterator[Pr
     here = _stored(session, *(shared.get(kind, {}) for kind in ("tables", "totals", "calendars")))
     for kind, named in here.items():
         for name, content in named.items():
-            if exact.canonical(content) != exact.canonical(shared[kind][name]):
+            if not _is_same(content, shared[kind][name]):
                 yield Problem.of("RULES_DIFFER", msg("package.rules_differ", kind=kind.removesuffix("s"), name=name))
+
+
+def _is_same(stored: msgspec.Struct, stated: Json) -> bool:
+    try:
+        return exact.convert(stated, type(stored)) == stored
+    except msgspec.ValidationError:
+        return False
 
 
 def _stored(
     session: Session, table_names: Iterable[str], total_names: Iterable[str], calendar_names: Iterable[str]
-) -> dict[str, JsonObject]:
+) -> dict[str, Mapping[str, msgspec.Struct]]:
     heads = {name: head for name in table_names if (head := TABLES.get(session, name))}
     contents = {name: load(session, name, head.version_at(session.now) or 1).content for name, head in heads.items()}
     rules = {name: total.rule for name in total_names if (total := TOTALS.get(session, name))}
     working = {name: found.rule for name in calendar_names if (found := CALENDARS.get(session, name))}
-    return {"tables": exact.to_json(contents), "totals": exact.to_json(rules), "calendars": exact.to_json(working)}
+    return {"tables": contents, "totals": rules, "calendars": working}
 
 
 def create_missing(call: Call, shared: Mapping[str, JsonObject]) -> None:

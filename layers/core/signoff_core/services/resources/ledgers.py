@@ -4,7 +4,7 @@ import hashlib
 from fractions import Fraction
 
 from signoff_core.conditions import numbers
-from signoff_core.engine.state import Reservation
+from signoff_core.engine.state import Reservation, State
 from signoff_core.model import exact
 from signoff_core.model.totals import LONGEST_WINDOW
 from signoff_core.services.resources.repository import COUNTED_LATE, LEDGERS, TOTALS, Ledger
@@ -39,11 +39,12 @@ def move(session: Session, name: str, started_at: int, old: Reservation | None, 
             LEDGERS.save(session, Ledger(by, period, kept), name, period, _hashed(by))
 
 
-def add_once(session: Session, name: str, instance_id: str, started_at: int, reservation: Reservation) -> None:
-    """Queue the amount of an instance that was approved before its definition had the total."""
-    if reservation.amount and not COUNTED_LATE.get(session, name, instance_id):
-        COUNTED_LATE.create(session, True, name, instance_id)
-        move(session, name, started_at, None, reservation)
+def count_approved(session: Session, name: str, state: State, wanted: Reservation) -> None:
+    """Queue the part of an instance that was approved on a version without the total, in place of any earlier one."""
+    counted = COUNTED_LATE.get(session, name, state.header.id) or state.totals.get(name)
+    if counted != wanted:
+        COUNTED_LATE.save(session, wanted, name, state.header.id)
+        move(session, name, state.started_at, counted, wanted)
 
 
 def counts_today(session: Session, name: str, started_at: int) -> bool:

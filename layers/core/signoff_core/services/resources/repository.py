@@ -4,6 +4,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from signoff_core.engine.state import Reservation
 from signoff_core.model import exact, limits
 from signoff_core.model.calendars import CalendarRule
 from signoff_core.model.errors import NotFound, StateConflict
@@ -147,8 +148,8 @@ TABLE_CONTENTS = Items(TableContent, "table|{0}", "{1:010d}")
 TOTALS = NamedRepository("total", StoredTotal)
 LEDGERS = Items(Ledger, "total|{0}", "{1}|{2}", descending=True)
 """By the total's name, the period and a hash of the key."""
-COUNTED_LATE = Items(bool, "counted|{0}", "{1}")
-"""By the total's name and an instance's id, those that were added to it after they had been approved."""
+COUNTED_LATE = Items(Reservation, "counted|{0}", "{1}")
+"""By the total's name and an instance's id, its part of the total, where that was worked out after its approval."""
 QUEUES = NamedRepository("queue", Queue)
 EXPRESSIONS = NamedRepository("expression", SavedExpression)
 FORMS = NamedRepository("form", FormSummary)

@@ -1,11 +1,11 @@
 """Bringing a definition's earlier instances under the unique fields and the totals of its latest version."""
 
-from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
-from signoff_core.engine import derived, keys
+from signoff_core import telemetry
+from signoff_core.engine import derived
 from signoff_core.engine.state import Instance
 from signoff_core.model import exact
 from signoff_core.model.times import sortable
@@ -29,9 +29,12 @@ def cover_existing(session: Session, effect: CoverExisting) -> None:
     positions = _list_of(effect).after(effect.after).positions(session, _INSTANCES_PER_EFFECT)
     for position in positions:
         session.reset()
-        # One instance that cannot be read or written must not hold up the others.
-        with suppress(Damaged, DamagedArchive, TooLarge):
+        try:
             _cover(session, position[-ID_LENGTH:])
+        except (Damaged, DamagedArchive, TooLarge):
+            # One instance must not hold up the others. The alarm tells an operator that it was left out.
+            telemetry.log().exception("instance not covered", instance_id=position[-ID_LENGTH:])
+            telemetry.measure("SetAside", 1)
     session.reset()
     rest = replace(effect, after=positions[-1]) if positions else replace(effect, lists=effect.lists[1:], after="")
     if rest.lists:
@@ -52,7 +55,8 @@ def _cover(session: Session, instance_id: str) -> None:
     if bundle is None or bundle.state.status not in claims.HOLDING:
         return
     state, run = bundle.state, run_of(session, Instance(bundle.state, bundle.data))
-    claims.note(session, state.header.definition_id, instance_id, keys.claims(run.unique(), bundle.data))
+    for claim in derived.claims(run, bundle.data):
+        claims.note(session, state, claim)
     current = {
         name: reservation
         for name, reservation in derived.inherited_reservations(run).items()
@@ -65,5 +69,4 @@ def _cover(session: Session, instance_id: str) -> None:
         return
     # The history of an instance that has ended stays as it is.
     for name, reservation in current.items():
-        if not (name in state.totals and state.totals[name].amount):
-            ledgers.add_once(session, name, instance_id, state.started_at, reservation)
+        ledgers.count_approved(session, name, state, reservation)

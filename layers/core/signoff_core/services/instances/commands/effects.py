@@ -1,6 +1,7 @@
 """Carrying out the engine's effects. Each looks at the current state, so it is safe late, twice or out of order."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ from signoff_core.services.instances.commands import starting
 from signoff_core.services.instances.facts import StoredFacts
 from signoff_core.services.instances.repository import STATES, STUBS
 from signoff_core.services.instances.transaction import InstanceTransaction, in_background, load_run, require_caught_up
+from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 
 
@@ -60,10 +62,12 @@ def _take_outcome(session: Session, child_id: str, parent: Run) -> None:
 
 def _reason_for_ending(session: Session, instance_id: str) -> str:
     """Return what the person wrote who ended the instance, or who ended the sub-process that ended it."""
-    for entry in instances.entries(session, instance_id):
-        if any(isinstance(event, Ending) for event in entry.events):
-            child = next((event.child_id for event in entry.events if isinstance(event, ChildEnded)), None)
-            return _reason_for_ending(session, child) if child else announcing.reason_in(entry.events)
+    # The parent must go on even if that cannot be read.
+    with suppress(Damaged):
+        for entry in instances.entries(session, instance_id):
+            if any(isinstance(event, Ending) for event in entry.events):
+                child = next((event.child_id for event in entry.events if isinstance(event, ChildEnded)), None)
+                return _reason_for_ending(session, child) if child else announcing.reason_in(entry.events)
     return ""
 
 

@@ -1,6 +1,6 @@
 """The shared items that only some definitions ask for: claims on unique values, and reservations in totals."""
 
-from signoff_core.engine import keys
+from signoff_core.engine import derived
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Reservation
 from signoff_core.services.instances.claims import HOLDING
@@ -17,9 +17,9 @@ class Claims(Atomic):
     def write(self, session: Session, run: Run, *, new: bool) -> None:
         header, data = run.state.header, run.instance.data
         is_same_version = not new and run.process is self._process
-        if (is_same_version and data is self._data) or run.state.status not in HOLDING or not (unique := run.unique()):
+        if (is_same_version and data is self._data) or run.state.status not in HOLDING:
             return
-        now, before = keys.claims(unique, data), keys.claims(unique, None if new else self._data)
+        now, before = derived.claims(run, data), derived.claims(run, None if new else self._data)
         for claim in now - before if is_same_version else now:
             # The engine has read this item, so a rival who takes it meanwhile makes the commit fail.
             CLAIMS.save(session, header.id, header.definition_id, claim_key(claim))

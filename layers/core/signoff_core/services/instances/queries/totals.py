@@ -33,7 +33,7 @@ def is_visible(call: Call, state: State, seen: Visibility, name: str) -> bool:
 def standings(call: Call, instance: Instance, seen: Visibility) -> list[TotalStanding]:
     found = []
     for name, held in instance.state.totals.items():
-        if name in seen.process.totals and is_visible(call, instance.state, seen, name):
+        if held.sum is not None and is_visible(call, instance.state, seen, name):
             limit = min(_limits(run_of(call.session, instance), name, seen), default=None)
             left = None if limit is None else numbers.to_number(Fraction(limit) - Fraction(held.sum))
             found.append(TotalStanding(name, held.amount, held.sum, limit, left))

@@ -37,12 +37,14 @@ _ARCHIVE_READ_COST = 10
 """Fetching a file from the archive counts as reading this many instances."""
 
 
-def matches(call: Call, criteria: Criteria, after: str, expected: int) -> Iterator[Row[Opened]]:
+def matches(
+    call: Call, criteria: Criteria, after: str, expected: int, *, exhaustive: bool = False
+) -> Iterator[Row[Opened]]:
     """Yield the matches after a position, and `ENOUGH` once a call has read its share. It resets the call's session."""
     session, matcher = call.session, _Matcher(call, criteria)
     after, _, began = after.partition(_BEGAN)
     began = began or sortable(session.now)
-    unions, low, high = planning.plan(call, criteria, began)
+    unions, low, high = planning.plan(call, criteria, None if exhaustive else began)
     heads = merging.common_keys(session, unions, low, min(after or high, high), expected)
     while batch := list(islice(heads, min(expected, _READ_TOGETHER))):
         session.reset()

@@ -24,6 +24,7 @@ from signoff_core.store.spans import Span
 from signoff_core.wire.grants import Right
 
 _MOST_SOURCES = 15
+_MOST_MOVED = 2000
 _MOST_TERMS = 6
 """Further words of a search are only checked, and not looked up."""
 _CHILD_LAG_MS = 2 * DAY
@@ -38,8 +39,11 @@ class Plan(NamedTuple):
     high: str
 
 
-def plan(call: Call, criteria: Criteria, began: str) -> Plan:
-    """`began` is when the list's first page was read, in sortable form."""
+def plan(call: Call, criteria: Criteria, began: str | None) -> Plan:
+    """`began` is when the list's first page was read, in sortable form.
+
+    Without it, the plan misses no instance even if one ends during a read, although it may read more rows.
+    """
     planner = _Planner(call, criteria)
     own = planner.own_lists()
     narrowing = planner.narrowing(sees_all=own is None or criteria.view == "started")
@@ -48,7 +52,9 @@ def plan(call: Call, criteria: Criteria, began: str) -> Plan:
         return _by_age([*narrowing, own], criteria)
     if narrowing:
         return _by_age(narrowing, criteria)
-    return planner.by_definition(began) or _by_age([planner.every(planner.definition_ids)], criteria)
+    could_miss = began is None and "running" in criteria.statuses and len(criteria.statuses) > 1
+    by_definition = None if could_miss else planner.by_definition(began)
+    return by_definition or _by_age([planner.every(planner.definition_ids)], criteria)
 
 
 def _by_age(unions: list[Union], criteria: Criteria) -> Plan:
@@ -102,7 +108,7 @@ class _Planner:
             unions.append(self._involving(stated.participant))
         return unions
 
-    def by_definition(self, began: str) -> Plan | None:
+    def by_definition(self, began: str | None) -> Plan | None:
         """Return None where it is cheaper to filter the list of all instances."""
         criteria, ids = self._criteria, self.definition_ids
         if ids is None and len(criteria.statuses) == len(get_args(Status)):
@@ -119,14 +125,15 @@ class _Planner:
         low = max(_low(criteria.started.after), "" if criteria.ended.after is None else sortable(criteria.ended.after))
         high = "~" if criteria.ended.before is None else sortable(criteria.ended.before)
         moved: list[str] = []
-        if "running" in criteria.statuses:
-            # An instance moves to the front as it ends, which is behind the cursor. So it keeps the place that it had.
+        if began and "running" in criteria.statuses:
+            # An instance moves to the front as it ends, which is behind the cursor. So it keeps the place that it had,
+            # which was its id.
             running = [instances.BY_DEFINITION.span(each, "running") for each in ids]
             ended = [span for span in spans if span not in running]
             moved = [
                 position[-ID_LENGTH:]
                 for span in ended
-                for position in span.above(began).all_positions(self._call.session)
+                for position in span.above(began).positions(self._call.session, _MOST_MOVED)
             ]
             spans = [*running, *(span.below(began) for span in ended)]
         return Plan([[Known(moved), *(Source(span, key_length=None) for span in spans)]], low, high)
