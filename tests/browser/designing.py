@@ -110,6 +110,8 @@ class Designer:
         with self.page.expect_response(lambda reply: reply.request.method == "PUT") as saved:
             self.button("Save").click()
         assert saved.value.ok, saved.value.text()
+        # The browser has the reply a moment before the page has taken it in.
+        expect(self.page.locator("header .ant-btn-loading")).to_have_count(0)
 
     def publish(self):
         self.button("Publish").click()
