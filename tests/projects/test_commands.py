@@ -202,6 +202,14 @@ def test_a_mistake_is_named_with_its_file_and_line(cli, tmp_path, file, old, new
     )
 
 
+def test_a_process_that_cannot_be_created_is_one_mistake(cli, tmp_path):
+    line = edit(tmp_path, "processes/purchase.yaml", "category: money", "category: MONEY")
+    assert cli("check", "p").out.splitlines() == [
+        f"processes/purchase.yaml:{line}: There is no category 'MONEY'",
+        "1 problem, 0 warnings.",
+    ]
+
+
 def test_check_looks_across_files_and_strict_fails_on_a_warning(cli, tmp_path):
     edit(tmp_path, "processes/purchase.yaml", "role:procurement", "user:nemo")
     assert [cli("check", "p", *flags).code for flags in ([], ["--strict"])] == [0, 1]

@@ -14,6 +14,7 @@ from signoff.host.in_memory import InMemory
 from signoff.projects.planning import Planner, Step
 from signoff.projects.remote import REVIEWED, Remote
 from signoff_core.model import exact
+from signoff_core.model.errors import NotFound
 from signoff_core.model.problems import Problem
 from signoff_core.projects import uses
 from signoff_core.projects.documents import Document, Mistake, Mistakes
@@ -33,12 +34,17 @@ class Loading:
         self._hire(project)
         # Rows that take effect later are checked and tested as they will then be.
         tables = {name: file.model_copy(update={"effective_from": None}) for name, file in project.tables.items()}
+        failed: set[str] = set()
         for step in Planner(self.client, replace(project, tables=tables), Remote()).steps():
             try:
                 result = step.run()
             except HeldForReview:
                 continue
             except ApiError as error:
+                # The process could not be created, and the reason for that has been noted.
+                if error.status == NotFound.status and step.resource in failed:
+                    continue
+                failed.add(step.resource)
                 if step.names_review:
                     if error.details.get("message_id") == "review.input_unfit":
                         self.problems.append(_document(project, step).mistake(["review"], error.message))
