@@ -40,11 +40,13 @@ class Session:
         self.definitions: frozenset[str] | None = None
         """The ids of the only definitions that the caller may reach, if their credential is limited to some."""
         self._prefix = f"{namespace}|"
+        self.now = 0
         self.reset()
 
     def reset(self) -> None:
         """Forget what was read and queued, and look at the clock again."""
-        self.now = self.runtime.clock()
+        # If the clock is set back, an effect that was due must still be due when it is retried, or it would be dropped.
+        self.now = max(self.now, self.runtime.clock())
         self.outbox = Outbox(self.now)
         self._seen: dict[tuple[str, str], Item | None] = {}
         self._wanted: list[ItemKey[Any]] = []
