@@ -1,5 +1,6 @@
 """Bringing a definition's earlier instances under the unique fields and the totals of its latest version."""
 
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -30,8 +31,10 @@ def cover_existing(session: Session, effect: CoverExisting) -> None:
     for position in positions:
         session.reset()
         try:
-            _cover(session, position[-ID_LENGTH:])
-        except (Damaged, DamagedArchive, TooLarge):
+            # The store reports a damaged item itself.
+            with suppress(Damaged):
+                _cover(session, position[-ID_LENGTH:])
+        except (DamagedArchive, TooLarge):
             # One instance must not hold up the others. The alarm tells an operator that it was left out.
             telemetry.log().exception("instance not covered", instance_id=position[-ID_LENGTH:])
             telemetry.measure("SetAside", 1)
