@@ -24,7 +24,7 @@ def together(table, transactions):
     """Return each one's error, and the statements that were run."""
     statements = []
     table._database.set_trace_callback(statements.append)
-    with ThreadPoolExecutor(len(transactions)) as pool, table._lock:
+    with ThreadPoolExecutor(len(transactions)) as pool, table._access.lock:
         results = []
         for writes in transactions:
             results.append(pool.submit(table.transact, writes))

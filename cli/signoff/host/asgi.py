@@ -1,22 +1,25 @@
 """Puts a blocking request function behind uvicorn."""
 
-import asyncio
 import logging
+import re
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeAlias
 
+from signoff.host.batching import Batcher
 from signoff.host.gateway import Reply, joined, refusal
-from signoff_core.model.errors import BodyTooLarge, SignoffError
+from signoff_core.adapters.embedded.table import SqliteTable
+from signoff_core.model.errors import BodyTooLarge, SignoffError, Unavailable
 from signoff_core.model.messages import msg
+from signoff_core.ports.table import StoreFault, StoreFull
 
 Responder: TypeAlias = Callable[[str, str, dict[str, str], bytes], Reply]
 
 BODY_BYTES = 32 * 1024 * 1024
 """Above every route's own limit, so that up to here the route refuses in its own words."""
 
-# A command that lost a race holds its thread while it waits to try again.
-_THREADS = 32
+_SHARES_A_SYNC = re.compile(r"/v1/instances|/v1/tasks/[\w/-]+")
+"""Starts and task actions change nothing but the table, so only their replies need to wait for the disk."""
 
 _log = logging.getLogger(__name__)
 
@@ -24,9 +27,10 @@ _log = logging.getLogger(__name__)
 class Application:
     """Every call runs in a thread, so that a slow one never holds up the event loop."""
 
-    def __init__(self, respond: Responder) -> None:
+    def __init__(self, respond: Responder, table: SqliteTable | None = None) -> None:
         self._respond = respond
-        self._pool = ThreadPoolExecutor(_THREADS, "request")
+        self._table = table
+        self._batcher = Batcher[Reply]()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         body = bytearray()
@@ -39,11 +43,18 @@ class Application:
                 break
         target = _text(scope["raw_path"] + (b"?" + scope["query_string"] if scope["query_string"] else b""))
         call = scope["method"], target, joined(((_text(name), _text(value)) for name, value in scope["headers"]), ", ")
-        reply = await asyncio.get_running_loop().run_in_executor(self._pool, self._answer, *call, bytes(body))
+        reply = await self._batcher.run(partial(self._work, *call, bytes(body)))
         headers = reply.headers if reply.status == 204 else reply.headers | {"content-length": str(len(reply.body))}
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
         await send({"type": "http.response.start", "status": reply.status, "headers": encoded})
         await send({"type": "http.response.body", "body": reply.body})
+
+    def _work(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Callable[[], Reply]:
+        answer = partial(self._answer, method, target, headers, body)
+        if self._table and method == "POST" and _SHARES_A_SYNC.fullmatch(target):
+            return partial(_once_durable, self._table.deferring_sync(answer))
+        reply = answer()
+        return lambda: reply
 
     def _answer(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Reply:
         if len(body) > BODY_BYTES:
@@ -55,6 +66,14 @@ class Application:
         except Exception:
             _log.exception("%s %s failed", method, target.partition("?")[0])
             return refusal(SignoffError(msg("host.internal")))
+
+
+def _once_durable(sync: Callable[[], Reply]) -> Reply:
+    try:
+        return sync()
+    except StoreFault as fault:
+        _log.exception("A sync failed")
+        return refusal(Unavailable(msg("store.full" if isinstance(fault, StoreFull) else "store.unconfirmed")))
 
 
 def _text(raw: bytes) -> str:

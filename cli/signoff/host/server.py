@@ -25,6 +25,7 @@ from signoff.host.settings import Settings, read_settings
 from signoff_core.adapters.clock import wall_clock
 from signoff_core.adapters.embedded import EmbeddedRuntime, embedded_runtime
 from signoff_core.adapters.embedded.files import write_durably
+from signoff_core.adapters.embedded.table import SqliteTable
 from signoff_core.services.auth.tokens import BearerToken
 from signoff_core.services.sessions import first_run
 from signoff_core.store.session import Session
@@ -66,8 +67,9 @@ class Server:
 
     def run(self) -> None:
         """Until SIGINT or SIGTERM."""
+        store = self.installation.runtime.store
         config = uvicorn.Config(
-            Application(self._respond),
+            Application(self._respond, store if isinstance(store, SqliteTable) else None),
             lifespan="off",
             ws="none",
             log_level="warning",

@@ -1,15 +1,15 @@
 """The item table in one SQLite file."""
 
 import sqlite3
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from signoff_core.adapters.embedded import journal, rows
+from signoff_core.adapters.embedded.access import Access
 from signoff_core.adapters.table_rules import refuse_over_limit
 from signoff_core.ports.table import (
     ABSENT,
@@ -44,7 +44,6 @@ COMMIT;
 _PURGE_PAGE = 2000
 _SCAN_PAGE = 200
 _BEFORE_ALL = Key("", "")
-_UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 _PROBE = Item(Key("system|probe", "-"), b'"' + b"." * 100_000 + b'"', 1, 1)
 
 
@@ -57,31 +56,30 @@ class _Transaction:
 
 class SqliteTable:
     def __init__(self, path: Path | str) -> None:
-        self._lock = threading.Lock()
-        self._write_failed = False
         self._database = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
         self._database.executescript(_SET_UP)
         self._items = journal.JournaledItems(self._database)
+        self._access = Access(self._database, self._items)
         self._waiting: deque[_Transaction] = deque()
 
     def copy_in_memory(self) -> "SqliteTable":
         copy = SqliteTable(":memory:")
         self.fold_journal()
-        with self._lock:
+        with self._access.lock:
             self._database.backup(copy._database)
         return copy
 
     def batch_get(self, keys: Sequence[Key]) -> dict[Key, Item]:
-        return self._read(self._items.get, keys)
+        return self._access.read(self._items.get, keys)
 
     def query(self, span: Range, limit: int) -> list[Item]:
-        return self._read(self._items.query, span, limit)
+        return self._access.read(self._items.query, span, limit)
 
     def query_index(self, index: Index, span: Range, limit: int) -> list[IndexEntry]:
-        return self._read(self._items.query_index, index, span, limit)
+        return self._access.read(self._items.query_index, index, span, limit)
 
     def walk(self, pk_prefix: str, after: Key | None, limit: int) -> tuple[list[Key], Key | None]:
-        later = self._read(self._items.keys_after, after or Key(pk_prefix, ""), limit)
+        later = self._access.read(self._items.keys_after, after or Key(pk_prefix, ""), limit)
         keys = [key for key in later if key.pk.startswith(pk_prefix)]
         return keys, keys[-1] if len(keys) == limit else None
 
@@ -92,77 +90,71 @@ class SqliteTable:
     def discard(self, keys: Sequence[Key]) -> None:
         self._commit([Delete(key) for key in keys])
 
+    def deferring_sync(self, work: Callable[[], T]) -> Callable[[], T]:
+        """Do work whose commits do not wait for the disk. The function that is returned waits, and gives the result.
+
+        Only other such work sees those commits before they are durable. If they are lost, the function raises
+        `StoreFault` for all of it. So the work must change nothing but this table.
+        """
+        return self._access.deferring_sync(work)
+
     def fold_journal(self) -> None:
         """Bring the `items` table up to date for other programs that open the file. On a full disk it can wait."""
-        with suppress(StoreFault), self._lock, self._writing():
+        with suppress(StoreFault), self._access.lock, self._access.writing():
             self._items.empty()
 
     def purge(self, now_seconds: int) -> None:
         """Delete what has expired. This walks the table in short steps, so it needs no index."""
         start: Key | None = _BEFORE_ALL
         while start:
-            with self._lock, self._writing():
+            with self._access.lock, self._access.writing():
                 self._items.empty()
                 start = rows.purge(self._database, start, _PURGE_PAGE, now_seconds)
                 self._items.invalidate()
 
     def is_writable(self) -> bool:
         """After a write has failed for want of space, this tries another, so it notices when space is freed."""
-        if self._write_failed:
+        if self._access.write_failed:
             with suppress(StoreFault):
                 self._commit([Put(_PROBE)])
                 self._commit([Delete(_PROBE.key)])
-                self._write_failed = False
-        return not self._write_failed
+                self._access.write_failed = False
+        return not self._access.write_failed
 
     def every_item(self) -> Iterator[Item]:
         """For `signoff doctor`. Nothing that serves a call may scan."""
         last = _BEFORE_ALL
-        while keys := self._read(self._items.keys_after, last, _SCAN_PAGE):
+        while keys := self._access.read(self._items.keys_after, last, _SCAN_PAGE):
             yield from self.batch_get(keys).values()
             last = keys[-1]
 
     def close(self) -> None:
         self.fold_journal()
-        with self._lock:
+        with self._access.lock:
             self._database.close()
 
-    def _read(self, read: Callable[..., T], *arguments: Any) -> T:
-        try:
-            with self._lock:
-                self._items.refresh()
-                return read(*arguments)
-        except sqlite3.Error as error:
-            raise StoreFault(str(error)) from error
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        """One SQLite transaction. The caller holds the lock, so no reader sees a change before it is durable."""
-        try:
-            with self._database:
-                self._database.execute("BEGIN IMMEDIATE")
-                self._items.refresh()
-                yield
-        except BaseException as error:
-            self._items.invalidate()
-            if not isinstance(error, sqlite3.Error):
-                raise
-            self._write_failed = getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE
-            raise (StoreFull if self._write_failed else StoreFault)(str(error)) from error
-
     def _commit(self, writes: Sequence[Write]) -> None:
+        error: Exception | None
+        if self._access.is_deferring:
+            with self._access.lock, self._access.writing():
+                error = self._apply(writes)
+        else:
+            error = self._commit_durably(writes)
+        if error:
+            raise error
+
+    def _commit_durably(self, writes: Sequence[Write]) -> Exception | None:
         """Whoever gets the database commits every transaction that is waiting, so they share one sync."""
         own = _Transaction(writes)
         self._waiting.append(own)
-        with self._lock:
+        with self._access.lock:
             if not own.is_done:
                 self._commit_together([self._waiting.popleft() for _ in range(len(self._waiting))])
-        if own.error:
-            raise own.error
+        return own.error
 
     def _commit_together(self, group: list[_Transaction]) -> None:
         try:
-            with self._writing():
+            with self._access.writing():
                 for transaction in group:
                     transaction.error = self._apply(transaction.writes)
         except BaseException as error:

@@ -1,0 +1,120 @@
+"""Taking turns at the SQLite connection, and deciding when its transaction is committed."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from signoff_core.adapters.embedded.journal import JournaledItems
+from signoff_core.ports.table import StoreFault, StoreFull
+
+T = TypeVar("T")
+
+_UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
+
+
+@dataclass(slots=True, eq=False)
+class _Deferrer:
+    """Work that goes on before its commits are durable."""
+
+    fault: StoreFault | None = None
+    """Set if anything that it wrote or read has been lost."""
+
+
+_deferrer: ContextVar[_Deferrer | None] = ContextVar("deferrer", default=None)
+
+
+class Access:
+    def __init__(self, database: sqlite3.Connection, items: JournaledItems) -> None:
+        self.lock = threading.Lock()
+        self.write_failed = False
+        self._database, self._items = database, items
+        self._unsynced: set[_Deferrer] = set()
+        """Those that have seen the SQLite transaction that is still open. It is empty when none is."""
+
+    @property
+    def is_deferring(self) -> bool:
+        return _deferrer.get() is not None
+
+    def deferring_sync(self, work: Callable[[], T]) -> Callable[[], T]:
+        own = _Deferrer()
+        outer = _deferrer.set(own)
+        try:
+            result = work()
+        finally:
+            _deferrer.reset(outer)
+
+        def durable_result() -> T:
+            with self.lock:
+                if own in self._unsynced:
+                    self._sync()
+            if own.fault:
+                raise own.fault
+            return result
+
+        return durable_result
+
+    def read(self, read: Callable[..., T], *arguments: Any) -> T:
+        with self.lock:
+            has_joined = self._join_or_sync(_deferrer.get())
+            try:
+                if not has_joined:
+                    self._items.refresh()
+                return read(*arguments)
+            except sqlite3.Error as error:
+                # SQLite may have rolled the open transaction back.
+                self._roll_back(StoreFault(str(error)))
+                raise StoreFault(str(error)) from error
+
+    def _join_or_sync(self, own: _Deferrer | None) -> bool:
+        """Call this before any use of the database. Return whether `own` has joined an open transaction."""
+        if own and own.fault:
+            raise own.fault
+        if own and self._unsynced:
+            self._unsynced.add(own)
+        elif self._unsynced:
+            self._sync()
+        return bool(self._unsynced)
+
+    def _sync(self) -> None:
+        """Commit the open transaction. Those who have seen it hear of a failure, and nobody else needs to."""
+        with suppress(StoreFault), self._undone_on_error():
+            self._database.execute("COMMIT")
+            self._unsynced.clear()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One SQLite transaction, which stays open if its sync is deferred. The caller holds the lock."""
+        own = _deferrer.get()
+        has_joined = self._join_or_sync(own)
+        with self._undone_on_error():
+            if not has_joined:
+                self._database.execute("BEGIN IMMEDIATE")
+                self._items.refresh()
+            yield
+            if own:
+                self._unsynced.add(own)
+            else:
+                self._database.execute("COMMIT")
+
+    @contextmanager
+    def _undone_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            self.write_failed = getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE
+            fault = (StoreFull if self.write_failed else StoreFault)(str(error))
+            self._roll_back(fault)
+            if not isinstance(error, sqlite3.Error):
+                raise
+            raise fault from error
+
+    def _roll_back(self, fault: StoreFault) -> None:
+        while self._unsynced:
+            self._unsynced.pop().fault = fault
+        self._items.invalidate()
+        with suppress(sqlite3.Error):
+            self._database.rollback()
