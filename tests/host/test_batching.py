@@ -3,12 +3,14 @@
 import asyncio
 import sqlite3
 import threading
+from itertools import count
 
 import pytest
 
 from signoff.host import batching
 from signoff.host.asgi import Application
-from signoff.host.batching import Batcher
+from signoff.host.batching import Batcher, Unfinished
+from signoff_core.adapters.embedded.journal import JournaledItems
 from signoff_core.model import exact
 from tests.support.graphs import one_step
 
@@ -18,11 +20,10 @@ def test_quick_calls_before_between_and_after_slow_ones_are_answered_while_those
     released = threading.Event()
 
     def quick():
-        return lambda: "quick"
+        return Unfinished(lambda: "quick")
 
     def hanging():
-        was_released = released.wait(60)
-        return lambda: was_released
+        return released.wait(60)
 
     async def call():
         batcher = Batcher()
@@ -32,6 +33,27 @@ def test_quick_calls_before_between_and_after_slow_ones_are_answered_while_those
         return answers, [await each for _, each in pairs]
 
     assert asyncio.run(call()) == (["quick"] * (slow + 1), [True] * slow)
+
+
+def test_a_call_waits_for_no_sync_but_its_own_and_an_error_reaches_only_its_caller(monkeypatch):
+    monkeypatch.setattr(batching, "_LOOK_SECONDS", 60)
+    synced = threading.Event()
+    calls = [
+        lambda: Unfinished(lambda: synced.wait(60)),
+        lambda: 1 / 0,
+        lambda: Unfinished(lambda: {}[0]),
+        lambda: "ready",
+    ]
+
+    async def call():
+        batcher = Batcher()
+        _, *results = [batcher.run(each) for each in (str, *calls)]
+        await results[-1]
+        synced.set()
+        return await asyncio.gather(*results, return_exceptions=True)
+
+    waited, *errors, ready = asyncio.run(call())
+    assert (waited, list(map(type, errors)), ready) == (True, [ZeroDivisionError, KeyError], "ready")
 
 
 def start_together(site, count, on_reply=lambda: None):
@@ -78,3 +100,19 @@ def test_when_their_sync_fails_none_is_acknowledged_and_each_can_be_sent_again(s
     assert ({status for status, _ in start_together(site, 3)}, site.items("/v1/instances")) == ({503}, [])
     database.set_authorizer(None)
     assert ({status for status, _ in start_together(site, 3)}, len(site.items("/v1/instances"))) == ({201}, 3)
+
+
+def test_a_call_whose_transaction_is_undone_while_it_works_gives_up_at_once(site, monkeypatch):
+    monkeypatch.setattr(batching, "_LOOK_SECONDS", 60)
+    site.publish(one_step())
+    pauses, writes, record = [], count(), JournaledItems.record
+    monkeypatch.setitem(vars(site.runtime), "pause", pauses.append)
+
+    def fail_the_third(items, changes):
+        if next(writes) == 2:
+            raise sqlite3.OperationalError("interrupted")
+        record(items, changes)
+
+    monkeypatch.setattr(JournaledItems, "record", fail_the_third)
+    assert ([status for status, _ in start_together(site, 4)], len(pauses)) == ([201, 503, 503, 201], 1)
+    assert len(site.items("/v1/instances")) == 2

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias
 
-from signoff.host.batching import Batcher
+from signoff.host.batching import Batcher, Unfinished
 from signoff.host.gateway import Reply, joined, refusal
 from signoff_core.adapters.embedded.table import SqliteTable
 from signoff_core.model.errors import BodyTooLarge, SignoffError, Unavailable
@@ -49,12 +49,11 @@ class Application:
         await send({"type": "http.response.start", "status": reply.status, "headers": encoded})
         await send({"type": "http.response.body", "body": reply.body})
 
-    def _work(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Callable[[], Reply]:
+    def _work(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Reply | Unfinished[Reply]:
         answer = partial(self._answer, method, target, headers, body)
         if self._table and method == "POST" and _SHARES_A_SYNC.fullmatch(target):
-            return partial(_once_durable, self._table.deferring_sync(answer))
-        reply = answer()
-        return lambda: reply
+            return Unfinished(partial(_once_durable, self._table.deferring_sync(answer)))
+        return answer()
 
     def _answer(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Reply:
         if len(body) > BODY_BYTES:
@@ -72,8 +71,9 @@ def _once_durable(sync: Callable[[], Reply]) -> Reply:
     try:
         return sync()
     except StoreFault as fault:
-        _log.exception("A sync failed")
-        return refusal(Unavailable(msg("store.full" if isinstance(fault, StoreFull) else "store.unconfirmed")))
+        reply = refusal(Unavailable(msg("store.full" if isinstance(fault, StoreFull) else "store.unconfirmed")))
+        _log.exception("The sync for call %s failed", reply.headers["x-request-id"])
+        return reply
 
 
 def _text(raw: bytes) -> str:

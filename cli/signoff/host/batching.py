@@ -14,11 +14,15 @@ from typing import Generic, TypeAlias, TypeVar
 
 T = TypeVar("T")
 
-Call: TypeAlias = Callable[[], Callable[[], T]]
-"""Does its work, and returns a function that finishes it and gives the result. Neither may raise.
 
-A batch finishes its calls after all have worked, which lets them share one sync of the disk.
-"""
+@dataclass(frozen=True)
+class Unfinished(Generic[T]):
+    """What a call returns to be finished after the rest of its batch has worked, so that they share one sync."""
+
+    finish: Callable[[], T]
+
+
+Call: TypeAlias = Callable[[], T | Unfinished[T]]
 
 _MOST_CALLS = 32
 _LOOK_SECONDS = 0.025
@@ -62,17 +66,20 @@ class Batcher(Generic[T]):
 
     def _work(self, loop: asyncio.AbstractEventLoop, batch: _Batch[T]) -> None:
         for result, call in _taken_from(batch.calls):
-            batch.worked.append((result, call()))
+            outcome = _attempt(call)
+            if isinstance(outcome, Unfinished):
+                batch.worked.append((result, outcome.finish))
+            else:
+                loop.call_soon_threadsafe(_settle, result, outcome)
         self._finish(loop, batch)
 
     def _finish(self, loop: asyncio.AbstractEventLoop, batch: _Batch[T]) -> None:
-        finished = [(result, finish()) for result, finish in _taken_from(batch.worked)]
+        finished = [(result, _attempt(finish)) for result, finish in _taken_from(batch.worked)]
         loop.call_soon_threadsafe(self._deliver, batch, finished)
 
-    def _deliver(self, batch: _Batch[T], finished: list[tuple[asyncio.Future[T], T]]) -> None:
-        for result, value in finished:
-            if not result.cancelled():
-                result.set_result(value)
+    def _deliver(self, batch: _Batch[T], finished: list[tuple[asyncio.Future[T], T | Exception]]) -> None:
+        for result, outcome in finished:
+            _settle(result, outcome)
         if batch.watch:
             batch.watch.cancel()
         if batch is self._current:
@@ -93,6 +100,22 @@ class Batcher(Generic[T]):
         if batch is self._current:
             self._current = None
             self._begin_next()
+
+
+def _attempt(work: Callable[[], T]) -> T | Exception:
+    try:
+        return work()
+    except Exception as error:
+        return error
+
+
+def _settle(result: asyncio.Future[T], outcome: T | Exception) -> None:
+    if result.cancelled():
+        return
+    if isinstance(outcome, Exception):
+        result.set_exception(outcome)
+    else:
+        result.set_result(outcome)
 
 
 def _taken_from(shared: deque[T]) -> Iterator[T]:

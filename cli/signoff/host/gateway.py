@@ -28,7 +28,10 @@ def json_reply(status: int, document: object) -> Reply:
 
 def refusal(error: SignoffError) -> Reply:
     """In the error body of `/v1`, for what the host answers itself."""
-    return json_reply(error.status, V1.failure(uuid4().hex, error))
+    request_id = uuid4().hex
+    reply = json_reply(error.status, V1.failure(request_id, error))
+    reply.headers.update({"x-request-id": request_id, "cache-control": "no-store", "x-content-type-options": "nosniff"})
+    return reply
 
 
 def joined(pairs: Iterable[tuple[str, str]], separator: str) -> dict[str, str]:

@@ -96,6 +96,10 @@ class StoreFull(StoreFault):
     """The disk is full or cannot be written, so trying again at once is of no use."""
 
 
+class StoreLost(StoreFault):
+    """Something that this call wrote or read has been undone, so only a new call can try again."""
+
+
 class OverLimit(Exception):
     """Nothing was written: a key, item or transaction is too large, or names one item twice."""
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from signoff_core.adapters.embedded.journal import JournaledItems
-from signoff_core.ports.table import StoreFault, StoreFull
+from signoff_core.ports.table import StoreFault, StoreFull, StoreLost
 
 T = TypeVar("T")
 
@@ -72,7 +72,7 @@ class Access:
     def _join_or_sync(self, own: _Deferrer | None) -> bool:
         """Call this before any use of the database. Return whether `own` has joined an open transaction."""
         if own and own.fault:
-            raise own.fault
+            raise StoreLost(str(own.fault))
         if own and self._unsynced:
             self._unsynced.add(own)
         elif self._unsynced:
@@ -105,8 +105,9 @@ class Access:
         try:
             yield
         except BaseException as error:
-            self.write_failed = getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE
-            fault = (StoreFull if self.write_failed else StoreFault)(str(error))
+            is_full = getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE
+            self.write_failed |= is_full
+            fault = (StoreFull if is_full else StoreFault)(str(error))
             self._roll_back(fault)
             if not isinstance(error, sqlite3.Error):
                 raise

@@ -27,6 +27,7 @@ class StreamedTable:
 
     def transact(self, writes: Sequence[Write]) -> None:
         self._table.transact(writes)
+        # The commit may not be durable yet. The relay's read of an entry makes it so, or finds that it was undone.
         written = [write.item.key for write in writes if isinstance(write, Put)]
         self._stream.add([key for key in written if key.sk.startswith(OUTBOX_PREFIX)])
 

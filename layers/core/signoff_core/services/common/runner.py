@@ -17,7 +17,7 @@ from signoff_core.model.exact import Json
 from signoff_core.model.messages import msg
 from signoff_core.model.times import DAY
 from signoff_core.ports import deadline
-from signoff_core.ports.table import Contention, StoreFault, StoreFull
+from signoff_core.ports.table import Contention, StoreFault, StoreFull, StoreLost
 from signoff_core.services.common.call import Call, Idempotency
 from signoff_core.services.common.repository import RECEIPTS, Receipt
 from signoff_core.store import codec
@@ -175,7 +175,8 @@ def _retry(session: Session, attempt: Callable[[int], T], *, repeatable: bool) -
             except StoreFull as error:
                 raise Unavailable(msg("store.full")) from error
             except (Contention, StoreFault) as error:
-                unsafe = committing and isinstance(error, StoreFault) and not repeatable
+                is_unconfirmed = committing and isinstance(error, StoreFault)
+                unsafe = (is_unconfirmed and not repeatable) or isinstance(error, StoreLost)
                 pause = random.uniform(0, min(_LONGEST_PAUSE, _FIRST_PAUSE * 2**failures))
                 now = time.monotonic()
                 # The next attempt is taken to last as long as this one, which may have been a slow publish check.
