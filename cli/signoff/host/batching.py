@@ -25,8 +25,8 @@ class Unfinished(Generic[T]):
 Call: TypeAlias = Callable[[], T | Unfinished[T]]
 
 _MOST_CALLS = 32
-_LOOK_SECONDS = 0.025
-_MOST_LOOKS = 6
+_LOOK_SECONDS = 0.04
+_MOST_LOOKS = 4
 """A batch is split if one call lasts from one look to the next, or after this many looks."""
 # A command that lost a race holds its thread while it waits to try again.
 _THREADS = 32
