@@ -87,7 +87,8 @@ export class Canvas {
 
   private paint<C extends Node | Edge, V>(id: string, view: V, create: () => C, painter: Painter<C, V>) {
     const existing = this.graph.getCellById(id) as C | null
-    const [cell, before] = existing ? [existing, this.painted.get(id)] : [create(), undefined]
+    const cell = existing ?? create()
+    const before = existing ? this.painted.get(id) : undefined
     const [place, look] = [JSON.stringify(painter.placeOf(view)), JSON.stringify(view)]
     if (before?.place !== place) painter.place(cell, view)
     if (before?.look !== look) painter.dress(cell, view)
