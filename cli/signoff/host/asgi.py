@@ -19,7 +19,7 @@ BODY_BYTES = 32 * 1024 * 1024
 """Above every route's own limit, so that up to here the route refuses in its own words."""
 
 _SHARES_A_SYNC = re.compile(r"/v1/instances|/v1/tasks/[\w/-]+")
-"""Starts and task actions change nothing but the table, so only their replies need to wait for the disk."""
+"""Starts and task actions change nothing but the table, so they can share a sync if their replies wait for it."""
 
 _log = logging.getLogger(__name__)
 

@@ -67,7 +67,7 @@ export class Canvas {
       ...options,
       connecting: { connector: 'wf-smooth', anchor: 'wf-port', connectionPoint: 'anchor', ...options.connecting },
     })
-    // The drawing may not take the place where a node was let go.
+    // An edit can put a dragged node somewhere other than where it was dropped, so it is painted afresh.
     this.graph.on('node:moved', ({ node }) => this.painted.set(node.id, {}))
   }
 

@@ -33,7 +33,7 @@ class Access:
         self.write_failed = False
         self._database, self._items = database, items
         self._unsynced: set[_Deferrer] = set()
-        """Those that have seen the SQLite transaction that is still open. It is empty when none is."""
+        """The work that has read or written in the open SQLite transaction. It is empty when none is open."""
 
     @property
     def is_deferring(self) -> bool:

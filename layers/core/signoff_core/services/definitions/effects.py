@@ -11,7 +11,7 @@ class CoverExisting(Struct, frozen=True, tag="cover-existing", tag_field="kind")
     definition_id: str
     version: str
     lists: tuple[Literal["running", "approved", "archived"], ...]
-    """Those that are still to be read. They are in the order in which an instance passes through them."""
+    """The lists of instances that are still to be read, in the order in which an instance passes through them."""
     ended_since: int = 0
     after: str = ""
 

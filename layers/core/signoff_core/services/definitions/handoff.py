@@ -33,7 +33,7 @@ def check(session: Session, parent: Process, children: Mapping[str, Version]) ->
         if settings := parent.nodes[node_id].data.call:
             child = processes[version.id]
             given = _same_data(parent, own, child) if settings.inputs is None else _inputs(settings, parent, own, child)
-            faults = (*given, *_disclosed(settings, parent, child), *_outputs(settings, own, child))
+            faults = (*given, *_disclosed(settings, parent, own, child), *_outputs(settings, own, child))
             found += [
                 Problem.of(code, msg("setting.of_node", at=parent.nodes[node_id], fault=message), node_id)
                 for code, message in faults
@@ -66,12 +66,12 @@ def _same_data(parent: Process, own: DataShape, child: Process) -> Iterator[Faul
             yield Fault(code, msg("child.refuses", field=name))
 
 
-def _disclosed(settings: Subprocess, parent: Process, child: Process) -> Iterator[Fault]:
-    """With no `inputs` the child gets every field. A hidden one may go only to a child that was drawn to have it."""
+def _disclosed(settings: Subprocess, parent: Process, own: DataShape, child: Process) -> Iterator[Fault]:
+    """Refuse a step with no `inputs` if the child would show a hidden field that its own form does not have."""
     if settings.inputs is not None or not parent.hides_fields:
         return
     stated = {name for node in parent.nodes.values() for name in parent.permissions_at(node)}
-    undeclared = stated.union(data_shape(parent).names_at(())).difference(DataShape(child.schema).names_at(()))
+    undeclared = stated.union(own.names_at(())).difference(DataShape(child.schema).names_at(()))
     hidden = [
         name for name in sorted(undeclared) if not all(parent.shows(node, name) for node in parent.nodes.values())
     ]

@@ -142,11 +142,11 @@ def _cover_existing(session: Session, definition: Definition, name: str, documen
     settings = read_specification(document).settings
     earlier = catalog.load(session, definition.id, definition.latest_version).process.specification.settings
     has_new_formulas = settings.computed != earlier.computed
-    has_new_unique = set(settings.unique) - set(() if has_new_formulas else earlier.unique)
-    has_new_totals = settings.totals.items() - ({} if has_new_formulas else earlier.totals).items()
-    if has_new_unique or has_new_totals:
+    new_unique = set(settings.unique) - set(() if has_new_formulas else earlier.unique)
+    new_totals = settings.totals.items() - ({} if has_new_formulas else earlier.totals).items()
+    if new_unique or new_totals:
         # A value is taken for ever, but no total looks further back than its longest window.
-        since = 0 if has_new_unique else session.now - (LONGEST_WINDOW + 1) * DAY
+        since = 0 if new_unique else session.now - (LONGEST_WINDOW + 1) * DAY
         every = CoverExisting(definition.id, name, ("running", "approved", "archived"), since)
         session.dispatch(f"cover|{definition.id}|{name}", every)
         # This second pass finds what commands that read the old version have written meanwhile.

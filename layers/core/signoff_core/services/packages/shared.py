@@ -38,7 +38,7 @@ def used_by(session: Session, document: JsonObject) -> dict[str, JsonObject]:
 
 
 def differing(session: Session, shared: Mapping[str, JsonObject]) -> Iterator[Problem]:
-    """Yield a warning for each one that exists here with other content, which the process would then follow."""
+    """Yield a warning for each table, total or calendar that exists here and differs from the package's."""
     here = _stored(session, *(shared.get(kind, {}) for kind in ("tables", "totals", "calendars")))
     for kind, named in here.items():
         for name, content in named.items():
