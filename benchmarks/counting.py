@@ -43,7 +43,14 @@ class CountingTable:
     def transact(self, writes: Sequence[Write]) -> None:
         before = self._table.batch_get([write.key for write in writes])
         self._table.transact(writes)
-        factor = 2 if len(writes) > 1 else 1
+        self._count(writes, before, factor=2 if len(writes) > 1 else 1)
+
+    def batch_write(self, writes: Sequence[Put | Delete]) -> None:
+        before = self._table.batch_get([write.key for write in writes])
+        self._table.batch_write(writes)
+        self._count(writes, before, factor=1)
+
+    def _count(self, writes: Sequence[Write], before: dict[Key, Item], factor: int) -> None:
         for write in writes:
             old = before.get(write.key)
             new = write.item if isinstance(write, Put) else old if isinstance(write, Check) else None
@@ -52,10 +59,6 @@ class CountingTable:
             old_entries, new_entries = (set(item.indexes.items()) if item else set() for item in (old, new))
             self.counts["write_units"] += factor * _units(size, _WRITE_UNIT) + len(old_entries ^ new_entries)
         self.counts["writes"] += 1
-
-    def discard(self, keys: Sequence[Key]) -> None:
-        for key in keys:
-            self.transact([Delete(key)])
 
 
 def _units(size: int, unit: int) -> int:

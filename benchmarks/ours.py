@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks import workload
+from benchmarks.counting import CountingTable
 from signoff.host.installation import Installation
 from signoff_core.adapters.embedded import embedded_runtime
 from signoff_core.model import exact
@@ -27,7 +28,9 @@ class Signoff:
 
     def __init__(self, directory: Path, table: Table | None = None) -> None:
         self.directory = directory
-        self.host = Installation(embedded_runtime(directory, table=table))
+        # A table that counts stands for DynamoDB, so it is written to as on AWS.
+        runtime = embedded_runtime(directory, table=table, defers_rows=isinstance(table, CountingTable))
+        self.host = Installation(runtime)
         token = namespaces.bootstrap(self.host.runtime, "bench", Permission)
         self.api = workload.Api(self.host.request, token).set_up()
         self._keys = count()

@@ -30,7 +30,7 @@ NEEDS = {
     "table.query": {"dynamodb:Query on Table"},
     "table.query_index": {"dynamodb:Query on Table/index"},
     "table.walk": {"dynamodb:Scan on Table"},
-    "table.discard": {"dynamodb:BatchWriteItem on Table"},
+    "table.batch_write": {"dynamodb:BatchWriteItem on Table"},
     "table.Put": {"dynamodb:PutItem on Table"},
     "table.Delete": {"dynamodb:DeleteItem on Table"},
     "table.Check": {"dynamodb:ConditionCheckItem on Table"},

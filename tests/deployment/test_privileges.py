@@ -19,7 +19,7 @@ CALLS = {
     "table.query_index": lambda r: r.table.query_index("a", Range("p"), 1),
     "table.walk": lambda r: r.table.walk("p", None, 1),
     "vault.key": lambda r: r.vault.key("sealing"),
-    "table.discard": lambda r: r.table.discard([A]),
+    "table.batch_write": lambda r: r.table.batch_write([Delete(A)]),
     "table.Put": lambda r: [r.table.transact([Put(Item(k, b"", 1, 1)) for k in keys]) for keys in ([A], [A, B])],
     "table.Delete": lambda r: [r.table.transact([Delete(k) for k in keys]) for keys in ([A], [A, B])],
     "table.Check": lambda r: r.table.transact([Check(Key("p", "c"), ABSENT)]),

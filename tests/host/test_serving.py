@@ -1,8 +1,10 @@
 """`signoff serve`, as a process and over HTTP."""
 
 import os
+import socket
 import stat
 
+import httpx
 import pytest
 
 from signoff.host.asgi import BODY_BYTES
@@ -123,3 +125,29 @@ def test_a_plain_host_has_no_development_routes_and_says_when_the_console_is_mis
         site.process.wait(20)
         assert "Node.js" in site.log.read_text()
         assert "Traceback" not in site.log.read_text()
+
+
+def connected(host):
+    return socket.create_connection(("127.0.0.1", httpx.URL(host.host.url).port), timeout=60)
+
+
+def test_a_reply_arrives_whole_and_before_its_connection_closes(host):
+    with connected(host) as connection:
+        for ending in (b"keep-alive", b"close"):
+            connection.sendall(b"GET / HTTP/1.1\r\nhost: localhost\r\nconnection: " + ending + b"\r\n\r\n")
+            assert connection.recv(65536).endswith(b"\r\n\r\n" + INDEX)
+        assert connection.recv(1) == b""
+
+
+@pytest.mark.parametrize(
+    ("sent", "status"),
+    [
+        (b"POST /v1/instances HTTP/1.1\r\nhost: h\r\nexpect: 100-continue\r\ncontent-length: 2\r\n\r\n", b"100"),
+        (b"HEAD / HTTP/1.1\r\nhost: h\r\n\r\n", b"200"),
+        (b"nonsense\r\n\r\n", b"400"),
+    ],
+)
+def test_nothing_is_held_back_for_a_body_that_will_not_follow(host, sent, status):
+    with connected(host) as connection:
+        connection.sendall(sent)
+        assert connection.recv(65536).split()[1] == status

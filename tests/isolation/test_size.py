@@ -14,6 +14,7 @@ from signoff_core.engine.events.lifecycle import DataChanged
 from signoff_core.engine.history import Entry
 from signoff_core.evidence import signing, verifying
 from signoff_core.model import exact, limits
+from signoff_core.ports.table import ITEM_BYTES
 from signoff_core.services.instances import transaction
 from signoff_core.services.resources import downloads
 from tests.support.graphs import Graph, one_step
@@ -32,6 +33,8 @@ def test_a_request_that_outgrows_its_item_in_the_background_gets_an_incident_and
     site, monkeypatch, ending
 ):
     monkeypatch.setattr("signoff_core.engine.flow.EVENTS_PER_COMMAND", 10)
+    # Compressed, this state would shrink below the limit that it is meant to pass.
+    monkeypatch.setitem(vars(site.runtime), "compresses_above", ITEM_BYTES)
     people, graph = crowd(site, 20), Graph()
     for number in range(40):
         graph.approval(f"s{number}", "role:crowd", approvalMode="countersign", repeatApprover="skip")

@@ -18,7 +18,7 @@ from signoff_core.adapters.aws.service import Service
 from signoff_core.adapters.aws.table import DynamoTable
 from signoff_core.ports import deadline
 from signoff_core.ports.messaging import BusEvent, DeliveryFault, JobRef, Mail
-from signoff_core.ports.table import Contention, Item, Key, OverLimit, Put, Range, StoreFault
+from signoff_core.ports.table import Contention, Delete, Item, Key, OverLimit, Put, Range, StoreFault
 
 A, B = Key("p", "a"), Key("p", "b")
 NOON = 1_798_804_800_000  # 2027-01-01T12:00:00Z
@@ -159,7 +159,7 @@ def test_unprocessed_deletes_are_sent_again_and_never_taken_for_done(dynamodb):
     for _ in range(4):
         dynamodb.add_response("batch_write_item", {"UnprocessedItems": left}, {"RequestItems": left})
     with pytest.raises(StoreFault):
-        dynamodb.table.discard([A, B])
+        dynamodb.table.batch_write([Delete(A), Delete(B)])
 
 
 def test_a_read_outlasts_throttling_and_a_server_error(dynamodb):

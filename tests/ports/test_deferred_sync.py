@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from signoff_core.adapters.embedded.table import SqliteTable
-from signoff_core.ports.table import ABSENT, Contention, Item, Key, Put, Range, StoreFault
+from signoff_core.ports.table import ABSENT, Contention, Delete, Item, Key, Put, Range, StoreFault
 
 A, B, C = (Key("things", name) for name in "abc")
 
@@ -50,7 +50,7 @@ def test_deferred_commits_see_each_other_and_reach_the_disk_in_one_commit(table,
     [
         lambda table: table.batch_get([C]),
         lambda table: table.query(Range("things"), 9),
-        lambda table: table.discard([C]),
+        lambda table: table.batch_write([Delete(C)]),
         SqliteTable.fold_journal,
     ],
 )

@@ -80,7 +80,7 @@ def test_closing_leaves_every_item_in_its_row_and_no_copy_of_a_deleted_one(tmp_p
     with closing(SqliteTable(tmp_path / "a.db")) as table:
         for key in KEYS[:6]:
             table.transact([Put(Item(key, b"secret", 1, 1))])
-        table.discard(KEYS[1:6])
+        table.batch_write([Delete(key) for key in KEYS[1:6]])
     with closing(sqlite3.connect(tmp_path / "a.db")) as database:
         assert database.execute("SELECT pk, sk FROM items").fetchall() == KEYS[:1]
         assert database.execute("SELECT * FROM journal").fetchall() == []

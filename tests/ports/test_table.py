@@ -54,11 +54,13 @@ def test_a_batch_of_any_size_gives_the_items_that_exist(table):
     assert table.batch_get([MISSING]) == table.batch_get([]) == {}
 
 
-def test_any_number_of_items_is_discarded_whether_they_exist_or_not(table):
+def test_a_batch_writes_and_deletes_any_number_of_items_whether_they_exist_or_not(table):
     table.transact([Put(item(A)), Put(item(B))])
-    table.discard([])
-    table.discard([*(Key("q", str(n)) for n in range(120)), A])
+    table.batch_write([])
+    added = [item(Key("r", f"{n:03}"), indexes={"a": Key("listed", f"{n:03}")}) for n in range(60)]
+    table.batch_write([*(Delete(Key("q", str(n))) for n in range(60)), Delete(A), *map(Put, added)])
     assert table.batch_get([A, B]).keys() == {B}
+    assert table.query(Range("r"), 100) == added
 
 
 @pytest.mark.parametrize("key", [Key("", "a"), Key("p", ""), Key("p" * 2049, "a"), Key("p", "é" * 513)])

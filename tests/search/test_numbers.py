@@ -32,8 +32,9 @@ def test_without_a_format_the_number_is_a_short_code_that_search_finds(site):
 
 def test_two_ids_with_one_short_code_still_get_different_numbers(site, monkeypatch):
     site.publish(one_step())
-    ids = iter(("1" * 22 + "a" * 10, "2" * 22 + "a" * 10))
-    monkeypatch.setattr("signoff_core.services.instances.commands.starting.ordered_id", lambda now: next(ids))
+    receipt_ids, ids = iter(("1" * 10 + "a" * 54, "2" * 10 + "a" * 54)), iter(["3" * 22 + "a" * 10])
+    monkeypatch.setattr("signoff_core.services.common.runner.Operation._receipt_id", lambda *_: next(receipt_ids))
+    monkeypatch.setattr("signoff_core.services.instances.receipts.ordered_id", lambda now: next(ids))
     assert number_of(site) != number_of(site)
 
 

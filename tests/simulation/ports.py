@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from signoff_core.ports.table import Contention, Delete, StoreFault
+from signoff_core.ports.table import Contention, StoreFault
 from signoff_core.store.spans import Span
 from tests.simulation.faults import Crash, Fault
 
@@ -82,9 +82,9 @@ class UnreliableTable(Port):
         if self.weather.strikes(Fault.LANDED):
             raise StoreFault("simulated")
 
-    def discard(self, keys):
-        for key in keys:
-            self.transact([Delete(key)])
+    def batch_write(self, writes):
+        for write in writes:
+            self.transact([write])
 
     def _admit(self):
         self.between_calls()

@@ -10,8 +10,7 @@ from signoff_core.services.common.runner import Operation, Outcome
 from signoff_core.services.delivery import sweep
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.commands import covering
-from signoff_core.services.instances.projections import controls
-from signoff_core.services.instances.projections.inbox import Inbox
+from signoff_core.services.instances.projections import controls, deferring
 from signoff_core.services.instances.projections.review import ReviewedChange
 from signoff_core.store.session import Session
 from tests.simulation.run import QUICK_SHARE, SeedFailed, simulate
@@ -33,15 +32,15 @@ def first_failure(*rules):
 def test_removing_the_revision_guard_is_caught(monkeypatch):
     save = Session.save
 
-    def unguarded(session, slot, record, **options):
-        (Session.put if slot.sk == "state" else save)(session, slot, record, **options)
+    def unguarded(session, slot, record, *options):
+        (Session.put if slot.sk == "state" else save)(session, slot, record, *options)
 
     monkeypatch.setattr(Session, "save", unguarded)
     assert "two commands share a revision" in str(first_failure("history")[1])
 
 
 def test_removing_the_receipt_is_caught(monkeypatch):
-    monkeypatch.setattr(Operation, "_attempt", lambda self, call, key, work, failures: Outcome(work(), False))
+    monkeypatch.setattr(Operation, "_attempt", lambda self, call, key, work, failures: Outcome(work(call), False))
     assert "applied" in str(first_failure("once")[1])
 
 
@@ -92,7 +91,7 @@ def test_answering_a_replay_with_the_present_state_is_caught(monkeypatch):
 
 
 def test_leaving_a_row_in_an_inbox_is_caught(monkeypatch):
-    monkeypatch.setattr(Inbox, "keeps", lambda key: key.pk.startswith(("tasks|", "inbox|")))
+    monkeypatch.setattr(deferring, "_KEPT", ("tasks|", "inbox|"))
     assert "stale: [('open'" in str(first_failure("rows")[1])
 
 

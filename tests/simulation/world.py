@@ -71,6 +71,7 @@ class World:
                 clock=self.clock,
                 pause=self._pause,
                 config=Config(allow_private_webhooks=True),
+                defers_rows=random.random() < 0.5,
             )
         )
 

@@ -42,14 +42,16 @@ class Application:
             if not message.get("more_body"):
                 break
         target = _text(scope["raw_path"] + (b"?" + scope["query_string"] if scope["query_string"] else b""))
-        call = scope["method"], target, joined(((_text(name), _text(value)) for name, value in scope["headers"]), ", ")
-        reply = await self._batcher.run(partial(self._work, *call, bytes(body)))
+        reply = await self._batcher.run(partial(self._work, scope["method"], target, scope["headers"], bytes(body)))
         headers = reply.headers if reply.status == 204 else reply.headers | {"content-length": str(len(reply.body))}
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
         await send({"type": "http.response.start", "status": reply.status, "headers": encoded})
         await send({"type": "http.response.body", "body": reply.body})
 
-    def _work(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Reply | Unfinished[Reply]:
+    def _work(
+        self, method: str, target: str, sent: list[tuple[bytes, bytes]], body: bytes
+    ) -> Reply | Unfinished[Reply]:
+        headers = joined([(_text(name), _text(value)) for name, value in sent], ", ")
         answer = partial(self._answer, method, target, headers, body)
         if self._table and method == "POST" and _SHARES_A_SYNC.fullmatch(target):
             return Unfinished(partial(_once_durable, self._table.deferring_sync(answer)))
@@ -77,4 +79,4 @@ def _once_durable(sync: Callable[[], Reply]) -> Reply:
 
 
 def _text(raw: bytes) -> str:
-    return raw.decode(errors="replace")
+    return raw.decode("utf-8", "replace")

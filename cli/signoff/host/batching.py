@@ -37,6 +37,8 @@ class _Batch(Generic[T]):
     calls: deque[tuple[asyncio.Future[T], Call[T]]]
     worked: deque[tuple[asyncio.Future[T], Callable[[], T]]] = field(default_factory=deque)
     watch: asyncio.TimerHandle | None = None
+    has_worked: bool = False
+    """Its thread has at most the sync left to do."""
 
 
 class Batcher(Generic[T]):
@@ -44,6 +46,9 @@ class Batcher(Generic[T]):
 
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(_THREADS, "request")
+        self._usual = ThreadPoolExecutor(1, "request")
+        """Takes every batch that it is free for. A pool's threads take turns, and each finds its caches cold."""
+        self._with_usual: _Batch[T] | None = None
         self._waiting: deque[tuple[asyncio.Future[T], Call[T]]] = deque()
         self._current: _Batch[T] | None = None
         """The batch behind which new calls wait."""
@@ -61,7 +66,9 @@ class Batcher(Generic[T]):
     def _begin(self, calls: Iterable[tuple[asyncio.Future[T], Call[T]]]) -> _Batch[T]:
         loop, batch = asyncio.get_running_loop(), _Batch(deque(calls))
         batch.watch = loop.call_later(_LOOK_SECONDS, self._look, batch, len(batch.calls) - 1, 1)
-        self._pool.submit(self._work, loop, batch)
+        if self._with_usual is None or self._with_usual.has_worked:
+            self._with_usual = batch
+        (self._usual if batch is self._with_usual else self._pool).submit(self._work, loop, batch)
         return batch
 
     def _work(self, loop: asyncio.AbstractEventLoop, batch: _Batch[T]) -> None:
@@ -71,6 +78,7 @@ class Batcher(Generic[T]):
                 batch.worked.append((result, outcome.finish))
             else:
                 loop.call_soon_threadsafe(_settle, result, outcome)
+        batch.has_worked = True
         self._finish(loop, batch)
 
     def _finish(self, loop: asyncio.AbstractEventLoop, batch: _Batch[T]) -> None:

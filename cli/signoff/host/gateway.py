@@ -4,13 +4,13 @@ import base64
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote
-from uuid import uuid4
 
 import msgspec
 
 from signoff.host.template import route_for
 from signoff_core.http.dialects import V1
 from signoff_core.model.errors import SignoffError
+from signoff_core.store.ids import new_id
 
 _TEXT_TYPES = ("application/json", "text/", "application/xml")
 
@@ -28,7 +28,7 @@ def json_reply(status: int, document: object) -> Reply:
 
 def refusal(error: SignoffError) -> Reply:
     """In the error body of `/v1`, for what the host answers itself."""
-    request_id = uuid4().hex
+    request_id = new_id()
     reply = json_reply(error.status, V1.failure(request_id, error))
     reply.headers.update({"x-request-id": request_id, "cache-control": "no-store", "x-content-type-options": "nosniff"})
     return reply
@@ -56,7 +56,7 @@ def http_event(method: str, target: str, headers: Mapping[str, str], body: bytes
         "headers": {name: value for name, value in headers.items() if name != "cookie"},
         "requestContext": {
             "http": {"method": method, "path": path, "protocol": "HTTP/1.1", "sourceIp": "127.0.0.1"},
-            "requestId": uuid4().hex,
+            "requestId": new_id(),
             "routeKey": route.key,
             "stage": "$default",
             "timeEpoch": now,

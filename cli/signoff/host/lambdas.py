@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 from uuid import uuid4
 
@@ -31,10 +32,13 @@ _handlers: dict[str, Handler] = {}
 class Context:
     function_name: str
     runtime: Runtime
-    aws_request_id: str = field(default_factory=lambda: str(uuid4()))
     memory_limit_in_mb: int = 1024
     invoked_function_arn: str = "embedded"
     _started: float = field(default_factory=time.monotonic)
+
+    @cached_property
+    def aws_request_id(self) -> str:
+        return str(uuid4())
 
     def get_remaining_time_in_millis(self) -> int:
         return int((self._started + _TIMEOUT_SECONDS - time.monotonic()) * 1000)

@@ -21,6 +21,7 @@ from signoff.host.delivery_worker import DeliveryWorker
 from signoff.host.errors import HostError
 from signoff.host.gateway import Reply, json_reply
 from signoff.host.installation import Installation
+from signoff.host.protocol import GatheringProtocol
 from signoff.host.settings import Settings, read_settings
 from signoff_core.adapters.clock import wall_clock
 from signoff_core.adapters.embedded import EmbeddedRuntime, embedded_runtime
@@ -70,6 +71,7 @@ class Server:
         store = self.installation.runtime.store
         config = uvicorn.Config(
             Application(self._respond, store if isinstance(store, SqliteTable) else None),
+            http=GatheringProtocol,
             lifespan="off",
             ws="none",
             log_level="warning",

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from signoff_core.ports.table import (
@@ -17,6 +18,8 @@ from signoff_core.ports.table import (
     Write,
 )
 
+_SHORT_KEY = SORT_KEY_BYTES // 4
+"""This many characters fit in any key, whichever they are."""
 _LAST_BEFORE_SURROGATES = "\ud7ff"
 _FIRST_AFTER_SURROGATES = "\ue000"
 
@@ -29,24 +32,26 @@ def storable(key: Key) -> bool:
 def refuse_over_limit(writes: Sequence[Write]) -> None:
     if len(writes) > TRANSACTION_ITEMS:
         raise OverLimit(f"a transaction holds at most {TRANSACTION_ITEMS} items, not {len(writes)}")
-    keys: list[Key] = []
-    entries: list[Key] = []
-    total = 0
-    for write in writes:
-        if not isinstance(write, Put):
-            keys.append(write.key)
-            continue
-        item = write.item
-        if (size := item.size) > ITEM_BYTES:
-            raise OverLimit(f"an item holds at most {ITEM_BYTES} bytes, not {size}")
-        total += size
-        keys.append(item.key)
-        entries += item.indexes.values()
+    items = [write.item for write in writes if isinstance(write, Put)]
+    keys = [write.item.key if isinstance(write, Put) else write.key for write in writes]
     if len(set(keys)) < len(keys):
         raise OverLimit("a transaction names one item twice")
-    if total > TRANSACTION_BYTES:
-        raise OverLimit(f"a transaction holds at most {TRANSACTION_BYTES} bytes, not {total}")
-    if not all(map(storable, keys + entries)):
+    body_bytes = 0
+    for item in items:
+        keys += item.indexes.values()
+        body_bytes += len(item.body)
+    lengths = sorted(map(len, chain.from_iterable(keys)))
+    is_plainly_small = lengths and 0 < lengths[0] <= lengths[-1] <= _SHORT_KEY and body_bytes <= ITEM_BYTES // 2
+    if not is_plainly_small:
+        _measure(keys, [item.size for item in items])
+
+
+def _measure(keys: list[Key], sizes: list[int]) -> None:
+    if (largest := max(sizes, default=0)) > ITEM_BYTES:
+        raise OverLimit(f"an item holds at most {ITEM_BYTES} bytes, not {largest}")
+    if sum(sizes) > TRANSACTION_BYTES:
+        raise OverLimit(f"a transaction holds at most {TRANSACTION_BYTES} bytes, not {sum(sizes)}")
+    if not all(map(storable, keys)):
         raise OverLimit(f"a partition key has 1 to {PARTITION_KEY_BYTES} bytes and a sort key 1 to {SORT_KEY_BYTES}")
 
 

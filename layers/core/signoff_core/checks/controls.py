@@ -31,7 +31,7 @@ def _policies(process: Process) -> Iterator[Problem]:
         for node_id in dict.fromkeys(policy.require):
             node = process.nodes.get(node_id)
             # An automatic approval is left to the proof, which shows the run that it lets through.
-            if node is None or not node.data.voting or node.data.verdict == "rejected":
+            if node is None or not node.voting or node.data.verdict == "rejected":
                 yield _wrong_node(
                     msg("control.policy_requires", name=policy.name), node_id, node, msg("control.human_approval")
                 )

@@ -25,7 +25,7 @@ def check_node(process: Process, node: Node, findings: Findings) -> None:
         findings.refuse(node, "NO_EFFECT", msg("deadline.idle_calendar"))
     if process.calendar_of(node) is None and any(span.unit == "workday" for span in spans):
         findings.refuse(node, "MISSING_SETTING", msg("deadline.no_calendar"))
-    if step := node.data.voting:
+    if step := node.voting:
         _check_ladder(node, step, findings, in_working_time=process.calendar_of(node) is not None)
 
 

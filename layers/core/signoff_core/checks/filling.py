@@ -59,7 +59,7 @@ class Filling:
         for edge in node.outgoing:
             if edge.data.edge_type is EdgeType.REJECTED:
                 yield edge, written, frozenset()
-            elif node.data.voting and _may_pass_unasked(node.data.voting):
+            elif node.voting and _may_pass_unasked(node.voting):
                 yield edge, written - filled, frozenset()
             else:
                 yield edge, written, filled

@@ -72,7 +72,7 @@ def fields_written(process: Process, node: Node) -> frozenset[Path]:
 
 
 def _schema_added_by(process: Process, node: Node) -> JsonObject | None:
-    if node.data.voting and node.data.form_name:
+    if node.voting and node.data.form_name:
         # A form that has not been looked up may hold any field.
         return process.form_of(node) or {}
     return {"properties": {name: {} for name in node.data.writes}} if node.data.writes else None
@@ -105,7 +105,7 @@ def uses(process: Process) -> Iterator[Use]:
 
 def _node_uses(node: Node) -> Iterator[Use]:
     where = msg("check.node", step=node)
-    if (step := node.data.voting) and step.skip_when:
+    if (step := node.voting) and step.skip_when:
         yield Use(step.skip_when, BOOLEAN, msg("check.skip_condition", where=where), node.id)
     if step and step.eligible_when:
         yield Use(step.eligible_when, BOOLEAN, msg("common.setting", key="eligibleWhen"), node.id, judges=True)

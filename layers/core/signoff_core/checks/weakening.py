@@ -56,11 +56,11 @@ class _Comparison:
 
     def eligibility(self) -> Iterator[tuple[str, Message]]:
         for was in self._old.nodes.values():
-            step, now = was.data.voting, self._new.nodes.get(was.id)
+            step, now = was.voting, self._new.nodes.get(was.id)
             if step is None:
                 continue
             before, after = _voters(self._old, was), _voters(self._new, now) if now else None
-            new_step = now.data.voting if now else None
+            new_step = now.voting if now else None
             condition = new_step.eligible_when if new_step else None
             # Where only a policy limited the step, its going is reported with the policy.
             is_limited = step.eligible or (before is not None and after is not None)
@@ -148,7 +148,7 @@ def _is_easier_to_pass(old: Approval, new: Approval) -> bool:
 
 def _voters(process: Process, node: Node) -> set[tuple[object, ...]] | None:
     """Return the rules that limit who votes at the step, with one entry for each id, or None if none does."""
-    step = node.data.voting
+    step = node.voting
     if step is None or not (step.eligible or any(node.id in policy.nodes for policy in process.policies)):
         return None
     rules = step.eligible or step.rules

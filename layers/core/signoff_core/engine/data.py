@@ -84,7 +84,7 @@ def start_over(
 def renew_tasks(run: Run, impact: Impact) -> None:
     """Replace the outdated tasks that are still unfinished, so that nobody decides from a page with an old value."""
     assigners: dict[int, TaskAssigner] = {}
-    for task in (run.state.tasks[number] for number in impact.outdated if number in run.state.tasks):
+    for task in filter(None, map(run.state.tasks.get, impact.outdated)):
         moves.cancel(run, [task], "replaced")
         if task.visit not in assigners:
             assigners[task.visit] = TaskAssigner(run, run.state.visit(task.visit))

@@ -18,7 +18,7 @@ from signoff_core.process.spans import Span
 def end_of(run: Run, node: Node, span: Span, start: int) -> int:
     """With a calendar, minutes and hours are working time. Days are always 24 hours."""
     minutes = conditions.evaluate(span.formula.tree, run.scope()) if span.formula else span.minutes
-    if type(minutes) not in (int, Decimal) or not spans.is_allowed(minutes, zero=not node.data.voting):
+    if type(minutes) not in (int, Decimal) or not spans.is_allowed(minutes, zero=not node.voting):
         raise Failure("BAD_TIME", msg("deadline.bad_minutes"))
     name, milliseconds = run.process.calendar_of(node), math.ceil(minutes * MINUTE)
     if name is None or span.unit == "day":

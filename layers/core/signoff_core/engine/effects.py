@@ -1,6 +1,6 @@
 """What must happen after a commit. Each is carried out by `step`, at least once, and is harmless when repeated."""
 
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -40,7 +40,7 @@ class ResumeParent(Effect, frozen=True, tag="resume-parent"):
 AnyEffect: TypeAlias = FireTimer | Continue | StartChild | CancelChild | ResumeParent
 
 
-class Waits(NamedTuple):
+class Waits(Struct, frozen=True):
     """What a state expects from outside. A command's effects are the difference that it makes to this."""
 
     timers: set[FireTimer]
@@ -48,10 +48,15 @@ class Waits(NamedTuple):
 
     @classmethod
     def of(cls, state: State) -> "Waits":
-        timers = {FireTimer(state.header.id, t.visit, t.due, _fence(t)) for t in state.tokens if t.due is not None}
+        waits = cls(set(), set())
+        for token in state.tokens:
+            if token.due is not None:
+                waits.timers.add(FireTimer(state.header.id, token.visit, token.due, _fence(token)))
+            if token.child:
+                waits.children.add(token.child)
         if state.deadline is not None:
-            timers.add(FireTimer(state.header.id, NO_VISIT, state.deadline))
-        return cls(timers, {token.child for token in state.tokens if token.child})
+            waits.timers.add(FireTimer(state.header.id, NO_VISIT, state.deadline))
+        return waits
 
 
 def _fence(token: Token) -> str:

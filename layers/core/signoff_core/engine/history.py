@@ -20,6 +20,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     credential_id: str | None = None
     deltas: tuple[tuple[int, str, Json], ...] = ()
     """Only in storage: for large values in the events, how each differs from the data before. See `deltas`."""
+    receipt: tuple[str, str, str] | None = None
+    """Only in storage: the id, fingerprint and request id of the command's receipt, if it has no item of its own."""
 
     def numbered(self) -> Iterable[tuple[int, AnyEvent]]:
         return enumerate(self.events, self.seq - len(self.events) + 1)

@@ -1,7 +1,7 @@
 """Field values as keys, for totals and for finding duplicates. Letter case and outer spaces do not count."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -25,8 +25,10 @@ def as_key(value: Json) -> str:
     return visible.casefold().strip()
 
 
-def claims(unique: Iterable[tuple[str, ...]], data: Json) -> set[Claim]:
+def claims(unique: Collection[tuple[str, ...]], data: Json) -> set[Claim]:
     """A set of fields of which one is blank claims nothing."""
+    if not unique:
+        return set()
     ordered = (tuple(sorted(set(fields))) for fields in unique)
     found = (Claim(fields, tuple(as_key(lookup(data, field.split("."))) for field in fields)) for fields in ordered)
     return {claim for claim in found if all(claim.values)}

@@ -140,7 +140,7 @@ def _questions(run: Run, visit: Visit) -> Iterator[Callable[[], object]]:
         yield lambda: getattr(run.branch_at(node), "id", None)
     elif node.data.informs:
         yield lambda: _people(run, visit, node.data.rules)
-    elif step := node.data.voting:
+    elif step := node.voting:
         if (skip_when := step.skip_when) and not visit.returned:
             yield lambda: conditions.holds(skip_when.tree, run.scope())
             if _answer(lambda: conditions.holds(skip_when.tree, run.scope())) is True:

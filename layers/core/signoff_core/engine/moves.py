@@ -1,10 +1,8 @@
 """What can be done with a token. None of these runs the node that it leads to: `flow.advance` does."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from operator import attrgetter
 
-from signoff_core.conditions import EvaluationError
 from signoff_core.engine.events import lifecycle
 from signoff_core.engine.events.movement import (
     DecidedBy,
@@ -17,7 +15,7 @@ from signoff_core.engine.events.movement import (
 )
 from signoff_core.engine.events.tasks import CancelReason, TaskCancelled
 from signoff_core.engine.events.waits import IncidentClosed, IncidentOpened
-from signoff_core.engine.run import Failure, Run
+from signoff_core.engine.run import FAILURES, Failure, Run
 from signoff_core.engine.state import Task, Token, Visit
 from signoff_core.model.messages import msg
 from signoff_core.process.graph import Edge, Node
@@ -27,16 +25,18 @@ Ending = (
     lifecycle.InstanceApproved | lifecycle.InstanceRejected | lifecycle.InstanceCancelled | lifecycle.InstanceFailed
 )
 
+_ID = attrgetter("id")
+
 
 def enter(run: Run, token: Token, node: Node, joined: Iterable[Token] = ()) -> Token:
     """Start a visit, and give the token that rests there."""
-    hook = node.data.voting.on_enter if node.data.voting else None
-    run.emit(NodeEntered(token=token.id, node_id=node.id, joined=tuple(other.id for other in joined), hook=hook))
+    hook = node.voting.on_enter if node.voting else None
+    run.emit(NodeEntered(token=token.id, node_id=node.id, joined=tuple(map(_ID, joined)), hook=hook))
     return run.state.token(token.id)
 
 
 def leave(run: Run, token: Token, edges: Iterable[Edge]) -> None:
-    run.emit(NodeLeft(token=token.id, node_id=run.node_at(token).id, edges=tuple(edge.id for edge in edges)))
+    run.emit(NodeLeft(token=token.id, node_id=run.node_at(token).id, edges=tuple(map(_ID, edges))))
 
 
 def go_on(run: Run, token: Token) -> None:
@@ -48,7 +48,7 @@ def go_on(run: Run, token: Token) -> None:
 
 def decide(run: Run, token: Token, verdict: Verdict, by: DecidedBy) -> None:
     node = run.node_at(token)
-    settings = node.data.voting or Approval()
+    settings = node.voting or Approval()
     release(run, token, "timeout" if by == "timeout" else "decided")
     if verdict == "approved":
         keeps = bool(token.rejections) and not _overrules(run, token, by)
@@ -118,14 +118,21 @@ def cancel(run: Run, tasks: Iterable[Task], reason: CancelReason) -> None:
         run.emit(TaskCancelled(task=task.number, assignee=task.assignee, node_id=task.node, reason=reason))
 
 
-@contextmanager
-def failure_as_incident(run: Run, token: Token) -> Iterator[None]:
+class failure_as_incident:  # noqa: N801
     """A failure inside stops this token, as `failure_policy` says, and does not refuse the command."""
-    node_id = run.node_at(token).id
-    try:
-        yield
-    except (Failure, EvaluationError) as failure:
+
+    def __init__(self, run: Run, token: Token) -> None:
+        self._run, self._token_id, self._node_id = run, token.id, run.state.visit(token.visit).node
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, failure: BaseException | None, traceback: object) -> bool:
+        if not isinstance(failure, FAILURES):
+            return False
+        run, cause = self._run, failure.msg.record()
         if run.process.specification.failure_policy == "FAIL":
-            finish(run, lifecycle.InstanceFailed(node_id=node_id, code=failure.code, **failure.msg.record()))
+            finish(run, lifecycle.InstanceFailed(node_id=self._node_id, code=failure.code, **cause))
         else:
-            run.emit(IncidentOpened(token=token.id, node_id=node_id, code=failure.code, **failure.msg.record()))
+            run.emit(IncidentOpened(token=self._token_id, node_id=self._node_id, code=failure.code, **cause))
+        return True

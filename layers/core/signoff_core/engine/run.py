@@ -1,7 +1,6 @@
 """One command being applied to one instance."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from operator import attrgetter
 
 from signoff_core.conditions import EvaluationError, Scope, holds, tree
@@ -33,13 +32,18 @@ class Failure(Exception):
         self.msg = message
 
 
-@contextmanager
-def failure_as_error() -> Iterator[None]:
+FAILURES = (Failure, EvaluationError)
+
+
+class failure_as_error:  # noqa: N801
     """Where a person asked for the very thing that fails, they are refused and no incident is opened."""
-    try:
-        yield
-    except (Failure, EvaluationError) as failure:
-        raise InvalidArgument(failure.msg, cause=failure.code) from None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, failure: BaseException | None, traceback: object) -> None:
+        if isinstance(failure, FAILURES):
+            raise InvalidArgument(failure.msg, cause=failure.code) from None
 
 
 class Run:
@@ -117,17 +121,22 @@ class Run:
     def submitted(self) -> Json:
         return self._unedited[0] if self._unedited else self.facts.submitted()
 
-    def entry(self, credential_id: str | None = None) -> Entry:
-        return Entry(self.state.seq, self.now, self.events, credential_id)
+    def entry(self, credential_id: str | None = None, receipt: tuple[str, str, str] | None = None) -> Entry:
+        return Entry(self.state.seq, self.now, self.events, credential_id, (), receipt)
+
+    def numbered_events(self) -> Iterable[tuple[int, AnyEvent]]:
+        return enumerate(self.events, self.state.seq - len(self.events) + 1)
 
     def effects(self) -> list[AnyEffect]:
         state, header = self.state, self.state.header
         waits = Waits.of(state)
-        effects: list[AnyEffect] = [*sorted(waits.timers - self._waited.timers, key=attrgetter("visit"))]
+        effects: list[AnyEffect] = []
+        if waits.timers:
+            effects += sorted(waits.timers - self._waited.timers, key=attrgetter("visit"))
         if left := self._waited.children - waits.children:
             ended = {event.child_id for event in self.events if isinstance(event, ChildEnded)}
             effects += [CancelChild(child) for child in sorted(left - ended)]
-        for seq, event in self.entry().numbered():
+        for seq, event in self.numbered_events():
             if isinstance(event, ChildStarted):
                 effects.append(StartChild(header.id, event.child_id, event.node_id or "", seq))
         if state.moving:
@@ -138,7 +147,9 @@ class Run:
 
     def dropped_timers(self) -> list[FireTimer]:
         """Those that are no longer needed and have not come due."""
-        dropped = self._waited.timers and self._waited.timers - Waits.of(self.state).timers
+        if not self._waited.timers:
+            return []
+        dropped = self._waited.timers - Waits.of(self.state).timers
         return sorted((timer for timer in dropped if timer.due > self.now), key=attrgetter("visit"))
 
     def _calendar(self, name: str) -> Calendar:

@@ -22,9 +22,9 @@ def fire(run: Run, timer: FireTimer) -> None:
     node = run.node_at(token)
     run.emit(TimerFired(token=token.id, node_id=node.id))
     with moves.failure_as_incident(run, token):
-        if node.data.voting:
+        if node.voting:
             run.require_room()
-            approval.time_out(run, token, node.data.voting)
+            approval.time_out(run, token, node.voting)
         elif token.work:
             work.fail(run, token, msg("work.lease_ran_out"))
         else:

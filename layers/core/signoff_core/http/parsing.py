@@ -18,6 +18,8 @@ from signoff_core.wire.paths import QUERY_PREFIX
 from signoff_core.wire.patterns import IN_WORDS, explained
 
 KEY_PATTERN = "^[!-~]{1,128}$"
+_KEY = re.compile(KEY_PATTERN)
+_OTHER_CHARSET = re.compile(r'charset=(?!"?utf-?8)')
 _LONGEST_MESSAGE = 480
 
 
@@ -41,7 +43,7 @@ def json_body(raw: bytes, headers: Mapping[str, str]) -> Json:
     if not raw:
         return {}
     media_type, _, parameters = headers.get("content-type", "").lower().partition(";")
-    if media_type.strip() != JSON or re.search(r'charset=(?!"?utf-?8)', parameters):
+    if media_type.strip() != JSON or _OTHER_CHARSET.search(parameters):
         raise UnsupportedMediaType(msg("http.media_type", type=JSON))
     return exact.parse_strict(raw)
 
@@ -55,24 +57,28 @@ def typed_body(document: Json, kind: Any) -> Any:
 
 def path_values(query: str) -> dict[str, str]:
     """The path parameters that were sent in the query."""
+    if not query:
+        return {}
     pairs = parse_qsl(query, keep_blank_values=True)
     return {name.removeprefix(QUERY_PREFIX): value for name, value in pairs if name.startswith(QUERY_PREFIX)}
 
 
 def typed_query(text: str, kind: Any, parameters: Mapping[str, str]) -> Any:
     """A parameter with an empty value counts as absent, as a form sends it. The path's `parameters` are left out."""
+    try:
+        return msgspec.convert(_query_values(text, kind, parameters) if text else {}, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise _invalid("query", with_choices(explained(error), kind), error) from None
+
+
+def _query_values(text: str, kind: Any, parameters: Mapping[str, str]) -> dict[str, str]:
     values: dict[str, str] = {}
     for name, value in parse_qsl(text, keep_blank_values=True):
         if name in values:
             raise InvalidArgument(msg("http.parameter_twice", name=name[:100]))
         values[name] = value
-    used = {(QUERY_PREFIX + name, value) for name, value in parameters.items()}
-    values = {name: value for name, value in values.items() if (name, value) not in used}
-    known = kind.__struct_encode_fields__
-    try:
-        return msgspec.convert({n: v for n, v in values.items() if v or n not in known}, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise _invalid("query", with_choices(explained(error), kind), error) from None
+    used, known = {(QUERY_PREFIX + name, value) for name, value in parameters.items()}, kind.__struct_encode_fields__
+    return {name: value for name, value in values.items() if (name, value) not in used and (value or name not in known)}
 
 
 def _invalid(what: str, text: str, error: msgspec.ValidationError) -> InvalidArgument:
@@ -82,6 +88,6 @@ def _invalid(what: str, text: str, error: msgspec.ValidationError) -> InvalidArg
 
 def idempotency_key(headers: Mapping[str, str], required: bool) -> str | None:
     key = headers.get("idempotency-key")
-    if (required or key is not None) and not re.fullmatch(KEY_PATTERN, key or ""):
+    if (required or key is not None) and not _KEY.fullmatch(key or ""):
         raise InvalidArgument(msg("http.key_needed"))
     return key

@@ -76,6 +76,10 @@ class Route:
     def parameters(self) -> list[str]:
         return _PARAMETER.findall(self.path)
 
+    @cached_property
+    def _choices(self) -> dict[str, tuple[str, ...]]:
+        return {name: get_args(self.hints[name]) for name in self.parameters}
+
     @property
     def is_namespace_wide(self) -> bool:
         """A credential that is limited to some definitions may not call such a route."""
@@ -96,8 +100,8 @@ class Route:
                 values[name] = stated.get(name, segment) if segment == PLACEHOLDER else segment
             elif expected != segment:
                 return None
-        return values if all(self._accepts(name, value) for name, value in values.items()) else None
+        return values if all(map(self._accepts, values, values.values())) else None
 
     def _accepts(self, parameter: str, value: str) -> bool:
-        choices = get_args(self.hints[parameter])
+        choices = self._choices[parameter]
         return value in choices if choices else 0 < len(value) <= limits.ID_CHARACTERS

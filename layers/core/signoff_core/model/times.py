@@ -10,15 +10,16 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
 
 
 def to_datetime(ms: int) -> datetime:
-    return _EPOCH + timedelta(milliseconds=ms)
+    return _EPOCH + ms * _MILLISECOND
 
 
 def to_ms(moment: datetime) -> int:
     """Rounds up, so that nothing due at `moment` happens early."""
-    return -((_EPOCH - moment) // timedelta(milliseconds=1))
+    return -((_EPOCH - moment) // _MILLISECOND)
 
 
 def sortable(ms: int) -> str:

@@ -52,3 +52,5 @@ class Runtime:
     """False while the store has no room."""
     compresses_above: int = field(default=WRITE_UNIT_BYTES, kw_only=True)
     """The size in bytes up to which compressing an item gains nothing."""
+    defers_rows: bool = field(default=True, kw_only=True)
+    """Whether list rows that may lag are left to the relay, because a transaction would double their price."""

@@ -1,6 +1,7 @@
 """An item table with DynamoDB's shape and limits. It knows nothing about workflows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from msgspec import Struct
@@ -28,7 +29,13 @@ class Key(NamedTuple):
     sk: str
 
 
-class Item(Struct, frozen=True):
+new_key: Callable[[tuple[str, str]], Key] = partial(tuple.__new__, Key)
+"""For where a command makes many keys. A named tuple's own constructor is written in Python, and is slower."""
+
+
+class Item(Struct, frozen=True, array_like=True, gc=False):
+    """The embedded table's journal holds these as they stand: add fields only at the end, and with defaults."""
+
     key: Key
     body: bytes
     revision: int
@@ -124,5 +131,5 @@ class Table(Protocol):
     def transact(self, writes: Sequence[Write]) -> None:
         """All or nothing. A lone put or delete is a plain conditional write, at half the price."""
 
-    def discard(self, keys: Sequence[Key]) -> None:
-        """Delete any number of distinct items, with no condition. After an error, some may be gone."""
+    def batch_write(self, writes: Sequence[Put | Delete]) -> None:
+        """Write any number of distinct items, with no condition. After an error, some may have been written."""

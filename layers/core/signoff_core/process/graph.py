@@ -16,7 +16,7 @@ from signoff_core.model.specification import Frozen, Specification
 from signoff_core.model.times import to_ms
 from signoff_core.process.dominators import Dominators
 from signoff_core.process.formula import Formula
-from signoff_core.process.nodes import Access, EdgeData, EdgeType, NodeData
+from signoff_core.process.nodes import Access, Approval, EdgeData, EdgeType, NodeData
 from signoff_core.process.numbering import NumberFormat
 from signoff_core.process.rules import Rule, Strategy
 
@@ -39,6 +39,14 @@ class Node:
     outgoing: list[Edge] = field(default_factory=list)
     """In the order in which they are tried or taken: by `order`, then by position in the drawing."""
     incoming: list[Edge] = field(default_factory=list)
+    voting: Approval | None = field(init=False)
+    """The settings by which people vote here."""
+    implies_sequence: bool = field(init=False)
+    """Whether the step states no mode and has a rule whose people are asked in turn."""
+
+    def __post_init__(self) -> None:
+        step = self.voting = self.data.voting
+        self.implies_sequence = bool(step and "approvalMode" not in self.stated and step.approval_mode == "sequential")
 
     @property
     def onward(self) -> Edge | None:
@@ -53,13 +61,7 @@ class Node:
 
     @property
     def is_human_approval(self) -> bool:
-        return self.data.voting is not None and self.data.verdict is None
-
-    @property
-    def implies_sequence(self) -> bool:
-        """Return whether the step states no mode and has a rule whose people are asked in turn."""
-        step = self.data.voting
-        return step is not None and "approvalMode" not in self.stated and step.approval_mode == "sequential"
+        return self.voting is not None and self.data.verdict is None
 
 
 class Requirement(Struct, frozen=True):
@@ -138,7 +140,7 @@ class Process:
 
     def eligible_at(self, node_id: str) -> tuple[Rule, ...] | None:
         """Return the rules for who may hold a vote at the step, or None if anyone may."""
-        step = self.nodes[node_id].data.voting
+        step = self.nodes[node_id].voting
         if step is None:
             return None
         return step.eligible or (step.rules if node_id in self.required_nodes else None)
@@ -160,7 +162,7 @@ class Process:
         """Return what the node's people may do with each top-level field. One that is not named is read-only."""
         stated = node.data.permissions
         found: dict[str, Access] = {
-            **dict.fromkeys(self.form_fields(node) if node.data.voting else (), "write"),
+            **dict.fromkeys(self.form_fields(node) if node.voting else (), "write"),
             **stated,
         }
         for name, sources in self.sources.items():
@@ -190,7 +192,7 @@ class Process:
         """The computed fields, and those that step forms, workers and children write."""
         fields = set(self.computed)
         for node in self.nodes.values():
-            fields.update(node.data.writes, self.form_fields(node) if node.data.voting else ())
+            fields.update(node.data.writes, self.form_fields(node) if node.voting else ())
         return frozenset(fields)
 
     def leads_back(self, source: str, target: str) -> bool:

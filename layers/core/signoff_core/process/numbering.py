@@ -10,6 +10,7 @@ _SEQUENCE = re.compile(r"\{seq(?::([1-9]|1[0-2]))?\}")
 _DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d"}
 # Without I, L, O and U, which are misread or misheard.
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_PAIRS = [first + second for first in _ALPHABET for second in _ALPHABET]
 
 
 class NumberFormat:
@@ -44,5 +45,4 @@ class NumberFormat:
 def short_code(hex_id: str) -> str:
     """Return eight letters and digits from the random end of an id, such as `K7M2-9XR4`."""
     bits = int(hex_id[-10:], 16)
-    code = "".join([_ALPHABET[bits >> shift & 31] for shift in range(35, -1, -5)])
-    return f"{code[:4]}-{code[4:]}"
+    return f"{_PAIRS[bits >> 30]}{_PAIRS[bits >> 20 & 1023]}-{_PAIRS[bits >> 10 & 1023]}{_PAIRS[bits & 1023]}"

@@ -28,11 +28,13 @@ def scalars_at(data: Json, fields: Iterable[str]) -> JsonObject:
 
 def visible(summary: JsonObject, shows: Callable[[str], bool]) -> JsonObject:
     """`shows` is asked about top-level fields."""
-    return {field: value for field, value in summary.items() if shows(field.partition(".")[0])}
+    return summary and {field: value for field, value in summary.items() if shows(field.partition(".")[0])}
 
 
 def texts(process: Process, summary: JsonObject) -> list[str]:
     """Return the values as search reads them, and the titles of the choices made. A yes or no is no word."""
+    if not summary:
+        return []
     values = (value for value in summary.values() if not isinstance(value, bool))
     choices = (choice for schema in schemas_of(process, summary).values() for choice in schema.get("oneOf", ()))
     return [
@@ -43,7 +45,7 @@ def texts(process: Process, summary: JsonObject) -> list[str]:
 
 def schemas_of(process: Process, summary: JsonObject) -> dict[str, JsonObject]:
     """Return what it takes to show each value: its field's title and format, and the title of the choice made."""
-    return {field: _shown(schema_at(process, field.split(".")), value) for field, value in summary.items()}
+    return summary and {field: _shown(schema_at(process, field.split(".")), value) for field, value in summary.items()}
 
 
 def schema_at(process: Process, path: Iterable[str]) -> JsonObject:

@@ -60,7 +60,7 @@ def compressed(item: Item) -> Item:
 
 def decode(item: Item, kind: type[T]) -> T:
     try:
-        body = zlib.decompress(item.body) if item.body.startswith(_ZLIB_HEADER) else item.body
+        body = zlib.decompress(item.body) if item.body[:1] == _ZLIB_HEADER else item.body
         return from_json(body, kind, item.format)
     except (zlib.error, msgspec.DecodeError, UnicodeError, LookupError, TypeError, AttributeError) as error:
         raise Damaged(item) from error

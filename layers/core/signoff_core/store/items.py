@@ -13,7 +13,7 @@ from signoff_core.store.spans import Span
 
 T = TypeVar("T")
 
-IndexEntries = dict[Index, Key]
+IndexEntries = dict[Index, tuple[str, str]]
 
 DECLARED: list["Items[Any]"] = []
 
@@ -41,9 +41,6 @@ class Items(Struct, Generic[T], frozen=True):
     def get(self, session: Session, *ids: object) -> T | None:
         return session.get(self.key(*ids))
 
-    def get_queued(self, session: Session, *ids: object) -> T | None:
-        return session.get_queued(self.key(*ids))
-
     def get_many(self, session: Session, last_ids: Iterable[object], *ids: object) -> list[T]:
         """Return those that exist, in one round trip. Each of `last_ids` completes `ids`."""
         return [record for record in session.get_many([self.key(*ids, last) for last in last_ids]) if record]
@@ -69,15 +66,15 @@ class Items(Struct, Generic[T], frozen=True):
 
     def create(self, session: Session, record: T, *ids: object, expires: int | None = None) -> None:
         """Queue a write that needs the record to be absent. `expires` is in milliseconds."""
-        session.create(self.key(*ids), record, expires=expires, indexes=self.indexed and self.indexed(record, *ids))
+        session.create(self.key(*ids), record, expires, self.indexed and self.indexed(record, *ids))
 
     def save(self, session: Session, record: T, *ids: object, expires: int | None = None) -> None:
         """Queue a write that needs the record to be as this session read it."""
-        session.save(self.key(*ids), record, expires=expires, indexes=self.indexed and self.indexed(record, *ids))
+        session.save(self.key(*ids), record, expires, self.indexed and self.indexed(record, *ids))
 
     def put(self, session: Session, record: T, *ids: object, expires: int | None = None) -> None:
         """Queue a write with no condition, for a record that follows another which the transaction guards."""
-        session.put(self.key(*ids), record, expires=expires, indexes=self.indexed and self.indexed(record, *ids))
+        session.put(self.key(*ids), record, expires, self.indexed and self.indexed(record, *ids))
 
     def delete(self, session: Session, *ids: object, guarded: bool = False) -> None:
         session.delete(self.key(*ids), guarded=guarded)
@@ -96,7 +93,7 @@ class NamedIndex(Struct, Generic[T], frozen=True):
     descending: bool = False
 
     def entry(self, position: str, *ids: object) -> IndexEntries:
-        return {self.index: Key(self.pk.format(*ids), position)}
+        return {self.index: (self.pk.format(*ids), position)}
 
     def span(self, *ids: object) -> Span[T]:
         return Span(Range(self.pk.format(*ids), descending=self.descending), self.kind, self.index)

@@ -2,10 +2,11 @@
 
 import hashlib
 import zlib
+from typing import Any
 
 from msgspec import Raw, Struct
 
-from signoff_core.ports.table import Key
+from signoff_core.ports.table import Index, Key
 from signoff_core.store.ids import ordered_id
 from signoff_core.store.keys import ItemKey
 
@@ -57,11 +58,22 @@ class Announcement(Struct, frozen=True):
     notices: list[Notice]
 
 
+class Row(Struct, frozen=True, array_like=True):
+    """A record with its key, in a form that an outbox entry, an effect or an archive can hold."""
+
+    key: Key
+    record: Any
+    indexes: dict[Index, tuple[str, str]] = {}
+    format: int = 1
+
+
 class Outbox(Struct, omit_defaults=True):
     at: int
     dispatches: list[PendingEffect] = []
     revocations: list[Revocation] = []
     announcement: Announcement | None = None
+    rows: list[Row] = []
+    """For the relay to write. They never change, so writing one late or twice does no harm."""
 
 
 def effect_name(namespace: str, identity: str) -> str:

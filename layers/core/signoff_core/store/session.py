@@ -2,21 +2,34 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from threading import Lock
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import Any, TypeAlias, TypeVar
 
 from cachetools import TTLCache, cached
 from msgspec import Raw, Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from signoff_core import telemetry
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
 from signoff_core.ports.runtime import Runtime
-from signoff_core.ports.table import ABSENT, Check, Delete, Index, IndexEntry, Item, Key, OverLimit, Put, Range, Write
+from signoff_core.ports.table import (
+    ABSENT,
+    Check,
+    Delete,
+    Index,
+    IndexEntry,
+    Item,
+    Key,
+    OverLimit,
+    Put,
+    Range,
+    Write,
+    new_key,
+)
 from signoff_core.store import codec
 from signoff_core.store.keys import ItemKey
-from signoff_core.store.outbox import Outbox, PendingEffect, Revocation, effect_name, outbox_key
+from signoff_core.store.outbox import Outbox, PendingEffect, Revocation, Row, effect_name, outbox_key
 
 T = TypeVar("T")
 
@@ -24,11 +37,7 @@ SYSTEM = "system"
 """The namespace that lists the others."""
 
 
-class PutOptions(TypedDict, total=False):
-    expires: int | None
-    indexes: Mapping[Index, Key] | None
-    format: int
-    """For a record that is passed through as plain JSON, the format in which it was written."""
+Indexes: TypeAlias = Mapping[Index, tuple[str, str]]
 
 
 class Session:
@@ -64,13 +73,8 @@ class Session:
         return self.decode(item, key.kind) if item else None
 
     def get_many(self, keys: Sequence[ItemKey[T]]) -> list[T | None]:
-        self.prefetch(keys)
-        return [self.get(key) for key in keys]
-
-    def get_queued(self, key: ItemKey[T]) -> T | None:
-        """Return the record that is waiting to be written under the key."""
-        write = self._writes.get(self._key(key))
-        return codec.decode(write.item, key.kind) if isinstance(write, Put) else None
+        self._wanted += keys
+        return list(map(self.get, keys))
 
     def decode(self, item: Item, kind: type[T]) -> T:
         try:
@@ -89,25 +93,33 @@ class Session:
         entries = self.runtime.table.query_index(index, self._range(span), limit)
         return [IndexEntry(sk, Key(key.pk.removeprefix(self._prefix), key.sk)) for sk, key in entries]
 
-    def create(self, key: ItemKey[T], record: T, **options: Unpack[PutOptions]) -> None:
-        self._put(self._key(key), record, ABSENT, options)
+    def create(self, key: ItemKey[T], record: T, expires: int | None = None, indexes: Indexes | None = None) -> None:
+        self._put(key, record, ABSENT, expires, indexes)
 
-    def save(self, key: ItemKey[T], record: T, **options: Unpack[PutOptions]) -> None:
-        self._put(self._key(key), record, self._revision(key), options)
+    def save(self, key: ItemKey[T], record: T, expires: int | None = None, indexes: Indexes | None = None) -> None:
+        self._put(key, record, self._revision(key), expires, indexes)
 
-    def put(self, key: ItemKey[T], record: T, **options: Unpack[PutOptions]) -> None:
-        full = self._key(key)
-        self._put(full, record, self._condition(full), options)
+    def put(
+        self, key: ItemKey[T], record: T, expires: int | None = None, indexes: Indexes | None = None, number: int = 0
+    ) -> None:
+        """`number` is the format of a record that is passed through as plain JSON."""
+        self._put(key, record, None, expires, indexes, number)
 
     def delete(self, key: ItemKey[Any], *, guarded: bool = False) -> None:
         full = self._key(key)
-        self._writes[full] = Delete(full, self._revision(key) if guarded else self._condition(full))
+        queued = self._writes.get(full)
+        self._writes[full] = Delete(full, self._revision(key) if guarded else queued.expect if queued else None)
 
-    def discard(self, keys: Iterable[ItemKey[Any]]) -> None:
-        """Delete now, outside the transaction and at half its price."""
-        full = list(map(self._key, keys))
-        self.runtime.table.discard(full)
-        self._seen.update(dict.fromkeys(full))
+    def write_now(self, rows: Iterable[Row] = (), deleted: Iterable[ItemKey[Any]] = ()) -> None:
+        """Write outside the transaction and at half its price. After an error, some of it may be done."""
+        writes: list[Put | Delete] = [Delete(self._key(key)) for key in deleted]
+        for key, record, indexes, number in map(astuple, rows):
+            writes.append(
+                Put(self._encoded(new_key((self._prefix + key.pk, key.sk)), record, 1, None, indexes, number))
+            )
+        self.runtime.table.batch_write(writes)
+        for write in writes:
+            self._seen.pop(write.key, None)
 
     def guard(self, key: ItemKey[Any]) -> None:
         """Commit only if the item is still as this session read it. A guard is billed as a write."""
@@ -142,8 +154,8 @@ class Session:
 
     def commit(self) -> None:
         outbox, self.outbox = self.outbox, Outbox(self.now)
-        if outbox.dispatches or outbox.revocations or outbox.announcement:
-            self.create(outbox_key(self.now), outbox)
+        if outbox.announcement or outbox.dispatches or outbox.revocations or outbox.rows:
+            self._put(outbox_key(self.now), outbox, None, None, None)
         writes, self._writes = self._writes, {}
         changed = {
             key: write.item if isinstance(write, Put) else None
@@ -158,34 +170,50 @@ class Session:
             raise InvalidArgument(msg("store.too_large", text=str(error))) from error
         self._seen.update(changed.items())
 
-    def _put(self, key: Key, record: Any, expect: int | None, options: PutOptions) -> None:
-        indexes, expires = options.get("indexes"), options.get("expires")
-        entries = {index: Key(self._prefix + pk, sk) for index, (pk, sk) in indexes.items()} if indexes else {}
-        seconds = None if expires is None else -(-expires // 1000)
-        number = options.get("format") or codec.format_of(type(record))
-        item = Item(key, exact.dumps(record), (expect or 0) + 1, number, seconds, entries)
-        self._writes[key] = Put(codec.compressed(item) if item.size > self.runtime.compresses_above else item, expect)
+    def _put(
+        self,
+        key: ItemKey[Any],
+        record: Any,
+        expect: int | None,
+        expires: int | None,
+        indexes: Indexes | None,
+        number: int = 0,
+    ) -> None:
+        """A write with no condition keeps that of the write or guard that is already queued for the key."""
+        full = new_key((self._prefix + key.pk, key.sk))
+        if expect is None and full in self._writes:
+            expect = self._writes[full].expect
+        self._writes[full] = Put(self._encoded(full, record, (expect or 0) + 1, expires, indexes, number), expect)
 
-    def _condition(self, key: Key) -> int | None:
-        """Return the condition of the write or guard that is already queued for the key, which a new write keeps."""
-        queued = self._writes.get(key)
-        return None if queued is None else queued.expect
+    def _encoded(
+        self, key: Key, record: Any, revision: int, expires: int | None, indexes: Indexes | None, number: int
+    ) -> Item:
+        entries = {index: new_key((self._prefix + pk, sk)) for index, (pk, sk) in indexes.items()} if indexes else {}
+        seconds = None if expires is None else -(-expires // 1000)
+        item = Item(key, exact.dumps(record), revision, number or codec.format_of(type(record)), seconds, entries)
+        # Only the body shrinks, so it must be the larger part.
+        most = self.runtime.compresses_above
+        return codec.compressed(item) if len(item.body) > most // 2 and item.size > most else item
 
     def _item(self, key: ItemKey[Any]) -> Item | None:
-        full = self._prefix + key.pk, key.sk
-        if full not in self._seen:
-            wanted, self._wanted = [*self._wanted, key], []
-            missing = {each: None for each in map(self._key, wanted) if each not in self._seen}
-            self._seen.update((missing | self.runtime.table.batch_get(list(missing))).items())
-        return self._seen[full]
+        prefix, seen = self._prefix, self._seen
+        full = prefix + key.pk, key.sk
+        if full not in seen:
+            missing: dict[Key, None] = {}
+            for each in (*self._wanted, key):
+                if (pair := (prefix + each.pk, each.sk)) not in seen:
+                    missing[new_key(pair)] = None
+            self._wanted = []
+            found = self.runtime.table.batch_get(list(missing))
+            seen.update((missing | found).items())
+        return seen[full]
 
     def _revision(self, key: ItemKey[Any]) -> int:
         item = self._item(key)
         return item.revision if item else ABSENT
 
     def _key(self, key: ItemKey[Any]) -> Key:
-        # This runs a dozen times in a command, and a named tuple's own constructor is written in Python.
-        return tuple.__new__(Key, (self._prefix + key.pk, key.sk))
+        return new_key((self._prefix + key.pk, key.sk))
 
     def _range(self, span: Range) -> Range:
         return replace(span, pk=self._prefix + span.pk)

@@ -51,6 +51,9 @@ class Span(Struct, Generic[T], frozen=True):
     def ascending(self) -> "Span[T]":
         return self._with(descending=False)
 
+    def descending(self) -> "Span[T]":
+        return self._with(descending=True)
+
     def positions(self, session: Session, limit: int) -> list[str]:
         """Return the first positions, in one round trip and without decoding any record."""
         if self.index:

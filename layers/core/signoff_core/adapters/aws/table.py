@@ -8,7 +8,19 @@ from botocore.exceptions import ClientError
 from signoff_core.adapters.aws import items
 from signoff_core.adapters.aws.service import AWS_ERRORS, Service, attempts, error_code
 from signoff_core.adapters.table_rules import Bounds, refuse_over_limit, storable
-from signoff_core.ports.table import Contention, Index, IndexEntry, Item, Key, OverLimit, Range, StoreFault, Write
+from signoff_core.ports.table import (
+    Contention,
+    Delete,
+    Index,
+    IndexEntry,
+    Item,
+    Key,
+    OverLimit,
+    Put,
+    Range,
+    StoreFault,
+    Write,
+)
 
 _BATCH_KEYS = 100
 _BATCH_WRITES = 25
@@ -69,10 +81,10 @@ class DynamoTable:
         except AWS_ERRORS as error:
             raise _meaning(error) from error
 
-    def discard(self, keys: Sequence[Key]) -> None:
-        deletes = [{"DeleteRequest": {"Key": items.key_attributes(key)}} for key in keys]
-        for start in range(0, len(deletes), _BATCH_WRITES):
-            self._write_all(deletes[start : start + _BATCH_WRITES])
+    def batch_write(self, writes: Sequence[Put | Delete]) -> None:
+        requests = [{f"{name}Request": details} for name, details in map(items.action, writes)]
+        for start in range(0, len(requests), _BATCH_WRITES):
+            self._write_all(requests[start : start + _BATCH_WRITES])
 
     def every_item(self) -> Iterator[Item]:
         """For `signoff doctor`, under an operator's own credentials."""
@@ -85,7 +97,7 @@ class DynamoTable:
             return reply.get("UnprocessedItems", {}).get(self._name, [])
 
         if left := self._while_progressing(write, requests):
-            raise StoreFault(f"{len(left)} items were still there after several attempts")
+            raise StoreFault(f"{len(left)} items were still unwritten after several attempts")
 
     def _get_all(self, keys: list[items.Attributes]) -> list[items.Attributes]:
         """A reply leaves keys out when it is throttled, reaches 16 MB, or takes 1 MB from one partition."""

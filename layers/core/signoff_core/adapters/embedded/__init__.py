@@ -57,6 +57,7 @@ def embedded_runtime(
     table: Table | None = None,
     blobs: Blobs | None = None,
     vault: Vault | None = None,
+    defers_rows: bool = False,
 ) -> EmbeddedRuntime:
     """`origin` is where links to blobs point. A given `table`, `blobs` or `vault` replaces that of the directory."""
     config = config or Config()
@@ -82,6 +83,7 @@ def embedded_runtime(
         stream=stream,
         store=store,
         compresses_above=_QUICKER_UNCOMPRESSED if isinstance(store, SqliteTable) else WRITE_UNIT_BYTES,
+        defers_rows=defers_rows,
         is_writable=lambda: (
             shutil.disk_usage(directory).free > _SPARE_BYTES
             and (not isinstance(store, SqliteTable) or store.is_writable())

@@ -2,11 +2,11 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from signoff_core.adapters.embedded.journal import JournaledItems
 from signoff_core.ports.table import StoreFault, StoreFull, StoreLost
@@ -32,6 +32,7 @@ class Access:
         self.lock = threading.Lock()
         self.write_failed = False
         self._database, self._items = database, items
+        self._execute = database.cursor().execute
         self._unsynced: set[_Deferrer] = set()
         """The work that has read or written in the open SQLite transaction. It is empty when none is open."""
 
@@ -81,37 +82,38 @@ class Access:
 
     def _sync(self) -> None:
         """Commit the open transaction. Those who have seen it hear of a failure, and nobody else needs to."""
-        with suppress(StoreFault), self._undone_on_error():
-            self._database.execute("COMMIT")
+        with suppress(StoreFault):
+            try:
+                self._execute("COMMIT")
+            except BaseException as error:
+                self._give_up(error)
             self._unsynced.clear()
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
+    def write(self, write: Callable[..., T], *arguments: Any) -> T:
         """One SQLite transaction, which stays open if its sync is deferred. The caller holds the lock."""
         own = _deferrer.get()
         has_joined = self._join_or_sync(own)
-        with self._undone_on_error():
+        try:
             if not has_joined:
-                self._database.execute("BEGIN IMMEDIATE")
+                self._execute("BEGIN IMMEDIATE")
                 self._items.refresh()
-            yield
+            result = write(*arguments)
             if own:
                 self._unsynced.add(own)
             else:
-                self._database.execute("COMMIT")
-
-    @contextmanager
-    def _undone_on_error(self) -> Iterator[None]:
-        try:
-            yield
+                self._execute("COMMIT")
         except BaseException as error:
-            is_full = getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE
-            self.write_failed |= is_full
-            fault = (StoreFull if is_full else StoreFault)(str(error))
-            self._roll_back(fault)
-            if not isinstance(error, sqlite3.Error):
-                raise
+            self._give_up(error)
+        return result
+
+    def _give_up(self, error: BaseException) -> NoReturn:
+        is_full = getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE
+        self.write_failed |= is_full
+        fault = (StoreFull if is_full else StoreFault)(str(error))
+        self._roll_back(fault)
+        if isinstance(error, sqlite3.Error):
             raise fault from error
+        raise error
 
     def _roll_back(self, fault: StoreFault) -> None:
         while self._unsynced:

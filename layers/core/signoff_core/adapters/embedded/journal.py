@@ -17,12 +17,12 @@ from msgspec import msgpack
 from signoff_core.adapters.embedded import rows
 from signoff_core.adapters.embedded.rows import Changes
 from signoff_core.adapters.table_rules import Bounds
-from signoff_core.ports.table import Index, IndexEntry, Item, Key, Range
+from signoff_core.ports.table import ABSENT, Index, IndexEntry, Item, Key, Range
 
 SCHEMA = "CREATE TABLE IF NOT EXISTS journal (slot INTEGER PRIMARY KEY, lap INTEGER NOT NULL, changes BLOB NOT NULL);"
 """Only the rows with the lap of slot 0 count.
 
-`changes` is a MessagePack list, in which a write is a whole row of `items` and a deletion is its first two columns.
+`changes` is a MessagePack pair: the items that were written, and the keys that were deleted.
 """
 _CURRENT = "SELECT lap, changes FROM journal WHERE lap = (SELECT lap FROM journal WHERE slot = 0) ORDER BY slot"
 _WRITE = "INSERT INTO journal VALUES (?1, ?2, ?3) ON CONFLICT (slot) DO UPDATE SET lap = ?2, changes = ?3"
@@ -35,6 +35,7 @@ _READ_BYTES = 64 * 1024
 """Enough to remember what every call reads, such as its credential and its definition."""
 
 _encode = msgpack.Encoder().encode
+_decode = msgpack.Decoder(tuple[list[Item], list[Key]]).decode
 
 
 class JournaledItems:
@@ -42,6 +43,7 @@ class JournaledItems:
 
     def __init__(self, database: Connection) -> None:
         self._database = database
+        self._execute = database.cursor().execute
         self._version: int | None = None
         self._changes: dict[Key, Item | None] = {}
         self._lap = self._next_slot = self._journal_bytes = 0
@@ -51,11 +53,12 @@ class JournaledItems:
 
     def refresh(self) -> None:
         """Read the journal again if another connection has committed anything."""
-        (version,) = self._database.execute("PRAGMA data_version").fetchone()
+        (version,) = self._execute("PRAGMA data_version").fetchone()
         if version != self._version:
             entries = self._database.execute(_CURRENT).fetchall()
-            written = (row for _, entry in entries for row in msgpack.decode(entry))
-            self._changes = {Key(*row[:2]): rows.to_item(row) if row[2:] else None for row in written}
+            self._changes = {}
+            for written, deleted in (_decode(entry) for _, entry in entries):
+                self._changes |= {item.key: item for item in written} | dict.fromkeys(deleted)
             self._lap, self._next_slot = entries[0][0] if entries else 0, len(entries)
             self._journal_bytes = sum(len(entry) for _, entry in entries)
             self._forget_reads()
@@ -68,12 +71,25 @@ class JournaledItems:
     def get(self, keys: Sequence[Key]) -> dict[Key, Item]:
         if self._read_bytes > _READ_BYTES or len(self._known) > len(self._changes) + _READ_ITEMS:
             self._forget_reads()
-        known = self._known
-        if unknown := [key for key in keys if key not in known]:
+        found, unknown = {}, []
+        for key in keys:
+            if item := self._known.get(key):
+                found[key] = item
+            elif key not in self._known:
+                unknown.append(key)
+        if unknown:
             fetched = rows.fetch(self._database, unknown)
-            known |= fetched
-            self._read_bytes += sum([len(item.body) for item in fetched.values() if item])
-        return {key: item for key in keys if (item := known[key])}
+            self._known.update(dict.fromkeys(unknown))
+            for item in fetched:
+                self._known[item.key] = found[item.key] = item
+                self._read_bytes += len(item.body)
+        return found
+
+    def revision(self, key: Key) -> int:
+        if key not in self._known:
+            return rows.revision(self._database, key)
+        item = self._known[key]
+        return item.revision if item else ABSENT
 
     def query(self, span: Range, limit: int) -> list[Item]:
         bounds = Bounds.of(span)
@@ -102,8 +118,8 @@ class JournaledItems:
         """Write the changes, within the caller's SQLite transaction."""
         if len(self._changes) > _MOST_ITEMS or self._journal_bytes > _MOST_BYTES:
             self._fold()
-        entry = _encode([rows.to_row(item) if item else key for key, item in changes.items()])
-        self._database.execute(_WRITE, (self._next_slot, self._lap, entry))
+        entry = _encode(([*filter(None, changes.values())], [key for key in changes if not changes[key]]))
+        self._execute(_WRITE, (self._next_slot, self._lap, entry))
         self._next_slot += 1
         self._journal_bytes += len(entry)
         self._changes |= changes

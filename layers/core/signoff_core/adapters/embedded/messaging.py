@@ -33,7 +33,8 @@ class Backlog(Generic[Entry]):
     def add(self, entries: Sequence[Entry]) -> None:
         if entries:
             with self._changed:
-                self._waiting.update(dict.fromkeys(entries))
+                for entry in entries:
+                    self._waiting[entry] = None
                 self._changed.notify(len(entries))
 
     def wait(self, seconds: float) -> None:

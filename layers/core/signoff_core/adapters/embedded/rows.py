@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import Any, TypeAlias
 
 from signoff_core.adapters.table_rules import Bounds
-from signoff_core.ports.table import Index, Item, Key
+from signoff_core.ports.table import ABSENT, Index, Item, Key
 
 Changes: TypeAlias = Mapping[Key, Item | None]
 """What some transactions wrote. None is a deletion."""
@@ -25,17 +25,21 @@ CREATE INDEX IF NOT EXISTS c ON items (cpk, csk) WHERE cpk IS NOT NULL;
 _INDEX_COLUMNS: tuple[tuple[Index, int], ...] = (("a", 5), ("b", 7), ("c", 9))
 _UNINDEXED = (None, None)
 _AT_KEY = "FROM items WHERE pk = ? AND sk = ?"
+_REVISION = f"SELECT rev {_AT_KEY}"
 _KEYS_PER_READ = 8
 
 
-def fetch(database: Connection, keys: Sequence[Key]) -> dict[Key, Item | None]:
-    found: dict[Key, Item | None] = dict.fromkeys(keys)
+def fetch(database: Connection, keys: Sequence[Key]) -> list[Item]:
+    found: list[Item] = []
     for start in range(0, len(keys), _KEYS_PER_READ):
         page = keys[start : start + _KEYS_PER_READ]
-        for row in database.execute(_select(len(page)), sum(page, ())):
-            item = to_item(row)
-            found[item.key] = item
+        found += map(to_item, database.execute(_select(len(page)), sum(page, ())))
     return found
+
+
+def revision(database: Connection, key: Key) -> int:
+    row: tuple[int] | None = database.execute(_REVISION, key).fetchone()
+    return row[0] if row else ABSENT
 
 
 def in_range(database: Connection, index: Index | None, pk: str, bounds: Bounds, descending: bool) -> "closing[Any]":
@@ -55,10 +59,15 @@ def keys_after(database: Connection, last: Key) -> "closing[Any]":
 
 def store(database: Connection, changes: Changes) -> None:
     database.executemany(f"DELETE {_AT_KEY}", [key for key, item in changes.items() if item is None])
-    database.executemany(
-        "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [to_row(item) for item in changes.values() if item],
-    )
+    plain, others = [], []
+    for item in filter(None, changes.values()):
+        if item.indexes or item.expires_at is not None:
+            others.append(_to_row(item))
+        else:
+            plain.append((*item.key, item.revision, item.format, item.body))
+    # Binding None is slow, so most rows leave their empty columns out.
+    database.executemany("INSERT OR REPLACE INTO items (pk, sk, rev, fmt, body) VALUES (?, ?, ?, ?, ?)", plain)
+    database.executemany("INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", others)
 
 
 def purge(database: Connection, start: Key, most: int, now_seconds: int) -> Key | None:
@@ -70,13 +79,10 @@ def purge(database: Connection, start: Key, most: int, now_seconds: int) -> Key 
     return Key(*end) if end else None
 
 
-def to_row(item: Item) -> tuple[object, ...]:
-    pk, sk = item.key
-    if not item.indexes:
-        return pk, sk, item.revision, item.format, item.expires_at, None, None, None, None, None, None, item.body
+def _to_row(item: Item) -> tuple[object, ...]:
     index = item.indexes.get
     entries = (*index("a", _UNINDEXED), *index("b", _UNINDEXED), *index("c", _UNINDEXED))
-    return pk, sk, item.revision, item.format, item.expires_at, *entries, item.body
+    return *item.key, item.revision, item.format, item.expires_at, *entries, item.body
 
 
 def to_item(row: Any) -> Item:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from signoff_core.adapters.embedded.messaging import Backlog
-from signoff_core.ports.table import Index, IndexEntry, Item, Key, Put, Range, Table, Write
+from signoff_core.ports.table import Delete, Index, IndexEntry, Item, Key, Put, Range, Table, Write
 
 OUTBOX_PREFIX = "outbox|"
 
@@ -28,8 +28,9 @@ class StreamedTable:
     def transact(self, writes: Sequence[Write]) -> None:
         self._table.transact(writes)
         # The commit may not be durable yet. The relay's read of an entry makes it so, or finds that it was undone.
-        written = [write.item.key for write in writes if isinstance(write, Put)]
-        self._stream.add([key for key in written if key.sk.startswith(OUTBOX_PREFIX)])
+        for write in writes:
+            if isinstance(write, Put) and write.item.key.sk.startswith(OUTBOX_PREFIX):
+                self._stream.add([write.item.key])
 
-    def discard(self, keys: Sequence[Key]) -> None:
-        self._table.discard(keys)
+    def batch_write(self, writes: Sequence[Put | Delete]) -> None:
+        self._table.batch_write(writes)

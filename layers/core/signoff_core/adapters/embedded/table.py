@@ -4,15 +4,15 @@ import sqlite3
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
+
+from msgspec import Struct
 
 from signoff_core.adapters.embedded import journal, rows
 from signoff_core.adapters.embedded.access import Access
 from signoff_core.adapters.table_rules import refuse_over_limit
 from signoff_core.ports.table import (
-    ABSENT,
     Check,
     Contention,
     Delete,
@@ -47,8 +47,7 @@ _BEFORE_ALL = Key("", "")
 _PROBE = Item(Key("system|probe", "-"), b'"' + b"." * 100_000 + b'"', 1, 1)
 
 
-@dataclass(slots=True)
-class _Transaction:
+class _Transaction(Struct):
     writes: Sequence[Write]
     is_done: bool = False
     error: Exception | None = None
@@ -87,8 +86,8 @@ class SqliteTable:
         refuse_over_limit(writes)
         self._commit(writes)
 
-    def discard(self, keys: Sequence[Key]) -> None:
-        self._commit([Delete(key) for key in keys])
+    def batch_write(self, writes: Sequence[Put | Delete]) -> None:
+        self._commit(writes)
 
     def deferring_sync(self, work: Callable[[], T]) -> Callable[[], T]:
         """Do work whose commits do not wait for the disk. The function that is returned waits, and gives the result.
@@ -100,17 +99,15 @@ class SqliteTable:
 
     def fold_journal(self) -> None:
         """Bring the `items` table up to date for other programs that open the file. On a full disk it can wait."""
-        with suppress(StoreFault), self._access.lock, self._access.writing():
-            self._items.empty()
+        with suppress(StoreFault), self._access.lock:
+            self._access.write(self._items.empty)
 
     def purge(self, now_seconds: int) -> None:
         """Delete what has expired. This walks the table in short steps, so it needs no index."""
         start: Key | None = _BEFORE_ALL
         while start:
-            with self._access.lock, self._access.writing():
-                self._items.empty()
-                start = rows.purge(self._database, start, _PURGE_PAGE, now_seconds)
-                self._items.invalidate()
+            with self._access.lock:
+                start = self._access.write(self._purge_page, start, now_seconds)
 
     def is_writable(self) -> bool:
         """After a write has failed for want of space, this tries another, so it notices when space is freed."""
@@ -125,7 +122,7 @@ class SqliteTable:
         """For `signoff doctor`. Nothing that serves a call may scan."""
         last = _BEFORE_ALL
         while keys := self._access.read(self._items.keys_after, last, _SCAN_PAGE):
-            yield from self.batch_get(keys).values()
+            yield from filter(None, map(self.batch_get(keys).get, keys))
             last = keys[-1]
 
     def close(self) -> None:
@@ -133,52 +130,47 @@ class SqliteTable:
         with self._access.lock:
             self._database.close()
 
-    def _commit(self, writes: Sequence[Write]) -> None:
-        error: Exception | None
-        if self._access.is_deferring:
-            with self._access.lock, self._access.writing():
-                error = self._apply(writes)
-        else:
-            error = self._commit_durably(writes)
-        if error:
-            raise error
+    def _purge_page(self, start: Key, now_seconds: int) -> Key | None:
+        self._items.empty()
+        self._items.invalidate()
+        return rows.purge(self._database, start, _PURGE_PAGE, now_seconds)
 
-    def _commit_durably(self, writes: Sequence[Write]) -> Exception | None:
+    def _commit(self, writes: Sequence[Write]) -> None:
         """Whoever gets the database commits every transaction that is waiting, so they share one sync."""
         own = _Transaction(writes)
-        self._waiting.append(own)
-        with self._access.lock:
-            if not own.is_done:
-                self._commit_together([self._waiting.popleft() for _ in range(len(self._waiting))])
-        return own.error
+        if self._access.is_deferring:
+            with self._access.lock:
+                self._access.write(self._apply, [own])
+        else:
+            self._waiting.append(own)
+            with self._access.lock:
+                if not own.is_done:
+                    self._commit_waiting()
+        if own.error:
+            raise own.error
 
-    def _commit_together(self, group: list[_Transaction]) -> None:
+    def _commit_waiting(self) -> None:
+        group = []
+        while self._waiting:
+            group.append(transaction := self._waiting.popleft())
+            transaction.is_done = True
         try:
-            with self._access.writing():
-                for transaction in group:
-                    transaction.error = self._apply(transaction.writes)
+            self._access.write(self._apply, group)
         except BaseException as error:
             for transaction in group:
                 transaction.error = (StoreFull if isinstance(error, StoreFull) else StoreFault)(str(error))
             raise
-        finally:
-            for transaction in group:
-                transaction.is_done = True
 
-    def _apply(self, writes: Sequence[Write]) -> Contention | None:
-        """Write all of them, or nothing if a condition fails."""
-        expected: dict[Key, int] = {}
-        changes: dict[Key, Item | None] = {}
-        for write in writes:
-            key = write.key
-            if write.expect is not None:
-                expected[key] = write.expect
-            if not isinstance(write, Check):
-                changes[key] = write.item if isinstance(write, Put) else None
-        stored = self._items.get(list(expected))
-        for key, revision in expected.items():
-            if revision != (stored[key].revision if key in stored else ABSENT):
-                return Contention(f"{key} is not at revision {revision}")
-        if changes:
-            self._items.record(changes)
-        return None
+    def _apply(self, group: list[_Transaction]) -> None:
+        """Write all of each transaction, or nothing of it if a condition fails."""
+        for transaction in group:
+            changes: dict[Key, Item | None] = {}
+            for write in transaction.writes:
+                key, item = (write.item.key, write.item) if isinstance(write, Put) else (write.key, None)
+                if write.expect is not None and write.expect != self._items.revision(key):
+                    transaction.error = Contention(f"{key} is not at revision {write.expect}")
+                    break
+                if not isinstance(write, Check):
+                    changes[key] = item
+            if changes and not transaction.error:
+                self._items.record(changes)

@@ -58,7 +58,7 @@ def _ensures_authority(process: Process, prover: Prover, when: Expr, wanted: Exp
         node.id
         for node in process.nodes.values()
         if node.is_human_approval
-        and (step := node.data.voting)
+        and (step := node.voting)
         and any(prover.implies(met.tree, wanted) for met in _certainly_met(step))
     )
     return prover.fault(when, ensuring) is None

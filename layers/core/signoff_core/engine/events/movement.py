@@ -69,7 +69,8 @@ class Decision(TokenEvent, frozen=True, kw_only=True):
         state.visit(token.visit).verdict = self.verdict
         if self.keeps_rejection:
             return
-        token.superseded = _still_carried(state, token, (*token.superseded, *token.rejections))
+        if token.superseded or token.rejections:
+            token.superseded = _still_carried(state, token, (*token.superseded, *token.rejections))
         token.rejections = (token.visit,) if self.verdict == "rejected" else ()
 
 

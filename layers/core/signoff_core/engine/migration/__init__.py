@@ -34,8 +34,8 @@ def resume(run: Run, before: Run) -> None:
         if node.data.work and work and not work.lease and work.queue != node.data.work.queue:
             queue, due = node.data.work.queue or "", work.available_at
             run.emit(WorkQueued(token=token.id, node_id=node.id, queue=queue, attempts=work.attempts, due=due))
-        elif node.data.voting:
-            _start_timeout(run, token, node.data.voting, voting.settings_at(before, before.state.visit(token.visit)))
+        elif node.voting:
+            _start_timeout(run, token, node.voting, voting.settings_at(before, before.state.visit(token.visit)))
             voting.evaluate(run, token)
     flow.advance(run)
 

@@ -111,7 +111,7 @@ class Plan:
         return found
 
     def _is_untimed(self, token: Token) -> bool:
-        settings = self._new.nodes[self.counterparts[self.position(token)]].data.voting
+        settings = self._new.nodes[self.counterparts[self.position(token)]].voting
         return settings is not None and not settings.ladder
 
 

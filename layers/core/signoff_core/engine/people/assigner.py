@@ -1,6 +1,7 @@
 """The people of one visit, and the only place where a task is given to someone."""
 
 from collections.abc import Collection, Iterable, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from signoff_core.engine.events.tasks import EligibilityOverridden, TaskCreated
@@ -11,6 +12,8 @@ from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.messages import msg
 from signoff_core.model.people import User
+
+_USER = attrgetter("user")
 
 
 class Override(NamedTuple):
@@ -41,9 +44,11 @@ class TaskAssigner:
         self.visit = visit
         self.gate = Gate(run, visit)
         self.settings = self.gate.settings
-        holders = (task.assignee for task in run.state.tasks_at(visit.id) if task.kind != "loan")
-        self.taken = {*holders, *(vote.user for vote in visit.votes), *visit.signers}
+        self.taken = {
+            task.assignee for task in run.state.tasks.values() if task.visit == visit.id and task.kind != "loan"
+        }
         """Those who have a vote here already, or have signed."""
+        self.taken.update(map(_USER, visit.votes), visit.signers)
         self.met_ineligible = False
 
     def admits(self, user: User, rule: str = BY_HAND) -> bool:
@@ -71,8 +76,8 @@ class TaskAssigner:
         run = self.run
         if not details.get("replaces"):
             self.require_room(len(candidates))
-        self.taken.update(each.user for each in candidates)
-        users = run.facts.users([each.user for each in candidates])
+        self.taken.update(ids := list(map(_USER, candidates)))
+        users = run.facts.users(ids)
         for each in candidates:
             holder = (
                 self.stand_in(users[each.user], passed_on(each.rule))
@@ -125,7 +130,7 @@ class TaskAssigner:
     def stand_in(self, user: User, rule: str) -> str:
         """Follow out-of-office rules as far as the last deputy who may have the vote."""
         run, passed = self.run, {user.id}
-        while True:
+        while user.absences:
             deputies = (
                 absence.deputy
                 for absence in user.absences
@@ -134,9 +139,10 @@ class TaskAssigner:
             )
             deputy = run.user(next(deputies, None))
             if deputy is None or deputy.id in passed or not self.admits(deputy, rule):
-                return user.id
+                break
             passed.add(deputy.id)
             user = deputy
+        return user.id
 
 
 def lineage(run: Run, task: Task) -> list[Task]:

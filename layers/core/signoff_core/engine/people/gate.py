@@ -21,11 +21,12 @@ BY_HAND = ""
 """The rule of a task whose holder no rule chose."""
 
 
+_UNTIL = Strategy.STARTER_MANAGERS_UNTIL.value
 _STARTERS_OWN_STEP = Approval(self_approval="allow")
 
 
 def asks_authority(rule: str) -> bool:
-    return rule.lstrip().startswith(Strategy.STARTER_MANAGERS_UNTIL)
+    return rule.lstrip().startswith(_UNTIL)
 
 
 def passed_on(rule: str) -> str:
@@ -46,7 +47,7 @@ class Gate:
     def __init__(self, run: Run, visit: Visit) -> None:
         self.run = run
         self.visit = visit
-        data = run.process.nodes[visit.node].data.voting
+        data = run.process.nodes[visit.node].voting
         self.is_approval = data is not None
         self.settings = data or _STARTERS_OWN_STEP
 
@@ -82,9 +83,11 @@ class Gate:
     def conditions(self, rule: str) -> list[Formula]:
         """Return the conditions on `$approver` that the holder of a vote under this rule must meet."""
         # Whoever a step is escalated to decides all of it, the last vote included.
-        chains = sorted({rule, self.last_rule}) if self.visit.escalated else [rule]
-        stated = [Rule(text).authority for text in chains if asks_authority(text)]
-        return list(filter(None, (self.settings.eligible_when, *stated)))
+        found = [self.settings.eligible_when] if self.settings.eligible_when else []
+        for text in sorted({rule, self.last_rule}) if self.visit.escalated else (rule,):
+            if asks_authority(text) and (stated := Rule(text).authority):
+                found.append(stated)
+        return found
 
     @property
     def last_rule(self) -> str:

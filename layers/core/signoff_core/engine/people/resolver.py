@@ -1,7 +1,7 @@
 """From a rule to the people it names. Steps, eligibility, separation of duties and grants all ask here."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from signoff_core.engine.facts import Directory
 from signoff_core.engine.people import authority
@@ -35,18 +35,18 @@ class Resolver:
         if kind := MEMBERSHIPS.get(rule.strategy):
             names = self.directory.subtrees(rule.ids) if rule.strategy is Strategy.DEPT_TREE else self._ids(rule)
             return (user for name in names for user in self.directory.members(kind, name))
-        return (user for position in self.positions(rule) for user in position)
+        return chain.from_iterable(self.positions(rule))
 
     def positions(self, rule: Rule) -> Iterator[tuple[str, ...]]:
         """Yield each person whom the rule names, or the leaders of each level. A role or group has no positions."""
         if rule.strategy in LEADERS:
             for start in islice(self._ids(rule), limits.ASSIGNEES_PER_VISIT):
-                chain = list(self._chain(start, rule.level))
+                upward = list(self._chain(start, rule.level))
                 # A level above the top of the tree means the top.
-                levels = chain if rule.strategy in LEADER_CHAINS else chain[-1:]
+                levels = upward if rule.strategy in LEADER_CHAINS else upward[-1:]
                 yield from (department.leaders for department in levels if department.leaders)
         elif rule.strategy not in MEMBERSHIPS:
-            yield from ((user,) for user in self._ids(rule))
+            yield from zip(self._ids(rule))
 
     def covers(self, rule: Rule, user: User, *, denial: bool = False) -> bool:
         """Return whether the rule gives the user. A denial of a department also covers its sub-departments."""

@@ -1,6 +1,7 @@
 """Choosing the people of a fresh visit."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import repeat
 
 from signoff_core.engine.events.tasks import AssigneeLeftOut, VoteSkipped
 from signoff_core.engine.people import voting
@@ -64,7 +65,7 @@ def _named_by(resolver: StepResolver, rule: Rule) -> Iterator[tuple[str, Rule]]:
     """Yield each person with the rule for their task. Only the last manager of a chain carries its condition."""
     for each in resolver.expanded([rule]):
         if not each.authority:
-            yield from ((user, rule) for user in resolver.people(each))
+            yield from zip(resolver.people(each), repeat(rule))
         elif resolver.last_manager(each):
             *below, last = resolver.people(each)
             yield from ((user, Rule(f"{Strategy.STARTER_MANAGER}:{level}")) for level, user in enumerate(below, 1))
@@ -129,7 +130,9 @@ def _admit(assigner: TaskAssigner, found: list[Candidate]) -> list[Candidate]:
             for leader in _leaders_above_starter(gate):
                 kept.setdefault(leader.user, leader)
     users, admitted = run.facts.users(list(kept)), []
-    for each in (each for each in kept.values() if each.user in users):
+    for each in kept.values():
+        if each.user not in users:
+            continue
         if objection := gate.objection(users[each.user], each.rule):
             run.emit(AssigneeLeftOut(node_id=gate.visit.node, user=each.user, rule=each.rule, reason=objection.reason))
             assigner.met_ineligible |= objection.reason == "ineligible"
@@ -145,8 +148,10 @@ def _leaders_above_starter(gate: Gate) -> list[Candidate]:
 def _without_deciding_starter(assigner: TaskAssigner, chosen: list[Candidate]) -> list[Candidate]:
     """With `selfApproval: skip`, leave the starter out if their vote alone would pass a step that others can decide."""
     run, visit = assigner.run, assigner.visit
+    if assigner.settings.self_approval != "skip":
+        return chosen
     own = next((each for each in chosen if each.user == run.state.header.starter), None)
-    if own and assigner.settings.self_approval == "skip" and len(chosen) > 1 == voting.quorum(run, visit, len(chosen)):
+    if own and len(chosen) > 1 == voting.quorum(run, visit, len(chosen)):
         run.emit(AssigneeLeftOut(node_id=visit.node, user=own.user, rule=own.rule, reason="starter"))
         return [each for each in chosen if each is not own]
     return chosen
@@ -170,7 +175,7 @@ def _previous_approval(assigner: TaskAssigner) -> list[Visit]:
     process = assigner.run.process
     for visit in assigner.run.state.path(assigner.visit.parent):
         node = process.nodes[visit.node]
-        if node.data.voting:
+        if node.voting:
             return [visit]
         if node.data.forks and len(process.awaited(node)) > 1:
             break

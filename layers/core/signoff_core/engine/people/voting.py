@@ -30,7 +30,7 @@ _NOT_AN_APPROVAL = Approval()
 
 
 def settings_at(run: Run, visit: Visit) -> Approval:
-    return run.process.nodes[visit.node].data.voting or _NOT_AN_APPROVAL
+    return run.process.nodes[visit.node].voting or _NOT_AN_APPROVAL
 
 
 def fix_mode(run: Run, visit: Visit) -> None:
@@ -117,7 +117,7 @@ def evaluate(run: Run, token: Token) -> None:
         _approve(run, ready, follows_signer=True)
     tasks = run.state.tasks_at(visit.id)
     voters = [task for task in tasks if not task.parent]
-    is_approval = run.process.nodes[visit.node].data.voting is not None
+    is_approval = run.process.nodes[visit.node].voting is not None
     if is_approval and (outcome := verdict(run, visit, len(voters))):
         with moves.failure_as_incident(run, token):
             moves.decide(run, token, outcome, "votes")
@@ -185,6 +185,7 @@ def _end_escalation(run: Run, task: Task) -> None:
 
 
 def _no_longer_pending(run: Run, visit: Visit) -> Task | None:
-    tasks = run.state.tasks_at(visit.id)
+    if not (tasks := run.state.tasks_at(visit.id)):
+        return None
     waiting = {task.parent for task in tasks}
     return next((task for task in tasks if task.approved_pending_signers and task.number not in waiting), None)

@@ -30,7 +30,7 @@ def authenticate(runtime: Runtime, headers: Mapping[str, str], prefetch: Prefetc
     scheme, _, bearer = headers.get("authorization", "").partition(" ")
     act_as = headers.get("act-as-user")
     bearer = bearer.strip() if scheme.lower() == "bearer" else ""
-    if _JWT.fullmatch(bearer):
+    if "." in bearer and _JWT.fullmatch(bearer):
         return _signed_in(runtime, bearer, act_as, prefetch)
     token = tokens.parse(bearer)
     if token is None:

@@ -3,7 +3,8 @@
 import hashlib
 import re
 import secrets
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from signoff_core.store.ids import new_id
 
@@ -13,7 +14,7 @@ CREDENTIAL, SESSION, SETUP = "sgn", "sgs", "sgw"
 _TOKEN = re.compile(r"([a-z]{3})_([0-9a-f]{32})_([0-9a-f]{32})_[0-9a-f]{48}")
 
 
-class BearerToken(NamedTuple):
+class BearerToken(Struct, frozen=True):
     namespace: str
     credential_id: str
     """Or the id of the session."""

@@ -73,6 +73,20 @@ class Idempotency(Struct, frozen=True):
     """Of the whole command, so that the key cannot be used for another."""
 
 
+class Ticket(Struct):
+    """A receipt that has yet to be stored. Unless the command takes it, the runner gives it an item of its own."""
+
+    receipt_id: str
+    fingerprint: str
+    request_id: str
+    is_taken: bool = False
+
+    def take(self) -> tuple[str, str, str]:
+        """Call this only if the command can never commit again under the same key, and store what it returns."""
+        self.is_taken = True
+        return self.receipt_id, self.fingerprint, self.request_id
+
+
 class Call(Struct, frozen=True):
     session: Session
     caller: Caller
@@ -82,6 +96,8 @@ class Call(Struct, frozen=True):
     """With lower-case names."""
     approved_change: str | None = None
     """The digest of the reviewed change that this call carries out."""
+    ticket: Ticket | None = None
+    """Set while a command with an idempotency key runs."""
 
     def require_unlimited(self) -> None:
         """Refuse a credential that is limited to some definitions, where the call concerns the whole namespace."""

@@ -6,9 +6,10 @@ import random
 import time
 from collections.abc import Callable
 from functools import partial, wraps
-from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, Protocol, TypeVar, get_type_hints
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar, get_type_hints
 
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from signoff_core import telemetry
 from signoff_core.model import exact
@@ -18,7 +19,7 @@ from signoff_core.model.messages import msg
 from signoff_core.model.times import DAY
 from signoff_core.ports import deadline
 from signoff_core.ports.table import Contention, StoreFault, StoreFull, StoreLost
-from signoff_core.services.common.call import Call, Idempotency
+from signoff_core.services.common.call import Call, Idempotency, Ticket
 from signoff_core.services.common.repository import RECEIPTS, Receipt
 from signoff_core.store import codec
 from signoff_core.store.session import Session
@@ -44,21 +45,13 @@ class Prerequisite(Exception):
         self.work = work
 
 
-class Carrier(Protocol):
-    """An item that a command writes anyway, and that can hold its receipt. That saves an item of its own."""
-
-    def carry(self, call: Call, target: str, receipt_id: str, receipt: Receipt) -> bool:
-        """Add the receipt to the queued item, and return whether there was one."""
-
-    def find(self, call: Call, target: str, receipt_id: str) -> Receipt | None: ...
-
-
 class StoredResult(Struct, Generic[T], frozen=True):
     """How a receipt holds a command's result."""
 
     read: Callable[[Session, Raw], T]
     write: Callable[[T], object] = lambda result: result
-    carrier: Carrier | None = None
+    find: Callable[[Session, str, str], Receipt | None] | None = None
+    """For a command that may take its ticket. Given its target and the receipt's id, this finds the receipt again."""
 
 
 class Operation(Struct, Generic[T], frozen=True):
@@ -72,8 +65,8 @@ class Operation(Struct, Generic[T], frozen=True):
         """Return the result that the call's idempotency key already has."""
         if call.idempotency is None:
             return None
-        receipt_id, carrier = self._receipt_id(call, call.idempotency), self.stored.carrier
-        receipt = RECEIPTS.get(call.session, receipt_id) or (carrier and carrier.find(call, self.target, receipt_id))
+        receipt_id, find = self._receipt_id(call, call.idempotency), self.stored.find
+        receipt = RECEIPTS.get(call.session, receipt_id) or (find and find(call.session, self.target, receipt_id))
         if not receipt:
             return None
         if receipt.fingerprint != call.idempotency.fingerprint:
@@ -81,34 +74,29 @@ class Operation(Struct, Generic[T], frozen=True):
         # Our own request id means that a commit which reported a fault did land.
         return Outcome(self.stored.read(call.session, receipt.result), receipt.request_id != call.request_id)
 
-    def run(self, call: Call, work: Callable[[], T]) -> Outcome[T]:
+    def run(self, call: Call, work: Callable[[Call], T]) -> Outcome[T]:
         """Commit `work` together with its receipt, or return the result that the key already has."""
         if call.idempotency is None:
-            return Outcome(_retry(call.session, lambda _: work(), repeatable=False), False)
+            return Outcome(_retry(call.session, lambda _: work(call), repeatable=False), False)
         return _retry(call.session, partial(self._attempt, call, call.idempotency, work), repeatable=True)
 
-    def _attempt(self, call: Call, idempotency: Idempotency, work: Callable[[], T], failures: int) -> Outcome[T]:
+    def _attempt(self, call: Call, idempotency: Idempotency, work: Callable[[Call], T], failures: int) -> Outcome[T]:
         # Most commands are new, so the receipt is read only after a lost commit or before a refusal.
         if failures and (found := self.earlier(call)):
             return found
-        session, receipt_id, carrier = call.session, self._receipt_id(call, idempotency), self.stored.carrier
-        if carrier:
-            RECEIPTS.prefetch(session, receipt_id)
+        session = call.session
+        ticket = Ticket(self._receipt_id(call, idempotency), idempotency.fingerprint, call.request_id)
         try:
-            result = work()
+            result = work(replace(call, ticket=ticket))
         except SignoffError:
             session.reset()
             if found := self.earlier(call):
                 return found
             raise
-        receipt = Receipt(idempotency.fingerprint, call.request_id, Raw(exact.dumps(self.stored.write(result))))
-        # If the key already has a receipt of its own, creating it again is what makes this commit fail.
-        if (
-            not carrier
-            or RECEIPTS.get(session, receipt_id)
-            or not carrier.carry(call, self.target, receipt_id, receipt)
-        ):
-            RECEIPTS.create(session, receipt, receipt_id, expires=session.now + RECEIPT_KEPT_MS)
+        if not ticket.is_taken:
+            # If the key already has a receipt, creating it again is what makes this commit fail.
+            receipt = Receipt(ticket.fingerprint, ticket.request_id, Raw(exact.dumps(self.stored.write(result))))
+            RECEIPTS.create(session, receipt, ticket.receipt_id, expires=session.now + RECEIPT_KEPT_MS)
         return Outcome(result, False)
 
     def _receipt_id(self, call: Call, idempotency: Idempotency) -> str:
@@ -132,7 +120,7 @@ def command(
         def run(call: Call, /, *args: P.args, **kwargs: P.kwargs) -> Outcome[T]:
             values = dict(zip(parameters, args, strict=False)) | kwargs
             operation = Operation(name.format_map(values), target.format_map(values), result)
-            return operation.run(call, partial(work, call, *args, **kwargs))
+            return operation.run(call, lambda ticketed: work(ticketed, *args, **kwargs))
 
         return run
 

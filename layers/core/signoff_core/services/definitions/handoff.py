@@ -84,7 +84,7 @@ def _shows_unasked(process: Process, node: Node, field: str) -> bool:
     if node.data.call:
         return node.data.call.inputs is None
     is_named = field in process.permissions_at(node) or field in process.form_fields(node)
-    return bool(node.data.voting or node.data.informs) and not is_named and process.shows(node, field)
+    return bool(node.voting or node.data.informs) and not is_named and process.shows(node, field)
 
 
 def _inputs(settings: Subprocess, parent: Process, own: DataShape, child: Process) -> Iterator[Fault]:

@@ -8,19 +8,23 @@ from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, NotFound
 from signoff_core.model.messages import msg
 from signoff_core.services.definitions.repository import DEFINITIONS, DELETED_BY_ID, LIVE_BY_KEY, Definition
+from signoff_core.store.ids import ID_DIGITS
 from signoff_core.store.session import Session
 
 
 def prefetch(session: Session, *refs: str) -> None:
     for ref in filter(_could_be_ref, refs):
-        DEFINITIONS.prefetch(session, ref)
+        if _could_be_id(ref):
+            DEFINITIONS.prefetch(session, ref)
         LIVE_BY_KEY.prefetch(session, ref)
 
 
 def match(session: Session, ref: str) -> Definition | None:
     """Find a definition by id, or else by key. A deleted one is found only by id."""
-    prefetch(session, ref)
-    return (by_id(session, ref) or by_key(session, ref)) if _could_be_ref(ref) else None
+    if _could_be_id(ref):
+        prefetch(session, ref)
+        return by_id(session, ref) or by_key(session, ref)
+    return by_key(session, ref) if _could_be_ref(ref) else None
 
 
 def find(session: Session, ref: str) -> Definition:
@@ -74,6 +78,10 @@ def last_deleted(session: Session, key: str) -> Definition | None:
 
 def missing(ref: str) -> NotFound:
     return NotFound(msg("common.gone", kind="definition", id=ref[: limits.ID_CHARACTERS]))
+
+
+def _could_be_id(ref: str) -> bool:
+    return len(ref) == ID_DIGITS
 
 
 def _could_be_ref(ref: str) -> bool:

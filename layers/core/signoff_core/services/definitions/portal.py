@@ -51,7 +51,7 @@ def form(call: Call, ref: str) -> StartForm:
     choices = [
         StarterChoice(node.id, node.title)
         for node in process.nodes.values()
-        if (step := node.data.voting)
+        if (step := node.voting)
         and any(rule and rule.strategy is Strategy.STARTER_CHOICE for rule in (*step.rules, step.fallback_rule))
     ]
     schema = schema_of(call.session, collection) if collection else process.schema

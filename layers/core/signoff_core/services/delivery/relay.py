@@ -40,6 +40,8 @@ class Relay:
         if key in self._done[namespace] or (outbox := repository.entry(session, key)) is None:
             return
         telemetry.measure("OutboxAge", max(0, session.runtime.clock() - outbox.at))
+        if outbox.rows:
+            repository.write_rows(session, outbox.rows)
         _dispatch(session, outbox.dispatches, outbox.at)
         for revocation in outbox.revocations:
             _revoke(session, revocation)
@@ -53,6 +55,8 @@ class Relay:
 
 
 def _dispatch(session: Session, effects: list[PendingEffect], written_at: int) -> None:
+    if not effects:
+        return
     runtime, size = session.runtime, 1 if len(effects) <= _FEW else TRANSACTION_ITEMS // 2
     for start in range(0, len(effects), size):
         repository.add_pending(session, effects[start : start + size])

@@ -49,7 +49,7 @@ def run(call: Call, request: DirectoryImportRequest, edit: Edit = _IMPORT) -> Di
     managers = tree.managers_after(call.session, request.users)
     _write(call, edit, writer.user_page, tree.parents_first(request.users, managers))
 
-    def finish() -> DirectoryImportResult:
+    def finish(_: Call) -> DirectoryImportResult:
         if not edit.resource:
             audit.record(call, "directory", "import", None, users=result.users, departments=result.departments)
         return result

@@ -55,4 +55,4 @@ def _could_be_id(text: str) -> bool:
 
 
 def _possible(ids: Sequence[str]) -> list[str]:
-    return [each for each in ids if _could_be_id(each)]
+    return list(filter(_could_be_id, ids))

@@ -37,7 +37,7 @@ _REMARK_CHARACTERS = 1000
 
 def announcement(run: Run) -> Announcement | None:
     header, notices = run.state.header, []
-    for seq, event in run.entry().numbered():
+    for seq, event in run.numbered_events():
         hook = getattr(event, "hook", None)
         if event.announced or hook:
             task_id = part_id(header.id, event.task) if isinstance(event, TaskEvent) else None

@@ -36,8 +36,14 @@ class StoredFacts(DirectoryReader):
         self._instance_id = instance_id
         self._users: dict[str, User] = {}
 
+    @classmethod
+    def for_start(cls, session: Session, definition: Definition, instance_id: str) -> "StoredFacts":
+        facts = cls(session, definition.id, instance_id)
+        facts.definition = definition
+        return facts
+
     @cached_property
-    def _definition(self) -> Definition | None:
+    def definition(self) -> Definition | None:
         return lookup.by_id(self._session, self._definition_id)
 
     def users(self, ids: Sequence[str]) -> dict[str, User]:
@@ -49,7 +55,7 @@ class StoredFacts(DirectoryReader):
         return {user_id: self._users[user_id] for user_id in ids if user_id in self._users}
 
     def managers(self) -> Sequence[str]:
-        return grants.managers(self._session, self._definition) if self._definition else []
+        return grants.managers(self._session, self.definition) if self.definition else []
 
     def collection_schema(self, collection: str) -> JsonObject:
         return binding.schema_of(self._session, collection)
@@ -75,7 +81,7 @@ class StoredFacts(DirectoryReader):
         return ledgers.sum_without(self._session, name, by, state.started_at, self._reserved.get(name))
 
     def newest(self, state: State) -> Process | None:
-        latest = self._definition.latest_version if self._definition else None
+        latest = self.definition.latest_version if self.definition else None
         if latest is None or latest == state.header.version:
             return None
         return catalog.load(self._session, self._definition_id, latest).process

@@ -14,10 +14,6 @@ from signoff_core.store.ids import new_id
 from signoff_core.store.session import Session
 
 
-def prefetch(session: Session, instance_id: str) -> None:
-    NUMBERS.prefetch(session, folded(short_code(instance_id)))
-
-
 def assign(session: Session, process: Process, header: Header) -> Header:
     """Return the header with a number that no other instance has. Both writes are conditional, so a race is retried."""
     if process.number_format is None:
@@ -32,8 +28,12 @@ def assign(session: Session, process: Process, header: Header) -> Header:
             sequence += 1
         COUNTERS.save(session, sequence, *around)
         header = replace(header, assigned_number=process.number_format.number(today, sequence))
-    NUMBERS.create(session, header.id, folded(header.number))
+    reserve(session, header.number, header.id)
     return header
+
+
+def reserve(session: Session, number: str, instance_id: str) -> None:
+    NUMBERS.create(session, instance_id, folded(number))
 
 
 def instance_with(session: Session, number: str) -> str | None:

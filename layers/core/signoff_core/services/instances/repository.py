@@ -17,7 +17,6 @@ from signoff_core.model.messages import Message, verbatim
 from signoff_core.model.times import sortable
 from signoff_core.ports.table import Contention
 from signoff_core.process.graph import Process
-from signoff_core.services.common.repository import Receipt
 from signoff_core.services.definitions import catalog
 from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.resources.repository import StoredUpload
@@ -62,8 +61,6 @@ class TaskRow(Struct, frozen=True, omit_defaults=True):
     version: str = ""
     """Only beside a summary, whose labels it gives."""
     due_at: int | None = None
-    receipt: tuple[str, Receipt] | None = None
-    """That of the holder's command that closed the task, with its id."""
 
 
 class IncidentRow(Struct, frozen=True):
@@ -208,8 +205,8 @@ def prefetch(session: Session, instance_id: str, **_: str) -> None:
 
 def load(session: Session, instance_id: str) -> Instance | None:
     for _ in range(_REREADS):
-        DATA.prefetch(session, instance_id)
-        state, data = STATES.get(session, instance_id), DATA.get(session, instance_id)
+        session.prefetch([data_key := DATA.key(instance_id)])
+        state, data = STATES.get(session, instance_id), session.get(data_key)
         if state is None and data is None:
             return None
         if state and data and data.seq == state.data_seq:

@@ -31,6 +31,11 @@ def of_participant(user_id: str) -> str:
     return f"participant:{user_id}"
 
 
+def may_lag(term: str) -> bool:
+    """People search by words and values. Programs rely on the other terms as soon as a start has been answered."""
+    return ":" not in term or term.startswith("value:")
+
+
 def searched_texts(title: str, assigned_number: str | None, values: Iterable[str]) -> list[str]:
     """Return the texts whose words `q` matches. The last digits of a number count as a word."""
     return [title, *re.findall(r"[0-9]+", assigned_number or "")[-1:], *values]

@@ -10,6 +10,7 @@ from signoff_core.engine.state import Instance, State
 from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
+from signoff_core.services.common.call import Ticket
 from signoff_core.services.common.runner import Prerequisite
 from signoff_core.services.instances import announcing
 from signoff_core.services.instances import repository as instances
@@ -63,12 +64,15 @@ class InstanceTransaction:
     def state(self) -> State:
         return self.run.state
 
-    def save(self, credential_id: str | None = None) -> Instance:
-        """Queue every write, guarded by the state's revision. A command that emitted no event writes nothing."""
+    def save(self, credential_id: str | None = None, ticket: Ticket | None = None) -> Instance:
+        """Queue every write, guarded by the state's revision. A command that emitted no event writes nothing.
+
+        With a `ticket`, the history entry holds the command's receipt.
+        """
         session, run, state = self.session, self.run, self.state
         if not run.events:
             return run.instance
-        entry, instance_id = run.entry(credential_id), state.header.id
+        entry, instance_id = run.entry(credential_id, ticket.take() if ticket else None), state.header.id
         (STATES.create if self._new else STATES.save)(session, state, instance_id)
         HISTORY.create(session, deltas.compacted(entry, self._data.value), instance_id, state.seq)
         edited = state.data_seq != self._data.seq

@@ -18,7 +18,7 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import lookup
 from signoff_core.services.definitions.grants import allows
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.ids import missing, split_id
+from signoff_core.services.instances.ids import missing, part_id, split_id
 from signoff_core.services.instances.repository import COPIES, OTHER_TASKS, STATES
 from signoff_core.wire.grants import Right
 
@@ -93,7 +93,7 @@ def of(
         return Visibility(process)
     if manages(call, state.header.definition_id):
         return Visibility(process)
-    nodes |= _nodes_in(history, user) if history is not None else _earlier_nodes(call, user, state.header.id)
+    nodes |= _nodes_in(history, user) if history is not None else _earlier_nodes(call, user, state)
     if not nodes and not takes_part:
         return None
     # A step that a migration has dropped shows nothing.
@@ -126,6 +126,13 @@ def _nodes_in(history: Iterable[Entry], user: str) -> set[str]:
     }
 
 
-def _earlier_nodes(call: Call, user: str, instance_id: str) -> set[str]:
-    tasks = OTHER_TASKS.span(user).starting_with(instance_id).records(call.session)
-    return {*(task.node_id for task in tasks), *COPIES.span(user).starting_with(instance_id).records(call.session)}
+def _earlier_nodes(call: Call, user: str, state: State) -> set[str]:
+    session, instance_id = call.session, state.header.id
+    tasks = {row.id: row.node_id for row in OTHER_TASKS.span(user).starting_with(instance_id).records(session)}
+    votes = (vote for visit in state.visits for vote in visit.votes if vote.user == user and not vote.skip)
+    nodes = {*tasks.values(), *COPIES.span(user).starting_with(instance_id).records(session)}
+    # The relay may have yet to write the row of a vote: one that the state holds, or one that going back has undone.
+    may_be_undone = session.runtime.defers_rows and state.last_return and not nodes
+    if may_be_undone or any(part_id(instance_id, vote.task) not in tasks for vote in votes):
+        nodes |= _nodes_in(instances.entries(session, instance_id), user)
+    return nodes

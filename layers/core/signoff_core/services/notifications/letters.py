@@ -110,7 +110,7 @@ def compose(session: Session, user: User, subject: Subject, *, even_if_closed: b
 def decisions(run: Run, task: Task) -> tuple[Action, ...]:
     """Return nothing for a step that needs a form, a choice of people, a fresh sign-in or a look at a change."""
     node = run.process.nodes[task.node]
-    step, access = node.data.voting, run.process.permissions_at(node).values()
+    step, access = node.voting, run.process.permissions_at(node).values()
     if step is None or step.reauthenticate or step.form_name or {"write", "required"}.intersection(access):
         return ()
     if run.state.header.reviews_change:

@@ -64,12 +64,13 @@ def fan_out(session: Session, announcement: Announcement) -> None:
     cards.redraw_closed(session, announcement, available)
     told = [(notice, user_id) for notice in announcement.notices for user_id in _people(session, announcement, notice)]
     users = DirectoryReader(session).users([user_id for _, user_id in told])
+    users = {user_id: user for user_id, user in users.items() if user.email}
     PREFERENCES.get_many(session, users)
     for notice, user in ((notice, users[user_id]) for notice, user_id in told if user_id in users):
         cause = event_id(announcement.instance_id, notice)
         effect = Notify(cause, notice.type, announcement.instance_id, notice.task_id, user.id)
         effect = replace(effect, at=announcement.at, node_id=notice.node_id, remark=notice.remark)
-        for name in channels.preferences_of(session, user.id).channels if user.email else ():
+        for name in channels.preferences_of(session, user.id).channels:
             if name in available and (name != "teams" or notice.type.startswith("task.")):
                 dispatch(session, replace(effect, channel=name))
 

@@ -32,7 +32,7 @@ def listed(language: Literal["en", "zh"]) -> Templates:
 
 
 def _view(name: str, file: ProcessFile) -> Template:
-    steps = [node for node in uses.outline(file).nodes.values() if node.data.voting]
+    steps = [node for node in uses.outline(file).nodes.values() if node.voting]
     rules = {rule.text for node in steps for rule in node.data.rules if rule.strategy in ("role", "post")}
     return Template(name, file.title, file.description, [node.title for node in steps], sorted(rules))
 

@@ -40,7 +40,8 @@ DELETED = NamedIndex(Profile, "b", "scim-deleted")
 def _indexed(profile: Profile, user_id: str) -> IndexEntries:
     if profile.deleted:
         assert USERS.indexed
-        return DELETED.entry(USERS.indexed(User(user_id, user_id), user_id)[LISTED_USERS.index].sk)
+        _, position = USERS.indexed(User(user_id, user_id), user_id)[LISTED_USERS.index]
+        return DELETED.entry(position)
     external_id = profile.document.get("externalId")
     return BY_EXTERNAL_ID.entry(user_id, name_key(external_id)) if external_id else {}
 

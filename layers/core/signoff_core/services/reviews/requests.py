@@ -59,7 +59,7 @@ def require_workable(call: Call, reviewer: Definition, process: Process, proposa
     asked = {
         user
         for node, people in route.nodes.items()
-        if process.nodes[node].data.voting
+        if process.nodes[node].voting
         for user in set(people).difference(route.skipped.get(node, ()))
     }
     if route.ending != "approved" or not asked - {call.caller.user_id, call.caller.token_owner}:

@@ -14,9 +14,10 @@ from signoff_core.services.common.call import Call, Idempotency
 from signoff_core.services.common.runner import Operation, stored_whole
 from signoff_core.services.definitions.repository import DEFINITIONS
 from signoff_core.services.instances import attaching, impartiality, starters, visibility
-from signoff_core.services.instances.commands.base import ON_TASK, instance_command
+from signoff_core.services.instances.commands.base import instance_command
 from signoff_core.services.instances.ids import split_id
 from signoff_core.services.instances.queries import tasks
+from signoff_core.services.instances.receipts import ON_TASK, ONCE_ON_A_TASK
 from signoff_core.services.instances.repository import TaskRow
 from signoff_core.services.instances.transaction import InstanceTransaction
 from signoff_core.wire.tasks import ActionRequest, BatchOutcome, BatchRequest, BatchResult, Reassignment, Refusal
@@ -36,14 +37,15 @@ def act(call: Call, task_id: str, action: Action, body: ActionRequest, seen_data
     if body.data:
         # For the search rows.
         DEFINITIONS.prefetch(call.session, run.state.header.definition_id)
-    row = tasks.row_of(call, run, number)
-    act = _act(action, number, call.caller.person().id, body, _closed(row))
+    task = run.state.tasks.get(number)
+    closed = None if task and task.assignee == call.caller.user_id else _closed(tasks.row_of(call, run, number))
+    act = _act(action, number, call.caller.person().id, body, closed)
     actions.check(run, act)
-    if action == "resubmit" and row.kind == "resubmit" and body.data:
+    if action == "resubmit" and task and task.kind == "resubmit" and body.data:
         starters.check_data(call, run, run.instance.data, data.patched(run, body.data))
     attaching.attach_patch(call, run, body.data)
     actions.perform(run, act)
-    return transaction.save(call.caller.credential_id)
+    return transaction.save(call.caller.credential_id, call.ticket if action in ONCE_ON_A_TASK else None)
 
 
 def _require_impartial_manager(call: Call, task_id: str) -> None:
@@ -84,7 +86,7 @@ def batch(call: Call, body: BatchRequest) -> BatchResult:
             results.append(
                 BatchOutcome(item.task_id, error.status, Refusal(error.code, error.message, **error.msg.fields()))
             )
-    return BatchResult(*_BATCH.run(call, lambda: results))
+    return BatchResult(*_BATCH.run(call, lambda _: results))
 
 
 def _act(action: Action, number: int, actor: str, body: ActionRequest, closed: ClosedTask | None) -> Act:

@@ -4,57 +4,19 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
-import msgspec
-from msgspec import Raw
-from msgspec.structs import replace
-
 from signoff_core.engine.derived import Duplicate
 from signoff_core.engine.state import Instance
 from signoff_core.model.errors import StateConflict
 from signoff_core.model.messages import msg
 from signoff_core.services.common.call import Call
-from signoff_core.services.common.repository import Receipt
 from signoff_core.services.common.runner import StoredResult, command
-from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import views, visibility
-from signoff_core.services.instances.ids import missing, split_id
-from signoff_core.services.instances.repository import OTHER_TASKS, STATES, STUBS
-from signoff_core.store.session import Session
+from signoff_core.services.instances.ids import missing
+from signoff_core.services.instances.receipts import BY_EVENT
+from signoff_core.services.instances.repository import STATES, STUBS
 from signoff_core.wire.instances import InstanceResult
 
 P = ParamSpec("P")
-
-
-def _from_history(session: Session, result: Raw) -> Instance:
-    instance_id, seq = msgspec.json.decode(result, type=tuple[str, int])
-    instance = instances.load_at(session, instance_id, seq)
-    if instance is None:
-        raise missing("request", instance_id)
-    return instance
-
-
-# A receipt holds only the id and the last event's number, since history gives the instance as the command left it.
-_BY_EVENT = StoredResult(_from_history, lambda instance: (instance.state.header.id, instance.state.seq))
-
-
-class _ClosedTaskRow:
-    """A task closes once, so its row can tell whether a command on it is the one that closed it."""
-
-    def carry(self, call: Call, target: str, receipt_id: str, receipt: Receipt) -> bool:
-        ids = (call.caller.user_id, *split_id(target, "task"))
-        row = OTHER_TASKS.get_queued(call.session, *ids)
-        if row is None or row.outcome is None:
-            return False
-        OTHER_TASKS.put(call.session, replace(row, receipt=(receipt_id, receipt)), *ids)
-        return True
-
-    def find(self, call: Call, target: str, receipt_id: str) -> Receipt | None:
-        row = OTHER_TASKS.get(call.session, call.caller.user_id, *split_id(target, "task"))
-        return row.receipt[1] if row and row.receipt and row.receipt[0] == receipt_id else None
-
-
-ON_TASK = StoredResult(_BY_EVENT.read, _BY_EVENT.write, _ClosedTaskRow())
-"""For a command whose target is a task's id."""
 
 
 def _naming_holder(call: Call, duplicate: Duplicate) -> StateConflict:
@@ -74,7 +36,7 @@ def instance_command(
     target: str = "",
     *,
     authorise: Callable[[Call, Any], object] | None = None,
-    stored: StoredResult[Instance] = _BY_EVENT,
+    stored: StoredResult[Instance] = BY_EVENT,
 ) -> Callable[[Callable[Concatenate[Call, P], Instance]], Callable[Concatenate[Call, P], InstanceResult]]:
     """Make a `command` that replies with the instance as the caller may see it.
 

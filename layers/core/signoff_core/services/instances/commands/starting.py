@@ -14,19 +14,19 @@ from signoff_core.model.messages import msg
 from signoff_core.model.people import Permission
 from signoff_core.model.times import to_ms
 from signoff_core.process.graph import Process
+from signoff_core.process.numbering import short_code
 from signoff_core.process.starter import needs_starter
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, lookup, retirement
 from signoff_core.services.definitions.grants import allows
-from signoff_core.services.definitions.repository import DEFINITIONS, Definition
+from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.directory.reader import DirectoryReader
-from signoff_core.services.instances import attaching, numbers, starters
+from signoff_core.services.instances import attaching, numbers, receipts, starters
 from signoff_core.services.instances.commands.base import instance_command
 from signoff_core.services.instances.facts import StoredFacts
 from signoff_core.services.instances.repository import BUSINESS_LOCKS, hashed
 from signoff_core.services.instances.transaction import InstanceTransaction
 from signoff_core.services.resources import binding
-from signoff_core.store.ids import ordered_id
 from signoff_core.store.session import Session
 from signoff_core.wire.grants import Right
 from signoff_core.wire.instances import StartRequest
@@ -47,12 +47,11 @@ def _authorise(call: Call, body: StartRequest) -> None:
         caller.require(Permission.INSTANCES_START)
 
 
-@instance_command("instance.start", authorise=_authorise)
+@instance_command("instance.start", authorise=_authorise, stored=receipts.ON_START)
 def start(call: Call, body: StartRequest) -> Instance:
-    session, instance_id = call.session, ordered_id(call.session.now)
+    session = call.session
     definition = lookup.find(session, body.definition)
-    numbers.prefetch(session, instance_id)
-    DEFINITIONS.prefetch(session, definition.id)
+    instance_id, ticket = receipts.new_instance_id(call)
     if definition.disabled:
         raise StateConflict(msg("request.process_disabled", process=definition))
     version = body.version or latest_version(definition)
@@ -71,7 +70,9 @@ def start(call: Call, body: StartRequest) -> Instance:
         started_by_credential=None if call.caller.user else call.caller.credential_id,
     )
     header = numbers.assign(session, process, header)
-    facts = StoredFacts(session, definition.id, instance_id)
+    if ticket and header.assigned_number:
+        numbers.reserve(session, short_code(instance_id), instance_id)
+    facts = StoredFacts.for_start(session, definition, instance_id)
     held, submitted = _input(call, header, body)
     transaction = InstanceTransaction(
         session, lifecycle.admit(process, header, submitted, session.now, facts, held), new=True
@@ -79,7 +80,7 @@ def start(call: Call, body: StartRequest) -> Instance:
     starters.check_data(call, transaction.run, held, submitted)
     attaching.attach_input(call, transaction.run, body.attachments, held)
     lifecycle.start(transaction.run, body.assignees)
-    return transaction.save(call.caller.credential_id)
+    return transaction.save(call.caller.credential_id, ticket)
 
 
 def latest_version(definition: Definition) -> str:

@@ -2,47 +2,50 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
 from signoff_core.engine.history import Entry
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Instance
-from signoff_core.ports.table import Index, Key
+from signoff_core.ports.table import Key, new_key
 from signoff_core.process.graph import Process
 from signoff_core.store import codec
 from signoff_core.store.items import Items
 from signoff_core.store.keys import ItemKey
+from signoff_core.store.outbox import Row
 from signoff_core.store.session import Session
 
 
-class ProjectedRow(Struct, frozen=True, array_like=True):
-    """A row with its key, in a form that an effect or an archive can hold."""
-
-    key: Key
-    record: Any
-    indexes: dict[Index, Key] = {}
-    format: int = 1
-
+class ProjectedRow(Row, frozen=True):
     @classmethod
     def of(cls, items: Items[Any], record: Any, *ids: object) -> "ProjectedRow":
         indexes = items.indexed(record, *ids) if items.indexed else {}
         return cls(key_in(items, *ids), record, indexes, codec.format_of(items.kind))
 
     def put(self, session: Session) -> None:
-        session.put(ItemKey(*self.key, object), self.record, indexes=self.indexes, format=self.format)
+        session.put(ItemKey(*self.key, object), self.record, None, self.indexes, self.format)
+
+    def put_or_defer(self, session: Session) -> None:
+        """For a row that never changes and that readers can do without for a moment."""
+        if session.runtime.defers_rows:
+            session.outbox.rows.append(self)
+        else:
+            self.put(session)
 
 
 Rows: TypeAlias = dict[Key, ProjectedRow]
 
 
-class Changes(NamedTuple):
+class Changes(Struct, frozen=True):
     keys: list[Key]
     """The rows that the command changed. One that is not in `current` is to be deleted."""
     current: Rows
     permanent: Iterable[ProjectedRow] = ()
     """Rows that never change once they are written, such as those of closed tasks."""
+    lagging: Iterable[ProjectedRow] = ()
+    """Permanent rows that the relay may write. A command has a few of them at most."""
 
 
 _NO_CHANGES = Changes([], {})
@@ -61,6 +64,9 @@ class Atomic(ABC):
 class Deferrable(ABC):
     """Its rows are written in the command's transaction as far as they fit. An effect writes the rest."""
 
+    keeps: tuple[str, ...] = ()
+    """How the keys begin of rows that stay although they are no longer among `rows`."""
+
     def __init__(self, before: Run) -> None:
         self._before = self.rows(before.instance, before.process)
 
@@ -68,11 +74,6 @@ class Deferrable(ABC):
     @abstractmethod
     def rows(instance: Instance, process: Process) -> list[ProjectedRow]:
         """Return the rows that the instance should have now."""
-
-    @staticmethod
-    def keeps(key: Key) -> bool:
-        """Return whether the row stays although it is no longer among `rows`."""
-        return False
 
     def changes(self, run: Run, entry: Entry) -> Changes:
         rows = self.rows(run.instance, run.process)
@@ -86,8 +87,7 @@ Projection: TypeAlias = Atomic | Deferrable
 
 
 def key_in(items: Items[Any], *ids: object) -> Key:
-    key = items.key(*ids)
-    return Key(key.pk, key.sk)
+    return new_key((items.pk.format(*ids), items.sk.format(*ids)))
 
 
 def by_key(rows: Iterable[ProjectedRow]) -> Rows:

@@ -16,6 +16,7 @@ from signoff_core.store.session import Session
 _KEPT_FREE = 4
 """Room for the receipt, the outbox entry and whatever else the command adds."""
 _ROWS_PER_PAGE = TRANSACTION_ITEMS - 1
+_KEPT = tuple(prefix for kind in DEFERRABLE for prefix in kind.keeps)
 
 
 class Reconcile(
@@ -33,12 +34,19 @@ def write(session: Session, state: State, changes: Sequence[Changes]) -> None:
     keys: list[Key] = []
     permanent: list[ProjectedRow] = []
     for each in changes:
+        if not (each.keys or each.permanent or each.lagging):
+            continue
         current |= each.current
         keys += each.keys
         permanent += each.permanent
+        for row in each.lagging:
+            row.put_or_defer(session)
     # A stale row does more harm than a missing one, so deletions go first.
     keys.sort(key=current.__contains__)
     room = TRANSACTION_ITEMS - _KEPT_FREE - session.queued
+    if len(permanent) + len(keys) <= room:
+        _queue(session, permanent, keys, current)
+        return
     permanent_now = max(min(len(permanent), room // 2), room - len(keys))
     keys_now = room - min(permanent_now, len(permanent))
     _queue(session, permanent[:permanent_now], keys[:keys_now], current)
@@ -72,7 +80,7 @@ def _queue(session: Session, permanent: list[ProjectedRow], keys: list[Key], cur
     for key in keys:
         if key in current:
             current[key].put(session)
-        elif not any(kind.keeps(key) for kind in DEFERRABLE):
+        elif not key.pk.startswith(_KEPT):
             base.delete(session, key)
     for row in permanent:
         row.put(session)

@@ -2,27 +2,30 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from signoff_core.engine.events.lifecycle import InstanceCopied
-from signoff_core.engine.events.tasks import TaskCancelled, TaskClosed, TaskCreated
+from signoff_core.engine.events.tasks import TaskApproved, TaskCancelled, TaskClosed, TaskCreated
 from signoff_core.engine.history import Entry
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Instance, State, Task
 from signoff_core.model.exact import JsonObject
-from signoff_core.ports.table import Key
 from signoff_core.process import summaries
 from signoff_core.process.graph import Process
 from signoff_core.services.instances.ids import part_id
 from signoff_core.services.instances.projections.base import Changes, Deferrable, ProjectedRow, by_key, key_in
 from signoff_core.services.instances.repository import COPIES, INBOX, OTHER_TASKS, TaskRow
 
-_OTHER_TASKS_PREFIX = key_in(OTHER_TASKS, "", "", 0).pk
+_ID = attrgetter("id")
 
 
 class Inbox(Deferrable):
     """It compares tasks and not rows, so that one vote among 500 builds no rows for the other 499."""
+
+    keeps = (key_in(OTHER_TASKS, "", "", 0).pk,)
+    """A waiting task's row shows that the person takes part, so it stays until the closed row replaces it."""
 
     def __init__(self, before: Run) -> None:
         self._header, self._tasks = before.state.header, dict(before.state.tasks)
@@ -32,11 +35,6 @@ class Inbox(Deferrable):
     @staticmethod
     def rows(instance: Instance, process: Process) -> list[ProjectedRow]:
         return _rows_of(instance.state, process, instance.state.tasks.values(), summaries.of(process, instance.data))
-
-    @staticmethod
-    def keeps(key: Key) -> bool:
-        """A waiting task's row shows that the person takes part, so it stays until the closed row replaces it."""
-        return key.pk.startswith(_OTHER_TASKS_PREFIX)
 
     def changes(self, run: Run, entry: Entry) -> Changes:
         state, now = run.state, run.state.tasks
@@ -50,9 +48,17 @@ class Inbox(Deferrable):
             for number, task in self._tasks.items()
             if self._open[number] and not (number in now and task.open)
         ]
-        return Changes(
-            [*left_inbox, *current], current, permanent_rows(state, run.process, [entry], self._tasks, summary)
-        )
+        permanent = list(permanent_rows(state, run.process, [entry], self._tasks, summary))
+        # A vote that the state holds shows that its voter takes part, until the row is there to show it.
+        lagging = [permanent.pop(0)] if permanent and _begins_with_standing_vote(run, self._tasks) else []
+        return Changes([*left_inbox, *current], current, permanent, lagging)
+
+
+def _begins_with_standing_vote(run: Run, tasks: Mapping[int, Task]) -> bool:
+    """Return whether the command's first permanent row is that of an approval which the state still holds."""
+    first = next(event for event in run.events if isinstance(event, (TaskClosed, InstanceCopied)))
+    task = tasks.get(first.task) if isinstance(first, TaskApproved) else None
+    return task is not None and task.kind == "vote" and task.visit in map(_ID, reversed(run.state.visits))
 
 
 def task_row(state: State, process: Process, task: Task, summary: JsonObject) -> TaskRow:

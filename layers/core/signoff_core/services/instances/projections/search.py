@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from signoff_core.engine.facts import Facts
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Header, State
 from signoff_core.model.exact import Json
@@ -12,7 +13,8 @@ from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import lookup
 from signoff_core.services.instances import bundles, terms
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.projections.base import Atomic
+from signoff_core.services.instances.facts import StoredFacts
+from signoff_core.services.instances.projections.base import Atomic, ProjectedRow
 from signoff_core.services.instances.repository import SEARCH_ROWS
 from signoff_core.store.session import Session
 
@@ -33,12 +35,14 @@ class Search(Atomic):
         header, data = run.state.header, run.instance.data
         if not new and header is self._header and data is self._data:
             return
-        fields = _value_fields(session, header)
+        fields = _value_fields(session, header, run.facts)
         added = terms.of_instance(header, run.process, data, fields)
         if not new:
             added -= terms.of_instance(self._header, self._process, self._data, fields)
         if len(added) <= _ROWS_IN_A_COMMAND and session.queued + len(added) <= TRANSACTION_ITEMS // 2:
-            _queue(session, header, added)
+            for term in sorted(added):
+                row = ProjectedRow.of(SEARCH_ROWS, True, term, header.id, header.definition_id)
+                (row.put_or_defer if terms.may_lag(term) else row.put)(session)
         elif added:
             session.dispatch(f"index|{header.id}|{run.state.seq}", IndexInstance(header.id))
 
@@ -66,7 +70,7 @@ def _queue(session: Session, header: Header, added: Iterable[str]) -> None:
         SEARCH_ROWS.put(session, True, term, header.id, header.definition_id)
 
 
-def _value_fields(session: Session, header: Header) -> tuple[str, ...]:
+def _value_fields(session: Session, header: Header, facts: Facts | None = None) -> tuple[str, ...]:
     """A field that any version has in its summary can be searched for in the instances of all of them."""
-    definition = lookup.by_id(session, header.definition_id)
+    definition = facts.definition if isinstance(facts, StoredFacts) else lookup.by_id(session, header.definition_id)
     return definition.summary_fields if definition else ()

@@ -11,13 +11,9 @@ from signoff_core.services.instances.repository import QUEUED_WORK
 class QueuedWork(Deferrable):
     @staticmethod
     def rows(instance: Instance, process: Process) -> list[ProjectedRow]:
-        state = instance.state
-        queued = [
-            (part_id(state.header.id, token.visit), token.work)
-            for token in state.tokens
-            if token.work and not token.work.lease
-        ]
-        return [
-            ProjectedRow.of(QUEUED_WORK, work_id, work.queue, sortable(work.available_at), work_id)
-            for work_id, work in queued
-        ]
+        state, rows = instance.state, []
+        for token in state.tokens:
+            if (work := token.work) and not work.lease:
+                work_id = part_id(state.header.id, token.visit)
+                rows.append(ProjectedRow.of(QUEUED_WORK, work_id, work.queue, sortable(work.available_at), work_id))
+        return rows

@@ -1,4 +1,4 @@
-"""A person's lists of tasks. Each row holds all that is shown, filtered or sorted by, so no instance is read."""
+"""A person's lists of tasks. Each row holds all that is shown, filtered or sorted by."""
 
 import heapq
 from collections.abc import Callable
@@ -18,7 +18,8 @@ from signoff_core.services.definitions import catalog, lookup
 from signoff_core.services.instances import numbers, terms
 from signoff_core.services.instances.ids import ID_LENGTH, split_id
 from signoff_core.services.instances.queries import tasks
-from signoff_core.services.instances.repository import DONE_TASKS, INBOX, SEARCH_ROWS, WAITING_TASKS, TaskRow
+from signoff_core.services.instances.repository import DONE_TASKS, INBOX, SEARCH_ROWS, STATES, WAITING_TASKS, TaskRow
+from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 from signoff_core.wire.common import Page
 from signoff_core.wire.tasks import Task, TaskQuery
@@ -39,13 +40,20 @@ def page(call: Call, query: TaskQuery) -> Page[Task]:
     if query.state != "waiting":
         return page_of_span(session, span, query, view, wanted)
     found = page_of_span(session, span, query, as_stored, wanted)
-    # A task that opens again leaves its waiting row behind, which saves that command a write.
+    # A waiting row stays when its task opens again, which saves that command a write, and until its closed row comes.
     for row in found.items:
-        INBOX.prefetch(session, user, *split_id(row.id, "task"))
-    waiting = [
-        row for row in found.items if not row.outcome and not INBOX.get(session, user, *split_id(row.id, "task"))
-    ]
+        STATES.prefetch(session, row.id[:ID_LENGTH])
+    waiting = [row for row in found.items if _still_waits(session, row)]
     return Page([view(row) for row in waiting], found.next_cursor)
+
+
+def _still_waits(session: Session, row: TaskRow) -> bool:
+    instance_id, number = split_id(row.id, "task")
+    try:
+        state = STATES.get(session, instance_id)
+    except Damaged:
+        return not row.outcome
+    return state is not None and number in state.tasks and not state.tasks[number].open
 
 
 def _filter(session: Session, query: TaskQuery) -> Callable[[TaskRow], bool] | None:

@@ -10,7 +10,6 @@ from signoff_core.engine.run import Run
 from signoff_core.engine.state import State
 from signoff_core.model.times import to_datetime
 from signoff_core.process import summaries
-from signoff_core.process.graph import Process
 from signoff_core.process.numbering import short_code
 from signoff_core.process.rules import Strategy
 from signoff_core.services.common.call import Call
@@ -20,7 +19,7 @@ from signoff_core.services.instances import views, visibility
 from signoff_core.services.instances.ids import ID_LENGTH, missing, part_id, split_id
 from signoff_core.services.instances.projections.inbox import closed, task_row
 from signoff_core.services.instances.queries import totals
-from signoff_core.services.instances.repository import OTHER_TASKS, TaskRow
+from signoff_core.services.instances.repository import OTHER_TASKS, STATES, TaskRow
 from signoff_core.services.instances.transaction import load_run
 from signoff_core.store.session import Session
 from signoff_core.wire.tasks import Task, TaskDetail
@@ -34,11 +33,19 @@ def row_of(call: Call, run: Run, number: int) -> TaskRow:
     if task := state.tasks.get(number):
         row: TaskRow | None = task_row(state, process, task, {})
     else:
-        own = OTHER_TASKS.get(call.session, user, instance_id, number) if user else None
-        row = own if own and own.outcome else _from_history(call, state, process, number)
+        row = closed_row(call.session, user, instance_id, number)
     if row is None or (row.assignee != user and visibility.of(call, state) is None):
         raise missing("task", task_id)
     return row
+
+
+def closed_row(session: Session, user: str | None, instance_id: str, number: int) -> TaskRow | None:
+    """Read the task from the user's own row, or from history if it is not theirs or the row has yet to come."""
+    own = OTHER_TASKS.get(session, user, instance_id, number) if user else None
+    if own and own.outcome:
+        return own
+    state = STATES.get(session, instance_id)
+    return _from_history(session, state, number) if state else None
 
 
 def detail(call: Call, task_id: str) -> TaskDetail:
@@ -79,11 +86,11 @@ def detail(call: Call, task_id: str) -> TaskDetail:
     return shown
 
 
-def _from_history(call: Call, state: State, process: Process, number: int) -> TaskRow | None:
-    if number > state.last_task:
+def _from_history(session: Session, state: State, number: int) -> TaskRow | None:
+    if number > state.last_task or number in state.tasks:
         return None
-    row = None
-    for entry in instances.entries(call.session, state.header.id):
+    row, process = None, instances.process_of(session, state)
+    for entry in instances.entries(session, state.header.id):
         for event in entry.events:
             if isinstance(event, TaskCreated) and event.task == number:
                 row = task_row(state, process, event.as_task(entry.at), {})

@@ -13,7 +13,7 @@ from signoff_core.services.common import backoff
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.instances.ids import split_id
-from signoff_core.services.instances.repository import OTHER_TASKS
+from signoff_core.services.instances.queries import tasks
 from signoff_core.services.instances.transaction import load_run
 from signoff_core.services.notifications import letters
 from signoff_core.services.notifications.channel import Throttled, Unreachable
@@ -127,7 +127,7 @@ def _drawn(session: Session, card: Card, effect: RedrawCards) -> tuple[Letter, s
         return None
     language, still_open = language_of(user), letters.compose(session, user, card.subject)
     item = still_open or letters.compose(session, user, card.subject, even_if_closed=True)
-    row = None if still_open else OTHER_TASKS.get(session, user.id, *split_id(effect.task_id, "task"))
+    row = None if still_open else tasks.closed_row(session, user.id, *split_id(effect.task_id, "task"))
     is_own_vote = row and row.closed_by == user.id and row.outcome in ("approved", "rejected")
     notes = [effect.note] if effect.note else []
     if row and is_own_vote:

@@ -1,0 +1,92 @@
+"""On AWS the relay writes the rows of approved tasks and of search words. Until it has, only those lists lag."""
+
+from contextlib import closing
+
+import pytest
+
+from signoff_core.model.errors import Unavailable
+from signoff_core.ports.table import StoreFault
+from tests.instances.helpers import INSTANCES
+from tests.support.graphs import Graph, one_step
+from tests.support.site import Site
+
+
+@pytest.fixture
+def site(tmp_path):
+    site = Site.open(tmp_path, defers_rows=True)
+    with closing(site.host):
+        yield site.hire()
+
+
+def tasks_of(site, user, state):
+    return [task["node_id"] for task in site.by(user).items(f"/v1/tasks?state={state}")]
+
+
+def found_by(site, query):
+    return [each["id"] for each in site.items(f"{INSTANCES}?{query}")]
+
+
+def test_open_tasks_numbers_and_business_keys_never_lag_and_the_other_lists_catch_up(site):
+    site.publish(Graph().approval("A", "ann").approval("B", "bob").line())
+    request = site.start(title="Blue chairs", business_key="PO-1")
+    number = site.approve(request, "ann")["number"]
+    assert (tasks_of(site, "ann", "open"), tasks_of(site, "bob", "open")) == ([], ["B"])
+    assert found_by(site, "business_key=PO-1") == found_by(site, f"q={number}") == [request]
+    assert (tasks_of(site, "ann", "done"), found_by(site, "q=chairs")) == ([], [])
+    site.host.triggers.relay()
+    assert (tasks_of(site, "ann", "done"), found_by(site, "q=chairs")) == (["A"], [request])
+
+
+def test_an_approver_sees_the_same_of_the_request_and_the_task_before_and_after_the_row_comes(site):
+    hiding = {"fieldPermissions": {"salary": "hidden"}}
+    site.publish(Graph().approval("A", "ann", **hiding).approval("B", "bob").line())
+    request = site.start({"salary": 9, "role": "clerk"})
+    task, ann = site.task_id(request, "ann"), site.by("ann")
+    reply = ann.post(f"/v1/tasks/{task}/approve", {}, key="k").data
+
+    def seen():
+        paths = (f"{INSTANCES}/{request}", f"{INSTANCES}/{request}/history", f"/v1/tasks/{task}")
+        return [*(ann.get(path).data for path in paths), ann.post(f"/v1/tasks/{task}/approve", {}, key="k").data]
+
+    before = seen()
+    assert (before[0]["data"], before[-1]) == ({"role": "clerk"}, reply | {"deduplicated": True})
+    assert site.by("eve").get(f"{INSTANCES}/{request}").status == 404
+    site.settle()
+    assert seen() == before
+
+
+@pytest.mark.parametrize(("action", "body"), [("transfer", {"user": "cat"}), ("reject", {}), ("approve", {})])
+def test_whoever_acted_still_sees_a_request_whose_step_has_been_undone(site, action, body):
+    graph = Graph().approval("A", "ann").approval("B", "bob", rejectPolicy="return:A")
+    site.publish(graph.approval("C", "sam").line())
+    request = site.start()
+    site.approve(request, "ann")
+    assert site.act(request, "bob", action, **body).data
+    if action != "reject":
+        assert site.act(request, "cat" if action == "transfer" else "sam", "return", target="A").data
+    assert site.open_tasks(request) == ["A:ann"]
+    assert site.by("bob").get(f"{INSTANCES}/{request}").status == 200
+
+
+def test_a_task_that_has_waited_is_not_listed_as_waiting_once_it_is_approved(site):
+    site.publish(one_step("ann,bob,cat", approvalMode="sequential"))
+    site.approve(site.start(), "ann", "bob")
+    assert [tasks_of(site, user, "waiting") for user in ("bob", "cat")] == [[], []]
+    site.start()
+    assert tasks_of(site, "bob", "waiting") == ["A"]
+
+
+def test_rows_that_the_relay_fails_to_write_come_with_the_sweep(site, monkeypatch):
+    def refuse(writes):
+        raise StoreFault("refused")
+
+    site.publish(one_step())
+    site.approve(site.start(), "ann")
+    with monkeypatch.context() as patch:
+        patch.setattr(site.runtime.table, "batch_write", refuse)
+        patch.setitem(vars(site.runtime), "pause", lambda seconds: None)
+        with pytest.raises(Unavailable):
+            site.host.triggers.relay()
+    assert tasks_of(site, "ann", "done") == []
+    site.settle()
+    assert tasks_of(site, "ann", "done") == ["A"]
