@@ -108,10 +108,10 @@ def test_a_call_whose_transaction_is_undone_while_it_works_gives_up_at_once(site
     pauses, writes, record = [], count(), JournaledItems.record
     monkeypatch.setitem(vars(site.runtime), "pause", pauses.append)
 
-    def fail_the_third(items, changes):
+    def fail_the_third(items, *changes):
         if next(writes) == 2:
             raise sqlite3.OperationalError("interrupted")
-        record(items, changes)
+        record(items, *changes)
 
     monkeypatch.setattr(JournaledItems, "record", fail_the_third)
     assert ([status for status, _ in start_together(site, 4)], len(pauses)) == ([201, 503, 503, 201], 1)

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from signoff_core.ports.table import (
@@ -20,6 +19,8 @@ from signoff_core.ports.table import (
 
 _SHORT_KEY = SORT_KEY_BYTES // 4
 """This many characters fit in any key, whichever they are."""
+_SMALL_BODIES = ITEM_BYTES // 2
+"""With short keys, a transaction of this size is within every limit and need not be measured."""
 _LAST_BEFORE_SURROGATES = "\ud7ff"
 _FIRST_AFTER_SURROGATES = "\ue000"
 
@@ -32,18 +33,24 @@ def storable(key: Key) -> bool:
 def refuse_over_limit(writes: Sequence[Write]) -> None:
     if len(writes) > TRANSACTION_ITEMS:
         raise OverLimit(f"a transaction holds at most {TRANSACTION_ITEMS} items, not {len(writes)}")
-    items = [write.item for write in writes if isinstance(write, Put)]
-    keys = [write.item.key if isinstance(write, Put) else write.key for write in writes]
+    keys: list[Key] = []
+    entries: list[Key] = []
+    body_bytes = 0
+    for write in writes:
+        if isinstance(write, Put):
+            item = write.item
+            keys.append(item.key)
+            entries += item.indexes.values()
+            body_bytes += len(item.body)
+        else:
+            keys.append(write.key)
     if len(set(keys)) < len(keys):
         raise OverLimit("a transaction names one item twice")
-    body_bytes = 0
-    for item in items:
-        keys += item.indexes.values()
-        body_bytes += len(item.body)
-    lengths = sorted(map(len, chain.from_iterable(keys)))
-    is_plainly_small = lengths and 0 < lengths[0] <= lengths[-1] <= _SHORT_KEY and body_bytes <= ITEM_BYTES // 2
-    if not is_plainly_small:
-        _measure(keys, [item.size for item in items])
+    keys += entries
+    for pk, sk in keys:
+        if not (0 < len(pk) <= _SHORT_KEY and 0 < len(sk) <= _SHORT_KEY and body_bytes <= _SMALL_BODIES):
+            _measure(keys, [write.item.size for write in writes if isinstance(write, Put)])
+            return
 
 
 def _measure(keys: list[Key], sizes: list[int]) -> None:

@@ -60,6 +60,8 @@ class Session:
         self._seen: dict[tuple[str, str], Item | None] = {}
         self._wanted: list[ItemKey[Any]] = []
         self._writes: dict[Key, Write] = {}
+        self.largest_queued = 0
+        """The size in bytes of the largest body that has been queued since the last commit."""
 
     def reaches(self, definition_id: str) -> bool:
         return self.definitions is None or definition_id in self.definitions
@@ -147,28 +149,20 @@ class Session:
     def queued(self) -> int:
         return len(self._writes)
 
-    @property
-    def largest_queued(self) -> int:
-        """The size in bytes of the largest body that is waiting to be written."""
-        return max([len(write.item.body) for write in self._writes.values() if isinstance(write, Put)], default=0)
-
     def commit(self) -> None:
         outbox, self.outbox = self.outbox, Outbox(self.now)
         if outbox.announcement or outbox.dispatches or outbox.revocations or outbox.rows:
             self._put(outbox_key(self.now), outbox, None, None, None)
-        writes, self._writes = self._writes, {}
-        changed = {
-            key: write.item if isinstance(write, Put) else None
-            for key, write in writes.items()
-            if not isinstance(write, Check)
-        }
-        if not changed:
+        writes, self._writes, self.largest_queued = self._writes, {}, 0
+        if all(isinstance(write, Check) for write in writes.values()):
             return
         try:
             self.runtime.table.transact(list(writes.values()))
         except OverLimit as error:
             raise InvalidArgument(msg("store.too_large", text=str(error))) from error
-        self._seen.update(changed.items())
+        for key, write in writes.items():
+            if not isinstance(write, Check):
+                self._seen[key] = write.item if isinstance(write, Put) else None
 
     def _put(
         self,
@@ -183,12 +177,16 @@ class Session:
         full = new_key((self._prefix + key.pk, key.sk))
         if expect is None and full in self._writes:
             expect = self._writes[full].expect
-        self._writes[full] = Put(self._encoded(full, record, (expect or 0) + 1, expires, indexes, number), expect)
+        item = self._encoded(full, record, (expect or 0) + 1, expires, indexes, number)
+        self._writes[full] = Put(item, expect)
+        self.largest_queued = max(self.largest_queued, len(item.body))
 
     def _encoded(
         self, key: Key, record: Any, revision: int, expires: int | None, indexes: Indexes | None, number: int
     ) -> Item:
-        entries = {index: new_key((self._prefix + pk, sk)) for index, (pk, sk) in indexes.items()} if indexes else {}
+        entries = {}
+        for index, (pk, sk) in indexes.items() if indexes else ():
+            entries[index] = new_key((self._prefix + pk, sk))
         seconds = None if expires is None else -(-expires // 1000)
         item = Item(key, exact.dumps(record), revision, number or codec.format_of(type(record)), seconds, entries)
         # Only the body shrinks, so it must be the larger part.

@@ -15,7 +15,6 @@ from typing import Any
 from msgspec import msgpack
 
 from signoff_core.adapters.embedded import rows
-from signoff_core.adapters.embedded.rows import Changes
 from signoff_core.adapters.table_rules import Bounds
 from signoff_core.ports.table import ABSENT, Index, IndexEntry, Item, Key, Range
 
@@ -27,7 +26,7 @@ SCHEMA = "CREATE TABLE IF NOT EXISTS journal (slot INTEGER PRIMARY KEY, lap INTE
 _CURRENT = "SELECT lap, changes FROM journal WHERE lap = (SELECT lap FROM journal WHERE slot = 0) ORDER BY slot"
 _WRITE = "INSERT INTO journal VALUES (?1, ?2, ?3) ON CONFLICT (slot) DO UPDATE SET lap = ?2, changes = ?3"
 
-_MOST_ITEMS = 600
+_MOST_ITEMS = 2000
 _MOST_BYTES = 2 * 1024 * 1024
 """The most that the journal holds."""
 _READ_ITEMS = 128
@@ -50,13 +49,16 @@ class JournaledItems:
         self._known: dict[Key, Item | None] = {}
         """The journal's changes, and what has been read lately."""
         self._read_bytes = 0
+        self._partitions: dict[str, list[Key]] = {}
+        self._partitioned = 0
+        """How many of the journal's keys are in `_partitions`. Only a query needs them there."""
 
     def refresh(self) -> None:
         """Read the journal again if another connection has committed anything."""
         (version,) = self._execute("PRAGMA data_version").fetchone()
         if version != self._version:
             entries = self._database.execute(_CURRENT).fetchall()
-            self._changes = {}
+            self._changes, self._partitions, self._partitioned = {}, {}, 0
             for written, deleted in (_decode(entry) for _, entry in entries):
                 self._changes |= {item.key: item for item in written} | dict.fromkeys(deleted)
             self._lap, self._next_slot = entries[0][0] if entries else 0, len(entries)
@@ -95,7 +97,7 @@ class JournaledItems:
         bounds = Bounds.of(span)
         with rows.in_range(self._database, None, span.pk, bounds, span.descending) as stored:
             items = [rows.to_item(row) for row in self._unchanged(stored, limit)]
-        items += [item for (pk, sk), item in self._changes.items() if pk == span.pk and item and bounds.hold(sk)]
+        items += [item for key in self._changed_in(span.pk) if (item := self._changes[key]) and bounds.hold(key.sk)]
         return sorted(items, key=attrgetter("key"), reverse=span.descending)[:limit]
 
     def query_index(self, index: Index, span: Range, limit: int) -> list[IndexEntry]:
@@ -114,16 +116,18 @@ class JournaledItems:
             keys = [Key(*row) for row in self._unchanged(stored, limit)]
         return sorted(keys + [key for key, item in self._changes.items() if item and key > last])[:limit]
 
-    def record(self, changes: Changes) -> None:
+    def record(self, written: list[Item], deleted: list[Key]) -> None:
         """Write the changes, within the caller's SQLite transaction."""
         if len(self._changes) > _MOST_ITEMS or self._journal_bytes > _MOST_BYTES:
             self._fold()
-        entry = _encode(([*filter(None, changes.values())], [key for key in changes if not changes[key]]))
+        entry = _encode((written, deleted))
         self._execute(_WRITE, (self._next_slot, self._lap, entry))
         self._next_slot += 1
         self._journal_bytes += len(entry)
-        self._changes |= changes
-        self._known |= changes
+        for item in written:
+            self._changes[item.key] = self._known[item.key] = item
+        for key in deleted:
+            self._changes[key] = self._known[key] = None
 
     def empty(self) -> None:
         """Fold the journal and erase its rows, within the caller's SQLite transaction."""
@@ -134,7 +138,14 @@ class JournaledItems:
     def _fold(self) -> None:
         rows.store(self._database, self._changes)
         self._changes, self._lap, self._next_slot, self._journal_bytes = {}, self._lap + 1, 0, 0
+        self._partitions, self._partitioned = {}, 0
         self._forget_reads()
+
+    def _changed_in(self, pk: str) -> Sequence[Key]:
+        for key in islice(reversed(self._changes), len(self._changes) - self._partitioned):
+            self._partitions.setdefault(key.pk, []).append(key)
+        self._partitioned = len(self._changes)
+        return self._partitions.get(pk, ())
 
     def _unchanged(self, stored: Iterable[Any], limit: int) -> Iterator[Any]:
         return islice((row for row in stored if row[:2] not in self._changes), limit)

@@ -22,7 +22,8 @@ class Backlog(Generic[Entry]):
     """Work in order of arrival. An entry waits at most once, and is never with two workers at a time."""
 
     def __init__(self) -> None:
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
+        self._changed = threading.Condition(self._lock)
         self._waiting: OrderedDict[Entry, None] = OrderedDict()
         self._taken: set[Entry] = set()
 
@@ -32,7 +33,7 @@ class Backlog(Generic[Entry]):
 
     def add(self, entries: Sequence[Entry]) -> None:
         if entries:
-            with self._changed:
+            with self._lock:
                 for entry in entries:
                     self._waiting[entry] = None
                 self._changed.notify(len(entries))

@@ -119,11 +119,10 @@ def position_in_definition(state: State) -> str:
 def _state_entries(state: State, instance_id: str) -> IndexEntries:
     header = state.header
     entries = BY_DEFINITION.entry(position_in_definition(state), header.definition_id, state.status)
-    return (
-        entries
-        | BY_AGE.entry(instance_id + header.definition_id)
-        | (BY_STARTER.entry(instance_id, header.starter) if header.starter else {})
-    )
+    entries |= BY_AGE.entry(instance_id + header.definition_id)
+    if header.starter:
+        entries |= BY_STARTER.entry(instance_id, header.starter)
+    return entries
 
 
 def _stub_entries(stub: Stub, instance_id: str) -> IndexEntries:

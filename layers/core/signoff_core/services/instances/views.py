@@ -91,7 +91,7 @@ def shown(session: Session, instance: Instance, seen: Visibility, bundle: Bundle
         starter=header.starter,
         business_key=header.business_key,
         data=seen.filtered(instance.data),
-        output=_output(session, Opened(instance, seen, bundle)),
+        output=_output(session, Opened(instance, seen, bundle)) if state.status == "approved" else None,
         parent_id=header.lineage.parent_id if header.lineage else None,
         children=state.children,
         tasks=[
@@ -139,7 +139,7 @@ def time_or_none(ms: int | None) -> datetime | None:
 def _output(session: Session, opened: Opened) -> Json:
     instance, seen, _ = opened
     output, state = seen.process.specification.body.output, instance.state
-    if not output or state.status != "approved":
+    if not output:
         return None
     from_input = output.reference.source == "input" and state.data_seq
     source = opened.input(session) if from_input else instance.data

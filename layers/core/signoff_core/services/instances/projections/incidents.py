@@ -11,7 +11,8 @@ from signoff_core.services.instances.repository import INCIDENTS, IncidentRow
 class Incidents(Deferrable):
     @staticmethod
     def rows(instance: Instance, process: Process) -> list[ProjectedRow]:
-        return [ProjectedRow.of(INCIDENTS, row, row.id) for row in incident_rows(instance.state, process)]
+        rows = incident_rows(instance.state, process)
+        return [ProjectedRow.of(INCIDENTS, row, row.id) for row in rows] if rows else []
 
 
 def incident_rows(state: State, process: Process) -> list[IncidentRow]:
