@@ -10,6 +10,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from queue import SimpleQueue
+from threading import Thread
 from typing import Generic, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -46,9 +49,10 @@ class Batcher(Generic[T]):
 
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(_THREADS, "request")
-        self._usual = ThreadPoolExecutor(1, "request")
-        """Takes every batch that it is free for. A pool's threads take turns, and each finds its caches cold."""
+        self._usual: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        """For a thread that takes every batch that it is free for. A pool's take turns, and find their caches cold."""
         self._with_usual: _Batch[T] | None = None
+        Thread(target=_run_each, args=(self._usual,), name="request", daemon=True).start()
         self._waiting: deque[tuple[asyncio.Future[T], Call[T]]] = deque()
         self._current: _Batch[T] | None = None
         """The batch behind which new calls wait."""
@@ -68,7 +72,9 @@ class Batcher(Generic[T]):
         batch.watch = loop.call_later(_LOOK_SECONDS, self._look, batch, len(batch.calls) - 1, 1)
         if self._with_usual is None or self._with_usual.has_worked:
             self._with_usual = batch
-        (self._usual if batch is self._with_usual else self._pool).submit(self._work, loop, batch)
+            self._usual.put(partial(self._work, loop, batch))
+        else:
+            self._pool.submit(self._work, loop, batch)
         return batch
 
     def _work(self, loop: asyncio.AbstractEventLoop, batch: _Batch[T]) -> None:
@@ -92,8 +98,9 @@ class Batcher(Generic[T]):
             batch.watch.cancel()
         if batch is self._current:
             self._current = None
-            # The replies go out first, so that their callers can be at work meanwhile.
-            asyncio.get_running_loop().call_soon(self._begin_next)
+            if self._waiting:
+                # The replies go out first, so that their callers can be at work meanwhile.
+                asyncio.get_running_loop().call_soon(self._begin_next)
 
     def _look(self, batch: _Batch[T], left_before: int, looks: int) -> None:
         loop, left = asyncio.get_running_loop(), len(batch.calls)
@@ -108,6 +115,13 @@ class Batcher(Generic[T]):
         if batch is self._current:
             self._current = None
             self._begin_next()
+
+
+def _run_each(queue: SimpleQueue[Callable[[], None]]) -> None:
+    while True:
+        # The event loop may have closed before the last batch is delivered.
+        with suppress(RuntimeError):
+            queue.get()()
 
 
 def _attempt(work: Callable[[], T]) -> T | Exception:
