@@ -1,11 +1,11 @@
-"""On AWS the relay writes the rows of approved tasks and of search words. Until it has, only those lists lag."""
+"""On AWS the relay writes the rows of approved tasks and of search words. Only lists lag until it has."""
 
 from contextlib import closing
 
 import pytest
 
-from signoff_core.model.errors import Unavailable
-from signoff_core.ports.table import StoreFault
+from signoff_core.model.times import MINUTE
+from signoff_core.ports.table import Put, StoreFault
 from tests.instances.helpers import INSTANCES
 from tests.support.graphs import Graph, one_step
 from tests.support.site import Site
@@ -76,17 +76,45 @@ def test_a_task_that_has_waited_is_not_listed_as_waiting_once_it_is_approved(sit
     assert tasks_of(site, "bob", "waiting") == ["A"]
 
 
-def test_rows_that_the_relay_fails_to_write_come_with_the_sweep(site, monkeypatch):
-    def refuse(writes):
-        raise StoreFault("refused")
+def test_rows_that_the_relay_cannot_write_hold_up_no_event_and_come_later(site, monkeypatch):
+    write = site.runtime.table.batch_write
+
+    def refuse_rows(writes):
+        if any(isinstance(each, Put) for each in writes):
+            raise StoreFault("refused")
+        write(writes)
 
     site.publish(one_step())
-    site.approve(site.start(), "ann")
-    with monkeypatch.context() as patch:
-        patch.setattr(site.runtime.table, "batch_write", refuse)
-        patch.setitem(vars(site.runtime), "pause", lambda seconds: None)
-        with pytest.raises(Unavailable):
-            site.host.triggers.relay()
-    assert tasks_of(site, "ann", "done") == []
+    request = site.approve(site.start(title="Blue chairs"), "ann")["id"]
+    monkeypatch.setattr(site.runtime.table, "batch_write", refuse_rows)
+    site.host.triggers.relay()
+    assert (site.runtime.bus.events[-1].type, tasks_of(site, "ann", "done")) == ("instance.approved", [])
+    site.host.triggers.drain()
+    assert (tasks_of(site, "ann", "done"), found_by(site, "q=chairs")) == (["A"], [request])
+
+
+def test_an_entry_that_is_relayed_after_its_request_was_archived_leaves_no_task_behind(site):
+    site.publish(one_step())
+    request = site.approve(site.start(title="Blue chairs"), "ann")["id"]
+    with site.runtime.stream.take(100):
+        site.clock.advance(MINUTE)
+    assert site.post("/v1/jobs", {"kind": "archive", "retention_days": 0}).data
+    site.host.triggers.drain()
+    assert site.get(f"{INSTANCES}/{request}").status == 404
     site.settle()
-    assert tasks_of(site, "ann", "done") == ["A"]
+    assert (tasks_of(site, "ann", "done"), found_by(site, "q=chairs&archived=true")) == ([], [request])
+
+
+def test_seeing_a_long_request_with_a_hidden_field_reads_a_bounded_part_of_its_history(site, monkeypatch):
+    graph = Graph()
+    for number in range(30):
+        graph.approval(f"s{number}", "ann", fieldPermissions={"salary": "hidden"})
+    site.publish(graph.line())
+    request, query, read = site.start({"salary": 9}), site.runtime.table.query, []
+    site.approve(request, *["ann"] * 28)
+    assert site.act(request, "ann", "return", target="s27").data
+    monkeypatch.setattr(site.runtime.table, "query", lambda *asked: read.extend(found := query(*asked)) or found)
+    assert site.approve(request, "ann")["data"] == {}
+    assert not [item for item in read if item.key.sk.startswith("history")]
+    assert site.by("eve").get(f"{INSTANCES}/{request}").status == 404
+    assert len([item for item in read if item.key.sk.startswith("history")]) == 10

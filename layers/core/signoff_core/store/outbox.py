@@ -6,7 +6,9 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
+from signoff_core.model.exact import Json
 from signoff_core.ports.table import Index, Key
+from signoff_core.store import codec
 from signoff_core.store.ids import ordered_id
 from signoff_core.store.keys import ItemKey
 
@@ -73,7 +75,13 @@ class Outbox(Struct, omit_defaults=True):
     revocations: list[Revocation] = []
     announcement: Announcement | None = None
     rows: list[Row] = []
-    """For the relay to write. They never change, so writing one late or twice does no harm."""
+    """For the relay to write. They never change, so the order of writing does not matter."""
+
+
+@codec.upgrade(Outbox, to=2)
+def _with_rows(outbox: Json) -> Json:
+    """Nothing changes. The number keeps an older relay, during a deployment, from deleting an entry and its rows."""
+    return outbox
 
 
 def effect_name(namespace: str, identity: str) -> str:

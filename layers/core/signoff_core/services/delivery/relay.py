@@ -2,17 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 
 from signoff_core import telemetry
+from signoff_core.model.times import SECOND
 from signoff_core.ports.runtime import Runtime
-from signoff_core.ports.table import TRANSACTION_ITEMS, Key
+from signoff_core.ports.table import TRANSACTION_ITEMS, Contention, Key, StoreFault
 from signoff_core.services.delivery import messages, repository
+from signoff_core.services.instances.projections import lagging
 from signoff_core.services.notifications import deliveries, notifying, payloads
 from signoff_core.services.notifications.chat.repository import CONNECTIONS
 from signoff_core.services.notifications.repository import WEBHOOKS
-from signoff_core.store.outbox import Announcement, PendingEffect, Revocation, is_outbox_key
+from signoff_core.store.outbox import Announcement, Outbox, PendingEffect, Revocation, is_outbox_key
 from signoff_core.store.session import Session
 
+_LATE_MS = 5 * SECOND
 _FEW = 4
 """Up to this many rows are written one by one, which costs half as much as a transaction."""
 
@@ -40,9 +44,7 @@ class Relay:
         if key in self._done[namespace] or (outbox := repository.entry(session, key)) is None:
             return
         telemetry.measure("OutboxAge", max(0, session.runtime.clock() - outbox.at))
-        if outbox.rows:
-            repository.write_rows(session, outbox.rows)
-        _dispatch(session, outbox.dispatches, outbox.at)
+        _dispatch(session, [*outbox.dispatches, *_write_rows(session, outbox)], outbox.at)
         for revocation in outbox.revocations:
             _revoke(session, revocation)
         if outbox.announcement:
@@ -65,6 +67,22 @@ def _dispatch(session: Session, effects: list[PendingEffect], written_at: int) -
     for effect in effects:
         if effect.due > now:
             runtime.scheduler.schedule(effect.name, effect.due, messages.message_for(session.namespace, effect))
+
+
+def _write_rows(session: Session, outbox: Outbox) -> list[PendingEffect]:
+    """Try once, and return the effects that are to write the rows if that fails.
+
+    The rows of a late entry always go by effect, which checks that their instance has not been archived meanwhile.
+    """
+    if not outbox.rows:
+        return []
+    if session.runtime.clock() - outbox.at < _LATE_MS:
+        with suppress(Contention, StoreFault):
+            session.write_now(outbox.rows)
+            return []
+    lagging.dispatch(session, outbox.rows)
+    effects, session.outbox.dispatches = session.outbox.dispatches, []
+    return effects
 
 
 def _revoke(session: Session, revocation: Revocation) -> None:

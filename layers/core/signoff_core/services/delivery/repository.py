@@ -13,7 +13,7 @@ from signoff_core.services.common.runner import repeatable
 from signoff_core.store.codec import Damaged
 from signoff_core.store.items import Items
 from signoff_core.store.keys import ItemKey
-from signoff_core.store.outbox import OUTBOX_PREFIX, Outbox, PendingEffect, Row, shard_of
+from signoff_core.store.outbox import OUTBOX_PREFIX, Outbox, PendingEffect, shard_of
 from signoff_core.store.session import Session
 
 T = TypeVar("T")
@@ -54,11 +54,6 @@ def entry(session: Session, key: Key) -> Outbox | None:
 @repeatable
 def discard_entries(session: Session, keys: Iterable[Key]) -> None:
     session.write_now(deleted=map(_entry_key, keys))
-
-
-@repeatable
-def write_rows(session: Session, rows: Iterable[Row]) -> None:
-    session.write_now(rows)
 
 
 def overdue_effects(session: Session, shard: int, before: int) -> Iterator[PendingEffect]:

@@ -108,7 +108,7 @@ BY_CHARACTER = NamedIndex(bool, "a", "character|{0}", descending=True)
 DONE_TASKS = NamedIndex(TaskRow, "a", "done|{0}", descending=True)
 """The closed tasks on which a person acted, in order of closing."""
 WAITING_TASKS = NamedIndex(TaskRow, "a", "waiting|{0}", descending=True)
-"""A person's tasks that have had to wait and have not closed. Some of them may be open again."""
+"""A person's tasks that have had to wait and have no closed row. Only the state says which of them still wait."""
 
 
 def position_in_definition(state: State) -> str:
@@ -177,7 +177,7 @@ BY_BUSINESS_KEY = Items(bool, "business|{0}", "{1}", descending=True)
 SEARCH_ROWS = Items(bool, "search|{0}", "{1}{2}", descending=True, indexed=_search_entries)
 """By term, instance id and definition id. A row only says where to look, so one that is out of date can stay."""
 NUMBERS = Items(str, "number|{0}")
-"""By folded number, the id of the instance that has it."""
+"""By folded number, the id of the instance that has it. A start also takes the short code that its key gives."""
 COUNTERS = Items(int, "counter|{0}", "|{1}")
 """By the folded text before and after the sequence, the last one given out."""
 BUSINESS_LOCKS = Items(str, "business-lock|{0}|{1}")

@@ -1,6 +1,7 @@
 """Who sees an instance, and which of its fields."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from msgspec import Struct
 
@@ -19,8 +20,10 @@ from signoff_core.services.definitions import lookup
 from signoff_core.services.definitions.grants import allows
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.ids import missing, part_id, split_id
-from signoff_core.services.instances.repository import COPIES, OTHER_TASKS, STATES
+from signoff_core.services.instances.repository import COPIES, HISTORY, OTHER_TASKS, STATES
 from signoff_core.wire.grants import Right
+
+_LATEST_ENTRIES = 10
 
 
 class Visibility(Struct, frozen=True):
@@ -129,10 +132,14 @@ def _nodes_in(history: Iterable[Entry], user: str) -> set[str]:
 def _earlier_nodes(call: Call, user: str, state: State) -> set[str]:
     session, instance_id = call.session, state.header.id
     tasks = {row.id: row.node_id for row in OTHER_TASKS.span(user).starting_with(instance_id).records(session)}
-    votes = (vote for visit in state.visits for vote in visit.votes if vote.user == user and not vote.skip)
     nodes = {*tasks.values(), *COPIES.span(user).starting_with(instance_id).records(session)}
-    # The relay may have yet to write the row of a vote: one that the state holds, or one that going back has undone.
-    may_be_undone = session.runtime.defers_rows and state.last_return and not nodes
-    if may_be_undone or any(part_id(instance_id, vote.task) not in tasks for vote in votes):
-        nodes |= _nodes_in(instances.entries(session, instance_id), user)
+    if not session.runtime.defers_rows:
+        return nodes
+    # The relay may have yet to write the row of a vote. The state holds the vote, unless going back has just undone it.
+    for visit in state.visits:
+        if any(v.user == user and not v.skip and part_id(instance_id, v.task) not in tasks for v in visit.votes):
+            nodes.add(visit.node)
+    if state.last_return and not nodes:
+        latest = HISTORY.span(instance_id).descending().records(session, _LATEST_ENTRIES)
+        return _nodes_in(islice(latest, _LATEST_ENTRIES), user)
     return nodes

@@ -52,7 +52,7 @@ _NO_CHANGES = Changes([], {})
 
 
 class Atomic(ABC):
-    """Its writes always commit in the command's own transaction, so they may have conditions and may refuse it."""
+    """It queues its own writes in the command's transaction, so they may have conditions and may refuse it."""
 
     def __init__(self, before: Run) -> None:  # noqa: B027
         """Override this to remember something of the instance as the command found it."""

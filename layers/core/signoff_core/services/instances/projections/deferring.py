@@ -1,4 +1,4 @@
-"""Writing the deferrable projections: as much as fits in the command's transaction, and the rest afterwards."""
+"""Writing the deferrable projections: what fits in the command's transaction and may not lag, and the rest later."""
 
 from collections.abc import Sequence
 
