@@ -11,7 +11,8 @@ from benchmarks.figures import Figure, in_turns, ms, timed
 from benchmarks.ours import Signoff
 from benchmarks.spiff import Spiff
 
-_REQUESTS = 100
+_REQUESTS = 250
+"""Enough for every round to fold the journal and to checkpoint the log."""
 _APPROVALS = 600
 
 

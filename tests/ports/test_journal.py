@@ -67,8 +67,8 @@ def test_two_connections_and_one_that_never_closed_agree_with_a_dictionary(tmp_p
     tables = [SqliteTable(tmp_path / "a.db") for _ in range(2)]
     for _ in range(300):
         write_to_both(random, random.choice(tables), model)
-        while random.random() < 0.08:
-            random.choice(tables).fold_journal(keep_rows=random.random() < 0.6)
+        if random.random() < 0.03:
+            random.choice(tables).fold_journal()
         if random.random() < 0.05:
             tables[1] = SqliteTable(tmp_path / "a.db")
         assert_same(random, random.choice(tables), model)
@@ -84,17 +84,6 @@ def test_closing_leaves_every_item_in_its_row_and_no_copy_of_a_deleted_one(tmp_p
     with closing(sqlite3.connect(tmp_path / "a.db")) as database:
         assert database.execute("SELECT pk, sk FROM items").fetchall() == KEYS[:1]
         assert database.execute("SELECT * FROM journal").fetchall() == []
-
-
-def test_rows_that_a_busy_journal_keeps_are_erased_at_its_first_quiet_turn(tmp_path):
-    with closing(SqliteTable(tmp_path / "a.db")) as table, closing(sqlite3.connect(tmp_path / "a.db")) as other:
-        for key in KEYS[:3]:
-            table.transact([Put(Item(key, b"secret", 1, 1))])
-        counts = []
-        for _ in range(2):
-            table.fold_journal(keep_rows=True)
-            counts += [other.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in ("items", "journal")]
-    assert counts == [3, 3, 3, 0]
 
 
 def test_a_row_that_another_program_edits_is_read_afresh(tmp_path):

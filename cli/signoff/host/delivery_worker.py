@@ -49,7 +49,7 @@ class DeliveryWorker:
             self._repeat(triggers.outbound, partial(runtime.outbound.wait, _IDLE_SECONDS))
         if isinstance(store := runtime.store, SqliteTable):
             self._repeat(lambda: store.purge(runtime.clock() // 1000), partial(self._stopping.wait, _PURGE_SECONDS))
-            self._repeat(partial(store.fold_journal, keep_rows=True), partial(self._stopping.wait, _FOLD_SECONDS))
+            self._repeat(store.fold_journal, partial(self._stopping.wait, _FOLD_SECONDS))
 
     def settle(self) -> None:
         """Wait for what is under way, then run all that is due."""

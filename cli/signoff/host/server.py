@@ -30,6 +30,7 @@ from signoff_core.adapters.embedded.table import SqliteTable
 from signoff_core.services.auth.tokens import BearerToken
 from signoff_core.services.sessions import first_run
 from signoff_core.store.session import Session
+from signoff_core.wiring import COLLECTOR_THRESHOLD
 
 if TYPE_CHECKING:
     from signoff.host.demo import Demo
@@ -83,6 +84,7 @@ class Server:
         )
         # What has been imported stays for good, so the collector need not look at it again.
         gc.freeze()
+        gc.set_threshold(COLLECTOR_THRESHOLD)
         sys.setswitchinterval(_SWITCH_SECONDS)
         self._delivery_worker.start()
         try:

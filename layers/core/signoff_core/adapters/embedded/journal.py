@@ -135,15 +135,6 @@ class JournaledItems:
             self._fold()
             self._database.execute("DELETE FROM journal")
 
-    def start_lap(self) -> None:
-        """Fold the journal, within the caller's SQLite transaction, and keep as many rows as this lap has needed."""
-        if self._changes:
-            self._database.execute("DELETE FROM journal WHERE slot >= ?", (self._next_slot,))
-            self._fold()
-            self.record([], [])
-        else:
-            self.empty()
-
     def _fold(self) -> None:
         rows.store(self._database, self._changes)
         self._changes, self._lap, self._next_slot, self._journal_bytes = {}, self._lap + 1, 0, 0

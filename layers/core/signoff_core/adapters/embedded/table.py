@@ -96,13 +96,10 @@ class SqliteTable:
         """
         return self._access.deferring_sync(work)
 
-    def fold_journal(self, *, keep_rows: bool = False) -> None:
-        """Bring the `items` table up to date for other programs that open the file. On a full disk it can wait.
-
-        `keep_rows` is for calling this now and then. The journal's rows stay to be overwritten until a quiet turn.
-        """
+    def fold_journal(self) -> None:
+        """Bring the `items` table up to date for other programs that open the file. On a full disk it can wait."""
         with suppress(StoreFault), self._access.lock:
-            self._access.write(self._items.start_lap if keep_rows else self._items.empty)
+            self._access.write(self._items.empty)
 
     def purge(self, now_seconds: int) -> None:
         """Delete what has expired. This walks the table in short steps, so it needs no index."""
