@@ -1,7 +1,12 @@
 """A version that brings in unique fields or a total covers the requests of earlier versions too."""
 
+from functools import partial
+
 import pytest
 
+from signoff_core.ports.table import Delete
+from signoff_core.services.delivery import doctor
+from signoff_core.services.instances.commands import covering
 from tests.authority.company import SCHEMA, flow, organise, try_start
 from tests.authority.test_budgets import BUDGET, DAY, INVOICE, SPEND, UNIQUE, sums
 from tests.jobs.driving import run_job
@@ -144,3 +149,57 @@ def test_a_request_that_was_only_counted_records_no_sum_for_a_back_test_to_blame
     bring_in(site, BUDGET)
     assert [(each["amount"], each.get("sum")) for each in site.history(first, "total.reserved")] == [(60000, None)]
     assert run_job(site, "backtest", definition="flow", specification=flow(settings=BUDGET))["report"] == []
+
+
+def publish_and_let_commands_wait(site, monkeypatch, settings, while_waiting):
+    site.publish(flow(settings=settings), version="v2")
+    monkeypatch.setitem(vars(site.runtime), "pause", lambda seconds: while_waiting())
+
+
+@pytest.mark.parametrize(
+    ("settings", "earlier", "later", "status"),
+    [
+        (UNIQUE, INVOICE, INVOICE, 409),
+        (BUDGET, {"amount": 90000}, {"amount": 10001}, 400),
+        (BUDGET, INVOICE, INVOICE, 201),
+    ],
+)
+def test_a_start_just_after_the_publish_waits_until_earlier_requests_count(
+    site, monkeypatch, settings, earlier, later, status
+):
+    site.start(earlier)
+    publish_and_let_commands_wait(site, monkeypatch, settings, site.settle)
+    assert try_start(site, later).status == status
+
+
+def test_while_a_long_count_goes_on_only_what_claims_or_reserves_is_refused(site, monkeypatch):
+    edited, approved, rejected = (site.start({"amount": 1}) for _ in range(3))
+    publish_and_let_commands_wait(site, monkeypatch, BUDGET | UNIQUE, partial(site.clock.advance, 4000))
+    for answer in (try_start(site, INVOICE), site.act(edited, "ann", "approve", data={"amount": 2})):
+        assert (answer.status, answer.error["details"]["message_id"]) == (503, "request.still_counting")
+    assert [site.act(approved, "ann", "approve").status, site.act(rejected, "ann", "reject").status] == [200, 200]
+    site.settle()
+    assert (try_start(site, INVOICE).status, sums(site)) == (201, {(): 3})
+
+
+def test_a_count_takes_every_request_however_many_effects_it_needs(site, monkeypatch):
+    monkeypatch.setattr(covering, "_INSTANCES_PER_EFFECT", 2)
+    for request in [site.start({"amount": 1}) for _ in range(7)][:3]:
+        site.approve(request, "ann")
+    site.publish(flow(settings=BUDGET), version="v2")
+    site.publish(flow(settings=BUDGET | UNIQUE), version="v3")
+    site.settle()
+    assert (try_start(site, INVOICE).status, sums(site)) == (201, {(): 8})
+
+
+def test_the_doctor_begins_a_lost_count_again(site):
+    site.start(INVOICE)
+    site.settle()
+    site.publish(flow(settings=UNIQUE), version="v2")
+    with site.runtime.stream.take(100) as entries:
+        site.runtime.store.batch_write(list(map(Delete, entries)))
+    site.pass_minutes(20)
+    assert try_start(site, INVOICE).status == 503
+    [fault] = doctor.examine(site.runtime, site.runtime.store.every_item(), repair=True)
+    site.settle()
+    assert ("being counted" in fault.what, try_start(site, INVOICE).status) == (True, 409)

@@ -106,12 +106,14 @@ def test_a_sub_process_that_is_refused_stops_its_parent(site, data):
 
 def test_a_migration_reserves_and_can_neither_break_a_budget_nor_escape_it(site):
     site.publish(flow())
-    small, large = site.start({"amount": 5}), site.start({"amount": 10**6})
+    small = site.start({"amount": 5})
     site.publish(flow(settings=BUDGET), version="v2")
-    assert [site.post(f"/v1/instances/{each}/migrate", {"version": "v2"}).status for each in (small, large)] == [
-        200,
-        409,
-    ]
+    site.settle()
+    assert site.post(f"/v1/instances/{small}/migrate", {"version": "v2"}).status == 200
+    pinned = {"definition": "flow", "version": "v1", "input": {"amount": 10**6}, "starter": "stu"}
+    large = site.post("/v1/instances", pinned).data["instance"]["id"]
+    assert site.post(f"/v1/instances/{large}/migrate", {"version": "v2"}).status == 409
+    assert site.post(f"/v1/instances/{large}/cancel", {}).data
     assert sums(site) == {(): 5}
     assert site.post(f"/v1/instances/{small}/migrate", {"version": "v1"}).data
     assert sums(site) == {(): 5}

@@ -190,6 +190,7 @@ def test_a_diff_and_the_evidence_cover_the_rules_of_authority(site):
     }
     site.publish(flow())
     site.publish(flow("table:doa", settings, eligibleWhen="$approver.attributes.limit > 0"), version="v2")
+    site.settle()
     changes = site.get("/v1/workflow-definitions/flow/diff?from=v1&to=v2").data["behaviour"]
     assert {*settings, "eligibleWhen"} <= {(each["field"] or each["id"]).rpartition(".")[2] for each in changes}
     request = site.start({"amount": 5})

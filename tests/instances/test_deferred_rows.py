@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from signoff_core.model.times import MINUTE
+from signoff_core.model.times import MINUTE, SECOND
 from signoff_core.ports.table import Put, StoreFault
 from tests.instances.helpers import INSTANCES
 from tests.support.graphs import Graph, one_step
@@ -93,15 +93,17 @@ def test_rows_that_the_relay_cannot_write_hold_up_no_event_and_come_later(site, 
     assert (tasks_of(site, "ann", "done"), found_by(site, "q=chairs")) == (["A"], [request])
 
 
-def test_an_entry_that_is_relayed_after_its_request_was_archived_leaves_no_task_behind(site):
+@pytest.mark.parametrize("delay", [SECOND, MINUTE])
+def test_an_entry_that_is_relayed_after_its_request_was_archived_leaves_no_task_behind(site, delay):
     site.publish(one_step())
     request = site.approve(site.start(title="Blue chairs"), "ann")["id"]
     with site.runtime.stream.take(100):
-        site.clock.advance(MINUTE)
+        site.clock.advance(delay)
     assert site.post("/v1/jobs", {"kind": "archive", "retention_days": 0}).data
     site.host.triggers.drain()
     assert site.get(f"{INSTANCES}/{request}").status == 404
     site.settle()
+    site.pass_minutes(1)
     assert (tasks_of(site, "ann", "done"), found_by(site, "q=chairs&archived=true")) == ([], [request])
 
 

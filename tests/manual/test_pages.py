@@ -18,7 +18,7 @@ PAGES = {
 }
 
 # Commands that need an account or Docker, that never end, or that are this test run itself.
-NOT_RUN = re.compile(r"make |signoff (serve|deploy)|--stack|sam-local|pytest|python -m ")
+NOT_RUN = re.compile(r"^make |signoff (serve|deploy)|--stack|sam-local|pytest|python -m ", re.MULTILINE)
 
 FILES = {
     "taxi.pdf": "%PDF-1.4",
@@ -64,6 +64,8 @@ def test_the_commands_of_a_page_succeed(page, seeded, tmp_path):
             script = script.replace(written, meant)
         # A comment that starts with a problem's code marks a command that is meant to report it.
         script = re.sub(r"^(.*\S) +# ([A-Z]+_[A-Z]+).*", r"{ \1 || true; } | grep \2", script, flags=re.MULTILINE)
+        # So does an echo that is only reached if the command fails.
+        script = re.sub(r"^(.*) \|\| echo .*", r"if \1; then exit 1; fi", script, flags=re.MULTILINE)
         environment = {"PATH": f"{SIGNOFF.parent}:{os.defpath}", "SIGNOFF_URL": site.url, "SIGNOFF_TOKEN": site.token}
         command = ["bash", "-exuo", "pipefail", "-c", script]
         ran = subprocess.run(command, cwd=tmp_path, env=environment, input="", capture_output=True, text=True)

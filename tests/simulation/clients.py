@@ -6,6 +6,7 @@ from functools import partial
 
 from greenlet import getcurrent
 
+from signoff_core.model.times import MINUTE
 from tests.simulation.faults import Crash, Fault
 from tests.simulation.ledger import require
 
@@ -49,6 +50,14 @@ def send(world, command):
     world.stage.spawn(partial(_insist, world, command))
 
 
+def _come_back_later(world):
+    """The answer asked for a few minutes, in which the sweep runs and the queues move."""
+    world.clock.advance(3 * MINUTE)
+    world.invoke("sweep", {})
+    while world.post.waiting:
+        world.post.deliver_one()
+
+
 def _insist(world, command):
     getcurrent().command = command
     for _ in range(_MOST_TRIES):
@@ -57,6 +66,8 @@ def _insist(world, command):
             if answer.status != 503:
                 command.answers.append(answer)
                 return
+            if b"request.still_counting" in answer.content:
+                _come_back_later(world)
         world.counts["calls", "repeated for want of an answer"] += 1
         world.stage.give_way(world.random.choice([0, 0, 1, 3]))
     require(False, "progress", "never answered:", command)

@@ -19,7 +19,7 @@ from signoff_core.services.insight import rollup
 from signoff_core.services.instances import bundles, terms
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.bundles import Bundle
-from signoff_core.services.instances.projections import search
+from signoff_core.services.instances.projections import lagging, search
 from signoff_core.services.instances.repository import (
     BY_BUSINESS_KEY,
     DATA,
@@ -64,7 +64,9 @@ def archive(session: Session, instance_id: str) -> None:
     DATA.delete(session, instance_id)
     if (until := retained_until(session, state)) is not None:
         RETAINED.delete(session, sortable(until), instance_id)
-    session.dispatch(f"clear|{instance_id}|{session.now}", ClearArchived(instance_id))
+    # The relay may still be writing the rows of its last command, which have to be cleared too.
+    settled = (state.ended_at or 0) + 2 * lagging.LATE_MS if session.runtime.defers_rows else 0
+    session.dispatch(f"clear|{instance_id}|{session.now}", ClearArchived(instance_id), max(session.now, settled))
 
 
 def stub_of(session: Session, bundle: Bundle) -> Stub:

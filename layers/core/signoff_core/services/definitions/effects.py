@@ -14,6 +14,8 @@ class CoverExisting(Struct, frozen=True, tag="cover-existing", tag_field="kind")
     """The lists of instances that are still to be read, in the order in which an instance passes through them."""
     ended_since: int = 0
     after: str = ""
+    is_awaited: bool = False
+    """Whether nothing may be claimed or reserved until it ends."""
 
 
 class IndexExisting(Struct, frozen=True, tag="index-existing", tag_field="kind"):

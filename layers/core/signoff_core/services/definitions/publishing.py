@@ -86,7 +86,7 @@ def add(
     for form in review.frozen.forms.keys() & stated.carried_forms.keys():
         library.adopt(call, form, stated.carried_forms[form])
     _note_uses(session, definition, review)
-    _cover_existing(session, definition, name, document)
+    definition = _cover_existing(session, definition, name, document)
     definition = _with_summary_fields(session, definition, document)
     definition = replace(definition, latest_version=name, versions=definition.versions + 1)
     if closes_draft:
@@ -136,9 +136,9 @@ def _note_uses(session: Session, definition: Definition, review: Review) -> None
             SHARED_RULES[kind].items.save(session, replace(record, definitions=users), name)
 
 
-def _cover_existing(session: Session, definition: Definition, name: str, document: JsonObject) -> None:
+def _cover_existing(session: Session, definition: Definition, name: str, document: JsonObject) -> Definition:
     if definition.latest_version is None:
-        return
+        return definition
     settings = read_specification(document).settings
     earlier = catalog.load(session, definition.id, definition.latest_version).process.specification.settings
     has_new_formulas = settings.computed != earlier.computed
@@ -147,11 +147,13 @@ def _cover_existing(session: Session, definition: Definition, name: str, documen
     if new_unique or new_totals:
         # A value is taken for ever, but no total looks further back than its longest window.
         since = 0 if new_unique else session.now - (LONGEST_WINDOW + 1) * DAY
-        every = CoverExisting(definition.id, name, ("running", "approved", "archived"), since)
+        every = CoverExisting(definition.id, name, ("running", "approved", "archived"), since, is_awaited=True)
         session.dispatch(f"cover|{definition.id}|{name}", every)
         # This second pass finds what commands that read the old version have written meanwhile.
         late = CoverExisting(definition.id, name, ("running", "approved"), session.now)
         session.dispatch(f"cover-late|{definition.id}|{name}", late, session.now + MINUTE)
+        return replace(definition, covering=(*definition.covering, (every, session.now)))
+    return definition
 
 
 def _with_summary_fields(session: Session, definition: Definition, document: JsonObject) -> Definition:

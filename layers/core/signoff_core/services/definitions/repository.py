@@ -5,6 +5,7 @@ from msgspec import Struct
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.problems import Analysis, Problem
 from signoff_core.model.specification import Frozen
+from signoff_core.services.definitions.effects import CoverExisting
 from signoff_core.services.resources.repository import NamedRepository
 from signoff_core.store.items import Items
 from signoff_core.wire.categories import Category
@@ -41,6 +42,8 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     """Those of all its versions. Its instances get a search row for the value of each."""
     indexed_fields: tuple[str, ...] = ()
     """Those of `summary_fields` for which the earlier instances have their rows too."""
+    covering: tuple[tuple[CoverExisting, int], ...] = ()
+    """The counting of earlier instances that versions have set off and that has not ended, with when each began."""
 
     @property
     def drafting(self) -> bool:

@@ -15,7 +15,7 @@ from signoff_core.ports.runtime import Runtime
 from signoff_core.ports.table import Contention, Item
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import catalog
-from signoff_core.services.definitions.repository import Version
+from signoff_core.services.definitions.repository import Definition, Version
 from signoff_core.services.delivery.repository import SET_ASIDE, SetAside
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import transaction
@@ -56,6 +56,11 @@ def _faults_of(session: Session, item: Item, repair: bool) -> Iterator[str]:
             )
         case Version():
             catalog.read(session, record.definition_id, record.version)
+        case Definition() if record.covering and not record.deleted and item.key.pk.endswith(record.id):
+            if any(began < session.now - _LATE_MS for _, began in record.covering):
+                yield "its earlier requests are still being counted" + (". That has begun again" if repair else "")
+                for effect, _ in record.covering if repair else ():
+                    repeatable(Session.dispatch)(session, f"cover|{record.id}|{effect.version}", effect)
         case State() if record.running:
             instances.load(session, record.header.id)
             dues = [record.deadline, *(token.due for token in record.tokens)]

@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 
 from signoff_core import telemetry
-from signoff_core.model.times import SECOND
 from signoff_core.ports.runtime import Runtime
 from signoff_core.ports.table import TRANSACTION_ITEMS, Contention, Key, StoreFault
 from signoff_core.services.delivery import messages, repository
@@ -16,7 +14,6 @@ from signoff_core.services.notifications.repository import WEBHOOKS
 from signoff_core.store.outbox import Announcement, Outbox, PendingEffect, Revocation, is_outbox_key
 from signoff_core.store.session import Session
 
-_LATE_MS = 5 * SECOND
 _FEW = 4
 """Up to this many rows are written one by one, which costs half as much as a transaction."""
 
@@ -76,10 +73,12 @@ def _write_rows(session: Session, outbox: Outbox) -> list[PendingEffect]:
     """
     if not outbox.rows:
         return []
-    if session.runtime.clock() - outbox.at < _LATE_MS:
-        with suppress(Contention, StoreFault):
+    if session.runtime.clock() - outbox.at < lagging.LATE_MS:
+        try:
             session.write_now(outbox.rows)
             return []
+        except (Contention, StoreFault) as error:
+            telemetry.log().warning("list rows not written", namespace=session.namespace, reason=str(error))
     lagging.dispatch(session, outbox.rows)
     effects, session.outbox.dispatches = session.outbox.dispatches, []
     return effects

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from signoff_core import telemetry
+from signoff_core.model.errors import Unavailable
 from signoff_core.model.times import MINUTE
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.runtime import Runtime
@@ -70,8 +71,8 @@ def _relay(session: Session, shard: int, before: int) -> int:
         for key in batch:
             try:
                 relay.dispatch(key)
-            except DeliveryFault:
-                # A bus that is down must not hold up the timers of later entries.
+            except (DeliveryFault, Unavailable):
+                # A bus that is down, or an entry of a later format, must not hold up the timers of later entries.
                 telemetry.log().exception("relay failed", namespace=session.namespace)
         relay.finish()
     return len(keys)

@@ -133,8 +133,6 @@ def _earlier_nodes(call: Call, user: str, state: State) -> set[str]:
     session, instance_id = call.session, state.header.id
     tasks = {row.id: row.node_id for row in OTHER_TASKS.span(user).starting_with(instance_id).records(session)}
     nodes = {*tasks.values(), *COPIES.span(user).starting_with(instance_id).records(session)}
-    if not session.runtime.defers_rows:
-        return nodes
     # The relay may have yet to write the row of a vote. The state holds the vote, unless going back has just undone it.
     for visit in state.visits:
         if any(v.user == user and not v.skip and part_id(instance_id, v.task) not in tasks for v in visit.votes):

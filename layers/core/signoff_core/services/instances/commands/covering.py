@@ -7,41 +7,62 @@ from msgspec.structs import replace
 
 from signoff_core import telemetry
 from signoff_core.engine import derived
+from signoff_core.engine.run import Run
 from signoff_core.engine.state import Instance
 from signoff_core.model import exact
+from signoff_core.model.errors import InvalidArgument, NotFound
 from signoff_core.model.times import sortable
 from signoff_core.services.common.runner import repeatable
+from signoff_core.services.definitions import changes, lookup
 from signoff_core.services.definitions.effects import CoverExisting
 from signoff_core.services.instances import bundles, claims
 from signoff_core.services.instances.bundles import DamagedArchive
+from signoff_core.services.instances.facts import CoveringFacts
 from signoff_core.services.instances.ids import ID_LENGTH
-from signoff_core.services.instances.repository import ARCHIVED_BY_DEFINITION, BY_DEFINITION
-from signoff_core.services.instances.transaction import InstanceTransaction, TooLarge, run_of
+from signoff_core.services.instances.repository import ARCHIVED_BY_DEFINITION, BY_DEFINITION, process_of
+from signoff_core.services.instances.transaction import InstanceTransaction
 from signoff_core.services.resources import ledgers
 from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 from signoff_core.store.spans import Span
 
-_INSTANCES_PER_EFFECT = 15
+_INSTANCES_PER_EFFECT = 50
 
 
 def cover_existing(session: Session, effect: CoverExisting) -> None:
     """Cover a few instances, each in a transaction of its own, and dispatch the rest."""
-    positions = _list_of(effect).after(effect.after).positions(session, _INSTANCES_PER_EFFECT)
-    for position in positions:
-        session.reset()
-        try:
-            # The store reports a damaged item itself.
-            with suppress(Damaged):
-                _cover(session, position[-ID_LENGTH:])
-        except (DamagedArchive, TooLarge):
-            # One instance must not hold up the others. The alarm tells an operator that it was left out.
-            telemetry.log().exception("instance not covered", instance_id=position[-ID_LENGTH:])
-            telemetry.measure("SetAside", 1)
+    room = _INSTANCES_PER_EFFECT
+    while effect.lists and room:
+        positions = _list_of(effect).after(effect.after).positions(session, room)
+        for position in positions:
+            _cover_or_report(session, position[-ID_LENGTH:])
+        room -= len(positions)
+        effect = replace(effect, lists=effect.lists[1:], after="") if room else replace(effect, after=positions[-1])
     session.reset()
-    rest = replace(effect, after=positions[-1]) if positions else replace(effect, lists=effect.lists[1:], after="")
-    if rest.lists:
-        repeatable(Session.dispatch)(session, exact.dumps(rest).decode(), rest)
+    if effect.lists:
+        repeatable(Session.dispatch)(session, exact.dumps(effect).decode(), effect)
+    elif effect.is_awaited:
+        _note_end(session, effect)
+
+
+def _cover_or_report(session: Session, instance_id: str) -> None:
+    session.reset()
+    try:
+        # The store reports a damaged item itself.
+        with suppress(Damaged):
+            _cover(session, instance_id)
+    except (DamagedArchive, InvalidArgument, NotFound):
+        # One instance must not hold up the others. The alarm tells an operator that it was left out.
+        telemetry.log().exception("instance not covered", instance_id=instance_id)
+        telemetry.measure("SetAside", 1)
+
+
+@repeatable
+def _note_end(session: Session, effect: CoverExisting) -> None:
+    definition = lookup.by_id(session, effect.definition_id)
+    if definition and not definition.deleted:
+        others = tuple(each for each in definition.covering if each[0].version != effect.version)
+        changes.write_quietly(session, replace(definition, covering=others))
 
 
 def _list_of(effect: CoverExisting) -> Span[Any]:
@@ -57,7 +78,9 @@ def _cover(session: Session, instance_id: str) -> None:
     bundle = bundles.anywhere(session, instance_id)
     if bundle is None or bundle.state.status not in claims.HOLDING:
         return
-    state, run = bundle.state, run_of(session, Instance(bundle.state, bundle.data))
+    state = bundle.state
+    facts = CoveringFacts(session, state.header.definition_id, instance_id, state.totals)
+    run = Run(process_of(session, state), Instance(state, bundle.data), session.now, facts)
     for claim in derived.claims(run, bundle.data):
         claims.note(session, state, claim)
     current = {

@@ -4,6 +4,7 @@ from signoff_core.engine import derived
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Reservation
 from signoff_core.services.instances.claims import HOLDING
+from signoff_core.services.instances.facts import StoredFacts
 from signoff_core.services.instances.projections.base import Atomic
 from signoff_core.services.instances.repository import CLAIMS, claim_key
 from signoff_core.services.resources import ledgers
@@ -20,6 +21,8 @@ class Claims(Atomic):
         if (is_same_version and data is self._data) or run.state.status not in HOLDING:
             return
         now, before = derived.claims(run, data), derived.claims(run, None if new else self._data)
+        if now - before:
+            _require_counted(run)
         for claim in now - before if is_same_version else now:
             # The engine has read this item, so a rival who takes it meanwhile makes the commit fail.
             CLAIMS.save(session, header.id, header.definition_id, claim_key(claim))
@@ -36,7 +39,14 @@ class Reservations(Atomic):
         before, now = {} if new else self._before, _reservations(run)
         for name in before | now:
             if before.get(name) != now.get(name):
+                if name in now and now[name].amount:
+                    _require_counted(run)
                 ledgers.move(session, name, run.state.started_at, before.get(name), now.get(name))
+
+
+def _require_counted(run: Run) -> None:
+    if isinstance(run.facts, StoredFacts):
+        run.facts.require_counted()
 
 
 def _reservations(run: Run) -> dict[str, Reservation]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
+from signoff_core.model.times import SECOND
 from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.projections.base import ProjectedRow, key_in
 from signoff_core.services.instances.projections.deferring import Reconcile
@@ -13,6 +14,8 @@ from signoff_core.store.ids import new_id
 from signoff_core.store.outbox import Row
 from signoff_core.store.session import Session
 
+LATE_MS = 5 * SECOND
+"""The relay itself writes rows only within this time of their command."""
 _SEARCH = key_in(SEARCH_ROWS, "", "", "").pk
 
 
