@@ -10,6 +10,7 @@ from benchmarks.figures import Figure
 from benchmarks.ours import Signoff
 from signoff_core.adapters.embedded.table import SqliteTable
 from signoff_core.model.exact import JsonObject
+from signoff_core.store.outbox import SHARDS
 
 # US dollars per million, at list price.
 PRICES = {
@@ -26,6 +27,8 @@ _OWN_SECONDS, _READ_SECONDS, _WRITE_SECONDS, _BUS_SECONDS = 0.005, 0.005, 0.015,
 CONTENDED_SECONDS = 2 * _READ_SECONDS + _OWN_SECONDS + _WRITE_SECONDS
 """From reading a shared item to committing it. Only one start can win in that time."""
 _SWEEPS_PER_MONTH = 30 * 24 * 12
+# DynamoDB's limits, in units a second.
+_PARTITION_WRITES, _PARTITION_READS, _TABLE_WRITES = 1000, 3000, 40_000
 
 
 def usage(directory: Path) -> tuple[Counter[str], Counter[str], Counter[str]]:
@@ -90,3 +93,12 @@ def measure(directory: Path) -> Iterator[Figure]:
     idle = price(sweep) * _SWEEPS_PER_MONTH / 1e6
     for requests in (0, 10_000, 10_000_000):
         yield Figure(f"Monthly usage at {requests:,} requests, on paper", f"${idle + dollars * requests / 1e6:,.2f}")
+    for name, limit, units in (
+        ("One person's inbox, in tasks", _PARTITION_WRITES * len(workload.APPROVERS), "write_units of inbox"),
+        ("One definition's list of running requests", _PARTITION_WRITES, "write_units of running"),
+        ("A namespace's outbox shards", _PARTITION_WRITES * SHARDS, "write_units of outbox"),
+        ("The table's default quota of write units", _TABLE_WRITES, "write_units"),
+        ("Reading one credential", _PARTITION_READS, "read_units of credentials"),
+        ("A namespace's list of requests", _PARTITION_WRITES, "write_units of requests"),
+    ):
+        yield Figure(f"{name}: the rate a second at which it binds, on paper", f"{limit / request[units]:,.0f}")

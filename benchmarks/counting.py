@@ -21,8 +21,9 @@ class CountingTable:
     def batch_get(self, keys: Sequence[Key]) -> dict[Key, Item]:
         found = self._table.batch_get(keys)
         # A missing item costs a unit too.
-        units = sum(_units(found[key].size, _READ_UNIT) if key in found else 1 for key in keys)
-        self.counts.update(reads=math.ceil(len(keys) / 100), read_units=units)
+        for key in keys:
+            self._bill("read_units", key, _units(found[key].size, _READ_UNIT) if key in found else 1)
+        self.counts["reads"] += math.ceil(len(keys) / 100)
         return found
 
     def query(self, span: Range, limit: int) -> list[Item]:
@@ -57,8 +58,14 @@ class CountingTable:
             size = max(item.size if item else 0 for item in (old, new))
             # An index is charged for each entry that is added and each that is removed, and never doubled.
             old_entries, new_entries = (set(item.indexes.items()) if item else set() for item in (old, new))
-            self.counts["write_units"] += factor * _units(size, _WRITE_UNIT) + len(old_entries ^ new_entries)
+            self._bill("write_units", write.key, factor * _units(size, _WRITE_UNIT))
+            for _, entry in old_entries ^ new_entries:
+                self._bill("write_units", entry, 1)
         self.counts["writes"] += 1
+
+    def _bill(self, name: str, key: Key, units: int) -> None:
+        """Count the units in all, and for the kind of partition, as in `write_units of inbox`."""
+        self.counts.update({name: units, f"{name} of {key.pk.split('|')[1]}": units})
 
 
 def _units(size: int, unit: int) -> int:

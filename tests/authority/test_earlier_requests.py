@@ -1,16 +1,21 @@
 """A version that brings in unique fields or a total covers the requests of earlier versions too."""
 
+from contextlib import contextmanager
 from functools import partial
 
 import pytest
+from msgspec.structs import replace
 
 from signoff_core.ports.table import Delete
+from signoff_core.services.definitions import catalog, counting, lookup
+from signoff_core.services.definitions.repository import VERSIONS
 from signoff_core.services.delivery import doctor
 from signoff_core.services.instances.commands import covering
+from signoff_core.store.session import Session
 from tests.authority.company import SCHEMA, flow, organise, try_start
 from tests.authority.test_budgets import BUDGET, DAY, INVOICE, SPEND, UNIQUE, sums
-from tests.jobs.driving import run_job
-from tests.support.graphs import one_step
+from tests.jobs.driving import begin_job, run_job
+from tests.support.graphs import Graph, one_step
 
 
 @pytest.fixture
@@ -203,3 +208,74 @@ def test_the_doctor_begins_a_lost_count_again(site):
     [fault] = doctor.examine(site.runtime, site.runtime.store.every_item(), repair=True)
     site.settle()
     assert ("being counted" in fault.what, try_start(site, INVOICE).status) == (True, 409)
+
+
+@pytest.fixture
+def long_count(site, monkeypatch):
+    """Within it, a count does not end, and has already gone on for too long to wait for."""
+
+    @contextmanager
+    def holding(specification, name="flow"):
+        with monkeypatch.context() as patch:
+            held = []
+            patch.setattr(counting, "note_end", lambda session, effect: held.append(effect))
+            site.publish(specification, name, version="v2")
+            site.pass_minutes(0.5)
+            yield
+        counting.note_end(Session(site.runtime, site.namespace), *held)
+        site.pass_minutes(0.2)
+
+    return holding
+
+
+def test_another_process_waits_for_a_count_only_if_it_shares_the_total(site, long_count):
+    site.publish(flow(settings=BUDGET), "sharing")
+    site.publish(flow(settings=UNIQUE), "apart")
+    site.start({"amount": 90000})
+    with long_count(flow(settings=BUDGET)):
+        assert [try_start(site, INVOICE, definition=name).status for name in ("sharing", "apart")] == [503, 201]
+    assert try_start(site, {"amount": 90000}, definition="sharing").status == 400
+
+
+def test_a_sub_process_begins_within_seconds_of_a_long_count(site, long_count):
+    site.start({"amount": 1})
+    with long_count(flow(settings=BUDGET)):
+        calling = Graph().node("call", "subprocess", definitionId="flow").line()
+        site.publish(calling.specification(schema=SCHEMA), "parent")
+        site.start(INVOICE, "parent")
+        for _ in range(8):
+            site.pass_minutes(1)
+        assert len(site.by("ann").items("/v1/tasks")) == 1
+    assert len(site.by("ann").items("/v1/tasks")) == 2
+
+
+def test_a_job_that_would_reserve_too_early_comes_back_later(site, long_count):
+    site.start({"amount": 1})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(covering, "_cover", lambda session, instance_id: None)
+        with long_count(flow(settings=BUDGET)):
+            job = begin_job(site, "migration", definition="flow", version="v2")
+            site.pass_minutes(1)
+            assert (site.get(job).data["state"], sums(site)) == ("running", {})
+    assert (site.get(job).data["state"], sums(site)) == ("done", {(): 1})
+
+
+def test_a_request_cannot_slip_past_a_count_by_being_restored(site, long_count):
+    path = f"/v1/instances/{archived(site, INVOICE)}/restore"
+    with long_count(flow(settings=UNIQUE)):
+        assert site.post(path, {}).status == 503
+    assert (site.post(path, {}).status, try_start(site, INVOICE).status) == (200, 409)
+
+
+def test_a_request_on_a_version_that_cannot_be_loaded_does_not_hold_up_the_count(site):
+    site.approve(site.start({"amount": 1}), "ann")
+    site.publish(flow("bob"), version="v2")
+    site.settle()
+    session = Session(site.runtime, site.namespace)
+    ids = lookup.find(session, "flow").id, "v1"
+    VERSIONS.save(session, replace(VERSIONS.get(session, *ids), digest="0" * 64), *ids)
+    session.commit()
+    catalog.load.cache_clear()
+    site.publish(flow("bob", settings=UNIQUE), version="v3")
+    site.settle()
+    assert try_start(site, INVOICE).status == 201

@@ -52,6 +52,7 @@ def send(world, command):
 
 def _come_back_later(world):
     """The answer asked for a few minutes, in which the sweep runs and the queues move."""
+    world.counts["calls", "put off until earlier requests were counted"] += 1
     world.clock.advance(3 * MINUTE)
     world.invoke("sweep", {})
     while world.post.waiting:
@@ -66,7 +67,7 @@ def _insist(world, command):
             if answer.status != 503:
                 command.answers.append(answer)
                 return
-            if b"request.still_counting" in answer.content:
+            if b"still_counting" in answer.content:
                 _come_back_later(world)
         world.counts["calls", "repeated for want of an answer"] += 1
         world.stage.give_way(world.random.choice([0, 0, 1, 3]))

@@ -97,9 +97,7 @@ class World:
             return None
 
     def note_error(self, error):
-        if isinstance(error, Unavailable) and error.msg.id == "request.still_counting":
-            self.counts["calls", "put off until earlier requests were counted"] += 1
-        elif not isinstance(error.__cause__ if isinstance(error, Unavailable) else error, _EXPECTED):
+        if not isinstance(error.__cause__ if isinstance(error, Unavailable) else error, _EXPECTED):
             self.surprises.append(error)
 
     def _pause(self, seconds):

@@ -24,6 +24,7 @@ from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.table import Contention, StoreFault, StoreFull
 from signoff_core.services.common.call import Call, Idempotency, PublicCall
 from signoff_core.services.common.runner import fingerprint
+from signoff_core.services.common.waiting import NotYet
 from signoff_core.services.resources.control import NeedsReview
 from signoff_core.store.ids import new_id
 from signoff_core.wire.common import Strict
@@ -152,6 +153,9 @@ def _render(route: Route, result: Any, request_id: str, headers: dict[str, str])
 
 def _refusal(error: Exception, request_id: str) -> SignoffError:
     if isinstance(error, SignoffError) and error.status < 500:
+        return error
+    if isinstance(error, NotYet):
+        telemetry.log().warning("call put off", request_id=request_id, reason=error.message)
         return error
     telemetry.log().exception("call failed", request_id=request_id)
     if isinstance(error, SignoffError):

@@ -13,6 +13,7 @@ from signoff_core.model.times import DAY, sortable, to_ms
 from signoff_core.services.common import audit
 from signoff_core.services.common.call import Call
 from signoff_core.services.common.runner import command
+from signoff_core.services.definitions import counting, lookup
 from signoff_core.services.instances import bundles, views, visibility
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.bundles import Bundle
@@ -56,6 +57,9 @@ def _restore(call: Call, instance_id: str, until: int) -> None:
     session, stub = call.session, STUBS.get(call.session, instance_id)
     if stub is None:
         raise StateConflict(msg("archive.not_archived"))
+    # The counting reads the table and then the archive, so it could miss an instance that comes back in between.
+    if definition := lookup.by_id(session, stub.definition_id):
+        counting.require_ended(definition)
     bundle = bundles.fetch(session, instance_id)
     # All but the state is written first, in transactions of its own. The flag stops the effect that clears the table.
     if not stub.restoring:

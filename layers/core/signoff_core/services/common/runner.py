@@ -19,6 +19,7 @@ from signoff_core.model.messages import msg
 from signoff_core.model.times import DAY
 from signoff_core.ports import deadline
 from signoff_core.ports.table import Contention, StoreFault, StoreFull, StoreLost
+from signoff_core.services.common import waiting
 from signoff_core.services.common.call import Call, Idempotency, Ticket
 from signoff_core.services.common.repository import RECEIPTS, Receipt
 from signoff_core.store import codec
@@ -76,9 +77,12 @@ class Operation(Struct, Generic[T], frozen=True):
 
     def run(self, call: Call, work: Callable[[Call], T]) -> Outcome[T]:
         """Commit `work` together with its receipt, or return the result that the key already has."""
+        attempt: Callable[[int], Outcome[T]]
         if call.idempotency is None:
-            return Outcome(_retry(call.session, lambda _: work(call), repeatable=False), False)
-        return _retry(call.session, partial(self._attempt, call, call.idempotency, work), repeatable=True)
+            attempt, repeatable = (lambda _: Outcome(work(call), False)), False
+        else:
+            attempt, repeatable = partial(self._attempt, call, call.idempotency, work), True
+        return waiting.briefly(call.session, partial(_retry, call.session, attempt, repeatable=repeatable))
 
     def _attempt(self, call: Call, idempotency: Idempotency, work: Callable[[Call], T], failures: int) -> Outcome[T]:
         # Most commands are new, so the receipt is read only after a lost commit or before a refusal.

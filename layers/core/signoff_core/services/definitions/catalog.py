@@ -21,6 +21,10 @@ from signoff_core.store.session import Session
 CACHE_BYTES = 3 * 1024 * 1024
 
 
+class UnusableVersion(Unavailable):
+    """A stored version has been altered, or this release cannot read or compile it."""
+
+
 class Published(Struct, frozen=True):
     id: str
     definition_id: str
@@ -42,7 +46,7 @@ def load(session: Session, definition_id: str, version: str) -> Published:
     stored = read(session, definition_id, version)
     process, problems = compile_process(read_specification(stored.document), stored.frozen)
     if problems:
-        raise Unavailable(msg("definition.cannot_run", version=version, problem=problems[0].msg))
+        raise UnusableVersion(msg("definition.cannot_run", version=version, problem=problems[0].msg))
     size = len(exact.dumps(stored))
     return Published(stored.id, definition_id, version, stored.document, stored.digest, stored.frozen, process, size)
 
@@ -63,11 +67,11 @@ def stored_version(session: Session, definition_id: str, version: str) -> Versio
             raise Contention("Half of a publication is visible")
         return None
     if digest(stored.document) != stored.digest or frozen_digest(stored.frozen) != stored.frozen_digest:
-        raise Unavailable(msg("definition.version_altered", version=version))
+        raise UnusableVersion(msg("definition.version_altered", version=version))
     try:
         read_specification(stored.document)
     except InvalidArgument as error:
-        raise Unavailable(msg("definition.cannot_read", version=version)) from error
+        raise UnusableVersion(msg("definition.cannot_read", version=version)) from error
     return stored
 
 

@@ -16,6 +16,8 @@ class CoverExisting(Struct, frozen=True, tag="cover-existing", tag_field="kind")
     after: str = ""
     is_awaited: bool = False
     """Whether nothing may be claimed or reserved until it ends."""
+    totals: tuple[str, ...] = ()
+    """Those that it adds to. Other definitions may share them."""
 
 
 class IndexExisting(Struct, frozen=True, tag="index-existing", tag_field="kind"):

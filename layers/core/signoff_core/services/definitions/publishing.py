@@ -147,7 +147,8 @@ def _cover_existing(session: Session, definition: Definition, name: str, documen
     if new_unique or new_totals:
         # A value is taken for ever, but no total looks further back than its longest window.
         since = 0 if new_unique else session.now - (LONGEST_WINDOW + 1) * DAY
-        every = CoverExisting(definition.id, name, ("running", "approved", "archived"), since, is_awaited=True)
+        totals = tuple(sorted(total for total, _ in new_totals))
+        every = CoverExisting(definition.id, name, ("running", "approved", "archived"), since, "", True, totals)
         session.dispatch(f"cover|{definition.id}|{name}", every)
         # This second pass finds what commands that read the old version have written meanwhile.
         late = CoverExisting(definition.id, name, ("running", "approved"), session.now)

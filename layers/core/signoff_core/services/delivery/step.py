@@ -14,6 +14,7 @@ from signoff_core.ports.runtime import Runtime
 from signoff_core.ports.table import Contention, StoreFault
 from signoff_core.services.common import backoff
 from signoff_core.services.common.runner import repeatable
+from signoff_core.services.common.waiting import COMES_BACK_MS, NotYet
 from signoff_core.services.delivery import messages, repository
 from signoff_core.services.delivery.effects import HANDLERS
 from signoff_core.services.delivery.messages import StepMessage
@@ -37,6 +38,9 @@ def step(runtime: Runtime, text: str) -> None:
     except (Contention, StoreFault, DeliveryFault):
         # These pass by themselves, and the queue brings the message again.
         raise
+    except NotYet:
+        session.reset()
+        _come_back(session, pending)
     except Exception as error:
         telemetry.log().exception("effect failed", namespace=session.namespace, effect=str(bytes(pending.effect)[:200]))
         session.reset()
@@ -50,6 +54,12 @@ def _carry_out(session: Session, pending: PendingEffect) -> None:
     HANDLERS[type(effect)](session, effect)
     kind, instance_id = effect.__struct_config__.tag, getattr(effect, "instance_id", None)
     telemetry.log().info("effect", kind=kind, namespace=session.namespace, instance_id=instance_id)
+
+
+@repeatable
+def _come_back(session: Session, pending: PendingEffect) -> None:
+    due = session.now + COMES_BACK_MS
+    session.outbox.dispatches.append(replace(pending, name=f"{pending.name[:32]}-{due}", due=due))
 
 
 @repeatable

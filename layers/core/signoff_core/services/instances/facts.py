@@ -9,17 +9,13 @@ from signoff_core.engine.keys import Claim
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Reservation, State
 from signoff_core.model.calendars import Calendar
-from signoff_core.model.errors import Unavailable
 from signoff_core.model.exact import Json, JsonObject
-from signoff_core.model.messages import msg
 from signoff_core.model.people import User
-from signoff_core.model.times import SECOND
 from signoff_core.model.totals import TotalRule
-from signoff_core.ports.table import Contention
 from signoff_core.process.graph import Process
 from signoff_core.process.tables.table import Table
-from signoff_core.services.definitions import catalog, grants, lookup
-from signoff_core.services.definitions.repository import Definition
+from signoff_core.services.definitions import catalog, counting, grants, lookup
+from signoff_core.services.definitions.repository import DEFINITIONS, Definition
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.instances import claims
 from signoff_core.services.instances import repository as instances
@@ -27,9 +23,6 @@ from signoff_core.services.instances.repository import STUBS
 from signoff_core.services.resources import binding, calendars, ledgers, tables
 from signoff_core.services.resources.repository import TABLES, TOTALS
 from signoff_core.store.session import Session
-
-_WAITS_FOR_COUNTING_MS = 10 * SECOND
-"""Most counts end sooner, and a command is retried until then. After that it is refused, so that it holds no thread."""
 
 
 class StoredFacts(DirectoryReader):
@@ -97,15 +90,14 @@ class StoredFacts(DirectoryReader):
         listed = claims.holders(self._session, self._definition_id, claim)
         return next((each for each in listed if each != state.header.id and self._still_holds(each, claim)), None)
 
-    def require_counted(self) -> None:
+    def require_counted(self, total: str | None = None) -> None:
         """Call this before a value is claimed or an amount reserved. Until earlier instances count, it may be wrong."""
-        definition = self.definition
-        if definition is None or definition.deleted or not definition.covering:
-            return
-        _, began = definition.covering[0]
-        if self._session.now < began + _WAITS_FOR_COUNTING_MS:
-            raise Contention("Earlier instances are being counted")
-        raise Unavailable(msg("request.still_counting", process=definition))
+        if self.definition:
+            counting.require_ended(self.definition)
+        if total:
+            sharing = set(TOTALS.find(self._session, total).definitions) - {self._definition_id}
+            for other in DEFINITIONS.get_many(self._session, sorted(sharing)):
+                counting.require_ended(other, total)
 
     def _still_holds(self, holder: str, claim: Claim) -> bool:
         session, instance = self._session, instances.load(self._session, holder)
@@ -123,7 +115,7 @@ class StoredFacts(DirectoryReader):
 class CoveringFacts(StoredFacts):
     """For the counting of earlier instances, which cannot wait for itself."""
 
-    def require_counted(self) -> None:
+    def require_counted(self, total: str | None = None) -> None:
         pass
 
 

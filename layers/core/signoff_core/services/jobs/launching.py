@@ -11,9 +11,9 @@ class LaunchJob(Struct, frozen=True, tag="launch-job", tag_field="kind"):
     job_id: str
 
 
-def launch(session: Session, job: StoredJob) -> None:
+def launch(session: Session, job: StoredJob, due: int | None = None) -> None:
     keep(session, job)
-    session.dispatch(f"job|{job.id}|{job.run}", LaunchJob(job.id))
+    session.dispatch(f"job|{job.id}|{job.run}", LaunchJob(job.id), due)
 
 
 def start_runner(session: Session, effect: LaunchJob) -> None:

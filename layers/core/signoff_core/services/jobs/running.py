@@ -1,12 +1,14 @@
 """One page of a job."""
 
 from collections import Counter
+from functools import partial
 
 from signoff_core import telemetry
 from signoff_core.model.errors import SignoffError
 from signoff_core.model.messages import Message
 from signoff_core.ports.messaging import JobRef
 from signoff_core.ports.runtime import Runtime
+from signoff_core.services.common import waiting
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.jobs.kinds import KINDS
 from signoff_core.services.jobs.launching import launch
@@ -23,8 +25,11 @@ def run_page(runtime: Runtime, ref: JobRef) -> bool:
     stop_at = session.now + _PAGE_MS
     for _ in range(BATCHES_PER_PAGE):
         try:
-            if _run_batch(session, ref):
+            if waiting.briefly(session, partial(_run_batch, session, ref)):
                 return True
+        except waiting.NotYet:
+            continue_in_new_run(Session(runtime, ref.namespace), ref, session.now + waiting.COMES_BACK_MS)
+            return True
         except SignoffError as error:
             if error.status >= 500:
                 raise
@@ -46,11 +51,11 @@ def give_up(session: Session, ref: JobRef, reason: Message) -> None:
 
 
 @repeatable
-def continue_in_new_run(session: Session, ref: JobRef) -> None:
+def continue_in_new_run(session: Session, ref: JobRef, due: int | None = None) -> None:
     """End this run, and launch another that goes on from the job's cursor."""
     if job := _current(session, ref):
         job.run += 1
-        launch(session, job)
+        launch(session, job, due)
 
 
 def is_current(runtime: Runtime, ref: JobRef) -> bool:

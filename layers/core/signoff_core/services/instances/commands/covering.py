@@ -13,7 +13,8 @@ from signoff_core.model import exact
 from signoff_core.model.errors import InvalidArgument, NotFound
 from signoff_core.model.times import sortable
 from signoff_core.services.common.runner import repeatable
-from signoff_core.services.definitions import changes, lookup
+from signoff_core.services.definitions import counting
+from signoff_core.services.definitions.catalog import UnusableVersion
 from signoff_core.services.definitions.effects import CoverExisting
 from signoff_core.services.instances import bundles, claims
 from signoff_core.services.instances.bundles import DamagedArchive
@@ -42,7 +43,7 @@ def cover_existing(session: Session, effect: CoverExisting) -> None:
     if effect.lists:
         repeatable(Session.dispatch)(session, exact.dumps(effect).decode(), effect)
     elif effect.is_awaited:
-        _note_end(session, effect)
+        counting.note_end(session, effect)
 
 
 def _cover_or_report(session: Session, instance_id: str) -> None:
@@ -51,18 +52,10 @@ def _cover_or_report(session: Session, instance_id: str) -> None:
         # The store reports a damaged item itself.
         with suppress(Damaged):
             _cover(session, instance_id)
-    except (DamagedArchive, InvalidArgument, NotFound):
+    except (DamagedArchive, UnusableVersion, InvalidArgument, NotFound):
         # One instance must not hold up the others. The alarm tells an operator that it was left out.
         telemetry.log().exception("instance not covered", instance_id=instance_id)
         telemetry.measure("SetAside", 1)
-
-
-@repeatable
-def _note_end(session: Session, effect: CoverExisting) -> None:
-    definition = lookup.by_id(session, effect.definition_id)
-    if definition and not definition.deleted:
-        others = tuple(each for each in definition.covering if each[0].version != effect.version)
-        changes.write_quietly(session, replace(definition, covering=others))
 
 
 def _list_of(effect: CoverExisting) -> Span[Any]:

@@ -40,13 +40,13 @@ class Reservations(Atomic):
         for name in before | now:
             if before.get(name) != now.get(name):
                 if name in now and now[name].amount:
-                    _require_counted(run)
+                    _require_counted(run, name)
                 ledgers.move(session, name, run.state.started_at, before.get(name), now.get(name))
 
 
-def _require_counted(run: Run) -> None:
+def _require_counted(run: Run, total: str | None = None) -> None:
     if isinstance(run.facts, StoredFacts):
-        run.facts.require_counted()
+        run.facts.require_counted(total)
 
 
 def _reservations(run: Run) -> dict[str, Reservation]:
