@@ -12,12 +12,13 @@ class Actor(greenlet):
 class Stage:
     def __init__(self, random):
         self._random = random
+        self._director = getcurrent()
         self._actors = []
         self._tick = 0
         self._restlessness = random.choice([0.1, 0.3, 0.6])
 
     def spawn(self, operation, delay=0):
-        actor = Actor(operation)
+        actor = Actor(operation, parent=self._director)
         actor.wakes_at = self._tick + delay
         self._actors.append(actor)
 

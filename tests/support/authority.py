@@ -45,6 +45,9 @@ def outdated_approvals(entries, submitted, material=None):
             elif event.type == "data.changed":
                 names = {name for name in before if before[name] != request.data.get(name)}
                 changed |= {key: event for key, fields in seen.items() if key[1] != event.actor and fields & names}
+                # Whoever empties a field has last seen it empty, and filling an empty field voids nothing.
+                emptied = {name for name in names if request.data.get(name) in (None, "", [], {}) and material is None}
+                seen = {key: fields - emptied if key[1] == event.actor else fields for key, fields in seen.items()}
         # A recall moves the other votes to a later visit. An earlier visit to the same step has approvals of its own.
         latest = {(visit.node, user): visit.id for visit in state.visits for user in state.approvers_at(visit)}
         standing = {key for key in seen if latest.get(key[:2], 0) >= key[2]}
