@@ -44,6 +44,7 @@ def measure(directory: Path) -> Iterator[Figure]:
     at_3, at_30, at_200, peer = in_turns(
         *(partial(approval, steps) for steps in (3, 30, 200)),
         lambda: sum(long_spiff.run(submitted) for _ in "123") / 90,
+        rounds=15,
     )
     name = "One approval in a 30-step process"
     yield Figure(name, ms(at_30), f"SpiffWorkflow {ms(peer)}", f"{peer / at_30:.1f}x", "at least 4x", peer >= 4 * at_30)

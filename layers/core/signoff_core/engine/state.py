@@ -68,7 +68,11 @@ class Reservation(Struct, frozen=True, array_like=True):
     """The total, with this amount, when it was reserved. None if only a later version has the total."""
 
 
-class Visit(Struct, array_like=True, omit_defaults=True, gc=False):
+_SHORT_NAMES = {"id": "i", "node": "n", "parent": "p", "verdict": "v", "votes": "o", "touched": "t"}
+"""A state holds every visit on its path, so what most visits have is stored under short names and the rest left out."""
+
+
+class Visit(Struct, omit_defaults=True, rename=_SHORT_NAMES, gc=False):
     """One arrival at a node. A token's path is its visit and that visit's ancestors."""
 
     id: int

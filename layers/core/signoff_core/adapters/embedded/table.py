@@ -28,13 +28,15 @@ from signoff_core.ports.table import (
 
 T = TypeVar("T")
 
+# Most commits fit in one page of this size, which only a new file can take.
 # `fullfsync` is for macOS, whose plain fsync leaves data in the drive's cache.
 _SET_UP = f"""
+PRAGMA page_size = 8192;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA fullfsync = ON;
 PRAGMA cache_size = -32768;
-PRAGMA wal_autocheckpoint = 2000;
+PRAGMA wal_autocheckpoint = 1000;
 BEGIN IMMEDIATE;
 {rows.SCHEMA}
 {journal.SCHEMA}

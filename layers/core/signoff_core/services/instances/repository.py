@@ -10,7 +10,7 @@ from msgspec import Struct
 from signoff_core.engine import deltas
 from signoff_core.engine.history import Entry, replay
 from signoff_core.engine.keys import Claim
-from signoff_core.engine.state import Instance, State, Status, TaskKind
+from signoff_core.engine.state import Instance, State, Status, TaskKind, Visit
 from signoff_core.model import exact, words
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, verbatim
@@ -80,6 +80,13 @@ def _with_cause(row: Json) -> Json:
     """Format 1 could lack the step's title, and could hold the message only as English text."""
     text = row.pop("message")
     return row | {"node_title": row.get("node_title") or row["node_id"], "cause": row.get("cause") or verbatim(text)}
+
+
+@codec.upgrade(State, to=2)
+def _with_named_visits(state: Json) -> Json:
+    """Format 1 held a visit as the list of all its fields."""
+    names = Visit.__struct_encode_fields__
+    return state | {"visits": [dict(zip(names, visit, strict=False)) for visit in state.get("visits", ())]}
 
 
 class Stub(Struct, frozen=True, omit_defaults=True):
