@@ -50,7 +50,7 @@ class Batcher(Generic[T]):
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(_THREADS, "request")
         self._usual: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        """For a thread that takes every batch that it is free for. A pool's take turns, and find their caches cold."""
+        """Feeds one thread, which takes each batch unless it is busy. Reusing it keeps the processor's caches warm."""
         self._with_usual: _Batch[T] | None = None
         Thread(target=_run_each, args=(self._usual,), name="request", daemon=True).start()
         self._waiting: deque[tuple[asyncio.Future[T], Call[T]]] = deque()

@@ -43,7 +43,7 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     indexed_fields: tuple[str, ...] = ()
     """Those of `summary_fields` for which the earlier instances have their rows too."""
     covering: tuple[tuple[CoverExisting, int], ...] = ()
-    """The counting of earlier instances that versions have set off and that has not ended, with when each began."""
+    """Each count of earlier instances that is still running, with the time when it began."""
 
     @property
     def drafting(self) -> bool:

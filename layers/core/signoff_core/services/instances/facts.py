@@ -91,7 +91,7 @@ class StoredFacts(DirectoryReader):
         return next((each for each in listed if each != state.header.id and self._still_holds(each, claim)), None)
 
     def require_counted(self, total: str | None = None) -> None:
-        """Call this before a value is claimed or an amount reserved. Until earlier instances count, it may be wrong."""
+        """Raise `NotYet` while earlier instances are being counted. Call this before claiming or reserving."""
         if self.definition:
             counting.require_ended(self.definition)
         if total:

@@ -65,7 +65,7 @@ class Deferrable(ABC):
     """Its rows are written in the command's transaction as far as they fit. An effect writes the rest."""
 
     keeps: tuple[str, ...] = ()
-    """How the keys begin of rows that stay although they are no longer among `rows`."""
+    """The partition key prefixes of rows that stay although they are no longer among `rows`."""
 
     def __init__(self, before: Run) -> None:
         self._before = self.rows(before.instance, before.process)

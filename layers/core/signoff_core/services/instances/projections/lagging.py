@@ -20,7 +20,7 @@ _SEARCH = key_in(SEARCH_ROWS, "", "", "").pk
 
 
 def dispatch(session: Session, rows: Sequence[Row]) -> None:
-    """Have effects write the rows, which are of one instance. Those of search outlast its archiving, and no others."""
+    """Have effects write one instance's rows. If it has been archived, only its search rows are written."""
     instance_id = rows[0].key.sk[:ID_LENGTH]
     others = [ProjectedRow(*astuple(row)) for row in rows if not row.key.pk.startswith(_SEARCH)]
     if others:
