@@ -10,7 +10,7 @@ from signoff_core.ports.table import Delete
 from signoff_core.services.definitions import catalog, counting, lookup
 from signoff_core.services.definitions.repository import VERSIONS
 from signoff_core.services.delivery import doctor
-from signoff_core.services.instances.commands import covering
+from signoff_core.services.instances.commands import counting as counting_instances
 from signoff_core.store.session import Session
 from tests.authority.company import SCHEMA, flow, organise, try_start
 from tests.authority.test_budgets import BUDGET, DAY, INVOICE, SPEND, UNIQUE, sums
@@ -188,7 +188,7 @@ def test_while_a_long_count_goes_on_only_what_claims_or_reserves_is_refused(site
 
 
 def test_a_count_takes_every_request_however_many_effects_it_needs(site, monkeypatch):
-    monkeypatch.setattr(covering, "_INSTANCES_PER_EFFECT", 2)
+    monkeypatch.setattr(counting_instances, "_INSTANCES_PER_EFFECT", 2)
     for request in [site.start({"amount": 1}) for _ in range(7)][:3]:
         site.approve(request, "ann")
     site.publish(flow(settings=BUDGET), version="v2")
@@ -252,7 +252,7 @@ def test_a_sub_process_begins_within_seconds_of_a_long_count(site, long_count):
 def test_a_job_that_would_reserve_too_early_comes_back_later(site, long_count):
     site.start({"amount": 1})
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(covering, "_cover", lambda session, instance_id: None)
+        patch.setattr(counting_instances, "_count", lambda session, instance_id: None)
         with long_count(flow(settings=BUDGET)):
             job = begin_job(site, "migration", definition="flow", version="v2")
             site.pass_minutes(1)

@@ -7,8 +7,9 @@ from standardwebhooks import Webhook
 from signoff_core.model import exact
 from signoff_core.model.times import SECOND
 from signoff_core.services.delivery.effects import HANDLERS
+from signoff_core.services.delivery.relay import Relay
 from signoff_core.services.notifications import sender, webhooks
-from signoff_core.services.notifications.deliveries import Deliver, fan_out
+from signoff_core.services.notifications.deliveries import Deliver
 from signoff_core.store.outbox import Announcement, Notice
 from signoff_core.store.session import Session
 from signoff_core.wire.events import PublicEvent
@@ -207,9 +208,18 @@ def test_another_namespace_cannot_touch_a_webhook(site, receiver):
     assert [answer.status for answer in answers] == [404] * 3
 
 
-def test_with_no_subscriber_fanning_out_is_one_read(site):
+def test_with_no_subscriber_relaying_many_entries_is_one_read_and_one_deletion(site):
+    site.host.settle()
+    session = Session(site.runtime, site.namespace)
+    for seq in range(50):
+        notices = [Notice(seq, "instance.started")]
+        session.outbox.announcement = Announcement("0" * 32, "1" * 32, "flow", None, "running", 0, notices)
+        session.commit()
     table = Mock(wraps=site.runtime.table)
-    session = Session(dataclasses.replace(site.runtime, table=table), site.namespace)
-    notices = [Notice(seq, "task.created", notify="ann") for seq in range(50)]
-    fan_out(session, Announcement("0" * 32, "1" * 32, "flow", None, "running", 0, notices))
-    assert (len(table.method_calls), session.outbox.dispatches) == (1, [])
+    with site.runtime.stream.take(50) as keys:
+        relay = Relay(dataclasses.replace(site.runtime, table=table), keys)
+    for key in keys:
+        relay.dispatch(key)
+    relay.finish()
+    assert [call[0] for call in table.method_calls] == ["batch_get", "batch_write"]
+    assert len(site.runtime.bus.events) == 50

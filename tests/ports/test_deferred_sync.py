@@ -43,6 +43,7 @@ def test_deferred_commits_see_each_other_and_reach_the_disk_in_one_commit(table,
     assert on_disk() == []
     assert (waits[2](), on_disk()) == ("taken", [A, B])
     assert ([wait() for wait in waits], statements.count("COMMIT")) == (["made", "made", "taken"], 1)
+    assert sum(each.startswith("INSERT INTO journal") for each in statements) == 1
 
 
 @pytest.mark.parametrize(
@@ -60,11 +61,12 @@ def test_any_other_use_of_the_table_makes_them_durable_first(table, on_disk, use
     assert on_disk() == [A]
 
 
-def test_a_failed_sync_fails_all_who_wrote_or_saw_it_and_nobody_else(table, on_disk):
+@pytest.mark.parametrize("action", [(sqlite3.SQLITE_INSERT, "journal"), (sqlite3.SQLITE_TRANSACTION, "COMMIT")])
+def test_a_failed_sync_fails_all_who_wrote_or_saw_it_and_nobody_else(table, on_disk, action):
     earlier = table.deferring_sync(partial(create, table, A))
     table.batch_get([A])
     lost = [table.deferring_sync(work) for work in (partial(create, table, B), partial(table.batch_get, [B]))]
-    refuse(table, (sqlite3.SQLITE_TRANSACTION, "COMMIT"))
+    refuse(table, action)
     assert list(table.batch_get([A, B])) == [A]
     table._database.set_authorizer(None)
     for wait in lost:
@@ -73,17 +75,11 @@ def test_a_failed_sync_fails_all_who_wrote_or_saw_it_and_nobody_else(table, on_d
     assert (earlier(), create(table, C), on_disk()) == ("made", "made", [A, C])
 
 
-@pytest.mark.parametrize(
-    ("action", "use"),
-    [
-        ((sqlite3.SQLITE_READ, "items"), lambda table: table.batch_get([C])),
-        ((sqlite3.SQLITE_INSERT, "journal"), lambda table: create(table, C)),
-    ],
-)
-def test_work_cannot_build_on_a_commit_that_has_been_lost(table, on_disk, action, use):
+@pytest.mark.parametrize("use", [lambda table: table.batch_get([C]), lambda table: create(table, C)])
+def test_work_cannot_build_on_a_commit_that_has_been_lost(table, on_disk, use):
     def work():
         create(table, A)
-        refuse(table, action)
+        refuse(table, (sqlite3.SQLITE_READ, "items"))
         with pytest.raises(StoreFault):
             use(table)
         table._database.set_authorizer(None)

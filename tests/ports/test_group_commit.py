@@ -44,8 +44,6 @@ def test_they_share_one_commit_and_a_loser_leaves_nothing_behind(table, tmp_path
 
 
 def test_when_the_group_fails_nobody_is_told_that_theirs_is_stored(table, tmp_path):
-    table._database.execute(
-        "CREATE TRIGGER t BEFORE INSERT ON journal WHEN new.slot = 1 BEGIN SELECT RAISE(FAIL, 'no'); END"
-    )
+    table._database.execute("CREATE TRIGGER t AFTER INSERT ON journal BEGIN SELECT RAISE(FAIL, 'no'); END")
     assert (together(table, [create("a"), create("b")])[0], stored(tmp_path)) == ([StoreFault] * 2, [])
     assert list(table.every_item()) == []

@@ -5,8 +5,9 @@ from signoff_core.engine.events.tasks import TaskClosed
 from signoff_core.engine.history import replay
 from signoff_core.ports.table import Range
 from signoff_core.services.instances import bundles
-from signoff_core.services.instances.ids import ID_LENGTH, part_id
+from signoff_core.services.instances.ids import part_id
 from signoff_core.services.instances.repository import INBOX, STUBS, IncidentRow, TaskRow
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.spans import Span
 from signoff_core.wire.collections import Record
 from tests.simulation.ledger import require

@@ -9,7 +9,7 @@ from signoff_core.services.auth import namespaces
 from signoff_core.services.common.runner import Operation, Outcome
 from signoff_core.services.delivery import sweep
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.commands import covering
+from signoff_core.services.instances.commands import counting
 from signoff_core.services.instances.projections import controls, deferring
 from signoff_core.services.instances.projections.review import ReviewedChange
 from signoff_core.store.session import Session
@@ -65,7 +65,7 @@ def test_not_releasing_a_reservation_is_caught(monkeypatch):
 
 
 def test_not_counting_earlier_requests_in_a_new_total_is_caught(monkeypatch):
-    monkeypatch.setattr(covering, "_cover", lambda session, instance_id: None)
+    monkeypatch.setattr(counting, "_count", lambda session, instance_id: None)
     assert first_failure("totals")
 
 

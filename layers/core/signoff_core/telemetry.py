@@ -1,5 +1,6 @@
 """Structured logs and metrics."""
 
+import logging
 import os
 from functools import cache
 from typing import Literal
@@ -13,6 +14,17 @@ _UNITS = {"OutboxAge": MetricUnit.Milliseconds}
 @cache
 def log() -> Logger:
     return Logger()
+
+
+def info(message: str, **fields: str | int | None) -> None:
+    """For a line that every call writes. Powertools checks the level only after it has put the line together."""
+    if _standard_logger().isEnabledFor(logging.INFO):
+        log().info(message, extra=fields, stacklevel=3)
+
+
+@cache
+def _standard_logger() -> logging.Logger:
+    return logging.getLogger(log().name)
 
 
 def measure(name: Literal["OutboxAge", "Incidents", "Conflicts", "MailDropped", "SetAside"], value: int) -> None:

@@ -1,6 +1,7 @@
 """Commands on an instance as a whole."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -17,8 +18,10 @@ from signoff_core.model.messages import Message, msg
 from signoff_core.process.graph import Process
 from signoff_core.process.rules import Strategy
 
+F = TypeVar("F", bound=Facts)
 
-def admit(process: Process, header: Header, submitted: Json, now: int, facts: Facts, stored: Json = None) -> Run:
+
+def admit(process: Process, header: Header, submitted: Json, now: int, facts: F, stored: Json = None) -> Run[F]:
     """Check the input and begin an instance. Follow it with `start`, or with `cancel`.
 
     `stored` is the record or the calling instance's data that the input came from.
@@ -59,7 +62,7 @@ def _with_computed(run: Run, stated: JsonObject, stored: Json) -> JsonObject:
     return result
 
 
-def begin(process: Process, header: Header, submitted: Json, now: int, facts: Facts) -> Run:
+def begin(process: Process, header: Header, submitted: Json, now: int, facts: F) -> Run[F]:
     timeout = process.specification.timeout_ms
     run = Run(process, Instance(State(header, now), submitted), now, facts)
     run.emit(InstanceStarted(actor=header.starter, header=header, deadline=now + timeout if timeout else None))

@@ -1,7 +1,9 @@
 """One command being applied to one instance."""
 
-from collections.abc import Iterable
 from operator import attrgetter
+from typing import Generic
+
+from typing_extensions import TypeVar
 
 from signoff_core.conditions import EvaluationError, Scope, holds, tree
 from signoff_core.conditions.scope import fact_of
@@ -19,6 +21,8 @@ from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import User
 from signoff_core.process.graph import Edge, Node, Process
+
+F = TypeVar("F", bound=Facts, default=Facts, covariant=True)
 
 _NO_ORIGIN = Origin()
 
@@ -46,10 +50,10 @@ class failure_as_error:  # noqa: N801
             raise InvalidArgument(failure.msg, cause=failure.code) from None
 
 
-class Run:
+class Run(Generic[F]):
     """It changes `instance` in place. After a refusal, throw both away."""
 
-    def __init__(self, process: Process, instance: Instance, now: int, facts: Facts) -> None:
+    def __init__(self, process: Process, instance: Instance, now: int, facts: F) -> None:
         self.process = process
         self.instance = instance
         self.state = instance.state
@@ -124,9 +128,6 @@ class Run:
     def entry(self, credential_id: str | None = None, receipt: tuple[str, str, str] | None = None) -> Entry:
         return Entry(self.state.seq, self.now, self.events, credential_id, (), receipt)
 
-    def numbered_events(self) -> Iterable[tuple[int, AnyEvent]]:
-        return enumerate(self.events, self.state.seq - len(self.events) + 1)
-
     def effects(self) -> list[AnyEffect]:
         state, header = self.state, self.state.header
         waits = Waits.of(state)
@@ -136,7 +137,7 @@ class Run:
         if left := self._waited.children - waits.children:
             ended = {event.child_id for event in self.events if isinstance(event, ChildEnded)}
             effects += [CancelChild(child) for child in sorted(left - ended)]
-        for seq, event in self.numbered_events():
+        for seq, event in self.entry().numbered() if state.children else ():
             if isinstance(event, ChildStarted):
                 effects.append(StartChild(header.id, event.child_id, event.node_id or "", seq))
         if state.moving:

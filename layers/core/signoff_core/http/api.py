@@ -67,7 +67,7 @@ class Api:
             error = _refusal(caught, request_id)
             headers |= {"Content-Type": dialect.media_type, **_advice(error)}
             response = json_response(error.status, dialect.failure(request_id, error), headers)
-        telemetry.log().info("call", request_id=request_id, method=method, path=path, status=response["statusCode"])
+        telemetry.info("call", request_id=request_id, method=method, path=path, status=response["statusCode"])
         return response
 
     def _add(self, method: str, path: str, options: Options) -> Callable[[F], F]:

@@ -33,6 +33,10 @@ class Damaged(Unavailable):
         self.item = item
 
 
+class LaterFormat(Unavailable):
+    """A later release wrote the record."""
+
+
 def upgrade(kind: type, *, to: int) -> Callable[[Upgrade], Upgrade]:
     """Register the step that turns the JSON of a record's format `to - 1` into that of format `to`.
 
@@ -71,7 +75,7 @@ def from_json(body: bytes | Raw, kind: type[T], number: int) -> T:
     steps = _upgrades.get(kind, ())
     if number != 1 + len(steps):
         if not 1 <= number <= len(steps):
-            raise Unavailable(msg("store.newer_format", format=number))
+            raise LaterFormat(msg("store.newer_format", format=number))
         document = _decoder(Any).decode(body)
         for step in steps[number - 1 :]:
             document = step(document)

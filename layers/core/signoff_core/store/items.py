@@ -7,13 +7,11 @@ from msgspec import Struct
 
 from signoff_core.model import exact
 from signoff_core.ports.table import Index, Key, Range
-from signoff_core.store.keys import ItemKey
+from signoff_core.store.keys import IndexEntries, ItemKey
 from signoff_core.store.session import Session
 from signoff_core.store.spans import Span
 
 T = TypeVar("T")
-
-IndexEntries = dict[Index, tuple[str, str]]
 
 DECLARED: list["Items[Any]"] = []
 

@@ -1,10 +1,15 @@
 """The key of one stored record. Outside the store, only repositories and projections import this."""
 
-from typing import Generic, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 from msgspec import Struct
 
+from signoff_core.ports.table import Index
+
 T = TypeVar("T")
+
+IndexEntries: TypeAlias = dict[Index, tuple[str, str]]
+"""A record's partition and position in each index that lists it."""
 
 
 class ItemKey(Struct, Generic[T], frozen=True, gc=False):

@@ -7,10 +7,10 @@ from typing import Any
 from msgspec import Raw, Struct
 
 from signoff_core.model.exact import Json
-from signoff_core.ports.table import Index, Key
+from signoff_core.ports.table import Key
 from signoff_core.store import codec
 from signoff_core.store.ids import ordered_id
-from signoff_core.store.keys import ItemKey
+from signoff_core.store.keys import IndexEntries, ItemKey
 
 SHARDS = 8
 """Spreads the outbox and the pending effects over partitions. It may grow, but never shrink."""
@@ -65,7 +65,7 @@ class Row(Struct, frozen=True, array_like=True):
 
     key: Key
     record: Any
-    indexes: dict[Index, tuple[str, str]] = {}
+    indexes: IndexEntries = {}
     format: int = 1
 
 

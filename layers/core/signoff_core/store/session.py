@@ -1,8 +1,8 @@
 """A unit of work: reads are remembered, and writes wait for one conditional transaction."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from threading import Lock
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from cachetools import TTLCache, cached
 from msgspec import Raw, Struct
@@ -28,16 +28,13 @@ from signoff_core.ports.table import (
     new_key,
 )
 from signoff_core.store import codec
-from signoff_core.store.keys import ItemKey
+from signoff_core.store.keys import IndexEntries, ItemKey
 from signoff_core.store.outbox import Outbox, PendingEffect, Revocation, Row, effect_name, outbox_key
 
 T = TypeVar("T")
 
 SYSTEM = "system"
 """The namespace that lists the others."""
-
-
-Indexes: TypeAlias = Mapping[Index, tuple[str, str]]
 
 
 class Session:
@@ -95,14 +92,21 @@ class Session:
         entries = self.runtime.table.query_index(index, self._range(span), limit)
         return [IndexEntry(sk, Key(key.pk.removeprefix(self._prefix), key.sk)) for sk, key in entries]
 
-    def create(self, key: ItemKey[T], record: T, expires: int | None = None, indexes: Indexes | None = None) -> None:
+    def create(
+        self, key: ItemKey[T], record: T, expires: int | None = None, indexes: IndexEntries | None = None
+    ) -> None:
         self._put(key, record, ABSENT, expires, indexes)
 
-    def save(self, key: ItemKey[T], record: T, expires: int | None = None, indexes: Indexes | None = None) -> None:
+    def save(self, key: ItemKey[T], record: T, expires: int | None = None, indexes: IndexEntries | None = None) -> None:
         self._put(key, record, self._revision(key), expires, indexes)
 
     def put(
-        self, key: ItemKey[T], record: T, expires: int | None = None, indexes: Indexes | None = None, number: int = 0
+        self,
+        key: ItemKey[T],
+        record: T,
+        expires: int | None = None,
+        indexes: IndexEntries | None = None,
+        number: int = 0,
     ) -> None:
         """`number` is the format of a record that is passed through as plain JSON."""
         self._put(key, record, None, expires, indexes, number)
@@ -116,9 +120,7 @@ class Session:
         """Write outside the transaction and at half its price. After an error, some of it may be done."""
         writes: list[Put | Delete] = [Delete(self._key(key)) for key in deleted]
         for key, record, indexes, number in map(astuple, rows):
-            writes.append(
-                Put(self._encoded(new_key((self._prefix + key.pk, key.sk)), record, 1, None, indexes, number))
-            )
+            writes.append(Put(self._encoded(self._key(key), record, 1, None, indexes, number)))
         self.runtime.table.batch_write(writes)
         for write in writes:
             self._seen.pop(write.key, None)
@@ -170,11 +172,11 @@ class Session:
         record: Any,
         expect: int | None,
         expires: int | None,
-        indexes: Indexes | None,
+        indexes: IndexEntries | None,
         number: int = 0,
     ) -> None:
         """A write with no condition keeps that of the write or guard that is already queued for the key."""
-        full = new_key((self._prefix + key.pk, key.sk))
+        full = self._key(key)
         if expect is None and full in self._writes:
             expect = self._writes[full].expect
         item = self._encoded(full, record, (expect or 0) + 1, expires, indexes, number)
@@ -182,7 +184,7 @@ class Session:
         self.largest_queued = max(self.largest_queued, len(item.body))
 
     def _encoded(
-        self, key: Key, record: Any, revision: int, expires: int | None, indexes: Indexes | None, number: int
+        self, key: Key, record: Any, revision: int, expires: int | None, indexes: IndexEntries | None, number: int
     ) -> Item:
         entries = {}
         for index, (pk, sk) in indexes.items() if indexes else ():
@@ -210,7 +212,7 @@ class Session:
         item = self._item(key)
         return item.revision if item else ABSENT
 
-    def _key(self, key: ItemKey[Any]) -> Key:
+    def _key(self, key: ItemKey[Any] | Key) -> Key:
         return new_key((self._prefix + key.pk, key.sk))
 
     def _range(self, span: Range) -> Range:

@@ -84,7 +84,7 @@ class Access:
         """Commit the open transaction. Those who have seen it hear of a failure, and nobody else needs to."""
         with suppress(StoreFault):
             try:
-                self._execute("COMMIT")
+                self._commit()
             except BaseException as error:
                 self._give_up(error)
             self._unsynced.clear()
@@ -101,10 +101,14 @@ class Access:
             if own:
                 self._unsynced.add(own)
             else:
-                self._execute("COMMIT")
+                self._commit()
         except BaseException as error:
             self._give_up(error)
         return result
+
+    def _commit(self) -> None:
+        self._items.flush()
+        self._execute("COMMIT")
 
     def _give_up(self, error: BaseException) -> NoReturn:
         is_full = getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE

@@ -45,6 +45,8 @@ class JournaledItems:
         self._execute = database.cursor().execute
         self._version: int | None = None
         self._changes: dict[Key, Item | None] = {}
+        self._unwritten: dict[Key, Item | None] = {}
+        """The changes of the open SQLite transaction."""
         self._lap = self._next_slot = self._journal_bytes = 0
         self._known: dict[Key, Item | None] = {}
         """The journal's changes, and what has been read lately."""
@@ -68,7 +70,7 @@ class JournaledItems:
 
     def invalidate(self) -> None:
         """Call this when a transaction may have been rolled back."""
-        self._version = None
+        self._version, self._unwritten = None, {}
 
     def get(self, keys: Sequence[Key]) -> dict[Key, Item]:
         if self._read_bytes > _READ_BYTES or len(self._known) > len(self._changes) + _READ_ITEMS:
@@ -116,18 +118,22 @@ class JournaledItems:
             keys = [Key(*row) for row in self._unchanged(stored, limit)]
         return sorted(keys + [key for key, item in self._changes.items() if item and key > last])[:limit]
 
-    def record(self, written: list[Item], deleted: list[Key]) -> None:
-        """Write the changes, within the caller's SQLite transaction."""
+    def record(self, changes: rows.Changes) -> None:
+        """Make the changes, within the caller's SQLite transaction. The caller flushes them before it commits."""
         if len(self._changes) > _MOST_ITEMS or self._journal_bytes > _MOST_BYTES:
             self._fold()
-        entry = _encode((written, deleted))
-        self._execute(_WRITE, (self._next_slot, self._lap, entry))
-        self._next_slot += 1
-        self._journal_bytes += len(entry)
-        for item in written:
-            self._changes[item.key] = self._known[item.key] = item
-        for key in deleted:
-            self._changes[key] = self._known[key] = None
+        self._changes |= changes
+        self._known |= changes
+        self._unwritten |= changes
+
+    def flush(self) -> None:
+        """Write what has been recorded as the journal's next row."""
+        changes, self._unwritten = self._unwritten, {}
+        if changes:
+            entry = _encode((list(filter(None, changes.values())), [key for key, item in changes.items() if not item]))
+            self._execute(_WRITE, (self._next_slot, self._lap, entry))
+            self._next_slot += 1
+            self._journal_bytes += len(entry)
 
     def empty(self) -> None:
         """Fold the journal and erase its rows, within the caller's SQLite transaction."""
@@ -138,7 +144,7 @@ class JournaledItems:
     def _fold(self) -> None:
         rows.store(self._database, self._changes)
         self._changes, self._lap, self._next_slot, self._journal_bytes = {}, self._lap + 1, 0, 0
-        self._partitions, self._partitioned = {}, 0
+        self._unwritten, self._partitions, self._partitioned = {}, {}, 0
         self._forget_reads()
 
     def _changed_in(self, pk: str) -> Sequence[Key]:

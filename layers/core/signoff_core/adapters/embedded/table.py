@@ -13,6 +13,7 @@ from signoff_core.adapters.embedded import journal, rows
 from signoff_core.adapters.embedded.access import Access
 from signoff_core.adapters.table_rules import refuse_over_limit
 from signoff_core.ports.table import (
+    Check,
     Contention,
     Delete,
     Index,
@@ -165,14 +166,13 @@ class SqliteTable:
     def _apply(self, group: list[_Transaction]) -> None:
         """Write all of each transaction, or nothing of it if a condition fails."""
         for transaction in group:
-            written, deleted = [], []
+            changes: dict[Key, Item | None] = {}
             for write in transaction.writes:
-                if write.expect is not None and write.expect != self._items.revision(write.key):
-                    transaction.error = Contention(f"{write.key} is not at revision {write.expect}")
+                key, item = (write.item.key, write.item) if isinstance(write, Put) else (write.key, None)
+                if write.expect is not None and write.expect != self._items.revision(key):
+                    transaction.error = Contention(f"{key} is not at revision {write.expect}")
                     break
-                if isinstance(write, Put):
-                    written.append(write.item)
-                elif isinstance(write, Delete):
-                    deleted.append(write.key)
-            if (written or deleted) and not transaction.error:
-                self._items.record(written, deleted)
+                if not isinstance(write, Check):
+                    changes[key] = item
+            if changes and not transaction.error:
+                self._items.record(changes)

@@ -6,14 +6,14 @@ from signoff_core.model.messages import msg
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.common.waiting import NotYet
 from signoff_core.services.definitions import changes, lookup
-from signoff_core.services.definitions.effects import CoverExisting
+from signoff_core.services.definitions.effects import CountExisting
 from signoff_core.services.definitions.repository import Definition
 from signoff_core.store.session import Session
 
 
 def require_ended(definition: Definition, total: str | None = None) -> None:
     """With `total`, only the counting towards that total matters."""
-    for effect, began in () if definition.deleted else definition.covering:
+    for effect, began in () if definition.deleted else definition.counting:
         if total is None or total in effect.totals:
             # A process that only shares the total is not named, since the caller may not know of it.
             message = (
@@ -23,8 +23,8 @@ def require_ended(definition: Definition, total: str | None = None) -> None:
 
 
 @repeatable
-def note_end(session: Session, effect: CoverExisting) -> None:
+def note_end(session: Session, effect: CountExisting) -> None:
     definition = lookup.by_id(session, effect.definition_id)
     if definition and not definition.deleted:
-        others = tuple(each for each in definition.covering if each[0].version != effect.version)
-        changes.write_quietly(session, replace(definition, covering=others))
+        others = tuple(each for each in definition.counting if each[0].version != effect.version)
+        changes.write_quietly(session, replace(definition, counting=others))

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 
-class CoverExisting(Struct, frozen=True, tag="cover-existing", tag_field="kind"):
+class CountExisting(Struct, frozen=True, tag="count-existing", tag_field="kind"):
     """A version has new unique fields or totals, so the values and amounts of earlier instances must be noted."""
 
     definition_id: str

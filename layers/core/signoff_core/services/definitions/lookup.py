@@ -8,7 +8,7 @@ from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, NotFound
 from signoff_core.model.messages import msg
 from signoff_core.services.definitions.repository import DEFINITIONS, DELETED_BY_ID, LIVE_BY_KEY, Definition
-from signoff_core.store.ids import ID_DIGITS
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 
 
@@ -81,7 +81,7 @@ def missing(ref: str) -> NotFound:
 
 
 def _could_be_id(ref: str) -> bool:
-    return len(ref) == ID_DIGITS
+    return len(ref) == ID_LENGTH
 
 
 def _could_be_ref(ref: str) -> bool:

@@ -18,7 +18,7 @@ from signoff_core.model.totals import LONGEST_WINDOW
 from signoff_core.process.compiler import compile_process
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog, changes, drafts, lookup
-from signoff_core.services.definitions.effects import CoverExisting, IndexExisting
+from signoff_core.services.definitions.effects import CountExisting, IndexExisting
 from signoff_core.services.definitions.repository import DRAFTS, VERSION_SUMMARIES, VERSIONS, Definition, Version
 from signoff_core.services.definitions.review import Review
 from signoff_core.services.resources import control, library
@@ -86,7 +86,7 @@ def add(
     for form in review.frozen.forms.keys() & stated.carried_forms.keys():
         library.adopt(call, form, stated.carried_forms[form])
     _note_uses(session, definition, review)
-    definition = _cover_existing(session, definition, name, document)
+    definition = _count_existing(session, definition, name, document)
     definition = _with_summary_fields(session, definition, document)
     definition = replace(definition, latest_version=name, versions=definition.versions + 1)
     if closes_draft:
@@ -136,7 +136,7 @@ def _note_uses(session: Session, definition: Definition, review: Review) -> None
             SHARED_RULES[kind].items.save(session, replace(record, definitions=users), name)
 
 
-def _cover_existing(session: Session, definition: Definition, name: str, document: JsonObject) -> Definition:
+def _count_existing(session: Session, definition: Definition, name: str, document: JsonObject) -> Definition:
     if definition.latest_version is None:
         return definition
     settings = read_specification(document).settings
@@ -148,12 +148,12 @@ def _cover_existing(session: Session, definition: Definition, name: str, documen
         # A value is taken for ever, but no total looks further back than its longest window.
         since = 0 if new_unique else session.now - (LONGEST_WINDOW + 1) * DAY
         totals = tuple(sorted(total for total, _ in new_totals))
-        every = CoverExisting(definition.id, name, ("running", "approved", "archived"), since, "", True, totals)
-        session.dispatch(f"cover|{definition.id}|{name}", every)
+        every = CountExisting(definition.id, name, ("running", "approved", "archived"), since, "", True, totals)
+        session.dispatch(f"count|{definition.id}|{name}", every)
         # This second pass finds what commands that read the old version have written meanwhile.
-        late = CoverExisting(definition.id, name, ("running", "approved"), session.now)
-        session.dispatch(f"cover-late|{definition.id}|{name}", late, session.now + MINUTE)
-        return replace(definition, covering=(*definition.covering, (every, session.now)))
+        late = CountExisting(definition.id, name, ("running", "approved"), session.now)
+        session.dispatch(f"count-late|{definition.id}|{name}", late, session.now + MINUTE)
+        return replace(definition, counting=(*definition.counting, (every, session.now)))
     return definition
 
 

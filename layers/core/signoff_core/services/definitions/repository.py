@@ -5,7 +5,7 @@ from msgspec import Struct
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.problems import Analysis, Problem
 from signoff_core.model.specification import Frozen
-from signoff_core.services.definitions.effects import CoverExisting
+from signoff_core.services.definitions.effects import CountExisting
 from signoff_core.services.resources.repository import NamedRepository
 from signoff_core.store.items import Items
 from signoff_core.wire.categories import Category
@@ -42,7 +42,7 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     """Those of all its versions. Its instances get a search row for the value of each."""
     indexed_fields: tuple[str, ...] = ()
     """Those of `summary_fields` for which the earlier instances have their rows too."""
-    covering: tuple[tuple[CoverExisting, int], ...] = ()
+    counting: tuple[tuple[CountExisting, int], ...] = ()
     """Each count of earlier instances that is still running, with the time when it began."""
 
     @property

@@ -56,11 +56,11 @@ def _faults_of(session: Session, item: Item, repair: bool) -> Iterator[str]:
             )
         case Version():
             catalog.read(session, record.definition_id, record.version)
-        case Definition() if record.covering and not record.deleted and item.key.pk.endswith(record.id):
-            if any(began < session.now - _LATE_MS for _, began in record.covering):
+        case Definition() if record.counting and not record.deleted and item.key.pk.endswith(record.id):
+            if any(began < session.now - _LATE_MS for _, began in record.counting):
                 yield "its earlier requests are still being counted" + (". That has begun again" if repair else "")
-                for effect, _ in record.covering if repair else ():
-                    repeatable(Session.dispatch)(session, f"cover|{record.id}|{effect.version}", effect)
+                for effect, _ in record.counting if repair else ():
+                    repeatable(Session.dispatch)(session, f"count|{record.id}|{effect.version}", effect)
         case State() if record.running:
             instances.load(session, record.header.id)
             dues = [record.deadline, *(token.due for token in record.tokens)]

@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from signoff_core.engine import effects as engine
 from signoff_core.services.archive import archiving
-from signoff_core.services.definitions.effects import CoverExisting, IndexExisting
+from signoff_core.services.definitions.effects import CountExisting, IndexExisting
 from signoff_core.services.delegations.rules import MoveTasks
 from signoff_core.services.directory.writer import UserLeft
 from signoff_core.services.exports import files
-from signoff_core.services.instances.commands import absence, covering, effects
+from signoff_core.services.instances.commands import absence, counting, effects
 from signoff_core.services.instances.projections import deferring, search
 from signoff_core.services.instances.projections.review import SettleChange
 from signoff_core.services.jobs import handover, index, launching
@@ -29,7 +29,7 @@ HANDLERS: dict[type[Struct], Callable[[Session, Any], None]] = {
     engine.StartChild: effects.start_child,
     engine.CancelChild: effects.cancel_child,
     engine.ResumeParent: effects.resume_parent,
-    CoverExisting: covering.cover_existing,
+    CountExisting: counting.count_existing,
     IndexExisting: index.start_for_fields,
     search.IndexInstance: search.index_instance,
     files.DiscardExport: files.discard,

@@ -40,7 +40,7 @@ def step(runtime: Runtime, text: str) -> None:
         raise
     except NotYet:
         session.reset()
-        _come_back(session, pending)
+        repeatable(_try_again)(session, pending, session.now + COMES_BACK_MS)
     except Exception as error:
         telemetry.log().exception("effect failed", namespace=session.namespace, effect=str(bytes(pending.effect)[:200]))
         session.reset()
@@ -53,12 +53,10 @@ def _carry_out(session: Session, pending: PendingEffect) -> None:
     effect = _decoder().decode(pending.effect)
     HANDLERS[type(effect)](session, effect)
     kind, instance_id = effect.__struct_config__.tag, getattr(effect, "instance_id", None)
-    telemetry.log().info("effect", kind=kind, namespace=session.namespace, instance_id=instance_id)
+    telemetry.info("effect", kind=kind, namespace=session.namespace, instance_id=instance_id)
 
 
-@repeatable
-def _come_back(session: Session, pending: PendingEffect) -> None:
-    due = session.now + COMES_BACK_MS
+def _try_again(session: Session, pending: PendingEffect, due: int) -> None:
     session.outbox.dispatches.append(replace(pending, name=f"{pending.name[:32]}-{due}", due=due))
 
 
@@ -67,9 +65,7 @@ def _put_off(session: Session, pending: PendingEffect, reason: str) -> None:
     """Try a failed effect again later and later, and in the end set it aside."""
     failures = pending.failures + 1
     if due := backoff.retry_at(session.now, failures):
-        session.outbox.dispatches.append(
-            replace(pending, name=f"{pending.name[:32]}-{failures}", due=due, failures=failures)
-        )
+        _try_again(session, replace(pending, failures=failures), due)
     else:
         repository.set_effect_aside(session, pending, reason)
 

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import islice
 
 from signoff_core import telemetry
-from signoff_core.model.errors import Unavailable
 from signoff_core.model.times import MINUTE
 from signoff_core.ports.messaging import DeliveryFault
 from signoff_core.ports.runtime import Runtime
@@ -16,6 +15,7 @@ from signoff_core.services.delivery.relay import Relay
 from signoff_core.services.insight import rollup
 from signoff_core.services.jobs import maintenance
 from signoff_core.services.notifications import webhooks
+from signoff_core.store.codec import LaterFormat
 from signoff_core.store.outbox import SHARDS, PendingEffect
 from signoff_core.store.session import Session
 
@@ -71,7 +71,7 @@ def _relay(session: Session, shard: int, before: int) -> int:
         for key in batch:
             try:
                 relay.dispatch(key)
-            except (DeliveryFault, Unavailable):
+            except (DeliveryFault, LaterFormat):
                 # A bus that is down, or an entry of a later format, must not hold up the timers of later entries.
                 telemetry.log().exception("relay failed", namespace=session.namespace)
         relay.finish()

@@ -5,7 +5,8 @@ import unicodedata
 from typing import Any
 
 from signoff_core.model.people import Department, Membership, User
-from signoff_core.store.items import IndexEntries, Items, NamedIndex
+from signoff_core.store.items import Items, NamedIndex
+from signoff_core.store.keys import IndexEntries
 
 _TERM_CHARACTERS = 240
 

@@ -4,8 +4,8 @@ from msgspec import Struct, field
 
 from signoff_core.engine.tally import Tally
 from signoff_core.model.exact import Json
-from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.store import codec
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.items import Items
 
 

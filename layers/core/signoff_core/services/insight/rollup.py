@@ -21,7 +21,6 @@ from signoff_core.ports.table import Contention
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import lookup
 from signoff_core.services.insight.repository import FIGURES, LEDGERS, Figures, Ledger
-from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.repository import (
     BY_DEFINITION,
     ENDED,
@@ -31,6 +30,7 @@ from signoff_core.services.instances.repository import (
     position_in_definition,
 )
 from signoff_core.store.codec import Damaged
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 
 LAG_MS = 30 * SECOND

@@ -26,6 +26,7 @@ from signoff_core.engine.events.tasks import (
     TaskUrged,
 )
 from signoff_core.engine.events.waits import IncidentOpened
+from signoff_core.engine.history import Entry
 from signoff_core.engine.run import Run
 from signoff_core.services.instances.ids import part_id
 from signoff_core.store.outbox import Announcement, Notice
@@ -35,9 +36,9 @@ _MOST_MENTIONS = 20
 _REMARK_CHARACTERS = 1000
 
 
-def announcement(run: Run) -> Announcement | None:
+def announcement(run: Run, entry: Entry) -> Announcement | None:
     header, notices = run.state.header, []
-    for seq, event in run.numbered_events():
+    for seq, event in entry.numbered():
         hook = getattr(event, "hook", None)
         if event.announced or hook:
             task_id = part_id(header.id, event.task) if isinstance(event, TaskEvent) else None

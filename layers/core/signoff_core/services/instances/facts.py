@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import TypeAlias
 
 from signoff_core.engine import derived, keys
 from signoff_core.engine.keys import Claim
@@ -112,7 +113,11 @@ class StoredFacts(DirectoryReader):
         return state.status in claims.HOLDING and any(claim in keys.claims([claim.fields], data) for data in readings)
 
 
-class CoveringFacts(StoredFacts):
+StoredRun: TypeAlias = Run[StoredFacts]
+"""A run whose result can be stored."""
+
+
+class CountingFacts(StoredFacts):
     """For the counting of earlier instances, which cannot wait for itself."""
 
     def require_counted(self, total: str | None = None) -> None:

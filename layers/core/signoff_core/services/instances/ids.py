@@ -5,9 +5,6 @@ import re
 from signoff_core.model.errors import NotFound
 from signoff_core.model.messages import msg
 
-ID_LENGTH = 32
-
-
 _PART_ID = re.compile(r"([0-9a-f]{32})-([1-9][0-9]{0,8})")
 
 

@@ -18,11 +18,12 @@ from signoff_core.model.times import sortable
 from signoff_core.ports.table import Contention
 from signoff_core.process.graph import Process
 from signoff_core.services.definitions import catalog
-from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.resources.repository import StoredUpload
 from signoff_core.store import codec
 from signoff_core.store.codec import Damaged
-from signoff_core.store.items import IndexEntries, Items, NamedIndex
+from signoff_core.store.ids import ID_LENGTH
+from signoff_core.store.items import Items, NamedIndex
+from signoff_core.store.keys import IndexEntries
 from signoff_core.store.session import Session
 from signoff_core.wire.attachments import Attachment
 

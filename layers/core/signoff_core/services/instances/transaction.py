@@ -14,10 +14,11 @@ from signoff_core.services.common.call import Ticket
 from signoff_core.services.common.runner import Prerequisite
 from signoff_core.services.instances import announcing
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.facts import StoredFacts
-from signoff_core.services.instances.ids import ID_LENGTH, missing
+from signoff_core.services.instances.facts import StoredFacts, StoredRun
+from signoff_core.services.instances.ids import missing
 from signoff_core.services.instances.projections import ATOMIC, DEFERRABLE, deferring
 from signoff_core.services.instances.repository import DATA, HISTORY, INPUTS, STATES, Data
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 
 STORED_BYTES = 350 * 1024
@@ -31,7 +32,7 @@ class TooLarge(InvalidArgument):
 class InstanceTransaction:
     """Load one, apply the command to its `run`, and save it. The command runner commits."""
 
-    def __init__(self, session: Session, run: Run, *, new: bool = False) -> None:
+    def __init__(self, session: Session, run: StoredRun, *, new: bool = False) -> None:
         self.session = session
         self.run = run
         self._new = new
@@ -88,17 +89,17 @@ class InstanceTransaction:
         dispatch(session, run.effects())
         for timer in run.dropped_timers():
             session.revoke(_identity(timer), timer.due)
-        session.outbox.announcement = announcing.announcement(run)
+        session.outbox.announcement = announcing.announcement(run, entry)
         return run.instance
 
 
-def load_run(session: Session, instance_id: str) -> Run | None:
+def load_run(session: Session, instance_id: str) -> StoredRun | None:
     """Return the instance as it is stored, ready for the engine."""
     instance = instances.load(session, instance_id)
     return run_of(session, instance) if instance and session.reaches(instance.state.header.definition_id) else None
 
 
-def require_caught_up(session: Session, instance_id: str) -> Run | None:
+def require_caught_up(session: Session, instance_id: str) -> StoredRun | None:
     """Load an instance. If it has automatic steps left or is out of time, the runner is asked to see to that first."""
     run = load_run(session, instance_id)
     if run and timers.is_behind(run):
@@ -127,7 +128,7 @@ def dispatch(session: Session, effects: Iterable[AnyEffect]) -> None:
         session.dispatch(_identity(effect), effect, effect.due if isinstance(effect, FireTimer) else None)
 
 
-def run_of(session: Session, instance: Instance) -> Run:
+def run_of(session: Session, instance: Instance) -> StoredRun:
     facts = StoredFacts(session, instance.state.header.definition_id, instance.state.header.id, instance.state.totals)
     return Run(instances.process_of(session, instance.state), instance, session.now, facts)
 

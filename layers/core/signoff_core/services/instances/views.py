@@ -17,10 +17,11 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.instances import bundles, visibility
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.bundles import Bundle
-from signoff_core.services.instances.ids import ID_LENGTH, missing, part_id
+from signoff_core.services.instances.ids import missing, part_id
 from signoff_core.services.instances.projections.incidents import incident_rows
 from signoff_core.services.instances.repository import STUBS, IncidentRow, Stub
 from signoff_core.services.instances.visibility import Visibility
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 from signoff_core.wire import instances as wire
 from signoff_core.wire.instances import Incident, UnfinishedTask

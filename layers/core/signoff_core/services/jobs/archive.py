@@ -12,11 +12,11 @@ from signoff_core.model.times import DAY, sortable
 from signoff_core.services.archive import archiving
 from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import lookup
-from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.repository import BY_DEFINITION, ENDED, RESTORED_UNTIL, RETAINED, STATES
 from signoff_core.services.jobs.kind import BatchResult, Kind, finding, passing_over, require_administrator
 from signoff_core.services.jobs.repository import StoredJob
 from signoff_core.store.codec import Damaged
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 from signoff_core.store.spans import Span
 from signoff_core.wire.jobs import ArchiveJob

@@ -22,7 +22,6 @@ from signoff_core.services.definitions import access, catalog, drafts, lookup, t
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import visibility
 from signoff_core.services.instances.facts import TrialFacts
-from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.queries import preview
 from signoff_core.services.instances.repository import BY_DEFINITION, STATES
 from signoff_core.services.instances.transaction import STORED_BYTES
@@ -32,7 +31,7 @@ from signoff_core.services.jobs.repository import BACKTEST_SUBJECTS, KEPT_MS, Ba
 from signoff_core.services.resources.repository import TABLES
 from signoff_core.services.resources.tables import load
 from signoff_core.store.codec import Damaged
-from signoff_core.store.ids import ordered_id
+from signoff_core.store.ids import ID_LENGTH, ordered_id
 from signoff_core.store.session import Session
 from signoff_core.wire.jobs import BacktestJob, Finding, Remark
 

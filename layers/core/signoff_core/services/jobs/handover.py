@@ -12,7 +12,7 @@ from signoff_core.services.common.runner import repeatable
 from signoff_core.services.directory.reader import DirectoryReader
 from signoff_core.services.directory.writer import UserLeft
 from signoff_core.services.instances import impartiality
-from signoff_core.services.instances.ids import ID_LENGTH, part_id
+from signoff_core.services.instances.ids import part_id
 from signoff_core.services.instances.repository import INBOX, OTHER_TASKS
 from signoff_core.services.instances.transaction import InstanceTransaction
 from signoff_core.services.jobs import kind
@@ -20,6 +20,7 @@ from signoff_core.services.jobs.kind import BatchResult, Kind, passing_over, req
 from signoff_core.services.jobs.launching import launch
 from signoff_core.services.jobs.repository import FINDINGS, JOBS, StoredJob
 from signoff_core.store.codec import Damaged
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 from signoff_core.wire.jobs import Finding, HandoverJob, Remark
 

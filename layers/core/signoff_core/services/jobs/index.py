@@ -16,7 +16,6 @@ from signoff_core.services.definitions import changes, lookup
 from signoff_core.services.definitions.effects import IndexExisting
 from signoff_core.services.insight import rollup
 from signoff_core.services.instances import bundles
-from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.projections import search
 from signoff_core.services.instances.repository import (
     ARCHIVED_BY_AGE,
@@ -30,7 +29,7 @@ from signoff_core.services.jobs.kind import BatchResult, Kind, damaged_finding, 
 from signoff_core.services.jobs.launching import launch
 from signoff_core.services.jobs.repository import JOBS, UPGRADE_JOB, IndexJob, StoredJob
 from signoff_core.store.codec import Damaged
-from signoff_core.store.ids import ordered_id
+from signoff_core.store.ids import ID_LENGTH, ordered_id
 from signoff_core.store.session import Session
 from signoff_core.store.spans import Span
 from signoff_core.wire.jobs import Finding

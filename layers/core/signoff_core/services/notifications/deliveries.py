@@ -1,5 +1,6 @@
 """Getting one event to one webhook. Each pair has its own effects, so no subscriber waits for another."""
 
+from collections.abc import Iterable
 from itertools import product
 
 from msgspec import Struct
@@ -10,9 +11,14 @@ from signoff_core.model.times import sortable, to_ms
 from signoff_core.services.common import audit, backoff
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.notifications import sender
-from signoff_core.services.notifications.payloads import public_events
-from signoff_core.services.notifications.repository import DELIVERIES, Attempt, Delivery, all_webhooks, save_webhook
-from signoff_core.store.outbox import Announcement
+from signoff_core.services.notifications.repository import (
+    DELIVERIES,
+    Attempt,
+    Delivery,
+    Webhook,
+    all_webhooks,
+    save_webhook,
+)
 from signoff_core.store.session import Session
 from signoff_core.wire.events import DeliveryState, PublicEvent
 
@@ -31,12 +37,11 @@ def delivery_id(event: PublicEvent) -> str:
     return f"{sortable(to_ms(event.at))}{event.seq:06x}{event.id[:14]}"
 
 
-def fan_out(session: Session, announcement: Announcement) -> None:
+def fan_out(session: Session, events: Iterable[PublicEvent], webhooks: Iterable[Webhook]) -> None:
     """Dispatch an effect for each event and each webhook that wants it."""
-    if webhooks := all_webhooks(session).values():
-        for event, webhook in product(public_events(session.namespace, announcement), webhooks):
-            if webhook.wants(event):
-                dispatch(session, Deliver(webhook.id, event))
+    for event, webhook in product(events, webhooks):
+        if webhook.wants(event):
+            dispatch(session, Deliver(webhook.id, event))
 
 
 def dispatch(session: Session, effect: Deliver, due: int | None = None) -> None:

@@ -57,10 +57,8 @@ class SendDigest(Struct, frozen=True, tag="digest", tag_field="kind"):
     pauses: int = 0
 
 
-def fan_out(session: Session, announcement: Announcement) -> None:
+def fan_out(session: Session, announcement: Announcement, available: Sequence[ChannelName]) -> None:
     """Dispatch an effect for each person to be told, on each channel that they use."""
-    if not (available := channels.available(session)):
-        return
     cards.redraw_closed(session, announcement, available)
     told = [(notice, user_id) for notice in announcement.notices for user_id in _people(session, announcement, notice)]
     users = DirectoryReader(session).users([user_id for _, user_id in told])

@@ -2,6 +2,8 @@
 
 import hashlib
 
+import msgspec
+
 from signoff_core.model import exact
 from signoff_core.model.times import to_datetime
 from signoff_core.ports.messaging import BusEvent
@@ -9,13 +11,13 @@ from signoff_core.store.outbox import Announcement, Notice
 from signoff_core.wire.events import PublicEvent
 
 
-def bus_events(namespace: str, announcement: Announcement) -> list[BusEvent]:
-    return [BusEvent(event.type, exact.to_json(event)) for event in public_events(namespace, announcement)]
+def bus_event(event: PublicEvent) -> BusEvent:
+    return BusEvent(event.type, msgspec.to_builtins(event))
 
 
 def public_events(namespace: str, announcement: Announcement) -> list[PublicEvent]:
     """Notices that differ only in whom they mail are one event."""
-    return list(dict.fromkeys(_event(namespace, announcement, notice) for notice in announcement.notices))
+    return list({_event(namespace, announcement, notice): None for notice in announcement.notices})
 
 
 def event_id(instance_id: str, notice: Notice) -> str:

@@ -8,7 +8,8 @@ from msgspec import Struct
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.people import User
 from signoff_core.services.directory.repository import BY_TERM, USERS
-from signoff_core.store.items import IndexEntries, Items, NamedIndex
+from signoff_core.store.items import Items, NamedIndex
+from signoff_core.store.keys import IndexEntries
 
 
 class Profile(Struct, frozen=True):

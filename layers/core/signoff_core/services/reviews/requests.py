@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from signoff_core.engine import lifecycle, preview
-from signoff_core.engine.run import Run
 from signoff_core.engine.state import Header
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject
@@ -13,7 +12,7 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog
 from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.instances.commands import starting
-from signoff_core.services.instances.facts import StoredFacts
+from signoff_core.services.instances.facts import StoredFacts, StoredRun
 from signoff_core.services.resources.control import Proposal
 from signoff_core.store.ids import new_id
 from signoff_core.store.session import Session
@@ -39,7 +38,7 @@ def header_for(call: Call, reviewer: Definition, process: Process, change_id: st
     return replace(header, started_by_credential=None if call.caller.user else call.caller.credential_id)
 
 
-def admit(call: Call, process: Process, header: Header, data: JsonObject) -> Run:
+def admit(call: Call, process: Process, header: Header, data: JsonObject) -> StoredRun:
     facts = StoredFacts(call.session, header.definition_id, header.id)
     return lifecycle.admit(process, header, data, call.session.now, facts)
 

@@ -8,9 +8,9 @@ from signoff_core.engine import handover
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.delegations.repository import DELEGATIONS
 from signoff_core.services.delegations.rules import MoveTasks
-from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.repository import INBOX
 from signoff_core.services.instances.transaction import in_background
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 
 _TASKS_AT_A_TIME = 25

@@ -19,11 +19,12 @@ from signoff_core.services.common.pagination import MOST_ROWS_READ
 from signoff_core.services.common.runner import command
 from signoff_core.services.instances import attaching, views
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.ids import ID_LENGTH, missing, part_id, split_id
+from signoff_core.services.instances.ids import missing, part_id, split_id
 from signoff_core.services.instances.repository import QUEUED_WORK, STATES
 from signoff_core.services.instances.transaction import InstanceTransaction
 from signoff_core.services.resources import queues
 from signoff_core.store.codec import Damaged
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 from signoff_core.wire.work import Completion, Extension, Lease, Work, WorkFailure, WorkResult
 

@@ -11,6 +11,7 @@ from signoff_core.engine.run import Run
 from signoff_core.engine.state import Instance
 from signoff_core.ports.table import Key, new_key
 from signoff_core.process.graph import Process
+from signoff_core.services.instances.facts import StoredRun
 from signoff_core.store import codec
 from signoff_core.store.items import Items
 from signoff_core.store.keys import ItemKey
@@ -58,7 +59,7 @@ class Atomic(ABC):
         """Override this to remember something of the instance as the command found it."""
 
     @abstractmethod
-    def write(self, session: Session, run: Run, *, new: bool) -> None: ...
+    def write(self, session: Session, run: StoredRun, *, new: bool) -> None: ...
 
 
 class Deferrable(ABC):

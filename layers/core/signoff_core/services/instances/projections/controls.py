@@ -4,7 +4,7 @@ from signoff_core.engine import derived
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Reservation
 from signoff_core.services.instances.claims import HOLDING
-from signoff_core.services.instances.facts import StoredFacts
+from signoff_core.services.instances.facts import StoredRun
 from signoff_core.services.instances.projections.base import Atomic
 from signoff_core.services.instances.repository import CLAIMS, claim_key
 from signoff_core.services.resources import ledgers
@@ -15,14 +15,14 @@ class Claims(Atomic):
     def __init__(self, before: Run) -> None:
         self._process, self._data = before.process, before.instance.data
 
-    def write(self, session: Session, run: Run, *, new: bool) -> None:
+    def write(self, session: Session, run: StoredRun, *, new: bool) -> None:
         header, data = run.state.header, run.instance.data
         is_same_version = not new and run.process is self._process
         if (is_same_version and data is self._data) or run.state.status not in HOLDING:
             return
         now, before = derived.claims(run, data), derived.claims(run, None if new else self._data)
         if now - before:
-            _require_counted(run)
+            run.facts.require_counted()
         for claim in now - before if is_same_version else now:
             # The engine has read this item, so a rival who takes it meanwhile makes the commit fail.
             CLAIMS.save(session, header.id, header.definition_id, claim_key(claim))
@@ -35,18 +35,13 @@ class Reservations(Atomic):
     def __init__(self, before: Run) -> None:
         self._before = _reservations(before)
 
-    def write(self, session: Session, run: Run, *, new: bool) -> None:
+    def write(self, session: Session, run: StoredRun, *, new: bool) -> None:
         before, now = {} if new else self._before, _reservations(run)
         for name in before | now:
             if before.get(name) != now.get(name):
                 if name in now and now[name].amount:
-                    _require_counted(run, name)
+                    run.facts.require_counted(name)
                 ledgers.move(session, name, run.state.started_at, before.get(name), now.get(name))
-
-
-def _require_counted(run: Run, total: str | None = None) -> None:
-    if isinstance(run.facts, StoredFacts):
-        run.facts.require_counted(total)
 
 
 def _reservations(run: Run) -> dict[str, Reservation]:

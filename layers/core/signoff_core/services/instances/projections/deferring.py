@@ -44,9 +44,6 @@ def write(session: Session, state: State, changes: Sequence[Changes]) -> None:
     # A stale row does more harm than a missing one, so deletions go first.
     keys.sort(key=current.__contains__)
     room = TRANSACTION_ITEMS - _KEPT_FREE - session.queued
-    if len(permanent) + len(keys) <= room:
-        _queue(session, permanent, keys, current)
-        return
     permanent_now = max(min(len(permanent), room // 2), room - len(keys))
     keys_now = room - min(permanent_now, len(permanent))
     _queue(session, permanent[:permanent_now], keys[:keys_now], current)

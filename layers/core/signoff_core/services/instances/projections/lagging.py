@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import astuple
 
 from signoff_core.model.times import SECOND
-from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.projections.base import ProjectedRow, key_in
 from signoff_core.services.instances.projections.deferring import Reconcile
 from signoff_core.services.instances.projections.search import IndexInstance
 from signoff_core.services.instances.repository import SEARCH_ROWS
-from signoff_core.store.ids import new_id
+from signoff_core.store.ids import ID_LENGTH, new_id
 from signoff_core.store.outbox import Row
 from signoff_core.store.session import Session
 

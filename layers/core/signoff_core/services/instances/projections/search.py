@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from signoff_core.engine.facts import Facts
 from signoff_core.engine.run import Run
 from signoff_core.engine.state import Header, State
 from signoff_core.model.exact import Json
 from signoff_core.ports.table import TRANSACTION_ITEMS
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import lookup
+from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.instances import bundles, terms
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.facts import StoredFacts
+from signoff_core.services.instances.facts import StoredRun
 from signoff_core.services.instances.projections.base import Atomic, ProjectedRow
 from signoff_core.services.instances.repository import SEARCH_ROWS
 from signoff_core.store.session import Session
@@ -31,11 +31,11 @@ class Search(Atomic):
     def __init__(self, before: Run) -> None:
         self._header, self._process, self._data = before.state.header, before.process, before.instance.data
 
-    def write(self, session: Session, run: Run, *, new: bool) -> None:
+    def write(self, session: Session, run: StoredRun, *, new: bool) -> None:
         header, data = run.state.header, run.instance.data
         if not new and header is self._header and data is self._data:
             return
-        fields = _value_fields(session, header, run.facts)
+        fields = _value_fields(run.facts.definition)
         added = terms.of_instance(header, run.process, data, fields)
         if not new:
             added -= terms.of_instance(self._header, self._process, self._data, fields)
@@ -55,7 +55,8 @@ def index_instance(session: Session, effect: IndexInstance) -> None:
 def index(session: Session, state: State, data: Json) -> None:
     """Commit every search row of an instance."""
     header, process = state.header, instances.process_of(session, state)
-    add(session, header, terms.of_instance(header, process, data, _value_fields(session, header)))
+    fields = _value_fields(lookup.by_id(session, header.definition_id))
+    add(session, header, terms.of_instance(header, process, data, fields))
 
 
 def add(session: Session, header: Header, added: Iterable[str]) -> None:
@@ -70,7 +71,6 @@ def _queue(session: Session, header: Header, added: Iterable[str]) -> None:
         SEARCH_ROWS.put(session, True, term, header.id, header.definition_id)
 
 
-def _value_fields(session: Session, header: Header, facts: Facts | None = None) -> tuple[str, ...]:
+def _value_fields(definition: Definition | None) -> tuple[str, ...]:
     """A field that any version has in its summary can be searched for in the instances of all of them."""
-    definition = facts.definition if isinstance(facts, StoredFacts) else lookup.by_id(session, header.definition_id)
     return definition.summary_fields if definition else ()

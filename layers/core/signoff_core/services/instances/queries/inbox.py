@@ -16,10 +16,11 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.common.pagination import as_stored, page_of_span, paginate
 from signoff_core.services.definitions import catalog, lookup
 from signoff_core.services.instances import numbers, terms
-from signoff_core.services.instances.ids import ID_LENGTH, split_id
+from signoff_core.services.instances.ids import split_id
 from signoff_core.services.instances.queries import tasks
 from signoff_core.services.instances.repository import DONE_TASKS, INBOX, SEARCH_ROWS, STATES, WAITING_TASKS, TaskRow
 from signoff_core.store.codec import Damaged
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 from signoff_core.wire.common import Page
 from signoff_core.wire.tasks import Task, TaskQuery

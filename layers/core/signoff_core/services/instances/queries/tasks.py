@@ -16,11 +16,12 @@ from signoff_core.services.common.call import Call
 from signoff_core.services.definitions import catalog
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import views, visibility
-from signoff_core.services.instances.ids import ID_LENGTH, missing, part_id, split_id
+from signoff_core.services.instances.ids import missing, part_id, split_id
 from signoff_core.services.instances.projections.inbox import closed, task_row
 from signoff_core.services.instances.queries import totals
 from signoff_core.services.instances.repository import OTHER_TASKS, STATES, TaskRow
 from signoff_core.services.instances.transaction import load_run
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 from signoff_core.wire.tasks import Task, TaskDetail
 

@@ -21,13 +21,13 @@ from signoff_core.services.common.pagination import ENOUGH
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances import terms, views, visibility
 from signoff_core.services.instances.bundles import DamagedArchive
-from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.repository import STUBS
 from signoff_core.services.instances.search import merging, planning
 from signoff_core.services.instances.search.criteria import Criteria
 from signoff_core.services.instances.views import Opened
 from signoff_core.services.resources import calendars
 from signoff_core.store.codec import Damaged
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.spans import Row
 
 _READ_TOGETHER = 20

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from signoff_core.services.instances.ids import ID_LENGTH
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 from signoff_core.store.spans import Span
 

@@ -17,9 +17,9 @@ from signoff_core.services.definitions.grants import allows
 from signoff_core.services.definitions.repository import Definition
 from signoff_core.services.instances import numbers, terms, visibility
 from signoff_core.services.instances import repository as instances
-from signoff_core.services.instances.ids import ID_LENGTH
 from signoff_core.services.instances.search.criteria import Criteria
 from signoff_core.services.instances.search.merging import Known, Source, Union
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.spans import Span
 from signoff_core.wire.grants import Right
 

@@ -15,28 +15,28 @@ from signoff_core.model.times import sortable
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.definitions import counting
 from signoff_core.services.definitions.catalog import UnusableVersion
-from signoff_core.services.definitions.effects import CoverExisting
+from signoff_core.services.definitions.effects import CountExisting
 from signoff_core.services.instances import bundles, claims
 from signoff_core.services.instances.bundles import DamagedArchive
-from signoff_core.services.instances.facts import CoveringFacts
-from signoff_core.services.instances.ids import ID_LENGTH
+from signoff_core.services.instances.facts import CountingFacts
 from signoff_core.services.instances.repository import ARCHIVED_BY_DEFINITION, BY_DEFINITION, process_of
 from signoff_core.services.instances.transaction import InstanceTransaction
 from signoff_core.services.resources import ledgers
 from signoff_core.store.codec import Damaged
+from signoff_core.store.ids import ID_LENGTH
 from signoff_core.store.session import Session
 from signoff_core.store.spans import Span
 
 _INSTANCES_PER_EFFECT = 50
 
 
-def cover_existing(session: Session, effect: CoverExisting) -> None:
-    """Cover a few instances, each in a transaction of its own, and dispatch the rest."""
+def count_existing(session: Session, effect: CountExisting) -> None:
+    """Count a few instances, each in a transaction of its own, and dispatch the rest."""
     room = _INSTANCES_PER_EFFECT
     while effect.lists and room:
         positions = _list_of(effect).after(effect.after).positions(session, room)
         for position in positions:
-            _cover_or_report(session, position[-ID_LENGTH:])
+            _count_or_report(session, position[-ID_LENGTH:])
         room -= len(positions)
         effect = replace(effect, lists=effect.lists[1:], after="") if room else replace(effect, after=positions[-1])
     session.reset()
@@ -46,19 +46,19 @@ def cover_existing(session: Session, effect: CoverExisting) -> None:
         counting.note_end(session, effect)
 
 
-def _cover_or_report(session: Session, instance_id: str) -> None:
+def _count_or_report(session: Session, instance_id: str) -> None:
     session.reset()
     try:
         # The store reports a damaged item itself.
         with suppress(Damaged):
-            _cover(session, instance_id)
+            _count(session, instance_id)
     except (DamagedArchive, UnusableVersion, InvalidArgument, NotFound):
         # One instance must not hold up the others. The alarm tells an operator that it was left out.
-        telemetry.log().exception("instance not covered", instance_id=instance_id)
+        telemetry.log().exception("instance not counted", instance_id=instance_id)
         telemetry.measure("SetAside", 1)
 
 
-def _list_of(effect: CoverExisting) -> Span[Any]:
+def _list_of(effect: CountExisting) -> Span[Any]:
     name, definition_id = effect.lists[0], effect.definition_id
     if name == "running":
         return BY_DEFINITION.span(definition_id, name)
@@ -67,12 +67,12 @@ def _list_of(effect: CoverExisting) -> Span[Any]:
 
 
 @repeatable
-def _cover(session: Session, instance_id: str) -> None:
+def _count(session: Session, instance_id: str) -> None:
     bundle = bundles.anywhere(session, instance_id)
     if bundle is None or bundle.state.status not in claims.HOLDING:
         return
     state = bundle.state
-    facts = CoveringFacts(session, state.header.definition_id, instance_id, state.totals)
+    facts = CountingFacts(session, state.header.definition_id, instance_id, state.totals)
     run = Run(process_of(session, state), Instance(state, bundle.data), session.now, facts)
     for claim in derived.claims(run, bundle.data):
         claims.note(session, state, claim)
