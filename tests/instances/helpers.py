@@ -91,3 +91,9 @@ def intercepted(site):
 def deliver(site, *messages):
     for message in messages:
         assert site.host.invoke("step", queue_event([message])) == {"batchItemFailures": []}
+
+
+def pack_every_visit(monkeypatch):
+    """Store a short request as a long one is stored."""
+    monkeypatch.setattr("signoff_core.engine.state._MOST_UNPACKED", 1)
+    monkeypatch.setattr("signoff_core.engine.state._LEFT_UNPACKED", 1)

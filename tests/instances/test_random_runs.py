@@ -20,7 +20,7 @@ from signoff_core.services.instances.transaction import InstanceTransaction
 from signoff_core.store.session import Session
 from tests.checks.random_graphs import draw
 from tests.checks.sketch import sketch
-from tests.instances.helpers import INSTANCES, inbox, stored
+from tests.instances.helpers import INSTANCES, inbox, pack_every_visit, stored
 from tests.support.authority import ineligible_votes, outdated_approvals
 from tests.support.graphs import one_step
 
@@ -212,7 +212,11 @@ def run(site, seed):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_RUNS", "25"))))
-def test_no_mix_of_actions_strands_a_request_passes_the_gate_or_parts_state_from_inbox_or_history(site, seed):
+def test_no_mix_of_actions_strands_a_request_passes_the_gate_or_parts_state_from_inbox_or_history(
+    site, seed, monkeypatch
+):
+    if seed % 2:
+        pack_every_visit(monkeypatch)
     run(site, seed)
 
 

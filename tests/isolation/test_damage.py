@@ -1,13 +1,20 @@
 """A damaged item harms only what it belongs to."""
 
+from unittest.mock import Mock
+
 import pytest
+from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from signoff.cli.main import app
 from signoff_core import telemetry
 from signoff_core.engine.effects import FireTimer
+from signoff_core.model.errors import Unavailable
+from signoff_core.model.times import MINUTE
+from signoff_core.ports.table import Put, StoreFull
 from signoff_core.services.delivery import doctor, step
 from signoff_core.services.delivery.effects import HANDLERS
+from signoff_core.store.outbox import is_outbox_key
 from tests.isolation.damaging import damage
 from tests.support.graphs import Graph, one_step
 
@@ -120,3 +127,27 @@ def test_the_doctor_names_a_wrong_setting_and_a_damaged_item(site, tmp_path):
         "SIGNOFF_MAX_VERSIONS is wrong",
     ):
         assert words in ran.output
+
+
+def test_the_sweep_passes_over_an_entry_that_a_later_release_wrote(site):
+    site.publish(TIMED)
+    site.settle()
+    waiting = site.start()
+    [entry] = [item for item in site.runtime.store.every_item() if is_outbox_key(item.key)]
+    site.runtime.store.transact([Put(replace(entry, format=99))])
+    other = site.start()
+    for _ in range(2):
+        site.clock.advance(10 * MINUTE)
+        site.host.triggers.sweep()
+        site.host.triggers.drain()
+    assert [site.instance(each)["status"] for each in (waiting, other)] == ["running", "approved"]
+    assert site.runtime.store.batch_get([entry.key])
+
+
+def test_the_sweep_fails_while_the_store_refuses_what_it_relays(site, monkeypatch):
+    site.publish(TIMED)
+    site.settle()
+    site.start()
+    monkeypatch.setattr(site.runtime.table, "transact", Mock(side_effect=StoreFull))
+    with pytest.raises(Unavailable):
+        site.host.triggers.sweep()

@@ -8,7 +8,8 @@ from signoff_core.engine.events.lifecycle import AssigneesChosen
 from signoff_core.engine.people.assigner import active_users
 from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.run import Failure, Run
-from signoff_core.engine.state import NO_VISIT, Visit
+from signoff_core.engine.state import NO_VISIT
+from signoff_core.engine.visits import Visit
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.messages import msg
 from signoff_core.model.people import User

@@ -9,7 +9,8 @@ from signoff_core.engine.people import staffing, voting
 from signoff_core.engine.people.assigner import TaskAssigner, dependants
 from signoff_core.engine.people.gate import BY_HAND, passed_on
 from signoff_core.engine.run import Run, failure_as_error
-from signoff_core.engine.state import Candidate, Task
+from signoff_core.engine.state import Task
+from signoff_core.engine.visits import Candidate
 from signoff_core.model.errors import SignoffError
 from signoff_core.model.messages import Message, msg
 from signoff_core.process.rules import FORMS, Rule

@@ -11,8 +11,9 @@ from signoff_core.engine.people import voting
 from signoff_core.engine.people.assigner import Override, TaskAssigner, active_users
 from signoff_core.engine.people.gate import BY_HAND
 from signoff_core.engine.run import Run, failure_as_error
-from signoff_core.engine.state import HOLDER_INACTIVE, Candidate, Task, Token
+from signoff_core.engine.state import HOLDER_INACTIVE, Task, Token
 from signoff_core.engine.steps import approval, copy
+from signoff_core.engine.visits import Candidate
 from signoff_core.model import labels
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, StateConflict
 from signoff_core.model.exact import JsonObject

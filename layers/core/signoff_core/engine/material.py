@@ -13,7 +13,8 @@ from signoff_core.conditions.tree import ANY_FIELD
 from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.people.resolver import StepResolver
 from signoff_core.engine.run import Failure, Run
-from signoff_core.engine.state import CHILD, Token, Visit
+from signoff_core.engine.state import CHILD, Token
+from signoff_core.engine.visits import Visit
 from signoff_core.model import exact
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.specification import Settings

@@ -16,7 +16,8 @@ from signoff_core.engine.events.movement import (
 from signoff_core.engine.events.tasks import CancelReason, TaskCancelled
 from signoff_core.engine.events.waits import IncidentClosed, IncidentOpened
 from signoff_core.engine.run import FAILURES, Failure, Run
-from signoff_core.engine.state import Task, Token, Visit
+from signoff_core.engine.state import Task, Token
+from signoff_core.engine.visits import Visit
 from signoff_core.model.messages import msg
 from signoff_core.process.graph import Edge, Node
 from signoff_core.process.nodes import Approval, EdgeType, Verdict
@@ -79,7 +80,7 @@ def _overrules(run: Run, token: Token, by: DecidedBy) -> bool:
 
 def on_path(run: Run, token: Token, node_id: str) -> Visit | None:
     """The visit of a node that the token could go back to."""
-    if node_id not in map(attrgetter("node"), run.state.visits):
+    if not run.state.has_visited(node_id):
         return None
     return next((v for v in run.state.path(token.visit) if v.node == node_id and not v.sealed), None)
 

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from signoff_core.engine.visits import PackedVisits, Visit
 from signoff_core.model.exact import Json, Number
 from signoff_core.model.messages import Message
-from signoff_core.process.nodes import Verdict
 from signoff_core.process.numbering import short_code
 
 Status: TypeAlias = Literal["running", "approved", "rejected", "cancelled", "failed"]
 TaskKind: TypeAlias = Literal["vote", "before", "after", "alongside", "loan", "resubmit"]
-SkipReason: TypeAlias = Literal["self", "repeat"]
 
 NO_VISIT = 0
 NO_TASK = 0
@@ -26,32 +25,9 @@ HOLDER_INACTIVE = "ASSIGNEE_INACTIVE"
 RECORD_COLUMNS = ("process_instance_id", "process_status")
 """What the engine keeps beside a record's data."""
 
-
-class Candidate(Struct, frozen=True, array_like=True, gc=False):
-    """A person chosen for a step, and the rule that chose them."""
-
-    user: str
-    rule: str
-
-
-class Vote(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    user: str
-    task: int
-    rule: str
-    approved: bool = True
-    skip: SkipReason | None = None
-
-
-class Authority(Struct, frozen=True, omit_defaults=True):
-    """What gave a person the authority to approve, as things stood when they did."""
-
-    user: str
-    task: int
-    rule: str
-    conditions: tuple[str, ...]
-    """The conditions on `$approver` that they met."""
-    facts: dict[str, Json]
-    """What the process's conditions read of them, by a name such as `attributes.limit`."""
+_MOST_UNPACKED = 32
+_LEFT_UNPACKED = 8
+_ID, _NODE = attrgetter("id"), attrgetter("node")
 
 
 class TableUse(Struct, frozen=True, array_like=True):
@@ -66,48 +42,6 @@ class Reservation(Struct, frozen=True, array_like=True):
     amount: Number
     sum: Number | None
     """The total, with this amount, when it was reserved. None if only a later version has the total."""
-
-
-_SHORT_NAMES = {"id": "i", "node": "n", "parent": "p", "verdict": "v", "votes": "o", "touched": "t"}
-"""A state holds every visit on its path, so what most visits have is stored under short names and the rest left out."""
-
-
-class Visit(Struct, omit_defaults=True, rename=_SHORT_NAMES, gc=False):
-    """One arrival at a node. A token's path is its visit and that visit's ancestors."""
-
-    id: int
-    node: str
-    parent: int
-    verdict: Verdict | None = None
-    votes: tuple[Vote, ...] = ()
-    touched: bool = False
-    """A person, worker or child has done something here, so nothing before it can be recalled."""
-    sealed: bool = False
-    returned: bool = False
-    escalated: bool = False
-    signers: tuple[str, ...] = ()
-    """Added signers who have decided."""
-    unvoted: tuple[Candidate, ...] = ()
-    """Those whose tasks the verdict cancelled; kept only while a recall could bring them back."""
-    sequenced: bool = False
-    """The step states no mode, and this visit asks its leaders in turn."""
-    overrides: tuple[str, ...] = ()
-    """People whom a manager let vote here although they are not eligible."""
-    approved_at: dict[str, int] = {}
-    """The event at which each person approved. It is kept only once a step has filled a field."""
-    authorities: tuple[Authority, ...] = ()
-    asked_at: int | None = None
-    """When its ladder of deadlines began."""
-    due_at: int | None = None
-    """The first deadline of the people who are asked now."""
-    escalation: int = 0
-    """The rung that escalated it."""
-    passed_over: tuple[str, ...] = ()
-    """Those who held its tasks when it was escalated."""
-
-    @property
-    def approved_by_person(self) -> bool:
-        return self.verdict == "approved" and any(vote.approved and not vote.skip for vote in self.votes)
 
 
 class Task(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -241,8 +175,8 @@ class State(Struct, omit_defaults=True):
     """The newest visit at the time when the instance last went back."""
     unattended: int = 0
     """Visits since a person, worker or timer last moved the instance."""
-    visits: list[Visit] = []
-    """In id order, without those that going back has undone."""
+    unpacked_visits: list[Visit] = field(default_factory=list, name="visits")
+    """Those that follow `packed_visits`."""
     tokens: list[Token] = []
     tasks: dict[int, Task] = {}
     children: list[str] = []
@@ -261,6 +195,7 @@ class State(Struct, omit_defaults=True):
     """The message whose English text is `reason`, when it failed."""
     tables: dict[str, TableUse] = {}
     totals: dict[str, Reservation] = {}
+    packed_visits: PackedVisits | None = None
 
     @property
     def running(self) -> bool:
@@ -273,9 +208,38 @@ class State(Struct, omit_defaults=True):
                 return token
         return None
 
+    @property
+    def visits(self) -> list[Visit]:
+        """All of them in id order, without those that going back has undone."""
+        if self.packed_visits:
+            self.unpacked_visits, self.packed_visits = self.packed_visits.unpacked() + self.unpacked_visits, None
+        return self.unpacked_visits
+
+    def pack_visits(self) -> None:
+        """Call this before storing the state. Packing changes nothing that the state says."""
+        if len(self.unpacked_visits) > _MOST_UNPACKED:
+            visits = self.visits
+            self.packed_visits, self.unpacked_visits = (
+                PackedVisits.of(visits[:-_LEFT_UNPACKED]),
+                visits[-_LEFT_UNPACKED:],
+            )
+
     def visit(self, visit_id: int) -> Visit:
-        last = self.visits[-1]
-        return last if last.id == visit_id else self.visits[bisect_left(self.visits, visit_id, key=attrgetter("id"))]
+        last = self.unpacked_visits[-1]
+        if last.id == visit_id:
+            return last
+        visits = self._visits_reaching(visit_id)
+        return visits[bisect_left(visits, visit_id, key=_ID)]
+
+    def has_visit(self, visit_id: int) -> bool:
+        return visit_id in map(_ID, self._visits_reaching(visit_id))
+
+    def has_visited(self, node_id: str) -> bool:
+        may_be_packed = self.packed_visits and self.packed_visits.may_include(node_id)
+        return node_id in map(_NODE, self.visits if may_be_packed else self.unpacked_visits)
+
+    def _visits_reaching(self, visit_id: int) -> list[Visit]:
+        return self.unpacked_visits if self.unpacked_visits[0].id <= visit_id else self.visits
 
     def token(self, token_id: int) -> Token:
         first = self.tokens[0]
@@ -309,9 +273,9 @@ class State(Struct, omit_defaults=True):
 
     def note_passed(self, visit: Visit, approver: str | None = None) -> None:
         """Someone has finished their part of a step. What the step filled on an earlier pass has a value again."""
-        for field, fill in self.fills.items():
+        for name, fill in self.fills.items():
             if fill.undone and fill.node == visit.node:
-                self.fills[field] = Fill(fill.node, self.seq)
+                self.fills[name] = Fill(fill.node, self.seq)
         if self.fills and approver is not None:
             visit.approved_at[approver] = self.seq
 

@@ -30,7 +30,7 @@ BLOB_FOLDER = "blobs"
 MAIL_FOLDER = "mail"
 KEY_FILE = "secret-key"
 _SPARE_BYTES = 1024 * 1024
-_QUICKER_UNCOMPRESSED = 4096
+_QUICKER_UNCOMPRESSED = 8192
 
 
 @dataclass(frozen=True, eq=False)

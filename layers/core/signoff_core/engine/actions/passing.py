@@ -7,7 +7,8 @@ from signoff_core.engine.people import voting
 from signoff_core.engine.people.assigner import Override, TaskAssigner, active_users
 from signoff_core.engine.people.gate import passed_on
 from signoff_core.engine.run import Run, failure_as_error
-from signoff_core.engine.state import Candidate, Task
+from signoff_core.engine.state import Task
+from signoff_core.engine.visits import Candidate
 
 
 def _transfer(run: Run, task: Task, act: Act) -> None:

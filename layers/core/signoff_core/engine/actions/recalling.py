@@ -6,8 +6,9 @@ from signoff_core.engine.events.tasks import TaskRecalled, VotesKept
 from signoff_core.engine.people import voting
 from signoff_core.engine.people.assigner import TaskAssigner
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Candidate, Token, Visit, Vote
+from signoff_core.engine.state import Token
 from signoff_core.engine.steps import approval
+from signoff_core.engine.visits import Candidate, Visit, Vote
 from signoff_core.model.errors import PermissionDenied, StateConflict
 from signoff_core.model.messages import msg
 

@@ -6,7 +6,8 @@ from signoff_core.engine.actions.command import Act, TaskAction
 from signoff_core.engine.events.tasks import TaskReturned, about
 from signoff_core.engine.people.assigner import lineage
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Task, Visit
+from signoff_core.engine.state import Task
+from signoff_core.engine.visits import Visit
 from signoff_core.model.errors import InvalidArgument, SignoffError
 from signoff_core.model.messages import msg
 

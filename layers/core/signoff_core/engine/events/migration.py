@@ -52,7 +52,7 @@ class InstanceMigrated(Event, frozen=True, kw_only=True, tag="instance.migrated"
             visit.parent = heirs.get(visit.parent, visit.parent)
             if visit.id in self.dropped:
                 heirs[visit.id] = visit.parent
-        state.visits = [visit for visit in state.visits if visit.id not in heirs]
+        state.visits[:] = [visit for visit in state.visits if visit.id not in heirs]
         for token in state.tokens:
             token.visit = heirs.get(token.visit, token.visit)
 

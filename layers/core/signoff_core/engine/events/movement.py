@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import ClassVar, Literal, TypeAlias
 
 from signoff_core.engine.events.base import Event
-from signoff_core.engine.state import Fill, Instance, State, Token, Visit
+from signoff_core.engine.state import Fill, Instance, State, Token
+from signoff_core.engine.visits import Visit
 from signoff_core.process.nodes import Verdict
 
 DecidedBy: TypeAlias = Literal["votes", "automatic", "skip", "empty", "timeout", "child"]
@@ -27,7 +28,8 @@ class NodeEntered(TokenEvent, frozen=True, kw_only=True, tag="node.entered"):
             _join(state, token, [state.token(other) for other in self.joined])
         state.last_visit += 1
         state.unattended += 1
-        state.visits.append(Visit(state.last_visit, self.node_id or "", token.visit, returned=bool(token.entering)))
+        visit = Visit(state.last_visit, self.node_id or "", token.visit, returned=bool(token.entering))
+        state.unpacked_visits.append(visit)
         _put(state, token, [_carrying(token, token.id, state.last_visit)])
 
 
@@ -101,7 +103,7 @@ class InstanceReturned(TokenEvent, frozen=True, kw_only=True, tag="instance.retu
         _put(state, token, [going_back])
         state.tokens = [other for other in state.tokens if other.visit not in undone]
         passed = {visit.node for visit in state.visits if visit.id in undone}
-        state.visits = [visit for visit in state.visits if visit.id not in undone]
+        state.visits[:] = [visit for visit in state.visits if visit.id not in undone]
         state.last_return = state.last_visit
         # A recall keeps the step's other votes, and so what they saw.
         if self.cause != "recall":

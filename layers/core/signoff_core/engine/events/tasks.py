@@ -6,7 +6,8 @@ from msgspec import field
 
 from signoff_core.engine.events.base import Event
 from signoff_core.engine.origin import Origin
-from signoff_core.engine.state import NO_TASK, Authority, Candidate, Instance, SkipReason, State, Task, TaskKind, Vote
+from signoff_core.engine.state import NO_TASK, Instance, State, Task, TaskKind
+from signoff_core.engine.visits import Authority, Candidate, SkipReason, Vote
 
 Position: TypeAlias = Literal["before", "after", "alongside"]
 CancelReason: TypeAlias = Literal[

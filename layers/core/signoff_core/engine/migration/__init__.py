@@ -5,7 +5,8 @@ from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.events.waits import WorkQueued
 from signoff_core.engine.people import separation, voting
 from signoff_core.engine.run import Run, failure_as_error
-from signoff_core.engine.state import State, Token, Visit
+from signoff_core.engine.state import State, Token
+from signoff_core.engine.visits import Visit
 from signoff_core.model import schemas
 from signoff_core.process.graph import Process
 from signoff_core.process.nodes import Approval

@@ -12,7 +12,7 @@ from signoff_core.engine.migration import deciders_at
 from signoff_core.engine.people import separation, voting
 from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Visit
+from signoff_core.engine.visits import Visit
 from signoff_core.model import exact, labels, limits, schemas
 from signoff_core.model.errors import InvalidArgument
 from signoff_core.model.exact import JsonObject

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from signoff_core.engine.events.tasks import EligibilityOverridden, TaskCreated
 from signoff_core.engine.people.gate import BY_HAND, Gate, passed_on
 from signoff_core.engine.run import Failure, Run
-from signoff_core.engine.state import Candidate, Task, Visit
+from signoff_core.engine.state import Task
+from signoff_core.engine.visits import Candidate, Visit
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, PermissionDenied
 from signoff_core.model.messages import msg

@@ -10,7 +10,8 @@ from signoff_core import conditions
 from signoff_core.conditions import EvaluationError, tree
 from signoff_core.conditions.scope import fact_of
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Authority, Task
+from signoff_core.engine.state import Task
+from signoff_core.engine.visits import Authority
 from signoff_core.model.exact import Json
 from signoff_core.model.people import User
 from signoff_core.process.formula import Formula

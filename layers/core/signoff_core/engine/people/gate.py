@@ -9,7 +9,7 @@ from signoff_core.engine.events.tasks import LeftOutReason
 from signoff_core.engine.people import authority, separation
 from signoff_core.engine.people.resolver import StepResolver
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Visit
+from signoff_core.engine.visits import Visit
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, SignoffError
 from signoff_core.model.messages import Message, msg
 from signoff_core.model.people import User

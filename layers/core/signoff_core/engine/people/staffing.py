@@ -9,7 +9,7 @@ from signoff_core.engine.people.assigner import TaskAssigner
 from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.people.resolver import LEADERS, StepResolver
 from signoff_core.engine.run import Failure, Run
-from signoff_core.engine.state import Candidate, SkipReason, Visit
+from signoff_core.engine.visits import Candidate, SkipReason, Visit
 from signoff_core.model import limits
 from signoff_core.model.messages import msg
 from signoff_core.process.rules import FROM_DATA, Rule, Strategy

@@ -22,7 +22,8 @@ from signoff_core.engine.people import authority, separation
 from signoff_core.engine.people.assigner import TaskAssigner, active_users, dependants, lineage
 from signoff_core.engine.people.gate import Gate
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import HOLDER_INACTIVE, Candidate, Task, Token, Visit
+from signoff_core.engine.state import HOLDER_INACTIVE, Task, Token
+from signoff_core.engine.visits import Candidate, Visit
 from signoff_core.model.messages import msg
 from signoff_core.process.nodes import Approval, Mode, Verdict
 

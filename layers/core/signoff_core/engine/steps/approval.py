@@ -10,7 +10,8 @@ from signoff_core.engine.people import separation, staffing, voting
 from signoff_core.engine.people.assigner import TaskAssigner
 from signoff_core.engine.people.resolver import StepResolver
 from signoff_core.engine.run import Failure, Run
-from signoff_core.engine.state import Candidate, Token
+from signoff_core.engine.state import Token
+from signoff_core.engine.visits import Candidate
 from signoff_core.model.messages import msg
 from signoff_core.process.nodes import Approval
 from signoff_core.process.rules import Rule

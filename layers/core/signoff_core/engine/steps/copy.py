@@ -6,7 +6,8 @@ from signoff_core.engine import moves
 from signoff_core.engine.events.lifecycle import InstanceCopied
 from signoff_core.engine.people import staffing
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Candidate, Token
+from signoff_core.engine.state import Token
+from signoff_core.engine.visits import Candidate
 from signoff_core.process.nodes import Copy
 
 

@@ -3,7 +3,8 @@
 from signoff_core.engine import moves
 from signoff_core.engine.people.assigner import TaskAssigner
 from signoff_core.engine.run import Failure, Run
-from signoff_core.engine.state import Candidate, Token
+from signoff_core.engine.state import Token
+from signoff_core.engine.visits import Candidate
 from signoff_core.model.messages import msg
 from signoff_core.process.nodes import Start
 

@@ -15,7 +15,8 @@ from signoff_core.engine.events.migration import InstanceMigrated
 from signoff_core.engine.events.tasks import TaskApproved, VotesKept
 from signoff_core.engine.events.waits import WorkLeased
 from signoff_core.engine.history import Entry
-from signoff_core.engine.state import Authority, Instance, State
+from signoff_core.engine.state import Instance, State
+from signoff_core.engine.visits import Authority
 from signoff_core.evidence import page, signing
 from signoff_core.evidence.format import Evidence, Link, Summary, Version, attachments_in, versions_in
 from signoff_core.model import exact

@@ -10,7 +10,8 @@ from msgspec import Struct
 from signoff_core.engine import deltas
 from signoff_core.engine.history import Entry, replay
 from signoff_core.engine.keys import Claim
-from signoff_core.engine.state import Instance, State, Status, TaskKind, Visit
+from signoff_core.engine.state import Instance, State, Status, TaskKind
+from signoff_core.engine.visits import Visit
 from signoff_core.model import exact, words
 from signoff_core.model.exact import Json, JsonObject
 from signoff_core.model.messages import Message, verbatim

@@ -74,6 +74,7 @@ class InstanceTransaction:
         if not run.events:
             return run.instance
         entry, instance_id = run.entry(credential_id, ticket.take() if ticket else None), state.header.id
+        state.pack_visits()
         (STATES.create if self._new else STATES.save)(session, state, instance_id)
         HISTORY.create(session, deltas.compacted(entry, self._data.value), instance_id, state.seq)
         edited = state.data_seq != self._data.seq

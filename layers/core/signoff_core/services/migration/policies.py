@@ -10,7 +10,8 @@ from signoff_core.checks.policies.proof import Prover
 from signoff_core.conditions import EvaluationError, Expr, tree
 from signoff_core.conditions.solver import Claim, overlaps
 from signoff_core.engine.run import Run
-from signoff_core.engine.state import Token, Visit
+from signoff_core.engine.state import Token
+from signoff_core.engine.visits import Visit
 from signoff_core.model.messages import msg
 from signoff_core.model.problems import Problem
 from signoff_core.process.graph import Requirement

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -17,8 +16,6 @@ from signoff_core.process.graph import Process
 from signoff_core.services.instances.ids import part_id
 from signoff_core.services.instances.projections.base import Changes, Deferrable, ProjectedRow, by_key, key_in
 from signoff_core.services.instances.repository import COPIES, INBOX, OTHER_TASKS, TaskRow
-
-_ID = attrgetter("id")
 
 
 class Inbox(Deferrable):
@@ -58,7 +55,7 @@ def _begins_with_standing_vote(run: Run, tasks: Mapping[int, Task]) -> bool:
     """Return whether the command's first permanent row is that of an approval which the state still holds."""
     first = next(event for event in run.events if isinstance(event, (TaskClosed, InstanceCopied)))
     task = tasks.get(first.task) if isinstance(first, TaskApproved) else None
-    return task is not None and task.kind == "vote" and task.visit in map(_ID, reversed(run.state.visits))
+    return task is not None and task.kind == "vote" and run.state.has_visit(task.visit)
 
 
 def task_row(state: State, process: Process, task: Task, summary: JsonObject) -> TaskRow:

@@ -10,7 +10,8 @@ from signoff_core.engine import choices, incidents
 from signoff_core.engine.people.assigner import TaskAssigner, lineage
 from signoff_core.engine.people.gate import BY_HAND, Gate, passed_on
 from signoff_core.engine.run import Failure, Run, failure_as_error
-from signoff_core.engine.state import NO_VISIT, Instance, State, Task, Visit
+from signoff_core.engine.state import NO_VISIT, Instance, State, Task
+from signoff_core.engine.visits import Visit
 from signoff_core.model import limits
 from signoff_core.model.errors import InvalidArgument, PermissionDenied, StateConflict
 from signoff_core.model.messages import msg

@@ -11,7 +11,8 @@ from signoff_core.engine.events.controls import TotalReserved
 from signoff_core.engine.events.lifecycle import DataChanged, InstanceStarted
 from signoff_core.engine.events.tasks import TaskApproved
 from signoff_core.engine.history import Entry
-from signoff_core.engine.state import Authority, State
+from signoff_core.engine.state import State
+from signoff_core.engine.visits import Authority
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.times import to_datetime
 from signoff_core.process import shown_schemas

@@ -1,0 +1,41 @@
+"""A long request keeps its earlier visits packed, which changes nothing but what a command costs."""
+
+import pytest
+
+from signoff_core.engine.visits import PackedVisits
+from tests.instances.helpers import begin, status, stored
+from tests.support.graphs import Graph
+
+STEPS = 45
+
+
+def line(**last_step):
+    graph = Graph().approval("first", "user:bob")
+    for number in range(STEPS):
+        graph.approval(f"S{number}", "user:ann")
+    return graph.approval("last", "user:bob", **last_step).line()
+
+
+def to_the_last_step(site, graph):
+    request = begin(site, graph)
+    site.approve(request, "bob", *["ann"] * STEPS)
+    return request
+
+
+def test_an_approval_reads_none_of_the_earlier_visits(site, monkeypatch):
+    monkeypatch.delattr(PackedVisits, "unpacked")
+    request = to_the_last_step(site, line())
+    assert stored(site, request).state.packed_visits
+    site.approve(request, "bob")
+    assert status(site, request) == "approved"
+
+
+def test_it_can_be_returned_to_a_packed_step(site):
+    request = to_the_last_step(site, line())
+    assert site.act(request, "bob", "return", target="S1").status == 200
+    assert [visit.node for visit in stored(site, request).state.visits][1:] == ["first", "S0", "S1"]
+
+
+@pytest.mark.parametrize(("policy", "outcome"), [("ask", "running"), ("skip", "approved")])
+def test_a_packed_vote_still_counts_for_a_repeat_approver(site, policy, outcome):
+    assert status(site, to_the_last_step(site, line(repeatApprover=policy))) == outcome
