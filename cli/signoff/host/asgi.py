@@ -41,7 +41,8 @@ class Application:
             body += message.get("body", b"")
             if not message.get("more_body"):
                 break
-        target = _text(scope["raw_path"] + (b"?" + scope["query_string"] if scope["query_string"] else b""))
+        query = scope["query_string"]
+        target = (scope["raw_path"] + (query and b"?" + query)).decode(errors="replace")
         reply = await self._batcher.run(partial(self._work, scope["method"], target, scope["headers"], bytes(body)))
         headers = reply.headers if reply.status == 204 else reply.headers | {"content-length": str(len(reply.body))}
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
@@ -51,7 +52,9 @@ class Application:
     def _work(
         self, method: str, target: str, sent: list[tuple[bytes, bytes]], body: bytes
     ) -> Reply | Unfinished[Reply]:
-        headers = joined([(_text(name), _text(value)) for name, value in sent], ", ")
+        headers = joined(
+            [(name.decode(errors="replace"), value.decode(errors="replace")) for name, value in sent], ", "
+        )
         answer = partial(self._answer, method, target, headers, body)
         if self._table and method == "POST" and _SHARES_A_SYNC.fullmatch(target):
             return Unfinished(partial(_once_durable, self._table.deferring_sync(answer)))
@@ -76,7 +79,3 @@ def _once_durable(sync: Callable[[], Reply]) -> Reply:
         reply = refusal(Unavailable(msg("store.full" if isinstance(fault, StoreFull) else "store.unconfirmed")))
         _log.exception("The sync for call %s failed", reply.headers["x-request-id"])
         return reply
-
-
-def _text(raw: bytes) -> str:
-    return raw.decode("utf-8", "replace")

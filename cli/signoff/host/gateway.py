@@ -43,7 +43,7 @@ def joined(pairs: Iterable[tuple[str, str]], separator: str) -> dict[str, str]:
 
 
 def http_event(method: str, target: str, headers: Mapping[str, str], body: bytes, now: int) -> tuple[str, Any]:
-    """The function that serves the request, and its event."""
+    """The function that serves the request, and its event, without the gateway's own request id."""
     encoded, _, query = target.partition("?")
     # Despite its name, the gateway's `rawPath` is decoded, and routes are chosen after that.
     path = unquote(encoded)
@@ -53,10 +53,9 @@ def http_event(method: str, target: str, headers: Mapping[str, str], body: bytes
         "routeKey": route.key,
         "rawPath": path,
         "rawQueryString": query,
-        "headers": {name: value for name, value in headers.items() if name != "cookie"},
+        "headers": dict(headers),
         "requestContext": {
             "http": {"method": method, "path": path, "protocol": "HTTP/1.1", "sourceIp": "127.0.0.1"},
-            "requestId": new_id(),
             "routeKey": route.key,
             "stage": "$default",
             "timeEpoch": now,
@@ -64,7 +63,7 @@ def http_event(method: str, target: str, headers: Mapping[str, str], body: bytes
         "isBase64Encoded": False,
     }
     if "cookie" in headers:
-        event["cookies"] = headers["cookie"].split("; ")
+        event["cookies"] = event["headers"].pop("cookie").split("; ")
     if query:
         event["queryStringParameters"] = joined(parse_qsl(query, keep_blank_values=True), ",")
     if parameters:

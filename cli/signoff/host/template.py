@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -19,7 +19,7 @@ class Route:
     path: str
     function: str
 
-    @property
+    @cached_property
     def key(self) -> str:
         return self.path if self.path == DEFAULT_ROUTE else f"{self.method} {self.path}"
 
@@ -67,18 +67,21 @@ def routes() -> list[Route]:
 
 def route_for(method: str, path: str) -> tuple[Route, dict[str, str]]:
     """The route that API Gateway would choose, and its path parameters."""
-    return next(
-        (route, found.groupdict())
-        for pattern, route in _routes_below("/".join(path.split("/", 3)[:3]))
-        if route.method in {"ANY", method} and (found := pattern.fullmatch(path))
-    )
+    for pattern, route in _routes_below(method, "/".join(path.split("/", 3)[:3])):
+        if found := pattern.fullmatch(path):
+            return route, found.groupdict()
+    raise LookupError(f"The template has no {DEFAULT_ROUTE} route")
 
 
 @lru_cache(maxsize=256)
-def _routes_below(start: str) -> list[tuple[re.Pattern[str], Route]]:
+def _routes_below(method: str, start: str) -> list[tuple[re.Pattern[str], Route]]:
     """Leave out the routes that cannot match a path with this start, such as /v1/tasks."""
     fixed = {route: route.path.partition("{")[0].removeprefix(DEFAULT_ROUTE) for _, route in _most_specific_first()}
-    return [each for each in _most_specific_first() if start.startswith(fixed[each[1]][: len(start)])]
+    return [
+        (pattern, route)
+        for pattern, route in _most_specific_first()
+        if route.method in {"ANY", method} and start.startswith(fixed[route][: len(start)])
+    ]
 
 
 @cache

@@ -1,5 +1,6 @@
 """A function's routes. Errors become HTTP here and nowhere else."""
 
+from bisect import insort
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar, Unpack
@@ -37,6 +38,8 @@ class Api:
     def __init__(self, dialect: Dialect = V1) -> None:
         self.dialect = dialect
         self.routes: list[Route] = []
+        self._by_shape: dict[tuple[str, int], list[Route]] = {}
+        """By method and number of segments."""
 
     def get(self, path: str, **options: Unpack[Options]) -> Callable[[F], F]:
         return self._add("GET", path, options)
@@ -73,22 +76,21 @@ class Api:
     def _add(self, method: str, path: str, options: Options) -> Callable[[F], F]:
         def register(handler: F) -> F:
             stated: dict[str, Any] = {"dialect": self.dialect, **options}
-            self.routes.append(Route(method, path, handler, **stated))
-            # A fixed segment wins over a parameter.
-            self.routes.sort(key=lambda route: len(route.parameters))
+            route = Route(method, path, handler, **stated)
+            for routes in (self.routes, self._by_shape.setdefault((method, len(route.segments)), [])):
+                # A fixed segment wins over a parameter.
+                insort(routes, route, key=lambda each: len(each.parameters))
             return handler
 
         return register
 
     def _find(self, method: str, path: str, query: str) -> tuple[Route, dict[str, str]]:
         """The gateway has decoded `path`, so it is not decoded again."""
-        segments, stated, allowed = path.split("/"), parsing.path_values(query), []
-        for route in self.routes:
+        segments, stated = path.split("/"), parsing.path_values(query)
+        for route in self._by_shape.get((method, len(segments)), ()):
             if (parameters := route.match(segments, stated)) is not None:
-                if route.method == method:
-                    return route, parameters
-                allowed.append(route.method)
-        if allowed:
+                return route, parameters
+        if allowed := [route.method for route in self.routes if route.match(segments, stated) is not None]:
             raise MethodNotAllowed(msg("http.method", methods=allowed), allow=allowed)
         raise NotFound(msg("http.no_route"))
 

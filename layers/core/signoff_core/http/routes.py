@@ -77,8 +77,13 @@ class Route:
         return _PARAMETER.findall(self.path)
 
     @cached_property
-    def _choices(self) -> dict[str, tuple[str, ...]]:
-        return {name: get_args(self.hints[name]) for name in self.parameters}
+    def _fixed(self) -> list[tuple[int, str]]:
+        return [(position, text) for position, text in enumerate(self.segments) if not text.startswith("{")]
+
+    @cached_property
+    def _named(self) -> list[tuple[int, str, tuple[str, ...]]]:
+        """Each parameter's position and name, and its choices if it has any."""
+        return [(self.segments.index(f"{{{name}}}"), name, get_args(self.hints[name])) for name in self.parameters]
 
     @property
     def is_namespace_wide(self) -> bool:
@@ -93,15 +98,14 @@ class Route:
         """The path's parameters, if the path is this route's. Segments are decoded; `stated` came in the query."""
         if len(self.segments) != len(segments):
             return None
-        values = {}
-        for expected, segment in zip(self.segments, segments, strict=True):
-            if expected.startswith("{"):
-                name = expected[1:-1]
-                values[name] = stated.get(name, segment) if segment == PLACEHOLDER else segment
-            elif expected != segment:
+        for position, text in self._fixed:
+            if segments[position] != text:
                 return None
-        return values if all(map(self._accepts, values, values.values())) else None
-
-    def _accepts(self, parameter: str, value: str) -> bool:
-        choices = self._choices[parameter]
-        return value in choices if choices else 0 < len(value) <= limits.ID_CHARACTERS
+        values = {}
+        for position, name, choices in self._named:
+            value = values[name] = segments[position]
+            if value == PLACEHOLDER:
+                value = values[name] = stated.get(name, value)
+            if not (value in choices if choices else 0 < len(value) <= limits.ID_CHARACTERS):
+                return None
+        return values

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
+from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
@@ -29,13 +30,7 @@ _sorted_dumps = msgspec.json.Encoder(decimal_format="number", order="sorted").en
 def parse_strict(raw: bytes | str) -> Json:
     """Parse JSON, refusing duplicate keys, bad Unicode, oversized numbers and deep nesting."""
     try:
-        value = json.loads(
-            raw.decode() if isinstance(raw, bytes) else raw,
-            object_pairs_hook=_object,
-            parse_float=number,
-            parse_int=lambda text: int(number(text)),
-            parse_constant=number,
-        )
+        value = json.loads(raw.decode() if isinstance(raw, bytes) else raw, cls=_strict_decoder)  # type: ignore[arg-type]
         _check_depth(value)
         dumps(value)
     except RecursionError:
@@ -94,6 +89,13 @@ def merge_patch(target: Json, patch: Json) -> Json:
         else:
             merged[key] = merge_patch(merged.get(key), value)
     return merged
+
+
+@cache
+def _strict_decoder() -> json.JSONDecoder:
+    return json.JSONDecoder(
+        object_pairs_hook=_object, parse_float=number, parse_int=lambda text: int(number(text)), parse_constant=number
+    )
 
 
 def _object(pairs: list[tuple[str, Json]]) -> JsonObject:

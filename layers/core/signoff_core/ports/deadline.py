@@ -2,8 +2,6 @@
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 
 _LAST_CALL_SECONDS = 8
@@ -12,14 +10,15 @@ _LAST_CALL_SECONDS = 8
 _ends: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 
-@contextmanager
-def of_invocation(context: object) -> Iterator[None]:
-    remaining = getattr(context, "get_remaining_time_in_millis", lambda: math.inf)() / 1000
-    mark = _ends.set(time.monotonic() + remaining - _LAST_CALL_SECONDS)
-    try:
-        yield
-    finally:
-        _ends.reset(mark)
+class of_invocation:  # noqa: N801
+    def __init__(self, context: object) -> None:
+        self._remaining = getattr(context, "get_remaining_time_in_millis", lambda: math.inf)
+
+    def __enter__(self) -> None:
+        self._mark = _ends.set(time.monotonic() + self._remaining() / 1000 - _LAST_CALL_SECONDS)
+
+    def __exit__(self, *_: object) -> None:
+        _ends.reset(self._mark)
 
 
 def seconds_left() -> float:

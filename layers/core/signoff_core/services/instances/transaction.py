@@ -86,7 +86,7 @@ class InstanceTransaction:
             raise TooLarge(msg("store.instance_too_large", most=STORED_BYTES))
         for projection in self._atomic:
             projection.write(session, run, new=self._new)
-        deferring.write(session, state, [projection.changes(run, entry) for projection in self._deferrable])
+        deferring.write(session, run, entry, self._deferrable)
         dispatch(session, run.effects())
         for timer in run.dropped_timers():
             session.revoke(_identity(timer), timer.due)

@@ -1,7 +1,7 @@
 """The two kinds of projection. Each is made before a command changes the instance, and asked for writes afterwards."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -28,13 +28,6 @@ class ProjectedRow(Row, frozen=True):
     def put(self, session: Session) -> None:
         session.put(ItemKey(*self.key, object), self.record, None, self.indexes, self.format)
 
-    def put_or_defer(self, session: Session) -> None:
-        """For a row that never changes and that readers can do without for a moment."""
-        if session.runtime.defers_rows:
-            session.outbox.rows.append(self)
-        else:
-            self.put(session)
-
 
 Rows: TypeAlias = dict[Key, ProjectedRow]
 
@@ -43,10 +36,8 @@ class Changes(Struct, frozen=True):
     keys: list[Key]
     """The rows that the command changed. One that is not in `current` is to be deleted."""
     current: Rows
-    permanent: Iterable[ProjectedRow] = ()
+    permanent: Sequence[ProjectedRow] = ()
     """Rows that never change once they are written, such as those of closed tasks."""
-    lagging: Iterable[ProjectedRow] = ()
-    """Permanent rows that the relay may write. A command has a few of them at most."""
 
 
 _NO_CHANGES = Changes([], {})
@@ -82,6 +73,10 @@ class Deferrable(ABC):
             return _NO_CHANGES
         before, now = by_key(self._before), by_key(rows)
         return Changes([key for key in before | now if before.get(key) != now.get(key)], now)
+
+    def may_lag(self, run: Run) -> bool:
+        """Return whether the relay may write the first permanent row of the changes."""
+        return False
 
 
 Projection: TypeAlias = Atomic | Deferrable

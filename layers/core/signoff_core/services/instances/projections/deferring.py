@@ -1,15 +1,16 @@
 """Writing the deferrable projections: what fits in the command's transaction and may not lag, and the rest later."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from msgspec import Struct
 
-from signoff_core.engine.state import State
+from signoff_core.engine.history import Entry
+from signoff_core.engine.run import Run
 from signoff_core.ports.table import TRANSACTION_ITEMS, Key
 from signoff_core.services.common.runner import repeatable
 from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.projections import DEFERRABLE, base
-from signoff_core.services.instances.projections.base import Changes, ProjectedRow, Rows
+from signoff_core.services.instances.projections.base import Deferrable, ProjectedRow, Rows
 from signoff_core.services.instances.repository import STATES
 from signoff_core.store.session import Session
 
@@ -29,18 +30,17 @@ class Reconcile(
     keys: list[Key]
 
 
-def write(session: Session, state: State, changes: Sequence[Changes]) -> None:
+def write(session: Session, run: Run, entry: Entry, projections: Iterable[Deferrable]) -> None:
     current: Rows = {}
     keys: list[Key] = []
     permanent: list[ProjectedRow] = []
-    for each in changes:
-        if not (each.keys or each.permanent or each.lagging):
-            continue
-        current |= each.current
-        keys += each.keys
-        permanent += each.permanent
-        for row in each.lagging:
-            row.put_or_defer(session)
+    for projection in projections:
+        changes = projection.changes(run, entry)
+        current |= changes.current
+        keys += changes.keys
+        lagging = 1 if changes.permanent and session.runtime.defers_rows and projection.may_lag(run) else 0
+        session.outbox.rows += changes.permanent[:lagging]
+        permanent += changes.permanent[lagging:]
     # A stale row does more harm than a missing one, so deletions go first.
     keys.sort(key=current.__contains__)
     room = TRANSACTION_ITEMS - _KEPT_FREE - session.queued
@@ -48,8 +48,8 @@ def write(session: Session, state: State, changes: Sequence[Changes]) -> None:
     keys_now = room - min(permanent_now, len(permanent))
     _queue(session, permanent[:permanent_now], keys[:keys_now], current)
     if permanent[permanent_now:] or keys[keys_now:]:
-        effect = Reconcile(state.header.id, permanent[permanent_now:], keys[keys_now:])
-        session.dispatch(f"reconcile|{state.header.id}|{state.seq}", effect)
+        effect = Reconcile(run.state.header.id, permanent[permanent_now:], keys[keys_now:])
+        session.dispatch(f"reconcile|{effect.instance_id}|{entry.seq}", effect)
 
 
 def reconcile(session: Session, effect: Reconcile) -> None:

@@ -46,16 +46,13 @@ class Inbox(Deferrable):
             if self._open[number] and not (number in now and task.open)
         ]
         permanent = list(permanent_rows(state, run.process, [entry], self._tasks, summary))
-        # A vote that the state holds shows that its voter takes part, until the row is there to show it.
-        lagging = [permanent.pop(0)] if permanent and _begins_with_standing_vote(run, self._tasks) else []
-        return Changes([*left_inbox, *current], current, permanent, lagging)
+        return Changes([*left_inbox, *current], current, permanent)
 
-
-def _begins_with_standing_vote(run: Run, tasks: Mapping[int, Task]) -> bool:
-    """Return whether the command's first permanent row is that of an approval which the state still holds."""
-    first = next(event for event in run.events if isinstance(event, (TaskClosed, InstanceCopied)))
-    task = tasks.get(first.task) if isinstance(first, TaskApproved) else None
-    return task is not None and task.kind == "vote" and run.state.has_visit(task.visit)
+    def may_lag(self, run: Run) -> bool:
+        """A vote that the state holds shows that its voter takes part, until the row is there to show it."""
+        first = next(event for event in run.events if isinstance(event, (TaskClosed, InstanceCopied)))
+        task = self._tasks.get(first.task) if isinstance(first, TaskApproved) else None
+        return task is not None and task.kind == "vote" and run.state.has_visit(task.visit)
 
 
 def task_row(state: State, process: Process, task: Task, summary: JsonObject) -> TaskRow:

@@ -42,7 +42,10 @@ class Search(Atomic):
         if len(added) <= _ROWS_IN_A_COMMAND and session.queued + len(added) <= TRANSACTION_ITEMS // 2:
             for term in sorted(added):
                 row = ProjectedRow.of(SEARCH_ROWS, True, term, header.id, header.definition_id)
-                (row.put_or_defer if terms.may_lag(term) else row.put)(session)
+                if session.runtime.defers_rows and terms.may_lag(term):
+                    session.outbox.rows.append(row)
+                else:
+                    row.put(session)
         elif added:
             session.dispatch(f"index|{header.id}|{run.state.seq}", IndexInstance(header.id))
 
