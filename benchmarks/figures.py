@@ -1,7 +1,7 @@
 """A measured figure, and ways to take one on a noisy machine."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -25,10 +25,12 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def in_turns(*contenders: Callable[[], float], rounds: int = ROUNDS) -> list[float]:
-    """The median of each, after a round to warm up. They take turns, so that noise falls on all alike."""
+def in_turns(
+    *contenders: Callable[[], float], rounds: int = ROUNDS, average: Callable[[Sequence[float]], float] = median
+) -> list[float]:
+    """The average of each, after a round to warm up. They take turns, so that noise falls on all alike."""
     results = [[contender() for contender in contenders] for _ in range(rounds + 1)]
-    return [median(column) for column in zip(*results[1:], strict=True)]
+    return [average(column) for column in zip(*results[1:], strict=True)]
 
 
 def ms(seconds: float) -> str:

@@ -8,6 +8,7 @@ from benchmarks import workload
 from benchmarks.counting import CountingTable
 from signoff.host.installation import Installation
 from signoff_core.adapters.embedded import embedded_runtime
+from signoff_core.adapters.embedded.messaging import MemoryBus
 from signoff_core.model import exact
 from signoff_core.model.exact import JsonObject
 from signoff_core.model.people import Permission
@@ -29,7 +30,10 @@ class Signoff:
     def __init__(self, directory: Path, table: Table | None = None) -> None:
         self.directory = directory
         # A table that counts stands for DynamoDB, so it is written to as on AWS.
-        runtime = embedded_runtime(directory, table=table, defers_rows=isinstance(table, CountingTable))
+        as_on_aws = isinstance(table, CountingTable)
+        runtime = embedded_runtime(
+            directory, table=table, bus=MemoryBus() if as_on_aws else None, defers_rows=as_on_aws
+        )
         self.host = Installation(runtime)
         token = namespaces.bootstrap(self.host.runtime, "bench", Permission)
         self.api = workload.Api(self.host.request, token).set_up()

@@ -15,8 +15,8 @@ from benchmarks.serving import Host, served
 
 _BUDGETS = {1: 4, 8: None, 32: 6}
 """By the number of callers, the least ratio."""
-_REQUESTS = 128
-_ROUNDS = 5
+_REQUESTS = 256
+_ROUNDS = 9
 
 
 def measure(directory: Path) -> Iterator[Figure]:
@@ -36,7 +36,7 @@ def _times(measured: Round) -> str:
 
 
 def _ours(host: Host, callers: int) -> Round:
-    """The rate includes delivering every event."""
+    """The rate includes relaying every outbox entry."""
     apis, submitted = [host.connect() for _ in range(callers)], workload.data()
     drain = partial(apis[0].call, "POST", "/_dev/clock", {"advance_ms": 0})
     return run_round([partial(api.run, submitted) for api in apis], _REQUESTS, drain)

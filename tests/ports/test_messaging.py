@@ -6,6 +6,7 @@ import email.policy
 import pytest
 
 from signoff_core.adapters.embedded import embedded_runtime
+from signoff_core.adapters.embedded.messaging import MemoryBus
 from signoff_core.ports.messaging import BusEvent, DeliveryFault, JobRef, Mail
 from signoff_core.ports.runtime import Config
 from tests.ports.sides import SENDER, Embedded, OnMoto
@@ -18,7 +19,7 @@ def side(request, tmp_path):
     if request.param == "aws":
         request.getfixturevalue("aws")
         return OnMoto()
-    return Embedded(embedded_runtime(tmp_path, Config(mail_from=SENDER)), tmp_path)
+    return Embedded(embedded_runtime(tmp_path, Config(mail_from=SENDER), bus=MemoryBus()), tmp_path)
 
 
 def test_the_queue_takes_any_number_of_messages(side):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from signoff.host.clock import SettableClock
 from signoff.host.installation import Installation
 from signoff_core.adapters.embedded import embedded_runtime
+from signoff_core.adapters.embedded.messaging import MemoryBus
 from signoff_core.model import exact
 from signoff_core.model.people import Permission
 from signoff_core.services.auth import namespaces
@@ -90,7 +91,7 @@ class Site(Caller):
 
     @classmethod
     def open(cls, directory, config=None, **adapters):
-        return cls(Installation(embedded_runtime(directory, config, SettableClock(), **adapters)))
+        return cls(Installation(embedded_runtime(directory, config, SettableClock(), bus=MemoryBus(), **adapters)))
 
     def neighbour(self, namespace="other"):
         return Site(self.host, namespace)

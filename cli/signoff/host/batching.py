@@ -15,11 +15,12 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Generic, TypeAlias, TypeVar
 
+from msgspec import Struct
+
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Unfinished(Generic[T]):
+class Unfinished(Struct, Generic[T], frozen=True):
     """What a call returns to be finished after the rest of its batch has worked, so that they share one sync."""
 
     finish: Callable[[], T]

@@ -39,7 +39,8 @@ class Runtime:
     scheduler: Scheduler
     steps: StepQueue
     outbound: OutboundQueue
-    bus: EventBus
+    bus: EventBus | None
+    """None on one machine, where other programs hear of events by webhook."""
     jobs: JobRunner
     mailer: Mailer
     vault: Vault

@@ -40,7 +40,7 @@ class EmbeddedRuntime(Runtime):
     scheduler: MemoryScheduler
     steps: MemoryQueue
     outbound: MemoryOutboundQueue
-    bus: MemoryBus
+    bus: MemoryBus | None
     jobs: MemoryJobRunner
     stream: Backlog[Key]
     store: Table
@@ -57,6 +57,7 @@ def embedded_runtime(
     table: Table | None = None,
     blobs: Blobs | None = None,
     vault: Vault | None = None,
+    bus: MemoryBus | None = None,
     defers_rows: bool = False,
 ) -> EmbeddedRuntime:
     """`origin` is where links to blobs point. A given `table`, `blobs` or `vault` replaces that of the directory."""
@@ -73,7 +74,7 @@ def embedded_runtime(
         scheduler=MemoryScheduler(steps),
         steps=steps,
         outbound=MemoryOutboundQueue(),
-        bus=MemoryBus(),
+        bus=bus,
         jobs=MemoryJobRunner(),
         mailer=mailer,
         vault=vault or FileVault(directory / KEY_FILE),

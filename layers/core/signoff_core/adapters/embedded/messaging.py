@@ -5,7 +5,7 @@ Losing them is safe: whatever they hold also has a pending row in the table, fro
 
 import math
 import threading
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -14,8 +14,6 @@ from typing import Generic, TypeVar
 from signoff_core.ports.messaging import BusEvent, JobRef, Outbound
 
 Entry = TypeVar("Entry", bound=Hashable)
-
-_REMEMBERED_EVENTS = 10_000
 
 
 class Backlog(Generic[Entry]):
@@ -132,10 +130,10 @@ class MemoryScheduler:
 
 
 class MemoryBus:
-    """One machine has no bus to subscribe to, so only the latest events are kept. Other programs use webhooks."""
+    """Keeps what is published, for tests and benchmarks to read back."""
 
     def __init__(self) -> None:
-        self.events: deque[BusEvent] = deque(maxlen=_REMEMBERED_EVENTS)
+        self.events: list[BusEvent] = []
 
     def publish(self, events: Sequence[BusEvent]) -> None:
         self.events.extend(events)

@@ -79,13 +79,14 @@ class _NamespaceRelay:
         return channels.available(self._session)
 
     def _announce(self, announcement: Announcement) -> None:
-        session = self._session
-        events = payloads.public_events(session.namespace, announcement)
+        session, bus = self._session, self._session.runtime.bus
+        events = payloads.public_events(session.namespace, announcement) if bus or self._webhooks else []
         deliveries.fan_out(session, events, self._webhooks)
         if self._channels:
             notifying.fan_out(session, announcement, self._channels)
         _dispatch(session, [], session.now)
-        session.runtime.bus.publish(list(map(payloads.bus_event, events)))
+        if bus:
+            bus.publish(list(map(payloads.bus_event, events)))
         telemetry.info("relayed", namespace=session.namespace, instance_id=announcement.instance_id)
         if opened := [notice.type for notice in announcement.notices].count("incident.opened"):
             telemetry.measure("Incidents", opened)
