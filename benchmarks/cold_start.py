@@ -28,7 +28,7 @@ def measure(directory: Path) -> Iterator[Figure]:
             lambda: fresh_function.call(tasks, plain, directory, endpoint=endpoint).seconds,
             lambda: fresh_function.call(tasks, choosing, directory, endpoint=endpoint).seconds,
             lambda: fresh_function.call(_EMPTY, plain, directory, endpoint=endpoint).seconds,
-            rounds=21,
+            rounds=31,
         )
     beside = f"empty handler {ms(peer)}"
     name, ratio = "Cold import and first approval, with a condition", with_condition / peer

@@ -26,10 +26,10 @@ began, context = time.perf_counter(), SimpleNamespace()
 handler = runpy.run_path(app)["handler"]
 if data:
     from pathlib import Path
-    import botocore.session, gc, signoff_core.wiring
-    gc.set_threshold(signoff_core.wiring.COLLECTOR_THRESHOLD)
+    import botocore.session, gc
     from signoff_core.adapters.embedded import embedded_runtime
     clients = [botocore.session.get_session().create_client(name) for name in ("dynamodb", "s3")]
+    gc.freeze()
     context.runtime = embedded_runtime(Path(data))
 reply = handler(event, context)
 while reply.get("done") is False:

@@ -30,7 +30,6 @@ from signoff_core.adapters.embedded.table import SqliteTable
 from signoff_core.services.auth.tokens import BearerToken
 from signoff_core.services.sessions import first_run
 from signoff_core.store.session import Session
-from signoff_core.wiring import COLLECTOR_THRESHOLD
 
 if TYPE_CHECKING:
     from signoff.host.demo import Demo
@@ -40,6 +39,8 @@ _LOOPBACK_NAMES = {_ADDRESS, "localhost"}
 _CLOCK_FILE = "test-clock"
 # A quick call gives up the interpreter at each read. Beside a busy thread it waits this long to get it back each time.
 _SWITCH_SECONDS = 0.0005
+# A batch of calls holds many objects for a moment. At Python's default, the collector would keep checking them.
+_COLLECTOR_THRESHOLD = 20_000
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Server:
         )
         # What has been imported stays for good, so the collector need not look at it again.
         gc.freeze()
-        gc.set_threshold(COLLECTOR_THRESHOLD)
+        gc.set_threshold(_COLLECTOR_THRESHOLD)
         sys.setswitchinterval(_SWITCH_SECONDS)
         self._delivery_worker.start()
         try:

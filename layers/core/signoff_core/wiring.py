@@ -7,9 +7,6 @@ from functools import cache
 from signoff_core.ports.blobs import Blobs
 from signoff_core.ports.runtime import Runtime
 
-COLLECTOR_THRESHOLD = 20_000
-"""A cold start makes many objects that stay for good. At Python's default, the collector keeps checking them."""
-
 
 def runtime_for(context: object) -> Runtime:
     """The embedded host hands its runtime over on the context; Lambda's context has none."""
@@ -19,10 +16,15 @@ def runtime_for(context: object) -> Runtime:
 
 @cache
 def _on_aws() -> Runtime:
-    gc.set_threshold(COLLECTOR_THRESHOLD)
-    from signoff_core.adapters.aws.runtime import aws_runtime
+    """Loading botocore and a client makes many objects that stay for good, so the collector is kept off them."""
+    gc.disable()
+    try:
+        from signoff_core.adapters.aws.runtime import aws_runtime
 
-    return aws_runtime(os.environ)
+        return aws_runtime(os.environ, with_table_client=True)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def console_file(name: str) -> bytes | None:

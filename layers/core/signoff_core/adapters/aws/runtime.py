@@ -17,17 +17,23 @@ from signoff_core.adapters.clock import wall_clock
 from signoff_core.ports.runtime import Config, Runtime
 
 
-def aws_runtime(environment: Mapping[str, str]) -> Runtime:
-    """Only the table must be named: a process that has no use for another resource may leave it out."""
+def aws_runtime(environment: Mapping[str, str], *, with_table_client: bool = False) -> Runtime:
+    """Only the table must be named: a process that has no use for another resource may leave it out.
+
+    Clients are made on first use. With `with_table_client`, that of the table is made now.
+    """
 
     def setting(name: str) -> str:
         return environment.get(f"SIGNOFF_{name}", "")
 
     service = partial(Service, endpoint=setting("AWS_ENDPOINT"))
     config = Config.from_environment(environment)
+    dynamodb = service("dynamodb")
+    if with_table_client:
+        _ = dynamodb.client
     steps = SqsQueue(service("sqs"), setting("STEP_QUEUE_URL"), time.sleep)
     return Runtime(
-        table=DynamoTable(service("dynamodb"), environment["SIGNOFF_TABLE"], time.sleep),
+        table=DynamoTable(dynamodb, environment["SIGNOFF_TABLE"], time.sleep),
         blobs=S3Blobs(service("s3"), setting("BUCKET")),
         scheduler=EventBridgeScheduler(
             service("scheduler"),
