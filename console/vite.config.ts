@@ -14,12 +14,24 @@ const resolvers = [
   AntDesignVueResolver({ importStyle: false }),
 ]
 
+// The inbox is one file with all that it adds to the shell. Split by who shares what, it would be some forty small ones.
+const groups = [
+  { name: 'shell', tags: ['$initial' as const] },
+  { name: 'inbox', test: /\/TodoPage\.vue$/ },
+]
+
 export default defineConfig({
   plugins: [vue(), components({ dirs: [], dts: false, resolvers }), pdfResources()],
   resolve: { alias: { '@': fileURLToPath(new URL('src', import.meta.url)) } },
   define: { __VUE_I18N_FULL_INSTALL__: false, __VUE_I18N_LEGACY_API__: false, __INTLIFY_PROD_DEVTOOLS__: false },
-  // Nothing is inlined as a data: address, so the content security policy need not allow them.
-  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 800, reportCompressedSize: false },
+  build: {
+    // Nothing is inlined as a data: address, so the content security policy need not allow them.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 800,
+    cssCodeSplit: false,
+    reportCompressedSize: false,
+    rolldownOptions: { output: { codeSplitting: { groups } } },
+  },
   server: {
     proxy: { '^/(v1|api|workflow-definitions|_dev)\\b': host },
     fs: { allow: ['.', '../layers/core/signoff_core/messages'] },

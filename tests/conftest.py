@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -5,6 +6,11 @@ import pytest
 
 from tests.support.repeatable import seeded_secrets
 from tests.support.site import Site
+
+
+def pytest_collection_finish():
+    """The modules and the collected tests stay to the end, so the garbage collector need not keep checking them."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -56,13 +56,6 @@ def test_a_wheel_runs_the_demo_and_holds_what_deploying_needs(python, tmp_path):
         assert site.get("/openapi.json").json["paths"]
 
 
-def test_pip_builds_the_console_when_it_installs_from_git(python, tmp_path):
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", "--constraint", PINS, GIT_URL)
-    with demo(python, tmp_path) as site:
-        follow_the_printed_commands(site)
-        assert_the_console_loads(site)
-
-
 def test_an_install_from_git_without_node_says_so_and_serves_the_api(python, tmp_path):
     programs = tmp_path / "programs"
     programs.mkdir()

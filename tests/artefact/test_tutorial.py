@@ -1,14 +1,15 @@
-"""The tutorial, followed from a wheel that is installed outside the checkout."""
+"""The tutorial, followed on Signoff as it is installed outside the checkout."""
 
 import os
 import re
 import subprocess
 import sys
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from signoff.host.assets import CONSOLE, ROOT
-from tests.artefact.test_installs import PINS, UV, pytestmark, run  # noqa: F401
+from tests.artefact.test_installs import GIT_URL, PINS, UV, pytestmark, run  # noqa: F401
 from tests.browser import chromium
 from tests.browser.designing import Designer, centre
 from tests.browser.desk import act, button, confirm, field
@@ -41,11 +42,22 @@ def draw_and_publish(page):
     designer.publish()
 
 
-def test_a_newcomer_reaches_an_approved_request(tmp_path):
+def from_a_wheel(python, folder):
+    run(UV, "build", "--wheel", "--out-dir", folder, ROOT, SIGNOFF_CONSOLE_DIR=str(CONSOLE))
+    run(UV, "pip", "install", "--python", python, "--constraint", PINS, *folder.glob("*.whl"))
+
+
+def from_git_with_pip(python, folder):
+    """pip builds the console. uv fetches the dependencies first, since it takes seconds where pip takes a minute."""
+    run(UV, "pip", "install", "--python", python, "--constraint", PINS, "--requirement", ROOT / "pyproject.toml")
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", "--constraint", PINS, GIT_URL)
+
+
+@pytest.mark.parametrize("install", [from_a_wheel, from_git_with_pip])
+def test_a_newcomer_reaches_an_approved_request(tmp_path, install):
     programs = tmp_path / "environment" / "bin"
     run(UV, "venv", "--python", sys.executable, programs.parent)
-    run(UV, "build", "--wheel", "--out-dir", tmp_path, ROOT, SIGNOFF_CONSOLE_DIR=str(CONSOLE))
-    run(UV, "pip", "install", "--python", programs / "python", "--constraint", PINS, *tmp_path.glob("*.whl"))
+    install(programs / "python", tmp_path)
     environment = {"PATH": f"{programs}:{os.defpath}"}
     with (
         served(tmp_path / ".signoff", program=programs / "signoff", cwd=tmp_path, env=environment) as site,

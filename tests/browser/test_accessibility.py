@@ -99,7 +99,7 @@ def problems_of(page):
     address = page.url.partition("#")[2]
     problems = [
         f"{address}: {found['id']}: {node['html'][:200]} {node['failureSummary']}"
-        for found in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        for found in page.evaluate("axe.run({resultTypes: ['violations']}).then((result) => result.violations)")
         for node in found["nodes"]
     ]
     too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")

@@ -59,7 +59,7 @@ def test_ticks_loaded_pages_and_the_scroll_position_outlive_back_and_a_refresh(v
     is_as_left()
     held = []
     page.route("**/v1/me", lambda call: held.append(call))
-    with page.expect_response(re.compile(r"TodoPage.*js")) as script:
+    with page.expect_response(re.compile(r"assets/inbox.*js")) as script:
         page.reload()
     # The page's code is there before the server has said who is signed in.
     page.evaluate("(url) => import(url).then(() => new Promise((idle) => requestIdleCallback(idle)))", script.value.url)
