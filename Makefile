@@ -5,7 +5,9 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 SAM := .tools/sam/bin/sam
 TEST_TOOLS := $(patsubst %,.tools/%/installed,sam ministack lambda)
-CONSOLE_SOURCES := $(shell find console -name node_modules -prune -o -name dist -prune -o -type f -print)
+CONSOLE_SOURCES := $(shell find console -name node_modules -prune -o -name dist -prune -o -type f ! -name schema.d.ts -print)
+# One more than there are cores, since tests often wait for a browser, an emulator or a timer.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 CONSOLE := $(if $(shell command -v npm),console/dist/index.html)
 
 # Nothing that make starts may reach an AWS account.
@@ -33,7 +35,7 @@ quick: .venv/installed ## Run the linters and the tests that need no emulator or
 	$(BIN)/pytest --numprocesses auto --dist loadgroup -m "not deployment and not artefact and not browser and not slow"
 
 test: needs ## Run every check and test
-	$(MAKE) --jobs 2 lint-console lint $(TEST_TOOLS) setup
+	$(MAKE) --jobs $(WORKERS) lint-console lint $(TEST_TOOLS) setup
 	$(MAKE) pytest
 
 needs:
@@ -55,7 +57,7 @@ lint-console: console/node_modules/.package-lock.json ## Check the console and r
 	cd console && npm run lint && npm run typecheck && npm test
 
 pytest: setup $(TEST_TOOLS) ## Run the Python and browser tests
-	$(BIN)/pytest --numprocesses auto --dist loadgroup --no-loadscope-reorder --durations 10
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder --durations 10
 
 docs: .venv/installed ## Build the manual as a site in .tools/site, and check its links
 	$(BIN)/mkdocs build --strict

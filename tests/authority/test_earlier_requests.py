@@ -4,16 +4,17 @@ from contextlib import contextmanager
 from functools import partial
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from signoff_core.ports.table import Delete
 from signoff_core.services.definitions import catalog, counting, lookup
-from signoff_core.services.definitions.repository import VERSIONS
+from signoff_core.services.definitions.repository import DEFINITIONS, VERSIONS
 from signoff_core.services.delivery import doctor
 from signoff_core.services.instances.commands import counting as counting_instances
 from signoff_core.store.session import Session
 from tests.authority.company import SCHEMA, flow, organise, try_start
 from tests.authority.test_budgets import BUDGET, DAY, INVOICE, SPEND, UNIQUE, sums
+from tests.isolation.damaging import damage
 from tests.jobs.driving import begin_job, run_job
 from tests.support.graphs import Graph, one_step
 
@@ -166,6 +167,7 @@ def publish_and_let_commands_wait(site, monkeypatch, settings, while_waiting):
     [
         (UNIQUE, INVOICE, INVOICE, 409),
         (BUDGET, {"amount": 90000}, {"amount": 10001}, 400),
+        (BUDGET, {"amount": 150000}, {"amount": 0}, 400),
         (BUDGET, INVOICE, INVOICE, 201),
     ],
 )
@@ -235,6 +237,22 @@ def test_another_process_waits_for_a_count_only_if_it_shares_the_total(site, lon
     with long_count(flow(settings=BUDGET)):
         assert [try_start(site, INVOICE, definition=name).status for name in ("sharing", "apart")] == [503, 201]
     assert try_start(site, {"amount": 90000}, definition="sharing").status == 400
+
+
+def test_a_damaged_process_does_not_stop_another_that_shares_its_total(site):
+    site.publish(flow(settings=BUDGET), "sharing")
+    bring_in(site, BUDGET)
+    session = Session(site.runtime, site.namespace)
+    damage(site, *astuple(DEFINITIONS.key(lookup.find(session, "sharing").id))[:2])
+    assert try_start(site, INVOICE).status == 201
+
+
+def test_a_count_goes_past_a_request_that_has_lost_its_data(site):
+    broken = site.start({"amount": 1})
+    site.start(INVOICE)
+    damage(site, f"request|{broken}", "data", lose=True)
+    bring_in(site, UNIQUE)
+    assert [try_start(site, data).status for data in (INVOICE, INVOICE | {"invoice": "A-2"})] == [409, 201]
 
 
 def test_a_sub_process_begins_within_seconds_of_a_long_count(site, long_count):

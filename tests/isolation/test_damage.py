@@ -1,5 +1,6 @@
 """A damaged item harms only what it belongs to."""
 
+from contextlib import closing
 from unittest.mock import Mock
 
 import pytest
@@ -11,12 +12,14 @@ from signoff_core import telemetry
 from signoff_core.engine.effects import FireTimer
 from signoff_core.model.errors import Unavailable
 from signoff_core.model.times import MINUTE
+from signoff_core.ports.runtime import Config
 from signoff_core.ports.table import Put, StoreFull
 from signoff_core.services.delivery import doctor, step
 from signoff_core.services.delivery.effects import HANDLERS
 from signoff_core.store.outbox import is_outbox_key
 from tests.isolation.damaging import damage
 from tests.support.graphs import Graph, one_step
+from tests.support.site import Site
 
 TIMED = Graph().node("wait", "timer", delayMinutes=5).line()
 
@@ -151,3 +154,32 @@ def test_the_sweep_fails_while_the_store_refuses_what_it_relays(site, monkeypatc
     monkeypatch.setattr(site.runtime.table, "transact", Mock(side_effect=StoreFull))
     with pytest.raises(Unavailable):
         site.host.triggers.sweep()
+
+
+@pytest.mark.parametrize("part", ["state", "data"])
+def test_a_request_that_has_lost_an_item_is_damaged_and_can_be_cancelled(site, part, alarms):
+    site.publish(one_step())
+    broken = site.start()
+    damage(site, f"request|{broken}", part, lose=True)
+    assert site.get(f"/v1/instances/{broken}").error["details"]["message_id"] == "store.damaged"
+    assert "SetAside" in alarms
+    assert site.post(f"/v1/instances/{broken}/cancel", {}).data["instance"]["status"] == "cancelled"
+    assert site.by("ann").items("/v1/tasks") == []
+
+
+def test_the_sweep_passes_over_entries_for_a_person_whose_record_is_damaged(tmp_path):
+    site = Site.open(tmp_path, Config(mail_from="signoff@example.com")).hire()
+    with closing(site.host):
+        site.publish(one_step(), "asking")
+        site.publish(TIMED)
+        for _ in range(40):
+            site.start(definition="asking")
+        site.clock.advance(MINUTE)
+        timed = site.start()
+        [ann] = [item for item in site.runtime.store.every_item() if item.body.startswith(b'{"id":"ann"')]
+        site.runtime.store.transact([Put(replace(ann, body=b"{"))])
+        with site.runtime.stream.take(100):
+            site.clock.advance(10 * MINUTE)
+        site.host.triggers.sweep()
+        site.host.triggers.drain()
+        assert site.instance(timed)["status"] == "approved"

@@ -90,3 +90,8 @@ def test_work_cannot_build_on_a_commit_that_has_been_lost(table, on_disk, use):
     with pytest.raises(StoreFault):
         wait()
     assert on_disk() == []
+
+
+def test_a_purge_keeps_what_has_yet_to_be_synced(table, on_disk):
+    table.deferring_sync(lambda: (create(table, A), table.purge(0)))()
+    assert on_disk() == [A]

@@ -67,6 +67,8 @@ def assert_histories_give_the_states(site):
         session = Session(site.runtime, site.namespace)
         stored = instances.load(session, request)
         replayed = replay(instances.entries(session, request), instances.load_input(session, request))
+        # This also unpacks the visits of a long request, so that the states can be compared whole.
+        assert replayed.state.visits == stored.state.visits
         assert (replayed.state, replayed.data) == (stored.state, stored.data)
 
 

@@ -84,7 +84,7 @@ class Cast:
             task, action = claimed[0], "release"
         elif len(state.tasks_at(task.visit)) > 1 and random.random() < 0.1:
             action = "claim"
-        if (signers := [each for each in tasks if each.added_by]) and random.random() < 0.2:
+        if (signers := [each for each in tasks if each.added_by]) and random.random() < 0.4:
             signer = random.choice(signers)
             task = next((each for each in tasks if each.assignee == signer.added_by), task)
             action, body = "remove-signers", {"users": [signer.assignee]}

@@ -216,7 +216,7 @@ class State(Struct, omit_defaults=True):
         return self.unpacked_visits
 
     def pack_visits(self) -> None:
-        """Call this before storing the state. Packing changes nothing that the state says."""
+        """Make a long state quicker to store and to load. Packing changes nothing that it says."""
         if len(self.unpacked_visits) > _MOST_UNPACKED:
             visits = self.visits
             self.packed_visits, self.unpacked_visits = (
@@ -239,7 +239,7 @@ class State(Struct, omit_defaults=True):
         return node_id in map(_NODE, self.visits if may_be_packed else self.unpacked_visits)
 
     def _visits_reaching(self, visit_id: int) -> list[Visit]:
-        return self.unpacked_visits if self.unpacked_visits[0].id <= visit_id else self.visits
+        return self.visits if self.packed_visits and visit_id < self.unpacked_visits[0].id else self.unpacked_visits
 
     def token(self, token_id: int) -> Token:
         first = self.tokens[0]

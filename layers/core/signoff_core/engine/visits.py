@@ -91,11 +91,18 @@ class PackedVisits(Struct, frozen=True, array_like=True):
     """The earlier visits of a long instance. Most commands need none of them, and pass these bytes on unread."""
 
     compressed: bytes
+    checksum: int
     node_checksums: bytes
+
+    def __post_init__(self) -> None:
+        """Damage must show when the state is loaded, as it does for the rest of the state."""
+        if zlib.crc32(self.compressed) != self.checksum:
+            raise ValueError("The packed visits are damaged")
 
     @classmethod
     def of(cls, visits: Sequence[Visit]) -> "PackedVisits":
-        return cls(zlib.compress(exact.dumps(visits)), b"".join([_checksum(visit.node) for visit in visits]))
+        compressed = zlib.compress(exact.dumps(visits))
+        return cls(compressed, zlib.crc32(compressed), b"".join([_checksum(visit.node) for visit in visits]))
 
     def unpacked(self) -> list[Visit]:
         return _decode(zlib.decompress(self.compressed))

@@ -82,6 +82,12 @@ class Session:
             _report_damage(item.key)
             raise
 
+    def damaged(self, key: ItemKey[Any]) -> codec.Damaged:
+        """Report an item that is missing, or that does not fit those which belong with it."""
+        full = self._key(key)
+        _report_damage(full)
+        return codec.Damaged(self._item(key) or Item(full, b"", ABSENT, 1))
+
     def forget(self, key: ItemKey[Any]) -> None:
         self._seen.pop(self._key(key), None)
 

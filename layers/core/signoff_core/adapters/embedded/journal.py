@@ -1,6 +1,6 @@
 """The items of the SQLite file: its rows, and over them a journal of the latest commits.
 
-A commit costs what its dirty pages cost, and one command's items lie all over the `items` table. So a commit only
+A commit costs what its dirty pages cost, and one command's items lie all over the `items` table. So each sync only
 writes the next row of the `journal` table. Now and then one commit folds the journal into `items`, by which time many
 inbox rows and outbox entries have come and gone, and need no row at all. The journal then starts a new lap over the
 same rows, because overwriting a row dirties one page and adding one dirties several.
@@ -137,7 +137,7 @@ class JournaledItems:
 
     def empty(self) -> None:
         """Fold the journal and erase its rows, within the caller's SQLite transaction."""
-        if self._next_slot:
+        if self._changes:
             self._fold()
             self._database.execute("DELETE FROM journal")
 

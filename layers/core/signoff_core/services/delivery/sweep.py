@@ -15,7 +15,7 @@ from signoff_core.services.delivery.relay import Relay
 from signoff_core.services.insight import rollup
 from signoff_core.services.jobs import maintenance
 from signoff_core.services.notifications import webhooks
-from signoff_core.store.codec import LaterFormat
+from signoff_core.store.codec import Damaged, LaterFormat
 from signoff_core.store.outbox import SHARDS, PendingEffect
 from signoff_core.store.session import Session
 
@@ -71,8 +71,8 @@ def _relay(session: Session, shard: int, before: int) -> int:
         for key in batch:
             try:
                 relay.dispatch(key)
-            except (DeliveryFault, LaterFormat):
-                # A bus that is down, or an entry of a later format, must not hold up the timers of later entries.
+            except (DeliveryFault, LaterFormat, Damaged):
+                # A bus that is down, or a record that cannot be read, must not hold up the timers of later entries.
                 telemetry.log().exception("relay failed", namespace=session.namespace)
         relay.finish()
     return len(keys)

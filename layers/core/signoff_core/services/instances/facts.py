@@ -1,6 +1,7 @@
 """The engine's facts, from the store."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
@@ -23,6 +24,7 @@ from signoff_core.services.instances import repository as instances
 from signoff_core.services.instances.repository import STUBS
 from signoff_core.services.resources import binding, calendars, ledgers, tables
 from signoff_core.services.resources.repository import TABLES, TOTALS
+from signoff_core.store.codec import Damaged
 from signoff_core.store.session import Session
 
 
@@ -96,9 +98,13 @@ class StoredFacts(DirectoryReader):
         if self.definition:
             counting.require_ended(self.definition)
         if total:
-            sharing = set(TOTALS.find(self._session, total).definitions) - {self._definition_id}
-            for other in DEFINITIONS.get_many(self._session, sorted(sharing)):
-                counting.require_ended(other, total)
+            sharing = sorted(set(TOTALS.find(self._session, total).definitions) - {self._definition_id})
+            self._session.prefetch(map(DEFINITIONS.key, sharing))
+            for other_id in sharing:
+                # A damaged definition stops only itself. The store has raised the alarm.
+                with suppress(Damaged):
+                    if other := DEFINITIONS.get(self._session, other_id):
+                        counting.require_ended(other, total)
 
     def _still_holds(self, holder: str, claim: Claim) -> bool:
         session, instance = self._session, instances.load(self._session, holder)

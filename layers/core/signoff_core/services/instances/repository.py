@@ -29,7 +29,8 @@ from signoff_core.store.session import Session
 from signoff_core.wire.attachments import Attachment
 
 ENDED: tuple[Status, ...] = ("approved", "rejected", "cancelled", "failed")
-_REREADS = 5
+_REREAD_PAUSES = (0, 0.01, 0.1, 0.5, 0)
+"""The seconds to wait after each read of an instance whose state and data do not match."""
 _ENTRIES_PER_READ = 50
 
 
@@ -212,16 +213,21 @@ def prefetch(session: Session, instance_id: str, **_: str) -> None:
 
 
 def load(session: Session, instance_id: str) -> Instance | None:
-    for _ in range(_REREADS):
+    mismatches = []
+    for pause in _REREAD_PAUSES:
         session.prefetch([data_key := DATA.key(instance_id)])
         state, data = STATES.get(session, instance_id), session.get(data_key)
         if state is None and data is None:
             return None
         if state and data and data.seq == state.data_seq:
             return Instance(state, data.value)
-        # The read saw half a transaction.
+        # The read saw half a transaction, unless every read sees the same.
+        mismatches.append((state and state.seq, data and data.seq))
         STATES.forget(session, instance_id)
         DATA.forget(session, instance_id)
+        session.runtime.pause(pause)
+    if len(set(mismatches)) == 1:
+        raise session.damaged(data_key if state else STATES.key(instance_id))
     raise Contention(f"The state and data of instance {instance_id} do not match")
 
 

@@ -39,7 +39,7 @@ class Reservations(Atomic):
         before, now = {} if new else self._before, _reservations(run)
         for name in before | now:
             if before.get(name) != now.get(name):
-                if name in now and now[name].amount:
+                if name in now:
                     run.facts.require_counted(name)
                 ledgers.move(session, name, run.state.started_at, before.get(name), now.get(name))
 
