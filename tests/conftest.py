@@ -3,9 +3,14 @@ import os
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from tests.support.repeatable import seeded_secrets
 from tests.support.site import Site
+
+# By default Hypothesis times each example, so a busy machine would fail a right result.
+settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("untimed")
 
 
 def pytest_collection_finish():

@@ -46,7 +46,7 @@ def tables(draw):
     return kinds, draw(st.lists(st.tuples(*cells), max_size=5))
 
 
-@settings(max_examples=300, deadline=None)
+@settings(max_examples=300)
 @given(tables())
 def test_the_check_agrees_with_brute_force(drawn):
     kinds, rows = drawn

@@ -204,13 +204,13 @@ TREES = st.recursive(
 )
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@settings(derandomize=True, database=None, max_examples=300)
 @given(TREES)
 def test_every_tree_reads_back_from_its_text(expr):
     assert parse(to_text(expr)) == expr
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@settings(derandomize=True, database=None, max_examples=300)
 @given(TREES, st.sampled_from([SCHEMA, None]))
 def test_the_solver_never_rules_out_what_an_input_shows(expr, schema):
     solver = Solver(DataShape(schema), None)

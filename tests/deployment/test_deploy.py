@@ -145,7 +145,7 @@ def test_one_command_builds_deploys_and_uploads_the_console(stack, sam, monkeypa
         assert (uploaded["ContentType"], "immutable" in uploaded["CacheControl"]) == (kind, cached)
     # The emulated stack has no CloudFront, so its API serves what was uploaded.
     assert outputs["ConsoleUrl"] == outputs["ApiUrl"]
-    page = httpx.get(f"{stack.url}/index.html", trust_env=False)
+    page = httpx.get(f"{stack.url}/index.html", timeout=90, trust_env=False)
     assert page.text == "<!doctype html>"
     assert f"connect-src 'self' https://{outputs['BucketName']}." in page.headers["content-security-policy"]
 

@@ -40,4 +40,4 @@ def test_the_export_machine_writes_what_a_search_finds_to_the_bucket(stack_site)
     assert [each["number"] for each in site.items("/v1/instances?q=%E6%A4%85")] == ["E-3"]
     path = begin_job(site, "export", of="requests", filter={"q": "chair"})
     assert finished(site, path)["counts"] == {"exported": 1}
-    assert "Red chair" in httpx.get(site.get(f"{path}/download").data["url"], trust_env=False).text
+    assert "Red chair" in httpx.get(site.get(f"{path}/download").data["url"], timeout=90, trust_env=False).text
