@@ -73,10 +73,14 @@ def _merged(clusters: list[tuple[int, int]]) -> list[tuple[int, int]]:
         (low, fewer), (high, more) = merged[at : at + 2]
         return (fewer + more) * math.log((high + SECOND) / (low + SECOND))
 
+    losses = list(map(loss, range(len(merged) - 1)))
     while len(merged) > _MOST_CLUSTERS:
-        at = min(range(len(merged) - 1), key=loss)
+        at = losses.index(min(losses))
         (low, fewer), (high, more) = merged[at : at + 2]
         merged[at : at + 2] = [((low * fewer + high * more) // (fewer + more), fewer + more)]
+        del losses[at]
+        for beside in range(max(at - 1, 0), min(at + 1, len(losses))):
+            losses[beside] = loss(beside)
     return merged
 
 
