@@ -108,7 +108,7 @@ class PackedVisits(Struct, frozen=True, array_like=True):
         return _decode(zlib.decompress(self.compressed))
 
     def may_include(self, node_id: str) -> bool:
-        """False is certain. True is wrong for about one node in a hundred."""
+        """Return whether a packed visit may be to the node. There are rare false positives, but no false negatives."""
         return _checksum(node_id) in self.node_checksums
 
 

@@ -83,7 +83,7 @@ class Session:
             raise
 
     def damaged(self, key: ItemKey[Any]) -> codec.Damaged:
-        """Report an item that is missing, or that does not fit those which belong with it."""
+        """Report a missing or inconsistent item as damaged, and return the error to raise."""
         full = self._key(key)
         _report_damage(full)
         return codec.Damaged(self._item(key) or Item(full, b"", ABSENT, 1))

@@ -93,7 +93,7 @@ class _NamespaceRelay:
 
 
 def _dispatch(session: Session, effects: list[PendingEffect], written_at: int) -> None:
-    """Those that the session has queued go too. They go straight to pending rows, and not through another entry."""
+    """Store and send these effects and those that the session has queued, with no further outbox entry."""
     effects, session.outbox.dispatches = effects + session.outbox.dispatches, []
     if not effects:
         return
