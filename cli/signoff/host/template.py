@@ -24,11 +24,11 @@ class Route:
         return self.path if self.path == DEFAULT_ROUTE else f"{self.method} {self.path}"
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.CSafeLoader):
     pass
 
 
-def _intrinsic(loader: yaml.SafeLoader, name: str, node: yaml.Node) -> dict[str, Any]:
+def _intrinsic(loader: _Loader, name: str, node: yaml.Node) -> dict[str, Any]:
     key = name if name in {"Ref", "Condition"} else f"Fn::{name}"
     if isinstance(node, yaml.SequenceNode):
         return {key: loader.construct_sequence(node, deep=True)}
