@@ -1,16 +1,16 @@
 """Chromium on the built console, served by `signoff serve --demo`."""
 
+from contextlib import ExitStack
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from signoff.host.console import console_folder
 from tests.browser import chromium
+from tests.browser.windows import Windows
 from tests.host.processes import served
 
 DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
-_REPORT_VIOLATIONS = """
-addEventListener('securitypolicyviolation', (event) => reportError(new Error(`CSP: ${event.violatedDirective}`)))
-"""
 
 expect.set_options(timeout=20_000)
 
@@ -30,37 +30,37 @@ def demo(tmp_path_factory):
         yield site
 
 
+@pytest.fixture(scope="package")
+def windows(browser):
+    return Windows(browser)
+
+
 @pytest.fixture
-def visit(browser, demo):
+def visit(windows, demo):
     """`visit("/todo", "alex")` gives a page in a window of its own. A script error or CSP violation fails the test.
 
     With no user, it is a newcomer's first visit. The others have folded a request's graph away, which saves time.
     """
     tokens = {user["id"]: user["token"] for user in demo.get("/_dev/demo").json["users"]}
-    windows, errors = [], []
+    lent, errors = ExitStack(), []
 
-    def visit(path="/", user="lina", *, phone=False, language="en", moving=False, locale=None):
+    def visit(path="/", user="lina", *, phone=False, language="en", moving=False, locale=None, cached=True):
+        options = {
+            "base_url": demo.url,
+            "viewport": PHONE if phone else DESKTOP,
+            "locale": locale or ("zh-CN" if language == "zh" else "en-GB"),
+            "has_touch": phone,
+            "reduced_motion": None if moving else "reduce",
+        }
         stored = {"signoff.graph": "false"} if user else {}
-        entries = [{"name": name, "value": value} for name, value in stored.items()]
-        window = browser.new_context(
-            base_url=demo.url,
-            viewport=PHONE if phone else DESKTOP,
-            locale=locale or ("zh-CN" if language == "zh" else "en-GB"),
-            has_touch=phone,
-            reduced_motion=None if moving else "reduce",
-            storage_state={"origins": [{"origin": demo.url, "localStorage": entries}]},
-        )
-        windows.append(window)
+        window = lent.enter_context(windows.lent(options, stored, new=not (cached and user)))
         if user:
             assert window.request.post("/v1/sessions", headers={"Authorization": f"Bearer {tokens[user]}"}).ok
-        window.set_default_timeout(20_000)
-        window.add_init_script(_REPORT_VIOLATIONS)
         page = window.new_page()
         page.on("pageerror", lambda error: errors.append(error.stack or error.message))
         page.goto(f"/#{path}")
         return page
 
-    yield visit
-    for window in windows:
-        window.close()
+    with lent:
+        yield visit
     assert not errors

@@ -67,7 +67,7 @@ def test_an_address_that_changes_while_the_first_page_loads_is_followed(visit):
 
 
 def test_the_inbox_loads_a_few_files_and_no_other_page_s_code(visit):
-    page = visit("/todo")
+    page = visit("/todo", cached=False)
     expect(page.locator("li a.title").first).to_be_visible()
     loaded = page.evaluate("performance.getEntriesByType('resource').map((each) => [each.name, each.encodedBodySize])")
     sizes = {found[1]: size for name, size in loaded if (found := re.search(r"/assets/(\w+)-.*\.(js|css)$", name))}
@@ -78,7 +78,7 @@ def test_the_inbox_loads_a_few_files_and_no_other_page_s_code(visit):
 def test_the_graph_s_code_loads_only_when_the_graph_is_asked_for(visit, demo):
     demo.publish(one_step("fang", title="Count it"), "light")
     demo.start({}, "light", "alex", title="Light reading")
-    page = visit("/todo", "fang")
+    page = visit("/todo", "fang", cached=False)
 
     def has_loaded_x6():
         names = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
