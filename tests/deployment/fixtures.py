@@ -2,6 +2,7 @@
 
 import platform
 import sys
+from contextlib import ExitStack
 from uuid import uuid4
 
 import pytest
@@ -10,6 +11,8 @@ from signoff.host.stack import build
 from tests.deployment.stack import Stack, emulator
 from tests.host.processes import tool
 
+_emulating = ExitStack()
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
@@ -17,13 +20,19 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "stack" in item.fixturenames:
             item.add_marker(pytest.mark.deployment)
-        if not item.get_closest_marker("xdist_group"):
-            item.add_marker(pytest.mark.xdist_group("aws" if _shares_the_build(item) else item.path.stem))
+        item.add_marker(pytest.mark.xdist_group("aws" if _shares_the_build(item) else item.path.stem))
     items.sort(key=lambda item: not _shares_the_build(item))
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown(nextitem):
+    """The emulator polls its queues for as long as it runs, so it ends with the tests that go first."""
+    if nextitem is None or not _shares_the_build(nextitem):
+        _emulating.close()
+
+
 def _shares_the_build(item):
-    return "lambda_build" in item.fixturenames
+    return "lambda_build" in item.fixturenames or "ministack" in item.fixturenames
 
 
 @pytest.fixture(scope="session")
@@ -36,8 +45,8 @@ def lambda_build(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def ministack(tmp_path_factory):
-    with emulator(tmp_path_factory.mktemp("ministack")) as url:
-        yield url
+    with _emulating:
+        yield _emulating.enter_context(emulator(tmp_path_factory.mktemp("ministack")))
 
 
 @pytest.fixture(scope="session")
