@@ -102,15 +102,15 @@ class PackedVisits(Struct, frozen=True, array_like=True):
     @classmethod
     def of(cls, visits: Sequence[Visit]) -> "PackedVisits":
         compressed = zlib.compress(exact.dumps(visits))
-        return cls(compressed, zlib.crc32(compressed), b"".join([_checksum(visit.node) for visit in visits]))
+        return cls(compressed, zlib.crc32(compressed), b"".join([_node_checksum(each.node) for each in visits]))
 
     def unpacked(self) -> list[Visit]:
         return _decode(zlib.decompress(self.compressed))
 
     def may_include(self, node_id: str) -> bool:
         """Return whether a packed visit may be to the node. There are rare false positives, but no false negatives."""
-        return _checksum(node_id) in self.node_checksums
+        return _node_checksum(node_id) in self.node_checksums
 
 
-def _checksum(node_id: str) -> bytes:
+def _node_checksum(node_id: str) -> bytes:
     return zlib.crc32(node_id.encode()).to_bytes(4)[:2]

@@ -12,7 +12,7 @@ from signoff_core.services.instances.projections import lagging
 from signoff_core.services.notifications import channels, deliveries, notifying, payloads
 from signoff_core.services.notifications.chat.repository import CONNECTIONS
 from signoff_core.services.notifications.repository import WEBHOOKS, Webhook, all_webhooks
-from signoff_core.store.outbox import Announcement, Outbox, PendingEffect, is_outbox_key
+from signoff_core.store.outbox import Announcement, Outbox, is_outbox_key
 from signoff_core.store.session import Session
 from signoff_core.wire.notifications import ChannelName
 
@@ -58,7 +58,8 @@ class _NamespaceRelay:
         telemetry.measure("OutboxAge", max(0, session.runtime.clock() - outbox.at))
         if outbox.rows:
             _write_rows(session, outbox)
-        _dispatch(session, outbox.dispatches, outbox.at)
+        session.outbox.dispatches += outbox.dispatches
+        _send_effects(session, outbox.at)
         for revocation in outbox.revocations:
             session.runtime.scheduler.cancel(revocation.name)
             repository.remove_pending(session, revocation.name, revocation.due)
@@ -84,7 +85,7 @@ class _NamespaceRelay:
         deliveries.fan_out(session, events, self._webhooks)
         if self._channels:
             notifying.fan_out(session, announcement, self._channels)
-        _dispatch(session, [], session.now)
+        _send_effects(session, session.now)
         if bus:
             bus.publish(list(map(payloads.bus_event, events)))
         telemetry.info("relayed", namespace=session.namespace, instance_id=announcement.instance_id)
@@ -92,9 +93,9 @@ class _NamespaceRelay:
             telemetry.measure("Incidents", opened)
 
 
-def _dispatch(session: Session, effects: list[PendingEffect], written_at: int) -> None:
-    """Store and send these effects and those that the session has queued, with no further outbox entry."""
-    effects, session.outbox.dispatches = effects + session.outbox.dispatches, []
+def _send_effects(session: Session, written_at: int) -> None:
+    """Store and send the effects that the session has queued, with no further outbox entry."""
+    effects, session.outbox.dispatches = session.outbox.dispatches, []
     if not effects:
         return
     runtime, size = session.runtime, 1 if len(effects) <= _FEW else TRANSACTION_ITEMS // 2
