@@ -32,7 +32,7 @@ run: setup ## Serve the demo
 
 quick: .venv/installed ## Run the linters and the tests that need no emulator or browser
 	$(MAKE) lint-python
-	$(BIN)/pytest --numprocesses auto --dist loadgroup -m "not deployment and not artefact and not browser and not slow"
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup -m "not deployment and not artefact and not browser and not slow"
 
 test: needs ## Run every check and test
 	$(MAKE) --jobs $(WORKERS) lint-console lint $(TEST_TOOLS) setup

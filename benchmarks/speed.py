@@ -36,6 +36,7 @@ def measure(directory: Path) -> Iterator[Figure]:
         rounds=_TURNS,
         average=harmonic_mean,
     )
+    floor_database.close()
     name = "Reference requests per second, service layer"
     yield Figure(
         name, f"{own:.0f}", f"SpiffWorkflow {peer:.0f}", f"{own / peer:.2f}x", "at least 1.6x", own >= 1.6 * peer

@@ -88,7 +88,6 @@ def test_no_call_gets_a_server_error_or_an_undocumented_reply(furnished, schema,
     @settings(
         max_examples=EXAMPLES,
         database=None,
-        deadline=None,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
