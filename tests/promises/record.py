@@ -16,10 +16,12 @@ from tests.promises import stored, surface, waits
 from tests.support.site import Site
 
 
+@transfers.offline()
 def record(release, directory):
     site = Site.open(directory, stored.CONFIG)
     ids = furnish(site)
     requests = waits.ended(site) | waits.for_people(site) | waits.for_machines(site) | waits.on_a_record(site)
+    requests |= waits.under_rules(site)
     ids.finished = requests["finished"]
     receipt = {"definition": "single", "input": waits.DATA}
     requests["receipt"] = site.by("stu").post("/v1/instances", receipt, key="first").data["instance"]["id"]
@@ -51,8 +53,9 @@ def record(release, directory):
 
 def _replies(site, ids, requests):
     """What each stored thing reads as."""
-    # These tell of the code, or hold an address that is made anew.
+    # These tell of the code, or hold an address or a file that is made anew.
     computed = ("get_constraints", "get_attachment", "get_evidence", "get_insight", "get_insight_csv", "get_sign_in")
+    computed += ("get_table_file",)
     reads = [
         (call.user, call.target(name))
         for name, call in valid_calls(ids).items()
@@ -64,5 +67,5 @@ def _replies(site, ids, requests):
 
 
 if __name__ == "__main__":
-    with transfers.offline(), TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch:
         record(stored.RELEASES / version("signoff"), Path(scratch))

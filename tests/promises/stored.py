@@ -1,4 +1,4 @@
-"""A data directory as one small file: the database as SQL, the blobs, and notes on what is in them."""
+"""A data directory as one small file: the database as SQL, the blobs, the key, and notes on what is in them."""
 
 import sqlite3
 from contextlib import closing
@@ -7,7 +7,7 @@ from zipfile import ZIP_LZMA, ZipFile
 
 from signoff.host.clock import SettableClock
 from signoff.host.installation import Installation
-from signoff_core.adapters.embedded import BLOB_FOLDER, DATABASE_FILE, embedded_runtime
+from signoff_core.adapters.embedded import BLOB_FOLDER, DATABASE_FILE, KEY_FILE, embedded_runtime
 from signoff_core.model import exact
 from signoff_core.ports.runtime import Config
 from tests.support.site import Site
@@ -20,6 +20,7 @@ def pack(directory, notes, target):
     with ZipFile(target, "w", ZIP_LZMA) as packed, closing(sqlite3.connect(directory / DATABASE_FILE)) as database:
         packed.writestr("notes.json", exact.dumps(notes))
         packed.writestr("database.sql", "\n".join(database.iterdump()))
+        packed.write(directory / KEY_FILE, KEY_FILE)
         for blob in sorted((directory / BLOB_FOLDER).rglob("*")):
             if blob.is_file():
                 packed.write(blob, blob.relative_to(directory))

@@ -11,12 +11,26 @@ from signoff_core.model.errors import SignoffError
 from signoff_core.services.instances import repository as instances
 from signoff_core.store.session import Session
 from tests.api import transfers
+from tests.authority.company import try_start
 from tests.jobs.driving import restart
-from tests.promises.stored import unpack
-from tests.promises.waits import ATTACHED, DATA
+from tests.promises.record import record
+from tests.promises.stored import RELEASES, unpack
+from tests.promises.waits import ATTACHED, DATA, INVOICE
 
 ROUNDS = 8
 MOVES = ("resubmit", "approve", "resolve")
+
+
+@pytest.fixture(
+    scope="module", params=[*sorted(RELEASES.iterdir()), None], ids=lambda each: each.name if each else "today"
+)
+def release(request, tmp_path_factory):
+    """Today's code is recorded too, so that the recorder works when the next release needs it."""
+    if request.param:
+        return request.param
+    folder = tmp_path_factory.mktemp("today")
+    record(folder / "release", folder / "data")
+    return folder / "release"
 
 
 @pytest.fixture
@@ -96,8 +110,15 @@ def test_every_paused_request_and_job_can_be_finished(old):
     assert site.items("/v1/instances?status=running") == []
     assert [user["id"] for user in site.items("/v1/users?active=true") if site.by(user["id"]).items("/v1/tasks")] == []
     assert {event.instance_id for event in old.sent} >= set(paused.values())
-    assert [record["process_status"] for record in site.items("/v1/collections/orders/records")] == [2]
+    assert [each["process_status"] for each in site.items("/v1/collections/orders/records")] == [2]
     assert_histories_give_the_states(site)
+
+
+def test_a_budget_and_a_unique_value_are_still_held(old):
+    if "budget" not in old.requests:
+        pytest.skip("this release had neither")
+    budget, unique = (try_start(old.site, INVOICE, definition=name) for name in ("budget", "unique"))
+    assert (budget.status, budget.error["message"], unique.status) == (400, "Over budget", 409)
 
 
 def test_a_receipt_still_answers_for_its_key(old):
@@ -133,12 +154,13 @@ def test_the_evidence_verifies_unless_it_is_altered(release, old):
         verify(evidence.replace(b"Less", b"More"), old.fingerprint)
 
 
-def test_what_was_stored_or_archived_becomes_searchable_with_nobody_asking(old):
+def test_what_was_stored_or_archived_becomes_searchable_with_nobody_asking(release, old):
+    indexing = ["done"] if release.name == "0.1.0" else []
     site, archived = old.site, old.requests["archived"]
     definition = site.get(f"/v1/instances/{old.requests['finished']}").data["definition"]
     before = site.get(f"/v1/insight/{definition}").data["outcomes"]
     restart(site)
-    assert [job["state"] for job in site.items("/v1/jobs") if job["kind"] == "index"] == ["done"]
+    assert [job["state"] for job in site.items("/v1/jobs") if job["kind"] == "index"] == indexing
     requests = site.items("/v1/instances?archived=true")
     assert archived in [each["id"] for each in requests if each["archived"]]
     for request in requests:
@@ -148,7 +170,7 @@ def test_what_was_stored_or_archived_becomes_searchable_with_nobody_asking(old):
     approver = next(event["actor"] for event in approver if event["type"] == "task.approved")
     assert archived in [each["id"] for each in site.items(f"/v1/instances?archived=true&participant={approver}")]
     restart(site)
-    assert len([job for job in site.items("/v1/jobs") if job["kind"] == "index"]) == 1
+    assert len([job for job in site.items("/v1/jobs") if job["kind"] == "index"]) == len(indexing)
     after = site.get(f"/v1/insight/{definition}").data
     assert after["outcomes"]["approved"] == before["approved"] > 0
     assert sum(week["outcomes"]["approved"] for week in after["weeks"]) == before["approved"]

@@ -7,6 +7,7 @@ import pytest
 
 from tests.promises import surface
 from tests.promises.breaking import breaks
+from tests.promises.stored import RELEASES
 
 GONE = object()
 TODAY = json.dumps(surface.today())
@@ -36,6 +37,7 @@ TASKS = ("openapi", "paths", "/v1/tasks", "get")
 TENANT = {"in": "header", "name": "Tenant", "required": True, "schema": {}}
 
 
+@pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda folder: folder.name)
 def test_nothing_that_was_released_has_broken(release):
     released = json.loads(gzip.decompress((release / "surface.json.gz").read_bytes()))
     # The first release's star imports let these helpers through. No manual showed them.

@@ -5,10 +5,12 @@ from unittest.mock import patch
 
 from signoff_core.services.jobs import running
 from tests.api import transfers
+from tests.authority import company
 from tests.support.graphs import Graph, forked, one_step
 
 SCHEMA = {"type": "object", "properties": {"amount": {"type": "number"}, "note": {"type": "string"}}}
 DATA = {"amount": 12, "note": "报销"}
+INVOICE = {"amount": 12, "invoice": "A-1"}
 ATTACHED = b"A quote for two desks"
 
 
@@ -67,6 +69,32 @@ def for_people(site):
     return requests
 
 
+def under_rules(site):
+    """Requests that hold a share of a total, a unique value, table rows, recorded authority or a deadline."""
+    company.organise(site)
+    assert site.put("/v1/totals/held", {"period": "year"}).data
+    assert site.put("/v1/tables/matrix", company.matrix()).data
+    budget = {"totals": {"held": "amount"}, "validations": [{"check": "$total.held <= 20", "message": "Over budget"}]}
+    ladder = [
+        {"after": "1 workday", "action": "remind"},
+        {"after": "2 workdays", "action": "escalate", "to": "user:bob"},
+    ]
+    waits = {
+        "budget": company.flow(settings=budget),
+        "unique": company.flow(settings={"unique": [["invoice"]]}),
+        "table": company.flow("table:matrix"),
+        "manager-chain": company.flow(company.UNTIL),
+        "ladder": company.flow(deadlines=ladder, calendar="office"),
+    }
+    for name, specification in waits.items():
+        site.publish(specification, name)
+    requests = {
+        name: site.start(INVOICE | {"amount": 2000} if name == "manager-chain" else INVOICE, name) for name in waits
+    }
+    site.approve(requests["manager-chain"], "ann")
+    return requests
+
+
 def for_machines(site):
     site.publish(one_step(), "called")
     requests = {
@@ -95,6 +123,8 @@ def ended(site):
         request = requests[name] = begin(site, name, two_steps(fieldPermissions={"amount": "write"}), approves("ann"))
         transfers.attach(site, "stu", request, "quote.txt", ATTACHED)
         site.approve(request, "bob", data={"amount": 11}, comment="Less")
+        # The new amount voids the approval before it, so both approve again.
+        assert site.approve(request, "ann", "bob")["status"] == "approved"
         site.clock.advance(1000)
         if name == "archived":
             assert site.post("/v1/jobs", {"kind": "archive", "retention_days": 0}).data
