@@ -11,6 +11,8 @@ from tests.support.site import Site
 # By default Hypothesis times each example, so a busy machine would fail a right result.
 settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("untimed")
+# At Python's default, the garbage collector takes a tenth of the tests' time.
+gc.set_threshold(50_000, 20, 20)
 
 
 def pytest_collection_finish():

@@ -11,17 +11,21 @@ from signoff.host.stack import build
 from tests.deployment.stack import Stack, emulator
 from tests.host.processes import tool
 
+_SLOW = ("artefact", "browser", "slow")
 _emulating = ExitStack()
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Under xdist a file stays on one worker, and so does all that shares the build. That goes first: it is slowest."""
+    """Under xdist a file stays on one worker, and so does all that shares the build.
+
+    That goes first, and the other slow tests next, so that no worker is left with a long test at the end.
+    """
     for item in items:
         if "stack" in item.fixturenames:
             item.add_marker(pytest.mark.deployment)
         item.add_marker(pytest.mark.xdist_group("aws" if _shares_the_build(item) else item.path.stem))
-    items.sort(key=lambda item: not _shares_the_build(item))
+    items.sort(key=lambda item: (not _shares_the_build(item), not any(map(item.get_closest_marker, _SLOW))))
 
 
 @pytest.hookimpl(trylast=True)
