@@ -58,7 +58,7 @@ class _NamespaceRelay:
         telemetry.measure("OutboxAge", max(0, session.runtime.clock() - outbox.at))
         if outbox.rows:
             _write_rows(session, outbox)
-        session.outbox.dispatches += outbox.dispatches
+        session.outbox.dispatches = outbox.dispatches + session.outbox.dispatches
         _send_effects(session, outbox.at)
         for revocation in outbox.revocations:
             session.runtime.scheduler.cancel(revocation.name)
