@@ -1,4 +1,4 @@
-"""Files going in and out, and webhooks that go nowhere."""
+"""Files going in and out, and webhooks and chat messages that go nowhere."""
 
 from contextlib import contextmanager
 from unittest.mock import patch
@@ -20,7 +20,11 @@ def offline():
         sent.append(event)
         return sender.Answer(204, None)
 
-    with patch.object(addresses, "resolve", lambda *_: ["192.0.2.1"]), patch.object(sender, "send", send):
+    with (
+        patch.object(addresses, "resolve", lambda *_: ["192.0.2.1"]),
+        patch.object(sender, "send", send),
+        patch.object(sender, "request", lambda *_: sender.Response(200, {}, b"")),
+    ):
         yield sent
 
 
