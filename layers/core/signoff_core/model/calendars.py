@@ -70,7 +70,7 @@ def check(rule: CalendarRule) -> None:
     for field, subdivision in (("country", None), ("subdivision", rule.subdivision)):
         try:
             _public(rule.country, subdivision, 2000)
-        except NotImplementedError:
+        except NotImplementedError:  # How `holidays` reports a country or subdivision that it does not know.
             raise InvalidArgument(msg("calendar.unknown_place", code=getattr(rule, field)), field=field) from None
 
 
