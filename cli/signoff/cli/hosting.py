@@ -134,11 +134,11 @@ def deploy(
 @contextmanager
 def _explained() -> Iterator[None]:
     """An operator is shown the causes that the API keeps from its callers."""
-    from botocore.exceptions import BotoCoreError, ClientError
+    from signoff_core.adapters.aws.errors import AWS_ERRORS
 
     try:
         yield
-    except (StoreFault, Contention, BotoCoreError, ClientError) as error:
+    except (StoreFault, Contention, *AWS_ERRORS) as error:
         raise HostError(str(error)) from error
     except Unavailable as error:
         raise HostError(f"{error.message}: {error.__cause__}") from error

@@ -7,7 +7,8 @@ import botocore.session
 from botocore.exceptions import MissingDependencyException, NoCredentialsError
 
 from signoff.host.errors import HostError
-from signoff_core.adapters.aws.service import AWS_ERRORS, Service
+from signoff_core.adapters.aws.errors import AWS_ERRORS
+from signoff_core.adapters.aws.service import Service
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ import time
 from signoff.host.errors import HostError
 from signoff.host.template import template
 from signoff_core.adapters.aws.blobs import S3Blobs
-from signoff_core.adapters.aws.service import AWS_ERRORS, Service, error_code
+from signoff_core.adapters.aws.errors import AWS_ERRORS, error_code
+from signoff_core.adapters.aws.service import Service
 from signoff_core.adapters.aws.table import DynamoTable
 from signoff_core.adapters.aws.vault import SecretsManagerVault
 

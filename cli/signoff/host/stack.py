@@ -16,8 +16,9 @@ from signoff.host.account import Account, sign_in
 from signoff.host.data_directory import DEFAULT_NAMESPACE
 from signoff.host.errors import HostError
 from signoff.host.template import template
+from signoff_core.adapters.aws.errors import AWS_ERRORS, error_code
 from signoff_core.adapters.aws.runtime import aws_runtime
-from signoff_core.adapters.aws.service import AWS_ERRORS, Service, error_code
+from signoff_core.adapters.aws.service import Service
 from signoff_core.http.console import INDEX, cache_control, content_type
 from signoff_core.model.people import Permission
 from signoff_core.ports.runtime import Runtime

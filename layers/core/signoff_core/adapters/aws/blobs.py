@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from signoff_core.adapters.aws.service import AWS_ERRORS, Service
+from signoff_core.adapters.aws.errors import AWS_ERRORS
+from signoff_core.adapters.aws.service import Service
 from signoff_core.model.downloads import attachment
 from signoff_core.ports.blobs import UploadTarget
 from signoff_core.ports.table import StoreFault

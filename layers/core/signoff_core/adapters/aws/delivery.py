@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Generic, NamedTuple, TypeVar
 
-from signoff_core.adapters.aws.service import AWS_ERRORS, attempts, error_code
+from signoff_core.adapters.aws.errors import AWS_ERRORS, error_code
+from signoff_core.adapters.aws.service import attempts
 from signoff_core.ports.messaging import DeliveryFault
 
 Entry = TypeVar("Entry")

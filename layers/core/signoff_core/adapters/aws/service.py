@@ -8,11 +8,8 @@ from typing import Any
 
 import botocore.session
 from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError
 
 from signoff_core.ports import deadline
-
-AWS_ERRORS = (ClientError, BotoCoreError)
 
 _ATTEMPTS = 4
 _FIRST_PAUSE_SECONDS = 0.05
@@ -63,10 +60,6 @@ class Service:
 def _veto_late_retry(**_: Any) -> bool | None:
     """botocore obeys the first handler that does not answer None."""
     return None if deadline.seconds_left() > 0 else False
-
-
-def error_code(error: Exception) -> str:
-    return error.response.get("Error", {}).get("Code", "") if isinstance(error, ClientError) else ""
 
 
 def attempts(pause: Callable[[float], None]) -> Iterator[int]:

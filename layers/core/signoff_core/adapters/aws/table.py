@@ -6,7 +6,8 @@ from typing import Any
 from botocore.exceptions import ClientError
 
 from signoff_core.adapters.aws import items
-from signoff_core.adapters.aws.service import AWS_ERRORS, Service, attempts, error_code
+from signoff_core.adapters.aws.errors import AWS_ERRORS, error_code
+from signoff_core.adapters.aws.service import Service, attempts
 from signoff_core.adapters.table_rules import Bounds, refuse_over_limit, storable
 from signoff_core.ports.table import (
     Contention,

@@ -2,7 +2,8 @@
 
 from functools import cached_property
 
-from signoff_core.adapters.aws.service import AWS_ERRORS, Service
+from signoff_core.adapters.aws.errors import AWS_ERRORS
+from signoff_core.adapters.aws.service import Service
 from signoff_core.ports.table import StoreFault
 from signoff_core.ports.vault import derived
 
