@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from signoff.host.console import console_folder
 from tests.browser import chromium
-from tests.browser.windows import Windows
+from tests.browser.windows import WindowPool
 from tests.host.processes import served
 
 DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
@@ -32,7 +32,7 @@ def demo(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def windows(browser):
-    return Windows(browser)
+    return WindowPool(browser)
 
 
 @pytest.fixture
@@ -40,9 +40,10 @@ def visit(windows, demo):
     """`visit("/todo", "alex")` gives a page in a window of its own. A script error or CSP violation fails the test.
 
     With no user, it is a newcomer's first visit. The others have folded a request's graph away, which saves time.
+    A test of what a page downloads passes `cached=False`.
     """
     tokens = {user["id"]: user["token"] for user in demo.get("/_dev/demo").json["users"]}
-    lent, errors = ExitStack(), []
+    borrowed, errors = ExitStack(), []
 
     def visit(path="/", user="lina", *, phone=False, language="en", moving=False, locale=None, cached=True):
         options = {
@@ -53,7 +54,7 @@ def visit(windows, demo):
             "reduced_motion": None if moving else "reduce",
         }
         stored = {"signoff.graph": "false"} if user else {}
-        window = lent.enter_context(windows.lent(options, stored, new=not (cached and user)))
+        window = borrowed.enter_context(windows.borrow(options, stored, cached=cached and bool(user)))
         if user:
             assert window.request.post("/v1/sessions", headers={"Authorization": f"Bearer {tokens[user]}"}).ok
         page = window.new_page()
@@ -61,6 +62,6 @@ def visit(windows, demo):
         page.goto(f"/#{path}")
         return page
 
-    with lent:
+    with borrowed:
         yield visit
     assert not errors

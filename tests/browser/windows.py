@@ -1,4 +1,4 @@
-"""Browser windows that one test after another uses.
+"""A pool of browser windows, which tests reuse.
 
 A new window starts a process, which reads and compiles the console again. That takes a third of a page's time. So a
 window keeps one idle page, which holds the process open. A test gets a new tab, with no cookie and nothing stored.
@@ -6,32 +6,36 @@ window keeps one idle page, which holds the process open. A test gets a new tab,
 
 from contextlib import contextmanager
 
-_KEPT = 3
+_MOST_IDLE = 3
 _REPORT_VIOLATIONS = """
 addEventListener('securitypolicyviolation', (event) => reportError(new Error(`CSP: ${event.violatedDirective}`)))
 """
 
 
-class Windows:
+class WindowPool:
     def __init__(self, browser):
         self._browser = browser
         self._idle = []
 
     @contextmanager
-    def lent(self, options, stored, *, new):
-        """A window with these options and this local storage. A new one has no file of the console in its cache."""
-        kept = [] if new else [each for each in self._idle if each[0] == options]
-        if kept:
-            self._idle.remove(kept[0])
-        window = kept[0][1] if kept else self._open(options)
+    def borrow(self, options, stored, *, cached):
+        """Yield a window with these options and this local storage. Unless `cached`, it is new, with an empty cache."""
+        window = self._reuse_or_open(options) if cached else self._open(options)
         window.clear_cookies()
         window.pages[0].evaluate("(stored) => { localStorage.clear(); Object.assign(localStorage, stored) }", stored)
         yield window
         for page in window.pages[1:]:
             page.close()
         self._idle.append((options, window))
-        if len(self._idle) > _KEPT:
+        if len(self._idle) > _MOST_IDLE:
             self._idle.pop(0)[1].close()
+
+    def _reuse_or_open(self, options):
+        for index, (its_options, window) in enumerate(self._idle):
+            if its_options == options:
+                del self._idle[index]
+                return window
+        return self._open(options)
 
     def _open(self, options):
         window = self._browser.new_context(**options)

@@ -54,8 +54,15 @@ def record(release, directory):
 def _replies(site, ids, requests):
     """What each stored thing reads as."""
     # These tell of the code, or hold an address or a file that is made anew.
-    computed = ("get_constraints", "get_attachment", "get_evidence", "get_insight", "get_insight_csv", "get_sign_in")
-    computed += ("get_table_file",)
+    computed = (
+        "get_constraints",
+        "get_attachment",
+        "get_evidence",
+        "get_insight",
+        "get_insight_csv",
+        "get_sign_in",
+        "get_table_file",
+    )
     reads = [
         (call.user, call.target(name))
         for name, call in valid_calls(ids).items()

@@ -83,14 +83,13 @@ def under_rules(site):
         "budget": company.flow(settings=budget),
         "unique": company.flow(settings={"unique": [["invoice"]]}),
         "table": company.flow("table:matrix"),
-        "manager-chain": company.flow(company.UNTIL),
         "ladder": company.flow(deadlines=ladder, calendar="office"),
     }
     for name, specification in waits.items():
         site.publish(specification, name)
-    requests = {
-        name: site.start(INVOICE | {"amount": 2000} if name == "manager-chain" else INVOICE, name) for name in waits
-    }
+    requests = {name: site.start(INVOICE, name) for name in waits}
+    site.publish(company.flow(company.UNTIL), "manager-chain")
+    requests["manager-chain"] = site.start(INVOICE | {"amount": 2000}, "manager-chain")
     site.approve(requests["manager-chain"], "ann")
     return requests
 
